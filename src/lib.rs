@@ -1,0 +1,1 @@
+//! A policy-driven garbage collector for Kubernetes.

@@ -1,0 +1,1 @@
+//! Tests that run the real binary against a real control plane.
