@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=schema/policy.json
+#
+# Finished Jobs that nothing else looks after. Their pods go with them.
+#
+# A Job that Argo CD or Flux tracks, or that is in a Helm manifest, would be created and run again.
+# The GitOps guard keeps those.
+apiVersion: kube-gc/v1
+kind: RetentionPolicy
+metadata:
+  name: jobs
+spec:
+  collect:
+    - name: finished
+      match:
+        kinds: [Job]
+        # No owner at all. A CronJob prunes its own Jobs, and an operator may still need its own.
+        ownerKinds: []
+      # A catch-all: any rule at the usual priority, 0, decides instead of this one.
+      priority: -1
+      ttlAfterFinished: {succeeded: 1d, failed: 7d}

@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=schema/policy.json
+#
+# Every pod that has succeeded or failed, unless a more specific rule speaks for it.
+apiVersion: kube-gc/v1
+kind: RetentionPolicy
+metadata:
+  name: terminated-pods
+spec:
+  collect:
+    - name: finished
+      match: {kinds: [Pod]}
+      # Of the timers that apply to an object, the highest priority decides, and among equals the
+      # latest. At -1 this one gives way to every ordinary rule, be that shorter or longer.
+      priority: -1
+      ttlAfterFinished: {succeeded: 1d, evicted: 1d, failed: 7d}
+
+    # Above 12,500 terminated pods, kube-controller-manager starts deleting them itself: by creation
+    # time, and with no regard for labels, owners, preserve rules or keep marks. The only way to keep
+    # a pod is to stay below that count. So this takes those that finished longest ago until 10,000
+    # are left, which leaves room for 2,500 more before the next run.
+    #
+    # If your control plane sets --terminated-pod-gc-threshold, `max` should be that number.
+    - name: threshold
+      match: {kinds: [Pod]}
+      threshold: {max: 12500, headroom: 2500}
