@@ -1,0 +1,42 @@
+{{/* Where the run archives to, or nothing. */}}
+{{- define "kube-gc.archive" -}}
+{{- if and .Values.archive.url .Values.archive.volume -}}
+{{- fail "set archive.url or archive.volume, not both" -}}
+{{- end -}}
+{{- if not .Values.reportOnly -}}
+{{- if .Values.archive.volume }}/archive{{ else }}{{ .Values.archive.url | default "" }}{{ end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* The container's arguments, as a YAML list. */}}
+{{- define "kube-gc.args" -}}
+{{- if not (or .Values.policies.builtin .Values.policies.inline) -}}
+{{- fail "there is no policy to run: set policies.builtin or policies.inline" -}}
+{{- end -}}
+{{- $args := list "run" (ternary "--dry-run" "--yes" .Values.reportOnly) -}}
+{{- range .Values.policies.builtin -}}
+{{- $args = append $args (printf "--policy=builtin:%s" .) -}}
+{{- end -}}
+{{- if .Values.policies.inline -}}
+{{- $args = append $args "--policy=/etc/kube-gc/policies" -}}
+{{- end -}}
+{{- if .Values.singleNamespace -}}
+{{- $args = append $args (printf "--namespace=%s" .Release.Namespace) -}}
+{{- end -}}
+{{- $args = append $args (printf "--deadline=%ds" (int .Values.deadlineSeconds)) -}}
+{{- $args = append $args (printf "--max-rate=%d" (int .Values.maxRate)) -}}
+{{- $args = append $args "--termination-log=/dev/termination-log" -}}
+{{- if eq .Values.logFormat "json" -}}
+{{- $args = append $args "--log-format=json" -}}
+{{- end -}}
+{{- with .Values.pushgateway -}}
+{{- $args = append $args (printf "--pushgateway=%s" .) -}}
+{{- end -}}
+{{- if and .Values.events (not .Values.reportOnly) -}}
+{{- $args = append $args "--events" -}}
+{{- end -}}
+{{- with include "kube-gc.archive" . -}}
+{{- $args = append $args (printf "--archive=%s" .) -}}
+{{- end -}}
+{{- concat $args (.Values.extraArgs | default list) | toYaml -}}
+{{- end -}}

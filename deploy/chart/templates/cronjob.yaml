@@ -1,0 +1,68 @@
+{{- $volumes := .Values.extraVolumes | default list }}
+{{- $mounts := .Values.extraVolumeMounts | default list }}
+{{- if .Values.policies.inline }}
+{{- $volumes = append $volumes (dict "name" "policies" "configMap" (dict "name" (include "kube-gc.fullname" .))) }}
+{{- $mounts = append $mounts (dict "name" "policies" "mountPath" "/etc/kube-gc/policies" "readOnly" true) }}
+{{- end }}
+{{- if and .Values.archive.volume (include "kube-gc.archive" .) }}
+{{- $volumes = append $volumes (merge (dict "name" "archive") .Values.archive.volume) }}
+{{- $mounts = append $mounts (dict "name" "archive" "mountPath" "/archive") }}
+{{- end -}}
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  name: {{ include "kube-gc.fullname" . | quote }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "kube-gc.labels" . | nindent 4 }}
+spec:
+  schedule: {{ .Values.schedule | quote }}
+  {{- with .Values.timeZone }}
+  timeZone: {{ quote . }}
+  {{- end }}
+  suspend: {{ .Values.suspend }}
+  concurrencyPolicy: Forbid
+  startingDeadlineSeconds: {{ toJson .Values.startingDeadlineSeconds }}
+  successfulJobsHistoryLimit: {{ toJson .Values.successfulJobsHistoryLimit }}
+  failedJobsHistoryLimit: {{ toJson .Values.failedJobsHistoryLimit }}
+  jobTemplate:
+    metadata:
+      labels: {{- include "kube-gc.labels" . | nindent 8 }}
+    spec:
+      # The next scheduled run is the retry.
+      backoffLimit: 0
+      # Two minutes past --deadline: time to pull the image, finish what is in flight and report.
+      activeDeadlineSeconds: {{ add .Values.deadlineSeconds 120 }}
+      ttlSecondsAfterFinished: {{ toJson .Values.ttlSecondsAfterFinished }}
+      template:
+        metadata:
+          labels: {{- merge (include "kube-gc.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 12 }}
+          {{- with .Values.podAnnotations }}
+          annotations: {{- toYaml . | nindent 12 }}
+          {{- end }}
+        spec:
+          serviceAccountName: {{ include "kube-gc.serviceAccountName" . | quote }}
+          restartPolicy: Never
+          enableServiceLinks: false
+          {{- range $key, $value := pick .Values "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
+          {{- with $value }}
+          {{ $key }}: {{- toYaml . | nindent 12 }}
+          {{- end }}
+          {{- end }}
+          securityContext: {{- toYaml .Values.podSecurityContext | nindent 12 }}
+          containers:
+            - name: kube-gc
+              image: {{ include "kube-gc.image" . | quote }}
+              imagePullPolicy: {{ .Values.image.pullPolicy }}
+              args: {{- include "kube-gc.args" . | nindent 16 }}
+              terminationMessagePolicy: FallbackToLogsOnError
+              {{- range $key, $value := pick .Values "env" "envFrom" "resources" "securityContext" }}
+              {{- with $value }}
+              {{ $key }}: {{- toYaml . | nindent 16 }}
+              {{- end }}
+              {{- end }}
+              {{- with $mounts }}
+              volumeMounts: {{- toYaml . | nindent 16 }}
+              {{- end }}
+          {{- with $volumes }}
+          volumes: {{- toYaml . | nindent 12 }}
+          {{- end }}

@@ -1,0 +1,67 @@
+# Prometheus alerting rules. The waits suit a run every ten minutes; lengthen them with the schedule.
+groups:
+  - name: kube-gc
+    rules:
+      - alert: KubeGCMetricsAbsent
+        expr: absent(kube_gc_last_run_timestamp_seconds)
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc has reported nothing for an hour.
+          description: Check that its pod starts, and that it can reach the Pushgateway.
+
+      - alert: KubeGCNotRunning
+        expr: time() - kube_gc_last_run_timestamp_seconds > 3600
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc last reported {{ $value | humanizeDuration }} ago.
+          description: Check that the CronJob is not suspended, and that its pod starts and is not killed.
+
+      # By exit code, so that it also fires when no run has ever succeeded.
+      - alert: KubeGCFailing
+        expr: kube_gc_exit_code != 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc keeps exiting with code {{ $value }}.
+          description: The log of its last Job says why.
+
+      - alert: KubeGCCannotRead
+        expr: kube_gc_unreadable_kinds > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc cannot read {{ $value }} kinds, and keeps what depends on them.
+          description: Its report names the missing permission or the broken API group.
+
+      - alert: KubeGCDeletesFailing
+        expr: kube_gc_failed_objects > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc failed to delete {{ $value }} objects.
+          description: Look for a missing permission, an admission webhook or a failing archive.
+
+      - alert: KubeGCFallingBehind
+        expr: kube_gc_deferred_objects > 0
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: Every run for two hours has left work undone, now {{ $value }} objects.
+          description: Raise --max-rate, --deadline or --max-deletions.
+
+      - alert: KubeGCOverThreshold
+        expr: kube_gc_threshold_objects > kube_gc_threshold_max
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.rule }} is over its threshold, at {{ $value }} objects."
+          description: The report says what holds them. Kubernetes' own pod collector ignores keep marks.
+
+      - alert: KubeGCOnlyReporting
+        expr: kube_gc_dry_run == 1
+        for: 7d
+        labels: {severity: info}
+        annotations:
+          summary: kube-gc has deleted nothing for a week, because it only reports.
+          description: Turn off reportOnly or --dry-run once the reports look right.

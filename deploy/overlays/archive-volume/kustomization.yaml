@@ -1,0 +1,17 @@
+# The default policies, with manifests and logs stored on a volume before each delete.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../../base
+  - rbac.yaml
+  - claim.yaml
+images:
+  - name: kube-gc
+    newName: kube-gc # the repository that you pushed the image to
+patches:
+  - path: mount.yaml
+  - target: {kind: CronJob, name: kube-gc}
+    patch: |
+      - op: add
+        path: /spec/jobTemplate/spec/template/spec/containers/0/args/-
+        value: --archive=/archive
