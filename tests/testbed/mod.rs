@@ -1,0 +1,60 @@
+//! A real Kubernetes control plane on loopback, and the means to fill it and run programs on it.
+//!
+//! Tests, examples and benchmarks include this module with `#[path]`. Everything blocks, and
+//! panics with an explanation when it fails.
+//!
+//! ```ignore
+//! let ns = ControlPlane::shared().namespace("example");
+//! ns.seed([pod("old").succeeded(ago("2d")), pod("busy").running()]);
+//! let report = Invocation::new(binary)
+//!     .inside(&ns)
+//!     .words("run --yes -p builtin:default -o json")
+//!     .succeeds()
+//!     .report()
+//!     .within(&ns);
+//! assert_eq!(report.results(), map([("Pod/old", "deleted")]));
+//! assert_eq!(ns.contents(), set(["Pod/busy"]));
+//! ```
+
+// Each program that includes this module uses a different part of it.
+#![allow(dead_code, unused_imports)]
+
+mod access;
+mod api;
+mod crd;
+mod finder;
+mod invocation;
+mod manifest;
+mod namespace;
+mod objects;
+mod padding;
+mod plane;
+mod port;
+mod process;
+mod release;
+mod report;
+mod scratch;
+mod seed;
+mod status;
+mod time;
+mod tls;
+mod tool;
+
+pub use access::{ADMIN, USERS, User};
+pub use api::{Api, Reply, Resource};
+pub use crd::{SHARED_CRDS, crd};
+pub use finder::Finder;
+pub use invocation::{Invocation, Outcome, Running};
+pub use manifest::{Manifest, config_map, id, job, object, pod, secret, service};
+pub use namespace::TestNamespace;
+pub use padding::padded;
+pub use plane::{ControlPlane, Options};
+pub use port::Port;
+pub use process::Process;
+pub use release::Release;
+pub use report::{Report, map, set};
+pub use scratch::Scratch;
+pub use status::Status;
+pub use time::{ago, now, wait_for, wait_until};
+pub use tls::{Certificates, http_client};
+pub use tool::{Tool, kubernetes_version};
