@@ -1,0 +1,35 @@
+# yaml-language-server: $schema=../schema/test.json
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: airflow-keeps-its-pending-pods}
+spec:
+  policies: [../optional/stuck-pending.yaml]
+  objects: [objects/airflow.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete: []
+---
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: only-old-bare-pods-that-are-doing-nothing-go}
+spec:
+  policies: [builtin:default, ../optional/stuck-pending.yaml]
+  objects: [objects/pending-pods.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete:
+      - Pod/ci/stuck
+      - Pod/ci/no-image
+    keep:
+      Pod/ci/young: NotDue
+      Pod/ci/etl-driver: Preserved
+---
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: the-default-set-takes-no-pending-pod}
+spec:
+  policies: [builtin:default]
+  objects: [objects/pending-pods.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete: []
