@@ -3,10 +3,28 @@
 #[path = "../testbed/mod.rs"]
 mod testbed;
 
+mod cleanup;
+mod connection;
 mod control_plane;
+mod deletion_log;
+mod dump;
+mod helm_story;
+mod kubeflow_story;
+mod limits;
+mod mixed_cluster;
+mod namespaces;
+mod propagation;
+mod question;
+mod rbac;
+mod reviewed_plan;
+mod selectors;
+mod spark_story;
+mod threshold_story;
+mod tool_finder;
+mod unreadable;
+mod why;
 
 /// The binary under test, with these arguments and an empty environment.
-#[allow(dead_code)]
 fn kube_gc(arguments: &str) -> testbed::Invocation {
     testbed::Invocation::new(env!("CARGO_BIN_EXE_kube-gc")).words(arguments)
 }

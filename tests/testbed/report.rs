@@ -6,6 +6,8 @@ use serde_json::Value;
 
 use super::TestNamespace;
 
+pub const NOTHING: BTreeSet<String> = BTreeSet::new();
+
 pub fn set(items: impl IntoIterator<Item: Into<String>>) -> BTreeSet<String> {
     items.into_iter().map(Into::into).collect()
 }
@@ -15,6 +17,11 @@ pub fn map<K: Into<String>, V: Into<String>>(
 ) -> BTreeMap<String, String> {
     let pairs = pairs.into_iter();
     pairs.map(|(k, v)| (k.into(), v.into())).collect()
+}
+
+/// Maps every key to the one value.
+pub fn each(keys: impl IntoIterator<Item: Into<String>>, value: &str) -> BTreeMap<String, String> {
+    map(keys.into_iter().map(|key| (key, value)))
 }
 
 /// Objects are known as `Kind/namespace/name`, or `Kind/name` when cluster-scoped.
