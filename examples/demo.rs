@@ -1,0 +1,167 @@
+//! `cargo run --example demo`: kube-gc at work on a throwaway control plane. It needs no cluster,
+//! and never looks at your kubeconfig.
+
+#[path = "../tests/testbed/mod.rs"]
+mod testbed;
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use anstream::println;
+use anstyle::{AnsiColor, Style};
+use serde_json::Value;
+
+use testbed::*;
+
+const HEADING: Style = AnsiColor::Cyan.on_default().bold();
+const COMMAND: Style = Style::new().bold();
+const ASIDE: Style = Style::new().dimmed();
+
+fn main() {
+    let binary = build_kube_gc();
+
+    heading("Starting etcd, kube-apiserver and kube-controller-manager");
+    let plane = ControlPlane::start(Options {
+        crds: SHARED_CRDS.map(crd).into(),
+        ..Options::default()
+    });
+    println!("Kubernetes {} is at {}.", kubernetes_version(), plane.url());
+    let demo = Demo { binary, plane };
+
+    heading("Filling it with what a few workloads leave behind");
+    let namespaces = fill(&demo.plane);
+
+    heading("What would go, and what is held back?");
+    demo.kube_gc("plan");
+
+    heading("Why is this failed executor still here after two days?");
+    demo.kube_gc("why pod/stream-exec-1 -n spark");
+
+    heading("Sweeping");
+    demo.kube_gc("run -p builtin:default --yes --wait --quiet");
+
+    heading("What is left");
+    for namespace in &namespaces {
+        show_contents(namespace);
+    }
+
+    println!(
+        "\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,"
+    );
+    println!("which only reads: cargo run -- plan{ASIDE:#}");
+}
+
+struct Demo {
+    binary: PathBuf,
+    plane: ControlPlane,
+}
+
+impl Demo {
+    /// Shows a command, runs it, and shows what it printed.
+    fn kube_gc(&self, arguments: &str) {
+        println!("{COMMAND}$ kube-gc {arguments}{COMMAND:#}");
+        let mut command = Invocation::new(&self.binary)
+            .words(arguments)
+            .on(&self.plane);
+        if std::io::stdout().is_terminal() {
+            command = command.words("--color always");
+        }
+        println!("{}", command.succeeds().stdout.trim_end());
+    }
+}
+
+fn fill(plane: &ControlPlane) -> [TestNamespace<'_>; 3] {
+    let [spark, ml, ci] = ["spark", "ml", "ci"].map(|name| plane.namespace_named(name));
+    let add = |namespace: &TestNamespace, what: &str, objects: Vec<Value>| {
+        println!("{:<6} {what}", namespace.name);
+        namespace.seed(objects);
+    };
+    let finished = |since| move |run: Value| run.succeeded(ago(since));
+
+    let mut stream = spark_application("stream", Status::running);
+    stream[1] = stream[1].take().failed(ago("2d"));
+    add(
+        &spark,
+        "stream, an application that is running and has lost an executor",
+        stream,
+    );
+    let etl = spark_application("etl", finished("20m"));
+    add(&spark, "etl, which finished 20 minutes ago", etl);
+    let report = spark_application("report", finished("8d"));
+    add(&spark, "report, which finished 8 days ago", report);
+
+    let mnist = tf_job("mnist", finished("9d"));
+    add(
+        &ml,
+        "mnist, a TFJob that ended 9 days ago; its parameter server still runs",
+        mnist,
+    );
+
+    let builds = (1..=40).flat_map(|n| job_with_pod(&format!("build-{n}"), finished("2d")));
+    add(
+        &ci,
+        "40 build Jobs that succeeded 2 days ago",
+        builds.collect(),
+    );
+    let flaky = job_with_pod("flaky-test", |run| run.failed(ago("2d")));
+    add(&ci, "flaky-test, a Job that failed 2 days ago", flaky);
+    let evidence = pod("evidence")
+        .annotation("kube-gc/keep", "true")
+        .failed(ago("30d"));
+    add(
+        &ci,
+        "evidence, an old failed pod that is marked kube-gc/keep",
+        vec![evidence],
+    );
+
+    [spark, ml, ci]
+}
+
+fn show_contents(namespace: &TestNamespace) {
+    let contents = namespace.contents();
+    if contents.is_empty() {
+        println!("{:<6} {ASIDE}nothing{ASIDE:#}", namespace.name);
+    }
+    for id in contents {
+        match namespace.get(&id)["status"]["phase"].as_str() {
+            Some(phase) => println!("{:<6} {id:<24} {ASIDE}{phase}{ASIDE:#}", namespace.name),
+            None => println!("{:<6} {id}", namespace.name),
+        }
+    }
+}
+
+fn heading(text: &str) {
+    println!("\n{HEADING}== {text}{HEADING:#}\n");
+}
+
+/// Cargo builds a package's binary for its tests, but not for its examples.
+fn build_kube_gc() -> PathBuf {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    // Naming the example too keeps the dependencies' features as they were just compiled.
+    cargo.args(["build", "--bin", "kube-gc", "--example", "demo"]);
+    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
+    cargo.arg("--message-format=json-render-diagnostics");
+    // `cargo run` sets these, and a build script that sees them change compiles everything again.
+    for (name, _) in std::env::vars_os() {
+        let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
+        if prefixes
+            .iter()
+            .any(|it| name.to_string_lossy().starts_with(it))
+        {
+            cargo.env_remove(name);
+        }
+    }
+    let output = cargo
+        .stderr(Stdio::inherit())
+        .output()
+        .expect("cannot run cargo");
+    assert!(output.status.success(), "cannot build kube-gc");
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    messages
+        .flatten()
+        .filter(|message| message["target"]["name"] == "kube-gc")
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .expect("cargo does not say where it put kube-gc")
+}
