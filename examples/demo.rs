@@ -22,10 +22,7 @@ fn main() {
     let binary = build_kube_gc();
 
     heading("Starting etcd, kube-apiserver and kube-controller-manager");
-    let plane = ControlPlane::start(Options {
-        crds: SHARED_CRDS.map(crd).into(),
-        ..Options::default()
-    });
+    let plane = ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() });
     println!("Kubernetes {} is at {}.", kubernetes_version(), plane.url());
     let demo = Demo { binary, plane };
 
@@ -46,9 +43,7 @@ fn main() {
         show_contents(namespace);
     }
 
-    println!(
-        "\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,"
-    );
+    println!("\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,");
     println!("which only reads: cargo run -- plan{ASIDE:#}");
 }
 
@@ -61,9 +56,7 @@ impl Demo {
     /// Shows a command, runs it, and shows what it printed.
     fn kube_gc(&self, arguments: &str) {
         println!("{COMMAND}$ kube-gc {arguments}{COMMAND:#}");
-        let mut command = Invocation::new(&self.binary)
-            .words(arguments)
-            .on(&self.plane);
+        let mut command = Invocation::new(&self.binary).words(arguments).on(&self.plane);
         if std::io::stdout().is_terminal() {
             command = command.words("--color always");
         }
@@ -81,39 +74,21 @@ fn fill(plane: &ControlPlane) -> [TestNamespace<'_>; 3] {
 
     let mut stream = spark_application("stream", Status::running);
     stream[1] = stream[1].take().failed(ago("2d"));
-    add(
-        &spark,
-        "stream, an application that is running and has lost an executor",
-        stream,
-    );
+    add(&spark, "stream, an application that is running and has lost an executor", stream);
     let etl = spark_application("etl", finished("20m"));
     add(&spark, "etl, which finished 20 minutes ago", etl);
     let report = spark_application("report", finished("8d"));
     add(&spark, "report, which finished 8 days ago", report);
 
     let mnist = tf_job("mnist", finished("9d"));
-    add(
-        &ml,
-        "mnist, a TFJob that ended 9 days ago; its parameter server still runs",
-        mnist,
-    );
+    add(&ml, "mnist, a TFJob that ended 9 days ago; its parameter server still runs", mnist);
 
     let builds = (1..=40).flat_map(|n| job_with_pod(&format!("build-{n}"), finished("2d")));
-    add(
-        &ci,
-        "40 build Jobs that succeeded 2 days ago",
-        builds.collect(),
-    );
+    add(&ci, "40 build Jobs that succeeded 2 days ago", builds.collect());
     let flaky = job_with_pod("flaky-test", |run| run.failed(ago("2d")));
     add(&ci, "flaky-test, a Job that failed 2 days ago", flaky);
-    let evidence = pod("evidence")
-        .annotation("kube-gc/keep", "true")
-        .failed(ago("30d"));
-    add(
-        &ci,
-        "evidence, an old failed pod that is marked kube-gc/keep",
-        vec![evidence],
-    );
+    let evidence = pod("evidence").annotation("kube-gc/keep", "true").failed(ago("30d"));
+    add(&ci, "evidence, an old failed pod that is marked kube-gc/keep", vec![evidence]);
 
     [spark, ml, ci]
 }
@@ -146,17 +121,11 @@ fn build_kube_gc() -> PathBuf {
     // `cargo run` sets these, and a build script that sees them change compiles everything again.
     for (name, _) in std::env::vars_os() {
         let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
-        if prefixes
-            .iter()
-            .any(|it| name.to_string_lossy().starts_with(it))
-        {
+        if prefixes.iter().any(|it| name.to_string_lossy().starts_with(it)) {
             cargo.env_remove(name);
         }
     }
-    let output = cargo
-        .stderr(Stdio::inherit())
-        .output()
-        .expect("cannot run cargo");
+    let output = cargo.stderr(Stdio::inherit()).output().expect("cannot run cargo");
     assert!(output.status.success(), "cannot build kube-gc");
     let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
     messages

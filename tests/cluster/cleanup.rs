@@ -31,25 +31,17 @@ impl Victim {
         let mailbox = Scratch::new();
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["--exact", &format!("cleanup::{test}")]);
-        let mut process =
-            Process::server(command.env(MAILBOX, mailbox.path()), &mailbox.join("log"));
+        let mut process = Process::server(command.env(MAILBOX, mailbox.path()), &mailbox.join("log"));
         let read = || serde_json::from_slice(&fs::read(mailbox.join("started")).ok()?).ok();
         process.wait_until_ready("the victim", || read().is_some());
         let (servers, folder): (Vec<u32>, PathBuf) = read().unwrap();
         assert!(servers.iter().all(|&id| is_alive(id)) && folder.is_dir());
-        Self {
-            process,
-            mailbox,
-            servers,
-            folder,
-        }
+        Self { process, mailbox, servers, folder }
     }
 
     fn leaves_nothing(&mut self) -> std::process::ExitStatus {
         let status = wait_for("the victim ends", || self.process.exit_status());
-        wait_until("its servers end", || {
-            !self.servers.iter().any(|&id| is_alive(id))
-        });
+        wait_until("its servers end", || !self.servers.iter().any(|&id| is_alive(id)));
         wait_until("its folder is removed", || !self.folder.exists());
         status
     }

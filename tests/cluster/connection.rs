@@ -20,10 +20,7 @@ fn admin_document(plane: &ControlPlane) -> Value {
 }
 
 fn stranger() -> User {
-    User {
-        name: "stranger".to_owned(),
-        token: "a-token-that-was-never-issued".to_owned(),
-    }
+    User { name: "stranger".to_owned(), token: "a-token-that-was-never-issued".to_owned() }
 }
 
 #[track_caller]
@@ -61,23 +58,18 @@ fn uses_the_context_that_is_asked_for_and_reports_it() {
     let ns = one_old_pod();
     let context = |name| json!({"name": name, "context": {"cluster": "testbed", "user": name}});
     let user = |name, user: User| json!({"name": name, "user": {"token": user.token}});
-    let file = ns
-        .plane
-        .write_kubeconfig(&admin_document(ns.plane).with(json!({
-            "current-context": "current",
-            "contexts": [context("current"), context("other")],
-            "users": [user("current", stranger()), user("other", ns.plane.user(ADMIN))],
-        })));
+    let file = ns.plane.write_kubeconfig(&admin_document(ns.plane).with(json!({
+        "current-context": "current",
+        "contexts": [context("current"), context("other")],
+        "users": [user("current", stranger()), user("other", ns.plane.user(ADMIN))],
+    })));
     let run = |flags| run(&ns).kubeconfig(&file).words(flags);
 
     assert_refuses(run(""), &ns, 3, "log in");
     assert_refuses(run("--context missing"), &ns, 2, "missing");
     let cluster = &assert_sweeps(run("--context other"), &ns).json["cluster"];
     assert_eq!(cluster["context"], "other");
-    assert_eq!(
-        cluster["server"].as_str().unwrap().trim_end_matches('/'),
-        ns.plane.url()
-    );
+    assert_eq!(cluster["server"].as_str().unwrap().trim_end_matches('/'), ns.plane.url());
 }
 
 #[test]
@@ -86,15 +78,10 @@ fn merges_a_kubeconfig_list_and_skips_its_missing_files() {
     let whole = admin_document(ns.plane);
     let files = [
         ns.plane.scratch.join("missing.yaml"),
-        ns.plane
-            .write_kubeconfig(&whole.clone().with(json!({"users": null}))),
-        ns.plane
-            .write_kubeconfig(&whole.with(json!({"clusters": null, "contexts": null}))),
+        ns.plane.write_kubeconfig(&whole.clone().with(json!({"users": null}))),
+        ns.plane.write_kubeconfig(&whole.with(json!({"clusters": null, "contexts": null}))),
     ];
-    assert_sweeps(
-        run(&ns).kubeconfig(std::env::join_paths(files).unwrap()),
-        &ns,
-    );
+    assert_sweeps(run(&ns).kubeconfig(std::env::join_paths(files).unwrap()), &ns);
 }
 
 #[test]
@@ -129,13 +116,9 @@ fn exits_3_naming_a_server_that_does_not_answer() {
 #[test]
 fn exits_3_when_the_server_is_not_the_one_that_the_kubeconfig_trusts() {
     let ns = one_old_pod();
-    let other = ns
-        .plane
-        .scratch
-        .write("other-ca.crt", Certificates::generate().authority);
+    let other = ns.plane.scratch.write("other-ca.crt", Certificates::generate().authority);
     let mut document = admin_document(ns.plane);
-    document["clusters"][0]["cluster"] =
-        json!({"server": ns.plane.url(), "certificate-authority": other});
+    document["clusters"][0]["cluster"] = json!({"server": ns.plane.url(), "certificate-authority": other});
     let file = ns.plane.write_kubeconfig(&document);
     assert_refuses(run(&ns).kubeconfig(file), &ns, 3, "certificate");
 }
@@ -143,9 +126,7 @@ fn exits_3_when_the_server_is_not_the_one_that_the_kubeconfig_trusts() {
 #[test]
 fn exits_3_on_a_bad_token_and_never_prints_it() {
     let ns = one_old_pod();
-    let run = run(&ns)
-        .arg("-v")
-        .kubeconfig(ns.plane.kubeconfig_for(&stranger()));
+    let run = run(&ns).arg("-v").kubeconfig(ns.plane.kubeconfig_for(&stranger()));
     let outcome = assert_refuses(run, &ns, 3, "log in");
     assert!(!(outcome.stdout + &outcome.stderr).contains(&stranger().token));
 }
@@ -154,20 +135,14 @@ fn exits_3_on_a_bad_token_and_never_prints_it() {
 fn acts_with_the_rights_of_the_impersonated_user_and_groups() {
     let ns = one_old_pod();
     assert_refuses(run(&ns).words("--as carol"), &ns, 1, "forbidden");
-    assert_sweeps(
-        run(&ns).words("--as carol --as-group a --as-group system:masters"),
-        &ns,
-    );
+    assert_sweeps(run(&ns).words("--as carol --as-group a --as-group system:masters"), &ns);
 }
 
 #[test]
 fn stays_inside_the_namespaces_that_are_named() {
     let [first, second, other] = [(); 3].map(|()| one_old_pod());
 
-    let report = run(&first)
-        .args(["--namespace", &second.name])
-        .succeeds()
-        .report();
+    let report = run(&first).args(["--namespace", &second.name]).succeeds().report();
 
     let named = [&first, &second].map(|ns| format!("Pod/{}/old", ns.name));
     assert_eq!(report.results(), each(named, "deleted"));
@@ -186,10 +161,7 @@ collect: [{{name: old, match: {{kinds: [Pod]}}, ttlAfterFinished: 1h}}]",
     );
 
     let run = kube_gc("run --yes -o json").spec(&spec);
-    assert_sweeps(
-        run.kubeconfig(scoped.plane.write_kubeconfig(&document)),
-        &scoped,
-    );
+    assert_sweeps(run.kubeconfig(scoped.plane.write_kubeconfig(&document)), &scoped);
 
     assert_eq!(in_context.contents(), set(["Pod/old"]));
 }

@@ -67,10 +67,7 @@ fn pads_a_pod_to_about_five_kilobytes() {
 fn lets_a_user_do_only_what_was_granted() {
     let ns = ControlPlane::shared().namespace("grant");
     ns.seed([pod("one")]);
-    for user in [
-        ns.plane.user("bob"),
-        ns.plane.service_account(&ns.name, "a"),
-    ] {
+    for user in [ns.plane.user("bob"), ns.plane.service_account(&ns.name, "a")] {
         let list = || {
             let kubectl = ns.plane.kubectl().words("get pods -o name").inside(&ns);
             kubectl.kubeconfig(ns.plane.kubeconfig_for(&user))

@@ -10,9 +10,7 @@ fn sweep(flags: &str) -> (Outcome, [[String; 4]; 4]) {
     let ns = ControlPlane::shared().namespace("log");
     ns.seed(spark_application("etl", |pod| pod.succeeded(ago("2h"))));
     let applied = "kubectl.kubernetes.io/last-applied-configuration";
-    ns.seed([ns
-        .get("Secret/etl-keytab")
-        .annotation(applied, r#"{"stringData":{"password":"hunter2"}}"#)]);
+    ns.seed([ns.get("Secret/etl-keytab").annotation(applied, r#"{"stringData":{"password":"hunter2"}}"#)]);
     let dependent = ("spark/driver-dependents", "TTLAfterOwnerFinished");
     let expected = [
         ("ConfigMap", "etl-conf", dependent),
@@ -21,18 +19,9 @@ fn sweep(flags: &str) -> (Outcome, [[String; 4]; 4]) {
         ("Service", "etl-svc", dependent),
     ];
     let expected = expected.map(|(kind, name, (rule, reason))| {
-        [
-            &format!("{kind}/{}/{name}", ns.name),
-            rule,
-            reason,
-            "deleted",
-        ]
-        .map(String::from)
+        [&format!("{kind}/{}/{name}", ns.name), rule, reason, "deleted"].map(String::from)
     });
-    let outcome = kube_gc("run --yes -p builtin:spark")
-        .words(flags)
-        .inside(&ns)
-        .succeeds();
+    let outcome = kube_gc("run --yes -p builtin:spark").words(flags).inside(&ns).succeeds();
     assert_eq!(ns.contents(), set(["Pod/etl-driver"]));
     (outcome, expected)
 }
@@ -40,11 +29,7 @@ fn sweep(flags: &str) -> (Outcome, [[String; 4]; 4]) {
 #[test]
 fn logs_one_text_line_for_each_deletion() {
     let (outcome, expected) = sweep("");
-    let lines: Vec<_> = outcome
-        .stderr
-        .lines()
-        .filter(|line| line.contains("result="))
-        .collect();
+    let lines: Vec<_> = outcome.stderr.lines().filter(|line| line.contains("result=")).collect();
     assert_eq!(lines.len(), expected.len(), "{}", outcome.stderr);
     for parts in expected {
         let has_all = |line: &&str| parts.iter().all(|part| line.contains(part));
@@ -55,9 +40,10 @@ fn logs_one_text_line_for_each_deletion() {
 #[test]
 fn logs_only_json_when_asked_to_with_one_entry_for_each_deletion() {
     let (outcome, expected) = sweep("--log-format json");
-    let entries = outcome.stderr.lines().map(|line| {
-        serde_json::from_str::<Value>(line).unwrap_or_else(|_| panic!("not JSON: {line}"))
-    });
+    let entries = outcome
+        .stderr
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap_or_else(|_| panic!("not JSON: {line}")));
     let fields = ["object", "rule", "reason", "result"];
     let mut logged: Vec<_> = entries
         .filter(|entry| entry["result"].is_string())
@@ -71,10 +57,7 @@ fn logs_only_json_when_asked_to_with_one_entry_for_each_deletion() {
 fn logs_nothing_when_quiet_but_still_reports() {
     let (outcome, expected) = sweep("-q -o json");
     assert_eq!(outcome.stderr, "");
-    assert_eq!(
-        outcome.report().deletes(),
-        set(expected.map(|[object, ..]| object))
-    );
+    assert_eq!(outcome.report().deletes(), set(expected.map(|[object, ..]| object)));
 }
 
 #[test]
@@ -82,8 +65,5 @@ fn never_shows_what_a_secret_holds_however_verbose() {
     let (outcome, _) = sweep("-vvv -o json");
     let output = outcome.stdout + &outcome.stderr;
     assert!(output.contains("etl-keytab"));
-    assert!(
-        !output.contains("hunter2") && !output.contains("aHVudGVyMg"),
-        "{output}"
-    );
+    assert!(!output.contains("hunter2") && !output.contains("aHVudGVyMg"), "{output}");
 }

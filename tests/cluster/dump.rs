@@ -11,9 +11,7 @@ fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
     mixed_cluster::fill(&kept);
     plane.seed([
         kept.itself().label("kube-gc/keep", "true"),
-        pod("system")
-            .in_namespace("kube-system")
-            .succeeded(ago("2d")),
+        pod("system").in_namespace("kube-system").succeeded(ago("2d")),
         object("v1", "ServiceAccount", "yunikorn-admin").in_namespace("data"),
         object("v1", "Namespace", "pr-1").label("environment", "preview"),
         pod("web").in_namespace("pr-1").running(),
@@ -26,33 +24,19 @@ fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
 
     let live = plan().on(&plane).succeeds().report();
     mixed_cluster::assert_judged_in_full(&live, &data);
-    assert_eq!(
-        live.keep_reasons()["Pod/kube-system/system"],
-        "SystemNamespace"
-    );
+    assert_eq!(live.keep_reasons()["Pod/kube-system/system"], "SystemNamespace");
     assert_eq!(live.keep_reasons()["Pod/kept/bulky"], "MarkedKeep");
     assert_eq!(live.delete_reasons()["Namespace/pr-1"], "TTLAfterCreation");
 
-    let listable = plane
-        .kubectl()
-        .words("api-resources --verbs=list -o name")
-        .succeeds();
+    let listable = plane.kubectl().words("api-resources --verbs=list -o name").succeeds();
     // Listing componentstatuses makes the server probe ports that are not this plane's.
-    let kinds = listable
-        .stdout
-        .lines()
-        .filter(|kind| *kind != "componentstatuses");
+    let kinds = listable.stdout.lines().filter(|kind| *kind != "componentstatuses");
     let kinds = kinds.collect::<Vec<_>>().join(",");
     for format in ["json", "yaml"] {
         let get = plane.kubectl().args(["get", &kinds, "-o", format]);
-        let dump = get
-            .words("--all-namespaces --show-managed-fields")
-            .succeeds()
-            .stdout;
+        let dump = get.words("--all-namespaces --show-managed-fields").succeeds().stdout;
 
-        let offline = plan()
-            .words("--from - --at")
-            .arg(live.json["at"].as_str().unwrap());
+        let offline = plan().words("--from - --at").arg(live.json["at"].as_str().unwrap());
         let offline = offline.stdin(dump).succeeds().report();
 
         assert_eq!(offline.delete_reasons(), live.delete_reasons(), "{format}");

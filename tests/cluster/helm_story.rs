@@ -5,16 +5,10 @@ use serde_json::{Value, json};
 use crate::kube_gc;
 use crate::testbed::*;
 
-const CHART: &str = concat!(
-    env!("CARGO_MANIFEST_DIR"),
-    "/tests/cluster/fixtures/yunikorn"
-);
+const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/yunikorn");
 
-const HOOKS: [&str; 3] = [
-    "ServiceAccount/yunikorn-admin",
-    "ClusterRoleBinding/yunikorn-rbac",
-    "ConfigMap/yunikorn-configs",
-];
+const HOOKS: [&str; 3] =
+    ["ServiceAccount/yunikorn-admin", "ClusterRoleBinding/yunikorn-rbac", "ConfigMap/yunikorn-configs"];
 
 /// Over the whole cluster, as the ClusterRoleBinding is in no namespace.
 fn sweep(ns: &TestNamespace) -> Report {
@@ -66,10 +60,7 @@ fn takes_hooks_once_the_release_and_its_deployments_are_gone_and_never_before() 
     plane.age(&HOOKS.map(|id| ns.get(id)), "2h");
     plane.age(&[ns.get("Job/yunikorn-setup"), ns.get(&setup_pod)], "2h");
     let installed = sweep(&ns);
-    let setup = [
-        ("Job/yunikorn-setup", "TTLAfterFinished"),
-        (&setup_pod, "WithOwner"),
-    ];
+    let setup = [("Job/yunikorn-setup", "TTLAfterFinished"), (&setup_pod, "WithOwner")];
     assert_eq!(installed.delete_reasons(), map(setup));
     assert_eq!(ns.contents_of(&["Job", "Pod"]), NOTHING);
 
@@ -85,10 +76,7 @@ fn takes_hooks_once_the_release_and_its_deployments_are_gone_and_never_before() 
     let scheduler = ns.get("Deployment/yunikorn-scheduler");
     plane.patch(&scheduler, finalizers(json!(["example.org/hold"])));
     helm(&ns, "uninstall yunikorn").succeeds();
-    assert_eq!(
-        ns.contents_of(&["Secret", "Deployment"]),
-        set(["Deployment/yunikorn-scheduler"])
-    );
+    assert_eq!(ns.contents_of(&["Secret", "Deployment"]), set(["Deployment/yunikorn-scheduler"]));
     assert_hooks_stay(&ns);
 
     plane.patch(&scheduler, finalizers(Value::Null));
@@ -96,15 +84,10 @@ fn takes_hooks_once_the_release_and_its_deployments_are_gone_and_never_before() 
     assert_hooks_go(&ns);
 
     // A record that only says "uninstalled" is no release.
-    helm(&ns, "install yunikorn --set setupJob=false")
-        .arg(CHART)
-        .succeeds();
+    helm(&ns, "install yunikorn --set setupJob=false").arg(CHART).succeeds();
     plane.age(&HOOKS.map(|id| ns.get(id)), "2h");
     assert_hooks_stay(&ns);
     helm(&ns, "uninstall yunikorn --keep-history").succeeds();
     assert_hooks_go(&ns);
-    assert_eq!(
-        ns.contents(),
-        set(["Secret/sh.helm.release.v1.yunikorn.v1"])
-    );
+    assert_eq!(ns.contents(), set(["Secret/sh.helm.release.v1.yunikorn.v1"]));
 }

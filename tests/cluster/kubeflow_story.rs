@@ -31,12 +31,7 @@ fn keeps_pods_as_long_as_their_job_and_then_takes_the_whole_tree() {
 
     ns.age("1d");
     let a_week = sweep(&ns, "--wait");
-    let below = [
-        "Pod/mnist-worker-0",
-        "Pod/mnist-worker-1",
-        "Pod/mnist-ps-0",
-        "Service/mnist-ps-0",
-    ];
+    let below = ["Pod/mnist-worker-0", "Pod/mnist-worker-1", "Pod/mnist-ps-0", "Service/mnist-ps-0"];
     let mut reasons = each(below, "WithOwner");
     reasons.insert("TFJob/mnist".into(), "TTLAfterFinished".into());
     assert_eq!(a_week.delete_reasons(), reasons);
@@ -59,10 +54,7 @@ fn gives_the_threshold_the_workers_of_a_finished_job_but_never_of_one_that_train
         .report()
         .within(&ns);
 
-    assert_eq!(
-        report.delete_reasons(),
-        map([("Pod/done-worker-1", "OverThreshold")])
-    );
+    assert_eq!(report.delete_reasons(), map([("Pod/done-worker-1", "OverThreshold")]));
     assert_eq!(ns.contents(), &everything - &set(["Pod/done-worker-1"]));
 }
 
@@ -94,11 +86,7 @@ fn follows_a_lifecycle_that_the_policy_declares() {
         let status = serde_json::json!({"status": {"phase": phase, "ended": ago("2h")}});
         object("example.org/v1", "Backup", name).with(status)
     };
-    ns.seed([
-        backup("done", "Done"),
-        backup("broken", "Error"),
-        backup("busy", "Copying"),
-    ]);
+    ns.seed([backup("done", "Done"), backup("broken", "Error"), backup("busy", "Copying")]);
 
     let report = kube_gc("run --yes -o json")
         .spec(

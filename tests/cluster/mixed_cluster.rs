@@ -10,10 +10,7 @@ pub const POLICIES: &str = "-p builtin:default -p builtin:argo-workflows -p buil
     -p builtin:tekton -p builtin:unused-claims -p builtin:spark-client-mode";
 
 pub fn plane() -> ControlPlane {
-    ControlPlane::start(Options {
-        crds: SHARED_CRDS.map(crd).into(),
-        ..Options::default()
-    })
+    ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() })
 }
 
 pub fn fill(ns: &TestNamespace) {
@@ -31,9 +28,7 @@ pub fn fill(ns: &TestNamespace) {
         old("marked").annotation("kube-gc/keep", "true"),
         old("tracked").label("argocd.argoproj.io/instance", "shop"),
         pod("evicted").evicted(ago("2d")),
-        job("hook")
-            .annotation("helm.sh/hook", "test")
-            .succeeded(ago("2h")),
+        job("hook").annotation("helm.sh/hook", "test").succeeded(ago("2h")),
         service("orphan").label("training.kubeflow.org/job-name", "removed"),
         object("v1", "PersistentVolumeClaim", "scratch").label("kube-gc/scratch", "true"),
     ]);
@@ -54,8 +49,7 @@ fn pods_under_other_owners() -> Vec<Value> {
     }}));
     let owners = [
         job("nightly-1").owned_by(&cron_job).succeeded(ago("2d")),
-        object("argoproj.io/v1alpha1", "Workflow", "flow")
-            .with(json!({"status": {"phase": "Running"}})),
+        object("argoproj.io/v1alpha1", "Workflow", "flow").with(json!({"status": {"phase": "Running"}})),
         object("example.org/v1", "Backup", "backup"),
     ];
     let with_pod = |owner: Value| {
@@ -63,10 +57,7 @@ fn pods_under_other_owners() -> Vec<Value> {
         let pod = pod(&name).owned_by(&owner).succeeded(ago("2d"));
         [owner, pod]
     };
-    [cron_job]
-        .into_iter()
-        .chain(owners.into_iter().flat_map(with_pod))
-        .collect()
+    [cron_job].into_iter().chain(owners.into_iter().flat_map(with_pod)).collect()
 }
 
 fn expired_and_in_use() -> [Value; 4] {
@@ -79,12 +70,7 @@ fn expired_and_in_use() -> [Value; 4] {
         "template": {"metadata": {"labels": labels}, "spec": spec},
     }}));
     let expired = |object: Value| object.annotation("kube-gc/ttl", "1d");
-    [
-        deployment,
-        expired(config_map("mounted")),
-        expired(config_map("expired")),
-        expired(secret("expired")),
-    ]
+    [deployment, expired(config_map("mounted")), expired(config_map("expired")), expired(secret("expired"))]
 }
 
 /// Verdicts that show that a plan of this namespace saw all that it had to.
@@ -108,10 +94,5 @@ pub fn assert_judged_in_full(report: &Report, ns: &TestNamespace) {
         let entry = report.object(&format!("{kind}/{}/{name}", ns.name));
         assert_eq!(entry["reason"], reason, "{entry:#}");
     }
-    assert_eq!(
-        report.warning_reasons(),
-        NOTHING,
-        "{:#}",
-        report.json["warnings"]
-    );
+    assert_eq!(report.warning_reasons(), NOTHING, "{:#}", report.json["warnings"]);
 }

@@ -8,10 +8,7 @@ use crate::testbed::*;
 const HOLD: &str = "example.org/hold";
 
 /// `Job/owner` and its `Pod/dependent`, both finished, each passed through a function first.
-fn job_and_pod(
-    job_with: fn(Value) -> Value,
-    pod_with: fn(Value) -> Value,
-) -> TestNamespace<'static> {
+fn job_and_pod(job_with: fn(Value) -> Value, pod_with: fn(Value) -> Value) -> TestNamespace<'static> {
     let ns = ControlPlane::shared().namespace("propagation");
     let owner = job_with(job("owner").succeeded(ago("2h")));
     let dependent = pod_with(pod("dependent").owned_by(&owner).succeeded(ago("2h")));
@@ -30,9 +27,7 @@ fn held(object: Value) -> Value {
 /// `more` adds keys to the rule.
 fn collect_jobs(ns: &TestNamespace, more: &str) -> Invocation {
     let rule = format!("{{name: jobs, match: {{kinds: [Job]}}, ttlAfterFinished: 1h, {more}}}");
-    kube_gc("run --yes -o json")
-        .spec(&format!("collect: [{rule}]"))
-        .inside(ns)
+    kube_gc("run --yes -o json").spec(&format!("collect: [{rule}]")).inside(ns)
 }
 
 fn is_terminating(object: &Value) -> bool {
@@ -49,8 +44,7 @@ fn wait_for_the_cascade(ns: &TestNamespace, run: &mut Running) {
 }
 
 fn release(ns: &TestNamespace, id: &str) {
-    ns.plane
-        .patch(&ns.get(id), json!({"metadata": {"finalizers": null}}));
+    ns.plane.patch(&ns.get(id), json!({"metadata": {"finalizers": null}}));
 }
 
 #[test]
@@ -72,17 +66,9 @@ fn foreground_keeps_the_owner_until_its_dependents_are_gone() {
     let outcome = collect_jobs(&ns, "propagationPolicy: Foreground").succeeds();
 
     let both = ["Job/owner", "Pod/dependent"];
-    assert_eq!(
-        outcome.report().within(&ns).results(),
-        each(both, "terminating")
-    );
-    wait_until("the cascade starts", || {
-        is_terminating(&ns.get("Pod/dependent"))
-    });
-    assert_eq!(
-        ns.get("Job/owner")["metadata"]["finalizers"],
-        json!(["foregroundDeletion"])
-    );
+    assert_eq!(outcome.report().within(&ns).results(), each(both, "terminating"));
+    wait_until("the cascade starts", || is_terminating(&ns.get("Pod/dependent")));
+    assert_eq!(ns.get("Job/owner")["metadata"]["finalizers"], json!(["foregroundDeletion"]));
     release(&ns, "Pod/dependent");
     ns.settles_on([]);
 }
@@ -98,36 +84,18 @@ fn orphan_leaves_dependents_so_a_keep_mark_below_is_no_obstacle() {
     let report = orphaning.succeeds().report().within(&ns);
     assert_eq!(report.results(), map([("Job/owner", "deleted")]));
     assert_eq!(ns.contents(), set(["Pod/dependent"]));
-    assert_eq!(
-        ns.get("Pod/dependent")["metadata"]["ownerReferences"],
-        Value::Null
-    );
+    assert_eq!(ns.get("Pod/dependent")["metadata"]["ownerReferences"], Value::Null);
 }
 
 #[test]
 fn honours_an_orphan_finalizer_whatever_the_rule_says() {
-    for policy in [
-        "",
-        "propagationPolicy: Background",
-        "propagationPolicy: Foreground",
-    ] {
+    for policy in ["", "propagationPolicy: Background", "propagationPolicy: Foreground"] {
         let ns = job_and_pod(|job| job.finalizer("orphan"), plain);
 
-        let report = collect_jobs(&ns, policy)
-            .arg("--wait")
-            .succeeds()
-            .report()
-            .within(&ns);
+        let report = collect_jobs(&ns, policy).arg("--wait").succeeds().report().within(&ns);
 
-        assert_eq!(
-            report.results(),
-            map([("Job/owner", "deleted")]),
-            "{policy}"
-        );
-        assert_eq!(
-            ns.get("Pod/dependent")["metadata"]["ownerReferences"],
-            Value::Null
-        );
+        assert_eq!(report.results(), map([("Job/owner", "deleted")]), "{policy}");
+        assert_eq!(ns.get("Pod/dependent")["metadata"]["ownerReferences"], Value::Null);
     }
 }
 
@@ -153,10 +121,7 @@ fn wait_returns_only_when_what_goes_with_the_owner_is_gone_too() {
     wait_for_the_cascade(&ns, &mut run);
     release(&ns, "Pod/dependent");
     let report = run.wait().exited(0).report().within(&ns);
-    assert_eq!(
-        report.results(),
-        each(["Job/owner", "Pod/dependent"], "deleted")
-    );
+    assert_eq!(report.results(), each(["Job/owner", "Pod/dependent"], "deleted"));
     assert_eq!(ns.contents(), NOTHING);
 }
 
@@ -169,10 +134,7 @@ fn an_interrupted_wait_reports_what_is_still_held() {
     run.signal(rustix::process::Signal::TERM);
 
     let results = [("Job/owner", "deleted"), ("Pod/dependent", "terminating")];
-    assert_eq!(
-        run.wait().exited(143).report().within(&ns).results(),
-        map(results)
-    );
+    assert_eq!(run.wait().exited(143).report().within(&ns).results(), map(results));
 }
 
 #[test]
@@ -182,14 +144,9 @@ fn leaves_a_running_pod_its_grace_period() {
     ns.seed([pod("stuck").with(on_a_node).running()]);
 
     let rule = "{name: a, match: {kinds: [Pod], names: [stuck]}, ttlAfterCreation: 1h, ignoreGuards: [Active]}";
-    let run = kube_gc("run --yes -o json")
-        .spec(&format!("collect: [{rule}]"))
-        .inside(&ns);
+    let run = kube_gc("run --yes -o json").spec(&format!("collect: [{rule}]")).inside(&ns);
 
     let report = run.succeeds().report().within(&ns);
     assert_eq!(report.results(), map([("Pod/stuck", "terminating")]));
-    assert_eq!(
-        ns.get("Pod/stuck")["metadata"]["deletionGracePeriodSeconds"],
-        45
-    );
+    assert_eq!(ns.get("Pod/stuck")["metadata"]["deletionGracePeriodSeconds"], 45);
 }

@@ -24,12 +24,7 @@ fn shows_the_context_the_server_and_the_plan_and_deletes_after_yes() {
     let mut terminal = run(&ns).on_terminal();
 
     let shown = terminal.wait_for(PROMPT);
-    for part in [
-        "testbed",
-        &ns.plane.url(),
-        "terminated-pods/finished",
-        &ns.name,
-    ] {
+    for part in ["testbed", &ns.plane.url(), "terminated-pods/finished", &ns.name] {
         assert!(shown.contains(part), "{part} is not in:\n{shown}");
     }
     assert_eq!(ns.contents(), set(["Pod/old"]));
@@ -69,10 +64,7 @@ fn spares_what_was_marked_or_added_while_the_question_was_open() {
     let mut terminal = run(&ns).on_terminal();
     terminal.wait_for(PROMPT);
 
-    ns.plane.patch(
-        &ns.get("Pod/marked"),
-        json!({}).label("kube-gc/keep", "true"),
-    );
+    ns.plane.patch(&ns.get("Pod/marked"), json!({}).label("kube-gc/keep", "true"));
     ns.seed([pod("unseen").succeeded(ago("2d"))]);
     terminal.type_in("yes\n");
 
@@ -91,16 +83,9 @@ fn refuses_without_a_terminal_even_when_yes_is_piped_in() {
 #[test]
 fn refuses_to_run_without_a_policy_or_with_a_bad_one() {
     let ns = one_old_pod();
-    kube_gc("run --yes")
-        .inside(&ns)
-        .exits(2)
-        .complains("--policy");
+    kube_gc("run --yes").inside(&ns).exits(2).complains("--policy");
     let misspelt = "preserve: [{name: all, match: {kinds: [Pod], selectr: a=b}}]";
-    run(&ns)
-        .arg("--yes")
-        .spec(misspelt)
-        .exits(2)
-        .complains("selectr");
+    run(&ns).arg("--yes").spec(misspelt).exits(2).complains("selectr");
     assert_eq!(ns.contents(), set(["Pod/old"]));
 }
 
@@ -114,8 +99,6 @@ fn uses_colour_only_on_a_terminal_and_honours_no_color() {
         codes.any(|code| code.chars().find(char::is_ascii_alphabetic) == Some('m'))
     };
     assert!(has_colour(plan().on_terminal().wait()));
-    assert!(!has_colour(
-        plan().env("NO_COLOR", "1").on_terminal().wait()
-    ));
+    assert!(!has_colour(plan().env("NO_COLOR", "1").on_terminal().wait()));
     assert!(!has_colour(plan().run()));
 }

@@ -10,16 +10,8 @@ fn install(home: &TestNamespace, name: &str, flags: &str) -> PathBuf {
     let plane = home.plane;
     let account = plane.service_account(&home.name, name);
     let subject = format!("--service-account {0}/{name} --name {0}-{name}", home.name);
-    let manifests = kube_gc("rbac")
-        .words(flags)
-        .words(&subject)
-        .succeeds()
-        .stdout;
-    plane
-        .kubectl()
-        .words("apply -f -")
-        .stdin(manifests)
-        .succeeds();
+    let manifests = kube_gc("rbac").words(flags).words(&subject).succeeds().stdout;
+    plane.kubectl().words("apply -f -").stdin(manifests).succeeds();
     // The authorizer learns of roles and bindings in order: once later ones hold, so do these.
     for scope in [None, Some(home.name.as_str())] {
         let nothing = format!("{}-{name}.example.org", scope.unwrap_or("cluster"));
@@ -32,14 +24,8 @@ fn install(home: &TestNamespace, name: &str, flags: &str) -> PathBuf {
 #[track_caller]
 fn run_with_least_rights(home: &TestNamespace, name: &str, flags: &str) -> Report {
     let kubeconfig = install(home, name, flags);
-    let plan = kube_gc("plan -o json")
-        .words(flags)
-        .on(home.plane)
-        .succeeds()
-        .report();
-    let run = kube_gc("run --yes --wait -o json")
-        .words(flags)
-        .kubeconfig(kubeconfig);
+    let plan = kube_gc("plan -o json").words(flags).on(home.plane).succeeds().report();
+    let run = kube_gc("run --yes --wait -o json").words(flags).kubeconfig(kubeconfig);
     let report = run.succeeds().report();
     assert_eq!(report.delete_reasons(), plan.delete_reasons());
     assert_eq!(report.keep_reasons(), plan.keep_reasons());
@@ -61,11 +47,7 @@ fn is_enough_for_the_shipped_policies_over_the_whole_cluster() {
 
     let leaked = [
         object("v1", "ServiceAccount", "yunikorn-admin").in_namespace("first"),
-        object(
-            "rbac.authorization.k8s.io/v1",
-            "ClusterRole",
-            "yunikorn-scheduler",
-        ),
+        object("rbac.authorization.k8s.io/v1", "ClusterRole", "yunikorn-scheduler"),
     ];
     plane.seed(leaked.clone());
     let report = run_with_least_rights(&first, "yunikorn", "-p builtin:yunikorn");
@@ -85,14 +67,8 @@ fn with_a_namespace_is_enough_there_and_grants_nothing_elsewhere() {
     let report = run_with_least_rights(&ns, "tenant", &flags);
 
     mixed_cluster::assert_judged_in_full(&report, &ns);
-    let tenant = ns
-        .plane
-        .kubeconfig_for(&ns.plane.service_account(&ns.name, "tenant"));
-    let elsewhere = ns
-        .plane
-        .kubectl()
-        .words("get pods -n default")
-        .kubeconfig(tenant);
+    let tenant = ns.plane.kubeconfig_for(&ns.plane.service_account(&ns.name, "tenant"));
+    let elsewhere = ns.plane.kubectl().words("get pods -n default").kubeconfig(tenant);
     elsewhere.exits(1).complains("forbidden");
 }
 
@@ -101,21 +77,10 @@ fn for_pods_needs_no_access_to_secrets() {
     let ns = ControlPlane::shared().namespace("rbac");
     mixed_cluster::fill(&ns);
 
-    run_with_least_rights(
-        &ns,
-        "pods",
-        &format!("-p builtin:terminated-pods -n {}", ns.name),
-    );
+    run_with_least_rights(&ns, "pods", &format!("-p builtin:terminated-pods -n {}", ns.name));
 
-    let account = ns
-        .plane
-        .kubeconfig_for(&ns.plane.service_account(&ns.name, "pods"));
-    let secrets = ns
-        .plane
-        .kubectl()
-        .words("get secrets")
-        .inside(&ns)
-        .kubeconfig(account);
+    let account = ns.plane.kubeconfig_for(&ns.plane.service_account(&ns.name, "pods"));
+    let secrets = ns.plane.kubectl().words("get secrets").inside(&ns).kubeconfig(account);
     secrets.exits(1).complains("forbidden");
 }
 
@@ -127,16 +92,9 @@ fn read_only_is_enough_to_plan_and_cannot_delete() {
     let flags = format!("{} -n {}", mixed_cluster::POLICIES, ns.name);
     let reader = install(&ns, "reader", &format!("{flags} --read-only"));
 
-    let plan = kube_gc("plan -o json")
-        .words(&flags)
-        .kubeconfig(&reader)
-        .succeeds();
+    let plan = kube_gc("plan -o json").words(&flags).kubeconfig(&reader).succeeds();
     mixed_cluster::assert_judged_in_full(&plan.report(), &ns);
 
-    kube_gc("run --yes")
-        .words(&flags)
-        .kubeconfig(&reader)
-        .exits(1)
-        .complains("forbidden");
+    kube_gc("run --yes").words(&flags).kubeconfig(&reader).exits(1).complains("forbidden");
     assert_eq!(ns.contents(), everything);
 }

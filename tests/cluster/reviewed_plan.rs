@@ -12,45 +12,28 @@ fn old(name: &str) -> Value {
 }
 
 fn save_plan(ns: &TestNamespace) -> PathBuf {
-    let plan = kube_gc("plan -p builtin:default -o json")
-        .inside(ns)
-        .succeeds();
-    ns.plane
-        .scratch
-        .write(&format!("{}.json", ns.name), plan.stdout)
+    let plan = kube_gc("plan -p builtin:default -o json").inside(ns).succeeds();
+    ns.plane.scratch.write(&format!("{}.json", ns.name), plan.stdout)
 }
 
 fn run_only(ns: &TestNamespace, plan: &PathBuf) -> Invocation {
-    kube_gc("run --yes -p builtin:default -o json --only")
-        .arg(plan)
-        .inside(ns)
+    kube_gc("run --yes -p builtin:default -o json --only").arg(plan).inside(ns)
 }
 
 #[test]
 fn deletes_only_what_was_in_the_plan_and_is_still_due() {
     let ns = ControlPlane::shared().namespace("only");
-    ns.seed([
-        old("reviewed"),
-        old("marked"),
-        old("replaced"),
-        old("removed"),
-    ]);
+    ns.seed([old("reviewed"), old("marked"), old("replaced"), old("removed")]);
     ns.seed([pod("ripened").succeeded(ago("1h"))]);
     let plan = save_plan(&ns);
 
-    ns.plane.patch(
-        &ns.get("Pod/marked"),
-        json!({}).label("kube-gc/keep", "true"),
-    );
+    ns.plane.patch(&ns.get("Pod/marked"), json!({}).label("kube-gc/keep", "true"));
     ns.plane.delete(&ns.get("Pod/removed"));
     ns.plane.age([&ns.get("Pod/ripened")], "2d");
     ns.seed([old("replaced"), old("added")]);
     run_only(&ns, &plan).succeeds();
 
-    assert_eq!(
-        ns.contents(),
-        set(["Pod/marked", "Pod/replaced", "Pod/ripened", "Pod/added"])
-    );
+    assert_eq!(ns.contents(), set(["Pod/marked", "Pod/replaced", "Pod/ripened", "Pod/added"]));
 }
 
 #[test]
@@ -75,9 +58,7 @@ fn refuses_the_plan_of_another_cluster_even_one_restored_with_the_same_objects()
     let other = other_plane.namespace_named(&ns.name);
     other.seed([pod]);
 
-    run_only(&other, &plan)
-        .exits(2)
-        .complains("another cluster");
+    run_only(&other, &plan).exits(2).complains("another cluster");
 
     assert_eq!(other.contents(), set(["Pod/twin"]));
 }
@@ -90,9 +71,7 @@ fn refuses_a_file_that_is_no_plan() {
     let files = Scratch::new();
 
     for text in ["", "{}", &whole[..whole.len() / 2]] {
-        run_only(&ns, &files.write("saved.json", text))
-            .exits(2)
-            .complains("saved.json");
+        run_only(&ns, &files.write("saved.json", text)).exits(2).complains("saved.json");
     }
 
     assert_eq!(ns.contents(), set(["Pod/old"]));

@@ -86,16 +86,11 @@ fn requirement(random: &mut Rng) -> String {
 
 /// Well formed, or with one slip of the finger.
 fn selector(random: &mut Rng) -> String {
-    let requirements: Vec<_> = (0..random.usize(1..=2))
-        .map(|_| requirement(random))
-        .collect();
+    let requirements: Vec<_> = (0..random.usize(1..=2)).map(|_| requirement(random)).collect();
     let mut text = requirements.join(pick(random, &[",", ", "]));
     let place = random.usize(..text.len());
     match random.u8(..5) {
-        0 => text.insert_str(
-            place,
-            pick(random, &[" ", ",", "(", ")", "!", "=", "/", "-", "."]),
-        ),
+        0 => text.insert_str(place, pick(random, &[" ", ",", "(", ")", "!", "=", "/", "-", "."])),
         1 => drop(text.remove(place)),
         _ => {}
     }
@@ -103,11 +98,9 @@ fn selector(random: &mut Rng) -> String {
 }
 
 fn labelled_pod(random: &mut Rng, number: usize) -> Value {
-    KEYS.iter().fold(pod(&format!("pod-{number}")), |pod, key| {
-        match random.u8(..3) {
-            0 => pod,
-            _ => pod.label(key, pick(random, &VALUES)),
-        }
+    KEYS.iter().fold(pod(&format!("pod-{number}")), |pod, key| match random.u8(..3) {
+        0 => pod,
+        _ => pod.label(key, pick(random, &VALUES)),
     })
 }
 
@@ -118,28 +111,18 @@ fn selected_by_the_server(ns: &TestNamespace, selector: &str) -> Option<BTreeSet
     let reply = ns.plane.api.get(&path);
     let list = (reply.status != 400).then(|| reply.success())?;
     let pods = list["items"].as_array().unwrap().iter();
-    Some(set(pods.map(|pod| {
-        format!("Pod/{}", pod["metadata"]["name"].as_str().unwrap())
-    })))
+    Some(set(pods.map(|pod| format!("Pod/{}", pod["metadata"]["name"].as_str().unwrap()))))
 }
 
 fn selected_by_kube_gc(ns: &TestNamespace, dump: &str, selector: &str) -> Option<BTreeSet<String>> {
     let matcher = json!({"kinds": ["Pod"], "selector": selector});
     let spec = format!("collect: [{{name: a, ttlAfterFinished: 1h, match: {matcher}}}]");
-    let outcome = kube_gc("plan -o json --from -")
-        .stdin(dump)
-        .spec(&spec)
-        .run();
+    let outcome = kube_gc("plan -o json --from -").stdin(dump).spec(&spec).run();
     if outcome.code == 2 {
         outcome.complains("selector");
         return None;
     }
-    Some(set(outcome
-        .exited(0)
-        .report()
-        .within(ns)
-        .keep_reasons()
-        .into_keys()))
+    Some(set(outcome.exited(0).report().within(ns).keep_reasons().into_keys()))
 }
 
 #[test]
@@ -161,19 +144,14 @@ fn accepts_and_selects_what_the_api_server_does() {
         let ours = selected_by_kube_gc(&ns, &dump, selector);
         if ours != theirs {
             let [ours, theirs] = [&ours, &theirs].map(|it| it.as_ref().map(BTreeSet::len));
-            differences.push(format!(
-                "{selector:?}: kube-gc {ours:?}, the server {theirs:?}"
-            ));
+            differences.push(format!("{selector:?}: kube-gc {ours:?}, the server {theirs:?}"));
         }
         refused += usize::from(theirs.is_none());
         selections.extend(theirs);
     }
 
     assert!(differences.is_empty(), "{}", differences.join("\n"));
-    assert!(
-        refused > 50 && selections.len() > 50,
-        "the cases are too much alike"
-    );
+    assert!(refused > 50 && selections.len() > 50, "the cases are too much alike");
 }
 
 #[test]
@@ -183,9 +161,6 @@ fn refuses_the_empty_selector_that_the_server_takes_for_everything() {
     for blank in ["", " "] {
         assert_eq!(selected_by_the_server(&ns, blank), Some(set(["Pod/any"])));
         let rule = json!({"name": "a", "match": {"kinds": ["Pod"], "selector": blank}});
-        kube_gc("validate")
-            .spec(&format!("preserve: [{rule}]"))
-            .exits(2)
-            .complains("empty");
+        kube_gc("validate").spec(&format!("preserve: [{rule}]")).exits(2).complains("empty");
     }
 }

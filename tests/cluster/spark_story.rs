@@ -15,14 +15,8 @@ fn takes_dependents_after_ten_minutes_and_the_driver_after_a_week() {
     let ns = ControlPlane::shared().namespace("spark");
     ns.seed(spark_application("stream", Status::running));
     let lost = pod("stream-exec-2").label("spark-role", "executor");
-    ns.seed([lost
-        .owned_by(&ns.get("Pod/stream-driver"))
-        .failed(ago("30d"))]);
-    ns.seed([
-        service("bystander"),
-        secret("bystander"),
-        config_map("bystander"),
-    ]);
+    ns.seed([lost.owned_by(&ns.get("Pod/stream-driver")).failed(ago("30d"))]);
+    ns.seed([service("bystander"), secret("bystander"), config_map("bystander")]);
     let for_ever = ns.contents();
     let leftovers = || &ns.contents() - &for_ever;
     ns.seed(spark_application("etl", Status::running));
@@ -42,10 +36,7 @@ fn takes_dependents_after_ten_minutes_and_the_driver_after_a_week() {
     ns.age("5m");
     let ten_minutes = sweep(&ns);
     let dependents = ["Service/etl-svc", "Secret/etl-keytab", "ConfigMap/etl-conf"];
-    assert_eq!(
-        ten_minutes.delete_reasons(),
-        each(dependents, "TTLAfterOwnerFinished")
-    );
+    assert_eq!(ten_minutes.delete_reasons(), each(dependents, "TTLAfterOwnerFinished"));
     assert_eq!(ten_minutes.results(), each(dependents, "deleted"));
     assert_eq!(leftovers(), set(["Pod/etl-driver", "Pod/etl-exec-1"]));
 
@@ -63,10 +54,9 @@ fn takes_dependents_after_ten_minutes_and_the_driver_after_a_week() {
 #[test]
 fn keeps_a_finished_driver_until_its_operator_calls_the_application_final() {
     let ns = ControlPlane::shared().namespace("spark-operator");
-    let status =
-        |state| json!({"applicationState": {"state": state}, "terminationTime": ago("8d")});
-    let application = object("sparkoperator.k8s.io/v1beta2", "SparkApplication", "etl")
-        .with(json!({"status": status("SUCCEEDING")}));
+    let status = |state| json!({"applicationState": {"state": state}, "terminationTime": ago("8d")});
+    let application =
+        object("sparkoperator.k8s.io/v1beta2", "SparkApplication", "etl").with(json!({"status": status("SUCCEEDING")}));
     let mut objects = spark_application("etl", |pod| pod.succeeded(ago("8d")));
     objects[0] = objects[0].take().owned_by(&application);
     ns.seed([application]);
@@ -77,8 +67,7 @@ fn keeps_a_finished_driver_until_its_operator_calls_the_application_final() {
     assert_eq!(succeeding.keep_reasons()["Pod/etl-driver"], "ActiveOwner");
     assert_eq!(ns.contents(), everything);
 
-    ns.plane
-        .patch_status(&ns.get("SparkApplication/etl"), status("COMPLETED"));
+    ns.plane.patch_status(&ns.get("SparkApplication/etl"), status("COMPLETED"));
     assert_eq!(sweep(&ns).deletes(), everything);
     ns.settles_on([]);
 }

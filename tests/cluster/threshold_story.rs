@@ -69,9 +69,7 @@ fn takes_the_hundred_that_finished_first_and_preserved_drivers_last_or_never() {
     let by_age: Vec<_> = pods.iter().map(id).collect();
     plane.seed(pods);
 
-    let run = kube_gc("run --yes -o json")
-        .on(&plane)
-        .spec(&threshold(12_500));
+    let run = kube_gc("run --yes -o json").on(&plane).spec(&threshold(12_500));
     let report = run.succeeds().report();
     let (drivers, others) = by_age.split_at(DRIVERS);
     let (oldest, newer) = others.split_at(100);
@@ -95,12 +93,6 @@ fn takes_the_hundred_that_finished_first_and_preserved_drivers_last_or_never() {
     assert_eq!(never.warning_reasons(), set(["OverThreshold"]));
 
     let text = kube_gc("plan").on(&plane).succeeds().stdout;
-    assert!(
-        text.lines().count() < 50,
-        "it takes more than a glance:\n{text}"
-    );
-    assert!(
-        text.replace(',', "").contains("2500"),
-        "no headroom in:\n{text}"
-    );
+    assert!(text.lines().count() < 50, "it takes more than a glance:\n{text}");
+    assert!(text.replace(',', "").contains("2500"), "no headroom in:\n{text}");
 }

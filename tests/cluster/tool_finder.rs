@@ -15,19 +15,12 @@ use crate::testbed::*;
 
 /// A machine with an empty cache, and these stand-in installers on its PATH.
 fn machine(installers: &[&str]) -> (Scratch, Finder) {
-    let fake = concat!(
-        env!("CARGO_MANIFEST_DIR"),
-        "/tests/cluster/fixtures/fake-conda"
-    );
+    let fake = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/fake-conda");
     let scratch = Scratch::new();
     for name in installers {
         symlink(fake, scratch.join(name)).unwrap();
     }
-    let finder = Finder {
-        folder: None,
-        cache: scratch.join("cache"),
-        search_path: vec![scratch.path().to_owned()],
-    };
+    let finder = Finder { folder: None, cache: scratch.join("cache"), search_path: vec![scratch.path().to_owned()] };
     (scratch, finder)
 }
 
@@ -91,9 +84,7 @@ fn archive(members: &[(&str, &str)]) -> Vec<u8> {
     for (path, text) in members {
         let mut header = tar::Header::new_gnu();
         header.set_size(text.len() as u64);
-        builder
-            .append_data(&mut header, path, text.as_bytes())
-            .unwrap();
+        builder.append_data(&mut header, path, text.as_bytes()).unwrap();
     }
     builder.into_inner().unwrap().finish().unwrap()
 }
@@ -171,10 +162,9 @@ fn downloads_each_release_once_when_there_is_no_installer() {
 fn keeps_nothing_of_a_download_whose_checksum_is_wrong_or_missing() {
     let (_scratch, finder) = machine(&[]);
     let mirror = Mirror::of(Tool::helm());
-    for (checksums, complaint) in [
-        ("00ff  FILE", "checksum mismatch"),
-        ("DIGEST  another.zip", "has no checksum for helm-"),
-    ] {
+    for (checksums, complaint) in
+        [("00ff  FILE", "checksum mismatch"), ("DIGEST  another.zip", "has no checksum for helm-")]
+    {
         mirror.publish("damaged", checksums);
         let problem = finder.find(&mirror.tool).unwrap_err();
         assert!(problem.contains(complaint), "{problem}");
@@ -186,10 +176,7 @@ fn keeps_nothing_of_a_download_whose_checksum_is_wrong_or_missing() {
 #[test]
 fn says_what_to_install_when_every_source_fails() {
     let (_scratch, finder) = machine(&[]);
-    for (tool, cause) in [
-        (Mirror::of(Tool::etcd()).tool, "404"),
-        (widget(), "only from conda-forge"),
-    ] {
+    for (tool, cause) in [(Mirror::of(Tool::etcd()).tool, "404"), (widget(), "only from conda-forge")] {
         let problem = finder.find(&tool).unwrap_err();
         for part in [&tool.program, cause, "micromamba", "KUBE_GC_TEST_TOOLS"] {
             assert!(problem.contains(part), "{part} is not in: {problem}");

@@ -17,11 +17,7 @@ fn run(ns: &TestNamespace, rules: &[&str]) -> Invocation {
 #[track_caller]
 fn assert_one_mentions(messages: Vec<&str>, parts: &[&str]) {
     let has_all = |message: &&&str| parts.iter().all(|part| message.contains(part));
-    assert_eq!(
-        messages.iter().filter(has_all).count(),
-        1,
-        "{parts:?} in {messages:#?}"
-    );
+    assert_eq!(messages.iter().filter(has_all).count(), 1, "{parts:?} in {messages:#?}");
 }
 
 #[test]
@@ -30,10 +26,7 @@ fn a_crd_that_is_not_installed_is_a_notice() {
     ns.seed([pod("old").succeeded(ago("2h"))]);
     let absent = "{name: runs, match: {kinds: [PipelineRun.tekton.dev]}, ttlAfterFinished: 1h}";
 
-    let report = run(&ns, &[absent, OLD_PODS])
-        .succeeds()
-        .report()
-        .within(&ns);
+    let report = run(&ns, &[absent, OLD_PODS]).succeeds().report().within(&ns);
 
     assert_one_mentions(report.notices("KindNotServed"), &["PipelineRun"]);
     assert_eq!(report.warning_reasons(), NOTHING);
@@ -53,23 +46,16 @@ fn an_owner_kind_that_may_be_a_typo_proves_no_orphan() {
     };
 
     let misspelt = orphans("Bakcup.example.org");
-    assert_eq!(
-        misspelt.keep_reasons(),
-        map([("ConfigMap/index", "Undetermined")])
-    );
+    assert_eq!(misspelt.keep_reasons(), map([("ConfigMap/index", "Undetermined")]));
     assert_eq!(misspelt.warning_reasons(), set(["Undetermined"]));
 
-    assert_eq!(
-        orphans("Backup.example.org").results(),
-        map([("ConfigMap/index", "deleted")])
-    );
+    assert_eq!(orphans("Backup.example.org").results(), map([("ConfigMap/index", "deleted")]));
 }
 
 /// A kubeconfig that may do anything in the namespace to these resources.
 fn allowed_only(ns: &TestNamespace, resources: &[&str]) -> std::path::PathBuf {
     let user = ns.plane.service_account(&ns.name, "limited");
-    ns.plane
-        .grant(&user, Some(&ns.name), &["get", "list", "delete"], resources);
+    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "delete"], resources);
     ns.plane.kubeconfig_for(&user)
 }
 
@@ -86,10 +72,7 @@ fn a_forbidden_custom_kind_holds_what_is_under_it_and_the_rest_goes_on() {
     let report = outcome.report().within(&ns);
     assert_eq!(report.keep_reasons(), map([("Pod/worker", "Undetermined")]));
     assert_eq!(report.results(), map([("Pod/loose", "deleted")]));
-    assert_one_mentions(
-        report.warnings("Unreadable"),
-        &["list", "tfjobs", "kube-gc rbac"],
-    );
+    assert_one_mentions(report.warnings("Unreadable"), &["list", "tfjobs", "kube-gc rbac"]);
     assert_eq!(ns.contents(), set(["TFJob/done", "Pod/worker"]));
 }
 
@@ -100,30 +83,16 @@ fn forbidden_pods_hold_their_namespace_and_no_other() {
         ns.seed([job("old").succeeded(ago("2h"))]);
     }
     let plane = blind.plane;
-    let kubeconfig = allowed_only(
-        &blind,
-        &["namespaces", "persistentvolumeclaims", "*.batch", "*.apps"],
-    );
+    let kubeconfig = allowed_only(&blind, &["namespaces", "persistentvolumeclaims", "*.batch", "*.apps"]);
     let user = plane.service_account(&blind.name, "limited");
-    plane.grant(
-        &user,
-        Some(&seen.name),
-        &["get", "list", "delete"],
-        &["*.*"],
-    );
+    plane.grant(&user, Some(&seen.name), &["get", "list", "delete"], &["*.*"]);
 
     let jobs = "{name: jobs, match: {kinds: [Job]}, ttlAfterFinished: 1h}";
-    let outcome = run(&blind, &[jobs])
-        .args(["-n", &seen.name])
-        .kubeconfig(kubeconfig)
-        .exits(1);
+    let outcome = run(&blind, &[jobs]).args(["-n", &seen.name]).kubeconfig(kubeconfig).exits(1);
 
     let report = outcome.report().within(&blind);
     assert_eq!(report.keep_reasons(), map([("Job/old", "Undetermined")]));
-    assert_one_mentions(
-        report.warnings("Unreadable"),
-        &["list", "pods", &blind.name],
-    );
+    assert_one_mentions(report.warnings("Unreadable"), &["list", "pods", &blind.name]);
     assert_eq!(blind.contents(), set(["Job/old"]));
     assert_eq!(seen.contents(), NOTHING);
 }
@@ -132,16 +101,9 @@ fn forbidden_pods_hold_their_namespace_and_no_other() {
 fn a_forbidden_namespace_object_may_carry_a_keep_mark_so_it_holds_its_contents() {
     let ns = ControlPlane::shared().namespace("forbidden");
     ns.seed([pod("old").succeeded(ago("2h"))]);
-    let kubeconfig = allowed_only(
-        &ns,
-        &["pods", "persistentvolumeclaims", "*.batch", "*.apps"],
-    );
+    let kubeconfig = allowed_only(&ns, &["pods", "persistentvolumeclaims", "*.batch", "*.apps"]);
 
-    let report = run(&ns, &[OLD_PODS])
-        .kubeconfig(kubeconfig)
-        .exits(1)
-        .report()
-        .within(&ns);
+    let report = run(&ns, &[OLD_PODS]).kubeconfig(kubeconfig).exits(1).report().within(&ns);
 
     assert_eq!(report.keep_reasons(), map([("Pod/old", "Undetermined")]));
     assert_one_mentions(report.warnings("Unreadable"), &["namespaces"]);
@@ -205,9 +167,6 @@ fn a_broken_group_may_hide_a_keep_mark_so_it_holds_a_namespace() {
 
     let report = run(&ns, &[rule]).exits(1).report();
 
-    assert_eq!(
-        report.keep_reasons(),
-        map([(id(&ns.itself()), "Undetermined")])
-    );
+    assert_eq!(report.keep_reasons(), map([(id(&ns.itself()), "Undetermined")]));
     assert_eq!(ns.itself()["status"]["phase"], "Active");
 }

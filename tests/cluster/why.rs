@@ -9,10 +9,7 @@ fn assert_tells(ns: &TestNamespace, arguments: &str, parts: &[&str]) {
     for part in parts {
         assert!(story.contains(part), "{part} is not in:\n{story}");
     }
-    assert!(
-        story.lines().count() <= 40,
-        "it is more than a screen:\n{story}"
-    );
+    assert!(story.lines().count() <= 40, "it is more than a screen:\n{story}");
 }
 
 #[test]
@@ -22,11 +19,7 @@ fn names_the_running_owner_that_holds_a_finished_pod() {
     ns.seed([ns.get("Pod/live-exec-1").failed(ago("3d"))]);
 
     for name in ["Pod/live-exec-1", "pods/live-exec-1", "po live-exec-1"] {
-        assert_tells(
-            &ns,
-            name,
-            &["ActiveOwner", "live-driver", "spark/executors"],
-        );
+        assert_tells(&ns, name, &["ActiveOwner", "live-driver", "spark/executors"]);
     }
 }
 
@@ -34,23 +27,11 @@ fn names_the_running_owner_that_holds_a_finished_pod() {
 fn says_when_an_object_will_go_and_by_which_rule_as_the_plan_does() {
     let ns = ControlPlane::shared().namespace("why");
     ns.seed(spark_application("etl", |pod| pod.succeeded(ago("1h"))));
-    let plan = kube_gc("plan -o json")
-        .inside(&ns)
-        .succeeds()
-        .report()
-        .within(&ns);
+    let plan = kube_gc("plan -o json").inside(&ns).succeeds().report().within(&ns);
     let due = plan.object("Pod/etl-driver")["dueAt"].as_str().unwrap();
 
-    assert_tells(
-        &ns,
-        "pod/etl-driver",
-        &["NotDue", "spark/drivers", &due[..10]],
-    );
-    assert_tells(
-        &ns,
-        "svc/etl-svc",
-        &["TTLAfterOwnerFinished", "spark/driver-dependents"],
-    );
+    assert_tells(&ns, "pod/etl-driver", &["NotDue", "spark/drivers", &due[..10]]);
+    assert_tells(&ns, "svc/etl-svc", &["TTLAfterOwnerFinished", "spark/driver-dependents"]);
 }
 
 #[test]
@@ -60,11 +41,7 @@ fn lists_what_goes_with_a_custom_resource_and_deletes_nothing() {
     let everything = ns.contents();
 
     for name in ["tfjob/mnist", "tfjobs.kubeflow.org/mnist"] {
-        assert_tells(
-            &ns,
-            name,
-            &["TTLAfterFinished", "kubeflow/jobs", "mnist-ps-0"],
-        );
+        assert_tells(&ns, name, &["TTLAfterFinished", "kubeflow/jobs", "mnist-ps-0"]);
     }
     assert_eq!(ns.contents(), everything);
 }
@@ -79,8 +56,5 @@ fn explains_an_object_of_a_kind_that_no_rule_names() {
 #[test]
 fn says_so_when_there_is_no_such_object() {
     let ns = ControlPlane::shared().namespace("why");
-    kube_gc("why pod/absent")
-        .inside(&ns)
-        .exits(2)
-        .complains("absent");
+    kube_gc("why pod/absent").inside(&ns).exits(2).complains("absent");
 }

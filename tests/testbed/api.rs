@@ -31,12 +31,7 @@ pub struct Resource {
 
 impl Api {
     pub fn new(client: Client, url: String, token: String) -> Self {
-        Self {
-            client,
-            url,
-            token,
-            resources: Mutex::default(),
-        }
+        Self { client, url, token, resources: Mutex::default() }
     }
 
     pub fn request(&self, method: Method, path: &str) -> RequestBuilder {
@@ -82,9 +77,7 @@ impl Api {
     #[track_caller]
     pub fn path_of(&self, object: &Value) -> String {
         let metadata = &object["metadata"];
-        let collection = self
-            .resource_of(object)
-            .path(metadata["namespace"].as_str());
+        let collection = self.resource_of(object).path(metadata["namespace"].as_str());
         format!("{collection}/{}", metadata["name"].as_str().unwrap())
     }
 

@@ -35,17 +35,15 @@ impl Finder {
 
     pub fn find(&self, tool: &Tool) -> Result<PathBuf, String> {
         if let Some(folder) = &self.folder {
-            let folder = folder.canonicalize().map_err(|error| {
-                format!("{FOLDER_VARIABLE} names {}: {error}", folder.display())
-            })?;
+            let folder = folder
+                .canonicalize()
+                .map_err(|error| format!("{FOLDER_VARIABLE} names {}: {error}", folder.display()))?;
             if folder.join(&tool.program).is_file() {
                 return Ok(folder.join(&tool.program));
             }
         }
         self.cached(tool).map_err(|cause| {
-            let Tool {
-                program, package, ..
-            } = tool;
+            let Tool { program, package, .. } = tool;
             format!(
                 "cannot get {program}: {cause}\n\
                  Install micromamba, mamba or conda, to have {package} fetched from conda-forge; \

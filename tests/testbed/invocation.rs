@@ -28,11 +28,7 @@ impl Invocation {
         command.stdin(Stdio::null());
         command.stdout(File::create(home.join("stdout")).unwrap());
         command.stderr(File::create(home.join("stderr")).unwrap());
-        Self {
-            command,
-            trailing: Vec::new(),
-            home,
-        }
+        Self { command, trailing: Vec::new(), home }
     }
 
     pub fn arg(self, argument: impl AsRef<OsStr>) -> Self {
@@ -78,8 +74,7 @@ impl Invocation {
 
     /// As the administrator, with `-n`. A later `kubeconfig` changes the user.
     pub fn inside(mut self, namespace: &TestNamespace) -> Self {
-        self.trailing
-            .extend(["-n".into(), (&namespace.name).into()]);
+        self.trailing.extend(["-n".into(), (&namespace.name).into()]);
         self.on(namespace.plane)
     }
 
@@ -99,11 +94,7 @@ impl Invocation {
 
     pub fn spawn(mut self) -> Running {
         self.command.args(self.trailing);
-        Running {
-            process: Process::spawn(&mut self.command),
-            command: format!("{:?}", self.command),
-            home: self.home,
-        }
+        Running { process: Process::spawn(&mut self.command), command: format!("{:?}", self.command), home: self.home }
     }
 
     #[track_caller]

@@ -8,14 +8,7 @@ use serde_json::Value;
 use super::time::poll;
 use super::{ControlPlane, Manifest, SHARED_CRDS, object, set};
 
-const BUILT_IN_KINDS: [&str; 6] = [
-    "Pod",
-    "Job",
-    "Service",
-    "Secret",
-    "ConfigMap",
-    "PersistentVolumeClaim",
-];
+const BUILT_IN_KINDS: [&str; 6] = ["Pod", "Job", "Service", "Secret", "ConfigMap", "PersistentVolumeClaim"];
 
 pub struct TestNamespace<'plane> {
     pub plane: &'plane ControlPlane,
@@ -31,10 +24,7 @@ impl ControlPlane {
 
     pub fn namespace_named(&self, name: &str) -> TestNamespace<'_> {
         self.create(object("v1", "Namespace", name));
-        TestNamespace {
-            plane: self,
-            name: name.to_owned(),
-        }
+        TestNamespace { plane: self, name: name.to_owned() }
     }
 }
 
@@ -48,8 +38,7 @@ impl TestNamespace<'_> {
     #[track_caller]
     pub fn seed(&self, objects: impl IntoIterator<Item = Value>) {
         let objects = objects.into_iter();
-        self.plane
-            .seed(objects.map(|object| object.in_namespace(&self.name)));
+        self.plane.seed(objects.map(|object| object.in_namespace(&self.name)));
     }
 
     /// `get("Pod/name")`; panics if it is not there.

@@ -37,20 +37,15 @@ pub fn padded(mut pod: Value) -> Value {
             "fieldsType": "FieldsV1", "fieldsV1": {format!("f:{part}"): field_set(&pod[part])},
         })
     };
-    let managed = [
-        entry("scheduler-client", "spec"),
-        entry("kubelet", "status").with(json!({"subresource": "status"})),
-    ];
+    let managed =
+        [entry("scheduler-client", "spec"), entry("kubelet", "status").with(json!({"subresource": "status"}))];
     pod.with(json!({"metadata": {"managedFields": managed}}))
 }
 
 /// The fields of `value`, in the notation of managedFields.
 fn field_set(value: &Value) -> Value {
     let fields: Map<_, _> = match value {
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(key, value)| (format!("f:{key}"), field_set(value)))
-            .collect(),
+        Value::Object(fields) => fields.iter().map(|(key, value)| (format!("f:{key}"), field_set(value))).collect(),
         Value::Array(items) => items
             .iter()
             .filter(|item| item["name"].is_string())

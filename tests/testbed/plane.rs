@@ -39,10 +39,7 @@ impl Default for Options {
 impl Options {
     /// The cheapest plane: nothing cascades, and a deleted Namespace stays terminating.
     pub fn without_controllers() -> Self {
-        Self {
-            controllers: Vec::new(),
-            ..Self::default()
-        }
+        Self { controllers: Vec::new(), ..Self::default() }
     }
 
     /// These as well as the garbage collector and the namespace controller.
@@ -72,12 +69,7 @@ impl ControlPlane {
     /// passes `-n`, and breaks nothing cluster-wide. It serves the kinds in `SHARED_CRDS`.
     pub fn shared() -> &'static Self {
         static SHARED: OnceLock<ControlPlane> = OnceLock::new();
-        SHARED.get_or_init(|| {
-            Self::start(Options {
-                crds: SHARED_CRDS.map(crd).into(),
-                ..Options::default()
-            })
-        })
+        SHARED.get_or_init(|| Self::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() }))
     }
 
     /// A private plane. It costs several seconds of two cores.
@@ -126,10 +118,7 @@ impl ControlPlane {
     }
 
     fn start_etcd(&mut self, options: &Options) {
-        let (url, peer) = (
-            self.etcd_url(),
-            format!("http://127.0.0.1:{}", self.peer_port),
-        );
+        let (url, peer) = (self.etcd_url(), format!("http://127.0.0.1:{}", self.peer_port));
         let mut command = self.command(&Tool::etcd());
         if go_arch() != "amd64" {
             command.env("ETCD_UNSUPPORTED_ARCH", go_arch());

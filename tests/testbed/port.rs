@@ -22,9 +22,7 @@ impl Port {
             let claim = UdpSocket::bind(address).ok()?;
             TcpListener::bind(address).is_ok().then_some(claim)
         });
-        Self {
-            claim: claim.expect("no loopback port is free"),
-        }
+        Self { claim: claim.expect("no loopback port is free") }
     }
 
     pub fn number(&self) -> u16 {

@@ -55,11 +55,7 @@ impl Process {
         // The child joins the watchdog's group before it executes, so it is never unguarded.
         let watchdog = Watchdog::start("kill -s KILL 0", command.get_program());
         let child = command.process_group(watchdog.0.id() as i32).spawn();
-        Self {
-            child: child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")),
-            watchdog,
-            log: None,
-        }
+        Self { child: child.unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")), watchdog, log: None }
     }
 
     /// Starts a server, with its output in the file `log`.

@@ -39,8 +39,7 @@ impl Release {
             Some(member) => unpack(&body, member, &mut file)?,
             None => file.write_all(&body)?,
         }
-        file.as_file()
-            .set_permissions(Permissions::from_mode(0o755))?;
+        file.as_file().set_permissions(Permissions::from_mode(0o755))?;
         file.persist(destination)?;
         Ok(())
     }
@@ -50,18 +49,12 @@ impl Release {
         let listing = fetch(&self.checksum_url)?;
         String::from_utf8_lossy(&listing)
             .lines()
-            .find_map(
-                |line| match line.split_whitespace().collect::<Vec<_>>()[..] {
-                    [digest] => Some(digest.to_owned()),
-                    [digest, name] if name.trim_start_matches('*') == file => {
-                        Some(digest.to_owned())
-                    }
-                    _ => None,
-                },
-            )
-            .ok_or_else(|| {
-                io::Error::other(format!("{} has no checksum for {file}", self.checksum_url))
+            .find_map(|line| match line.split_whitespace().collect::<Vec<_>>()[..] {
+                [digest] => Some(digest.to_owned()),
+                [digest, name] if name.trim_start_matches('*') == file => Some(digest.to_owned()),
+                _ => None,
             })
+            .ok_or_else(|| io::Error::other(format!("{} has no checksum for {file}", self.checksum_url)))
     }
 }
 

@@ -12,9 +12,7 @@ pub fn set(items: impl IntoIterator<Item: Into<String>>) -> BTreeSet<String> {
     items.into_iter().map(Into::into).collect()
 }
 
-pub fn map<K: Into<String>, V: Into<String>>(
-    pairs: impl IntoIterator<Item = (K, V)>,
-) -> BTreeMap<String, String> {
+pub fn map<K: Into<String>, V: Into<String>>(pairs: impl IntoIterator<Item = (K, V)>) -> BTreeMap<String, String> {
     let pairs = pairs.into_iter();
     pairs.map(|(k, v)| (k.into(), v.into())).collect()
 }
@@ -33,10 +31,7 @@ pub struct Report {
 
 impl Report {
     pub fn new(json: Value) -> Self {
-        Self {
-            json,
-            implied_namespace: None,
-        }
+        Self { json, implied_namespace: None }
     }
 
     /// Shortens the names of objects in that namespace to `Kind/name`. It hides no other object.

@@ -16,10 +16,7 @@ impl Scratch {
         let path = folder.expect("cannot make a temporary folder").keep();
         // A server that is being killed at the same moment may still add a file.
         let script = r#"rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }"#;
-        Self {
-            _remover: Watchdog::start(script, path.as_os_str()),
-            path,
-        }
+        Self { _remover: Watchdog::start(script, path.as_os_str()), path }
     }
 
     pub fn path(&self) -> &Path {

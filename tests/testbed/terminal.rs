@@ -39,12 +39,7 @@ impl Invocation {
                 sink.lock().unwrap().extend(&buffer[..length]);
             }
         });
-        Terminal {
-            running: attached.spawn(),
-            keyboard,
-            screen,
-            reader,
-        }
+        Terminal { running: attached.spawn(), keyboard, screen, reader }
     }
 }
 

@@ -65,10 +65,7 @@ pub(super) fn install_crypto() {
     let _ = crypto().install_default();
 }
 
-#[allow(
-    deprecated,
-    reason = "ring lacks post-quantum algorithms, which loopback can do without"
-)]
+#[allow(deprecated, reason = "ring lacks post-quantum algorithms, which loopback can do without")]
 fn crypto() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
 }

@@ -29,12 +29,7 @@ pub struct Tool {
 impl Tool {
     /// Any program of a conda-forge package: `Tool::conda("weed", "seaweedfs").path()`.
     pub fn conda(program: &str, package: &str) -> Self {
-        Self {
-            program: program.to_owned(),
-            package: package.to_owned(),
-            version: None,
-            release: None,
-        }
+        Self { program: program.to_owned(), package: package.to_owned(), version: None, release: None }
     }
 
     pub fn version(mut self, version: &str) -> Self {
@@ -86,11 +81,7 @@ impl Tool {
         let (os, arch) = (go_os(), go_arch());
         let url = format!("https://dl.k8s.io/release/v{version}/bin/{os}/{arch}/{program}");
         let tool = Self::conda(program, package).version(version);
-        tool.released(Release {
-            checksum_url: format!("{url}.sha256"),
-            url,
-            member: None,
-        })
+        tool.released(Release { checksum_url: format!("{url}.sha256"), url, member: None })
     }
 
     fn released(mut self, release: Release) -> Self {
