@@ -58,7 +58,7 @@ serviceAccount:
   name: ""
   annotations: {}
 
-startingDeadlineSeconds: 300
+startingDeadlineSeconds: 600
 successfulJobsHistoryLimit: 1
 failedJobsHistoryLimit: 3
 ttlSecondsAfterFinished: 86400

@@ -16,6 +16,7 @@ mod namespaces;
 mod propagation;
 mod question;
 mod rbac;
+mod reporting;
 mod reviewed_plan;
 mod selectors;
 mod spark_story;

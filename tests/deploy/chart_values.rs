@@ -1,0 +1,127 @@
+//! What the chart renders from its values, and which values it refuses.
+
+use serde_json::{Value, json};
+
+use crate::kube_gc;
+use crate::rig::checkout;
+use crate::rig::render::{self, arguments, chart, only, pod_spec, template_chart, text};
+use crate::testbed::{Manifest, Scratch, id, set};
+
+#[test]
+fn both_charts_pass_the_strict_lint() {
+    render::helm("lint --strict deploy/chart deploy/hook").succeeds();
+}
+
+#[test]
+fn the_chart_has_the_package_s_version() {
+    let manifest = &render::documents(&checkout::read("deploy/chart/Chart.yaml"))[0];
+    assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+    assert_eq!(manifest["appVersion"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn its_default_cron_job_is_the_one_that_kustomize_makes() {
+    let without_labels = |objects: &[Value]| {
+        let unlabelled = json!({"metadata": null, "spec": {"template": {"metadata": null}}});
+        let spec = only(objects, "CronJob")["spec"].clone();
+        spec.with(json!({"jobTemplate": unlabelled}))
+    };
+    let mut expected = without_labels(&render::kustomize("deploy"));
+    // The chart spells out two of the server's defaults.
+    expected["suspend"] = json!(false);
+    expected["jobTemplate"]["spec"]["template"]["spec"]["containers"][0]["imagePullPolicy"] = json!("IfNotPresent");
+    assert_eq!(without_labels(&chart("")), expected);
+}
+
+#[test]
+fn values_become_flags() {
+    let objects = chart(
+        "
+        policies: {builtin: [spark, optional/tekton]}
+        singleNamespace: true
+        deadlineSeconds: 3000000
+        maxRate: 5
+        logFormat: json
+        pushgateway: http://gateway:9091
+        events: true
+        archive: {url: 's3://logs/gc'}
+        envFrom: [{secretRef: {name: credentials}}]
+        extraArgs: [--abort-above=9]",
+    );
+    let expected = "run --yes --policy=builtin:spark --policy=builtin:optional/tekton \
+        --namespace=tenant --deadline=3000000s --max-rate=5 \
+        --termination-log=/dev/termination-log --log-format=json \
+        --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --abort-above=9";
+    let spec = pod_spec(&objects);
+    assert_eq!(arguments(spec).join(" "), expected);
+    let credentials = json!([{"secretRef": {"name": "credentials"}}]);
+    assert_eq!(spec["containers"][0]["envFrom"], credentials);
+    let job = &only(&objects, "CronJob")["spec"]["jobTemplate"]["spec"];
+    assert_eq!(job["activeDeadlineSeconds"], 3_000_120);
+}
+
+#[test]
+fn report_only_is_a_dry_run_with_no_events_and_no_archive() {
+    let objects = chart("{reportOnly: true, events: true, archive: {volume: {emptyDir: {}}}}");
+    let expected = "run --dry-run --policy=builtin:default --deadline=480s --max-rate=50 \
+        --termination-log=/dev/termination-log";
+    assert_eq!(arguments(pod_spec(&objects)).join(" "), expected);
+    assert_eq!(pod_spec(&objects)["volumes"], Value::Null);
+}
+
+#[test]
+fn an_existing_service_account_leaves_only_the_cron_job() {
+    let objects = chart("{rbac: {create: false}, serviceAccount: {create: false, name: mine}}");
+    assert_eq!(set(objects.iter().map(id)), set(["CronJob/tenant/kube-gc"]));
+    assert_eq!(pod_spec(&objects)["serviceAccountName"], "mine");
+}
+
+#[test]
+fn a_policy_file_is_mounted_byte_for_byte() {
+    let file = "deploy/overlays/own-policies/policies/ci.yaml";
+    let template = template_chart("").arg(format!("--set-file=policies.inline.ci={file}"));
+    let objects = render::documents(&template.succeeds().stdout);
+    let expected = json!({"ci.yaml": checkout::read(file)});
+    assert_eq!(only(&objects, "ConfigMap")["data"], expected);
+}
+
+#[test]
+fn refuses_values_that_would_do_something_else_than_was_meant() {
+    for (values, complaint) in [
+        ("reportonly: true", "'reportonly' not allowed"),
+        ("reportOnly: 'true'", "want boolean"),
+        ("maxRate: 0", "/maxRate"),
+        ("policies: {builtin: [sprak]}", "no built-in policy \"sprak\""),
+        ("policies: {builtin: []}", "there is no policy to run"),
+        ("policies: {inline: {a: {colect: []}}}", "'colect' not allowed"),
+        ("policies: {builtin: [], inline: {a: {collect: []}}}", "would have no permissions"),
+        ("archive: {url: /archive}", "/archive/url"),
+        ("archive: {url: 's3://logs', volume: {emptyDir: {}}}", "not both"),
+        ("serviceAccount: {create: false}", "serviceAccount.name is required"),
+    ] {
+        template_chart(values).exits(1).complains(complaint);
+    }
+}
+
+#[test]
+fn every_values_example_in_the_docs_renders_valid_policies() {
+    let pages = checkout::stems("docs", "md").into_iter();
+    let pages = pages.map(|stem| format!("docs/{stem}.md"));
+    let (mut examples, mut policies) = (0, 0);
+    for page in pages.chain(["README.md".to_owned()]) {
+        let markdown = checkout::read(&page);
+        for rest in markdown.split("```yaml\n# values.yaml\n").skip(1) {
+            let objects = chart(rest.split_once("```").unwrap().0);
+            examples += 1;
+            for config_map in objects.iter().filter(|it| it["kind"] == "ConfigMap") {
+                let folder = Scratch::new();
+                for (name, policy) in config_map["data"].as_object().unwrap() {
+                    folder.write(name, text(policy));
+                    policies += 1;
+                }
+                kube_gc("validate -p").arg(folder.path()).succeeds();
+            }
+        }
+    }
+    assert!(examples > 0 && policies > 0, "found no example");
+}

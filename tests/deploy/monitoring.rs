@@ -1,0 +1,114 @@
+//! Metrics in a real Pushgateway, and the alerts under promtool.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use crate::kube_gc;
+use crate::rig::checkout::{self, program};
+use crate::rig::cluster::litter;
+use crate::rig::pushgateway::Pushgateway;
+use crate::rig::render::{documents, items, text};
+use crate::testbed::{ControlPlane, Invocation, Scratch, TestNamespace, set};
+
+const ALERTS: &str = "deploy/monitoring/alerts.yaml";
+const ALERT_TESTS: &str = "deploy/monitoring/alerts.test.yaml";
+const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
+
+fn run(namespace: &TestNamespace) -> Invocation {
+    kube_gc("run --yes -p builtin:default").inside(namespace)
+}
+
+fn metric_names(text: &str) -> BTreeSet<String> {
+    let words = text.split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
+    set(words.filter(|word| word.starts_with("kube_gc_")))
+}
+
+#[test]
+fn every_alert_has_a_unit_test_and_passes_it() {
+    let promtool = |words, file| program("promtool").words(words).arg(checkout::path(file));
+    promtool("check rules", ALERTS).succeeds();
+    promtool("test rules", ALERT_TESTS).succeeds();
+    let alerts = &documents(&checkout::read(ALERTS))[0]["groups"][0]["rules"];
+    let tests = &documents(&checkout::read(ALERT_TESTS))[0]["tests"];
+    let cases = items(tests).iter().flat_map(|it| items(&it["alert_rule_test"]));
+    let fired = cases.filter(|case| !items(&case["exp_alerts"]).is_empty());
+    assert_eq!(
+        set(fired.map(|case| text(&case["alertname"]))),
+        set(items(alerts).iter().map(|rule| text(&rule["alert"])))
+    );
+}
+
+#[test]
+fn a_run_s_metrics_pass_promtool_and_are_those_that_the_alerts_and_docs_name() {
+    let (namespace, folder) = (ControlPlane::shared().namespace("names"), Scratch::new());
+    litter(&namespace);
+    let file = folder.join("kube-gc.prom");
+    run(&namespace).arg("--metrics-file").arg(&file).succeeds();
+
+    let metrics = fs::read_to_string(file).unwrap();
+    let promtool = program("promtool").words("check metrics");
+    promtool.stdin(&metrics).succeeds();
+    let written = metric_names(&metrics);
+    assert_eq!(metric_names(&checkout::read("docs/monitoring.md")), written);
+    let alerted = metric_names(&checkout::read(ALERTS));
+    assert_eq!(&alerted - &written, BTreeSet::new());
+}
+
+#[test]
+fn a_push_replaces_the_counts_of_the_run_before() {
+    let (namespace, gateway) = (ControlPlane::shared().namespace("push"), Pushgateway::start());
+    litter(&namespace);
+    let push = || run(&namespace).args(["--pushgateway", &gateway.url()]);
+
+    push().succeeds();
+    let expected = [
+        "job=kube-gc,kind=Job,rule=jobs/finished",
+        "job=kube-gc,kind=Pod,rule=terminated-pods/finished",
+        "job=kube-gc,kind=Secret,rule=spark/driver-dependents",
+        "job=kube-gc,kind=Service,rule=spark/driver-dependents",
+    ];
+    let expected = expected.map(|labels| (labels.to_owned(), 1.0));
+    assert_eq!(gateway.series("kube_gc_deleted_objects"), expected);
+
+    push().succeeds();
+    let mut deleted = gateway.series("kube_gc_deleted_objects");
+    deleted.retain(|(_, count)| *count > 0.0);
+    assert_eq!(deleted, []);
+}
+
+#[test]
+fn a_failed_run_pushes_its_exit_code_and_leaves_the_last_success() {
+    let plane = ControlPlane::shared();
+    let (namespace, gateway) = (plane.namespace("failure"), Pushgateway::start());
+    let push = || run(&namespace).args(["--pushgateway", &gateway.url()]);
+    push().succeeds();
+    let success = gateway.value(LAST_SUCCESS);
+    assert_eq!(success, gateway.value("kube_gc_last_run_timestamp_seconds"));
+
+    let powerless = plane.kubeconfig_for(&plane.service_account(&namespace.name, "powerless"));
+    push().kubeconfig(powerless).exits(1);
+
+    assert_eq!(gateway.value("kube_gc_exit_code"), 1.0);
+    assert!(gateway.value("kube_gc_unreadable_kinds") > 0.0);
+    assert_eq!(gateway.value(LAST_SUCCESS), success);
+}
+
+#[test]
+fn a_url_with_its_own_group_is_used_as_it_is() {
+    let (namespace, gateway) = (ControlPlane::shared().namespace("group"), Pushgateway::start());
+    let url = format!("{}/metrics/job/cleaner/instance/team-a", gateway.url());
+    run(&namespace).args(["--pushgateway", &url]).succeeds();
+    let expected = [("instance=team-a,job=cleaner".to_owned(), 0.0)];
+    assert_eq!(gateway.series("kube_gc_exit_code"), expected);
+}
+
+#[test]
+fn a_push_that_is_refused_is_only_a_warning() {
+    let (namespace, gateway) = (ControlPlane::shared().namespace("refused"), Pushgateway::start());
+    litter(&namespace);
+    let url = format!("{}/not-here", gateway.url());
+    let outcome = run(&namespace).args(["--pushgateway", &url]).succeeds();
+    outcome.complains("404");
+    let left = set(["Pod/busy", "Pod/driver", "Pod/recent"]);
+    assert_eq!(namespace.contents(), left);
+}

@@ -1,0 +1,204 @@
+//! The shipped RBAC is what `kube-gc rbac` prints. With `KUBE_GC_UPDATE_RBAC=1`, these tests
+//! write it anew before they compare.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use serde_json::json;
+
+use crate::kube_gc;
+use crate::rig::permissions::{Permission, granted, needed};
+use crate::rig::{checkout, render};
+
+/// The chart puts the release's namespace in its place.
+const PLACEHOLDER: &str = "release-namespace";
+
+#[track_caller]
+fn assert_current(file: &str, expected: &str) {
+    if env::var_os("KUBE_GC_UPDATE_RBAC").is_some() {
+        fs::write(checkout::path(file), expected).unwrap();
+    }
+    assert!(
+        checkout::read(file) == expected,
+        "{file} is out of date; run KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac"
+    );
+}
+
+/// The file starts with the command that writes the rest of it.
+#[track_caller]
+fn assert_printed(folder: &str, file: &str, arguments: &str) {
+    let rbac = kube_gc("rbac").words(arguments);
+    let rbac = rbac.configure(|command| _ = command.current_dir(checkout::path(folder)));
+    let expected = format!("# kube-gc rbac {arguments}\n{}", rbac.succeeds().stdout);
+    assert_current(&format!("{folder}/{file}"), &expected);
+}
+
+#[test]
+fn each_kustomization_grants_what_kube_gc_rbac_prints() {
+    for (folder, flags) in [
+        ("deploy", ""),
+        ("deploy/overlays/own-policies", " -p policies"),
+        ("deploy/overlays/archive-volume", " --archive"),
+        ("deploy/overlays/archive-bucket", " --archive"),
+    ] {
+        let arguments = format!("-p builtin:default{flags} --service-account kube-gc/kube-gc");
+        assert_printed(folder, "rbac.yaml", &arguments);
+        let printed = render::documents(&checkout::read(&format!("{folder}/rbac.yaml")));
+        assert_eq!(granted(&render::kustomize(folder)), granted(&printed));
+    }
+}
+
+#[test]
+fn the_hook_grants_what_kube_gc_rbac_prints() {
+    let arguments = |policy: &str, namespace, release| {
+        format!(
+            "-p {policy} --service-account {namespace}/{release}-kube-gc \
+             --name {namespace}:{release}-kube-gc"
+        )
+    };
+    let placeholders = arguments("kube-gc/policy.yaml", "my-namespace", "my-release");
+    assert_printed("deploy/hook", "kube-gc/rbac.yaml", &placeholders);
+
+    // Names that look like the other placeholder, or like a number, must arrive unchanged.
+    for (namespace, release) in [("my-release", "my-namespace"), ("007", "shop")] {
+        let template = render::helm(&format!("template {release} deploy/hook -n {namespace}"));
+        let objects = render::documents(&template.succeeds().stdout);
+        let policy = objects.iter().find_map(|it| it["data"].get("policy.yaml"));
+        let policy = render::text(policy.unwrap());
+        assert!(policy.contains(&format!("\"{namespace}/{release}-app\"")));
+        let printed = kube_gc("rbac").policy(policy).succeeds().stdout;
+        assert_eq!(granted(&objects), granted(&render::documents(&printed)));
+    }
+}
+
+fn built_in_policies() -> Vec<String> {
+    let mut names = vec!["default".to_owned()];
+    names.extend(checkout::stems("policies", "yaml"));
+    names.extend(checkout::stems("policies/optional", "yaml"));
+    names
+}
+
+/// Every test that renders the chart's RBAC calls this first, so that an update is never half seen.
+fn assert_grants_are_current() {
+    static CHECKED: OnceLock<()> = OnceLock::new();
+    CHECKED.get_or_init(|| {
+        let mut table = String::from(
+            "# What `kube-gc rbac` prints for each built-in policy, by scope and purpose.\n\
+             # Written by: KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac\n",
+        );
+        for policy in built_in_policies() {
+            writeln!(table, "{policy}:").unwrap();
+            let single = format!("-n {PLACEHOLDER}");
+            for (scope, flags) in [("cluster", ""), ("singleNamespace", &single)] {
+                let with = |more| needed(&format!("-p builtin:{policy} {flags} {more}"));
+                let (plan, delete) = (with("--read-only"), with(""));
+                writeln!(table, "  {scope}:").unwrap();
+                write_grants(&mut table, "plan", &plan);
+                write_grants(&mut table, "delete", &(&delete - &plan));
+                write_grants(&mut table, "events", &(&with("--events") - &delete));
+                write_grants(&mut table, "archive", &(&with("--archive") - &delete));
+            }
+        }
+        assert_current("deploy/chart/grants.yaml", &table);
+    });
+}
+
+/// One line for all the resources of a group that have the same names and verbs.
+fn write_grants(table: &mut String, purpose: &str, permissions: &BTreeSet<Permission>) {
+    let mut verbs = BTreeMap::<_, Vec<&str>>::new();
+    for it in permissions {
+        let role = match it.namespace.as_deref() {
+            None => "ClusterRole",
+            Some(PLACEHOLDER) => "Role",
+            Some(other) => panic!("the chart cannot make a Role in {other}"),
+        };
+        let key = (role, &it.group, &it.resource, &it.name);
+        verbs.entry(key).or_default().push(&it.verb);
+    }
+    let mut names = BTreeMap::<_, Vec<&str>>::new();
+    for ((role, group, resource, name), verbs) in verbs {
+        let key = (role, group, resource, verbs);
+        names.entry(key).or_default().extend(name.as_deref());
+    }
+    let mut resources = BTreeMap::<_, Vec<&str>>::new();
+    for ((role, group, resource, verbs), names) in names {
+        let key = (role, group, names, verbs);
+        resources.entry(key).or_default().push(resource);
+    }
+    for ((role, group, names, verbs), resources) in resources {
+        let named = match names.is_empty() {
+            true => String::new(),
+            false => format!(" resourceNames: {},", json!(names)),
+        };
+        let (group, resources, verbs) = (json!([group]), json!(resources), verbs.join(", "));
+        let rule = format!("apiGroups: {group}, resources: {resources},{named} verbs: [{verbs}]");
+        writeln!(table, "    - {{for: {purpose}, in: {role}, {rule}}}").unwrap();
+    }
+}
+
+#[track_caller]
+fn assert_chart_grants_what_is_needed(policies: &[String], values: &str, flags: &str) {
+    assert_grants_are_current();
+    let values = format!("{{policies: {{builtin: {}}}, {values}}}", json!(policies));
+    let flags = policies.iter().fold(flags.to_owned(), |flags, policy| format!("{flags} -p builtin:{policy}"));
+    let (granted, needed) = (granted(&render::chart(&values)), needed(&flags));
+    assert_eq!(&needed - &granted, BTreeSet::new(), "missing for {values}");
+    assert_eq!(&granted - &needed, BTreeSet::new(), "too much for {values}");
+}
+
+#[test]
+fn the_chart_grants_exactly_what_each_built_in_policy_needs() {
+    for policy in built_in_policies() {
+        let policies = [policy];
+        assert_chart_grants_what_is_needed(&policies, "", "");
+        assert_chart_grants_what_is_needed(&policies, "singleNamespace: true", "-n tenant");
+    }
+}
+
+#[test]
+fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
+    let writes = "events: true, archive: {url: 's3://logs'}";
+    let few = ["terminated-pods", "jobs", "optional/tekton"].map(String::from);
+    for policies in [&built_in_policies()[..], &few, &["default".to_owned()]] {
+        for (scope, scope_flags) in [("", ""), ("singleNamespace: true,", "-n tenant")] {
+            for (mode, mode_flags) in [
+                ("", ""),
+                ("events: true", "--events"),
+                (writes, "--events --archive"),
+                (&format!("reportOnly: true, {writes}"), "--read-only"),
+            ] {
+                let (values, flags) = (format!("{scope} {mode}"), [scope_flags, mode_flags]);
+                assert_chart_grants_what_is_needed(policies, &values, &flags.join(" "));
+            }
+        }
+    }
+}
+
+#[test]
+fn report_only_takes_the_writing_verbs_out_of_extra_rules() {
+    assert_grants_are_current();
+    let objects = render::chart(
+        "
+        reportOnly: true
+        policies: {builtin: [], inline: {mine: {collect: []}}}
+        rbac:
+          extraRules:
+            - {apiGroups: [''], resources: [pods], verbs: ['*']}
+            - {apiGroups: [''], resources: [services], verbs: [list, delete]}
+            - {apiGroups: [''], resources: [events], verbs: [create]}",
+    );
+    let granted = granted(&objects).into_iter();
+    let granted: Vec<_> = granted.map(|it| it.verb + " " + &it.resource).collect();
+    assert_eq!(granted, ["get pods", "list pods", "list services"]);
+}
+
+#[test]
+fn policies_for_pods_and_jobs_get_no_access_to_secrets() {
+    assert_grants_are_current();
+    let objects = render::chart("policies: {builtin: [terminated-pods, jobs]}");
+    let resources: BTreeSet<_> = granted(&objects).into_iter().map(|it| it.resource).collect();
+    assert!(resources.contains("pods"));
+    assert!(!resources.contains("secrets") && !resources.contains("*"));
+}
