@@ -17,6 +17,7 @@ mod propagation;
 mod question;
 mod rbac;
 mod reporting;
+mod review_page;
 mod reviewed_plan;
 mod selectors;
 mod spark_story;

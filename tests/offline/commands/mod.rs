@@ -1,0 +1,9 @@
+//! Each command's own behaviour: what it prints, and how it exits.
+
+mod compare;
+mod formats;
+mod policy_tests;
+mod terminal;
+mod usage;
+mod validate;
+mod why;

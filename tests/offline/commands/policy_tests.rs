@@ -1,0 +1,81 @@
+use crate::harness::*;
+
+fn test(name: &str, expect: &str) -> String {
+    format!(
+        "apiVersion: kube-gc/v1\nkind: PolicyTest\nmetadata: {{name: {name}}}\nspec:\n  policies: [../policy.yaml]\n  objects: [../cluster.json]\n  at: {NOW}\n  expect: {{{expect}}}\n"
+    )
+}
+
+fn run(tests: &str) -> Output {
+    let owner = job("owner").succeeded("2h");
+    let objects = [
+        pod("child").succeeded("1m").owned_by(&owner),
+        pod("new").succeeded("1m"),
+        object("Secret", "unmatched"),
+        namespace("pr-1"),
+        owner,
+    ];
+    let policy = collect("match: {kinds: [Pod, Job]}, ttlAfterFinished: 1h")
+        .collect("previews", "match: {kinds: [Namespace], names: ['pr-*']}, ttlAfterCreation: 1d");
+    policy.saved().cluster(objects).file("tests/t.yaml", tests).run("test tests")
+}
+
+const ALL: &str = "Job/ns/owner, Pod/ns/child, Namespace/pr-1";
+
+#[test]
+fn passes_on_the_exact_set_and_the_right_reasons() {
+    run(&test("right", &format!("delete: [{ALL}], keep: {{Pod/ns/new: NotDue, Secret/ns/unmatched: NoRule}}")))
+        .exits(0)
+        .says(&["right", "1 passed"]);
+}
+
+#[test]
+fn fails_when_one_object_too_many_goes() {
+    run(&test("short", "delete: [Job/ns/owner, Namespace/pr-1]"))
+        .exits(1)
+        .says(&["short", "Pod/ns/child", "expected", "WithOwner"])
+        .never_says(&["Namespace/pr-1"]);
+}
+
+#[test]
+fn fails_when_an_expected_object_stays_and_says_why_it_does() {
+    run(&test("long", &format!("delete: [{ALL}, Pod/ns/new]"))).exits(1).says(&["Pod/ns/new", "expected", "NotDue"]);
+}
+
+#[test]
+fn fails_on_another_reason_and_shows_both() {
+    run(&test("reason", &format!("delete: [{ALL}], keep: {{Pod/ns/new: Preserved}}"))).exits(1).says(&[
+        "Pod/ns/new",
+        "Preserved",
+        "NotDue",
+    ]);
+}
+
+#[test]
+fn fails_on_a_name_that_is_not_among_the_objects() {
+    run(&test("kept", &format!("delete: [{ALL}], keep: {{Pod/ns/typo: NoRule}}")))
+        .exits(1)
+        .says(&["Pod/ns/typo", "not among"]);
+    run(&test("deleted", &format!("delete: [{ALL}, Pod/other/new]"))).exits(1).says(&["Pod/other/new", "not among"]);
+}
+
+#[test]
+fn goes_on_after_a_failure() {
+    run(&format!("{}---\n{}", test("first", "delete: []"), test("second", &format!("delete: [{ALL}]"))))
+        .exits(1)
+        .says(&["first", "second", "1 passed", "1 failed"]);
+}
+
+#[test]
+fn fails_when_it_finds_no_test() {
+    run("# nothing yet\n").exits(1).says(&["no test"]);
+    Workspace::new().file("tests/README.md", "").run("test tests").exits(1).says(&["no test"]);
+}
+
+#[test]
+fn refuses_a_test_that_is_itself_wrong() {
+    run(&test("key", "delet: []")).exits(2).says(&["t.yaml:8", "did you mean"]);
+    run(&test("nothing", "keep: {Pod/ns/new: NotDue}")).exits(2).says(&["t.yaml:8", "delete"]);
+    run(&test("reason", "delete: [], keep: {Pod/ns/new: NotDeu}")).exits(2).says(&["t.yaml:8", "NotDue"]);
+    run(&test("path", "delete: []").replace("../cluster", "../missing")).exits(2).says(&["missing.json"]);
+}

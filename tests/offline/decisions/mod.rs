@@ -1,0 +1,24 @@
+//! What goes and what stays, and for which reason, on clusters of a few objects.
+
+mod cascade;
+mod clocks;
+mod expiry_marks;
+mod guards;
+mod in_use;
+mod lifecycles;
+mod matching;
+mod orphans;
+mod owners;
+mod preserve;
+mod report;
+mod scope;
+mod thresholds;
+mod timers;
+
+/// Takes every finished pod that is an hour old, so that any other verdict is a veto's doing.
+const FINISHED_PODS: &str = "match: {kinds: [Pod]}, ttlAfterFinished: 1h";
+
+/// A rule that takes every object of these kinds, finished or not, with any further keys.
+fn every(kinds: &str, further: &str) -> String {
+    format!("match: {{kinds: [{kinds}], names: ['*']}}, ttlAfterCreation: 1h, {further}")
+}

@@ -1,0 +1,14 @@
+//! Writes small policies and clusters, runs the binary on them, and reads its report.
+
+mod object;
+pub mod page;
+mod plan;
+mod policy;
+mod schema;
+mod workspace;
+
+pub use object::{NOW, Object, ago, condition, ended, job, namespace, object, pod, running};
+pub use plan::Plan;
+pub use policy::{Policy, collect, policy};
+pub use schema::{conforms, documents};
+pub use workspace::{Output, Workspace, repository, yaml_files};

@@ -1,0 +1,8 @@
+//! Everything that needs no cluster, through the real binary.
+
+mod commands;
+mod decisions;
+mod documentation;
+mod harness;
+mod input;
+mod shipped;
