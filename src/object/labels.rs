@@ -1,0 +1,43 @@
+//! Labels, held so that many objects can share one pair.
+
+use std::sync::Arc;
+
+/// Anything that a selector can be tested on.
+pub trait LabelSource {
+    fn label(&self, key: &str) -> Option<&str>;
+}
+
+/// A key and a value with a NUL between them, which no label can hold.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label(Arc<str>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Labels(Box<[Label]>);
+
+impl Label {
+    pub fn new(key: &str, value: &str) -> Self {
+        Self([key, "\0", value].concat().into())
+    }
+}
+
+impl Labels {
+    pub fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find_map(|label| label.0.strip_prefix(key)?.strip_prefix('\0'))
+    }
+
+    pub fn as_slice(&self) -> &[Label] {
+        &self.0
+    }
+}
+
+impl LabelSource for Labels {
+    fn label(&self, key: &str) -> Option<&str> {
+        self.get(key)
+    }
+}
+
+impl FromIterator<Label> for Labels {
+    fn from_iter<I: IntoIterator<Item = Label>>(labels: I) -> Self {
+        Self(labels.into_iter().collect())
+    }
+}

@@ -1,0 +1,126 @@
+//! What labels and annotations say about keeping an object.
+
+use super::wire::Metadata;
+use super::{Due, Kind, LabelSource, Time, Ttl, known};
+
+const KEEP: &str = "kube-gc/keep";
+const KEEP_UNTIL: &str = "kube-gc/keep-until";
+const TTL: &str = "kube-gc/ttl";
+const EXPIRES: &str = "kube-gc/expires";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marks {
+    keep: bool,
+    keep_until: Option<Result<Time, String>>,
+    /// Another tool's way to say "keep", which holds only the object itself.
+    foreign_keep: Option<&'static str>,
+    pub expiry: Option<Result<Expiry, String>>,
+    /// The tool that would create the object again.
+    pub recreated_by: Option<&'static str>,
+    pub helm_record: Option<HelmRecord>,
+}
+
+/// At least one of the two is given.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expiry {
+    ttl: Option<Ttl>,
+    expires: Option<Time>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct HelmRecord {
+    pub release: String,
+    pub revision: Option<u64>,
+    pub uninstalled: bool,
+}
+
+impl Marks {
+    pub const NONE: Self =
+        Self { keep: false, keep_until: None, foreign_keep: None, expiry: None, recreated_by: None, helm_record: None };
+
+    /// `None` for the many objects that have no mark.
+    pub fn read(kind: &Kind, metadata: &Metadata) -> Option<Box<Self>> {
+        let marks = Self {
+            keep: metadata.marks(KEEP).any(|value| value != "false"),
+            keep_until: latest(metadata, KEEP_UNTIL).transpose(),
+            foreign_keep: foreign_keep(metadata),
+            expiry: expiry(metadata).transpose(),
+            recreated_by: recreated_by(kind, metadata),
+            helm_record: helm_record(kind, metadata),
+        };
+        (marks != Self::NONE).then(|| Box::new(marks))
+    }
+
+    /// The mark that keeps the object, and also what is inside a Namespace or below a run.
+    pub fn inherited_keep(&self, now: Time) -> Option<String> {
+        match &self.keep_until {
+            _ if self.keep => Some(KEEP.to_owned()),
+            Some(Ok(until)) if *until > now => Some(format!("{KEEP_UNTIL} {until}")),
+            Some(Err(cause)) => Some(format!("an unreadable {cause}")),
+            _ => None,
+        }
+    }
+
+    pub fn own_keep(&self, now: Time) -> Option<String> {
+        self.inherited_keep(now).or_else(|| self.foreign_keep.map(str::to_owned))
+    }
+}
+
+impl Expiry {
+    /// The latest time that the marks give. `None` when a TTL has no `start` to count from.
+    pub fn due(&self, start: Option<Time>) -> Option<Due> {
+        let by_ttl = match self.ttl {
+            Some(Ttl::Never) => Some(Due::Never),
+            Some(ttl) => Some(ttl.after(start?)),
+            None => None,
+        };
+        by_ttl.max(self.expires.map(Due::At))
+    }
+}
+
+/// The greater of a mark's annotation and label. Either being unreadable is an error.
+fn latest<T: std::str::FromStr<Err = String> + Ord>(metadata: &Metadata, key: &str) -> Result<Option<T>, String> {
+    metadata.marks(key).try_fold(None, |latest, text| {
+        text.parse().map(|value| latest.max(Some(value))).map_err(|cause| format!("{key}: {cause}"))
+    })
+}
+
+fn expiry(metadata: &Metadata) -> Result<Option<Expiry>, String> {
+    let (ttl, expires) = (latest(metadata, TTL)?, latest(metadata, EXPIRES)?);
+    Ok((ttl.is_some() || expires.is_some()).then_some(Expiry { ttl, expires }))
+}
+
+fn foreign_keep(metadata: &Metadata) -> Option<&'static str> {
+    if metadata.marks("helm.sh/resource-policy").next().is_some() {
+        return Some("helm.sh/resource-policy");
+    }
+    let forever = metadata.marks("janitor/ttl").any(|value| value.trim().eq_ignore_ascii_case("forever"));
+    forever.then_some("janitor/ttl: forever")
+}
+
+fn recreated_by(kind: &Kind, metadata: &Metadata) -> Option<&'static str> {
+    let label = |key| metadata.labels.label(key);
+    let annotated = |key| metadata.annotations.label(key).is_some();
+    if !metadata.owner_references.is_empty() {
+        None
+    } else if annotated("argocd.argoproj.io/tracking-id") || label("argocd.argoproj.io/instance").is_some() {
+        Some("Argo CD")
+    } else if label("kustomize.toolkit.fluxcd.io/name").or(label("helm.toolkit.fluxcd.io/name")).is_some() {
+        Some("Flux")
+    } else {
+        let managed = label("app.kubernetes.io/managed-by") == Some("Helm");
+        (kind.is(known::JOB) && managed && !annotated("helm.sh/hook")).then_some("Helm")
+    }
+}
+
+fn helm_record(kind: &Kind, metadata: &Metadata) -> Option<HelmRecord> {
+    let label = |key| metadata.labels.label(key);
+    if label("owner") != Some("helm") || !known::HELM_STORES.iter().any(|store| kind.is(*store)) {
+        return None;
+    }
+    Some(HelmRecord {
+        release: label("name").unwrap_or_default().to_owned(),
+        revision: label("version").and_then(|version| version.parse().ok()),
+        uninstalled: label("status") == Some("uninstalled"),
+    })
+}

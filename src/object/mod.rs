@@ -1,0 +1,110 @@
+//! Identity, and the few facts that are kept of an object.
+
+mod builtin_kinds;
+mod catalog;
+mod containers;
+mod finish;
+pub mod job;
+mod kind;
+mod labels;
+mod marks;
+pub mod pod;
+mod query;
+pub mod time;
+mod uses;
+pub mod wire;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use builtin_kinds::builtin_kind_names;
+pub use catalog::{Catalog, Presence, Resource};
+pub use containers::Containers;
+pub use finish::{Clock, Finish, Outcome, RunState};
+pub use kind::{Kind, KindName, KindNameError, known};
+pub use labels::{Label, LabelSource, Labels};
+pub use marks::Marks;
+pub use query::{Filter, Query};
+pub use time::{Due, Span, Time, Ttl};
+pub use uses::{Usable, Usage, Use, has_template, service_selector, uses_of_pod, uses_of_template};
+
+/// What planning needs to know of one object. It is small, because 150,000 are held at once.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub kind: Kind,
+    pub namespace: Option<Arc<str>>,
+    pub name: Box<str>,
+    /// Empty in a plain manifest.
+    pub uid: Box<str>,
+    pub resource_version: Box<str>,
+    pub created: Option<Time>,
+    pub terminating: bool,
+    pub has_orphan_finalizer: bool,
+    pub owners: Box<[OwnerRef]>,
+    pub state: RunState,
+    /// Only the labels that something will ask for.
+    pub labels: Labels,
+    pub marks: Option<Box<Marks>>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnerRef {
+    pub kind: Kind,
+    pub name: Box<str>,
+    pub uid: Box<str>,
+    pub controller: bool,
+}
+
+impl Object {
+    pub fn namespace(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+
+    /// The namespace that it counts as inside. A Namespace is inside itself.
+    pub fn home(&self) -> Option<&str> {
+        if self.kind.is(known::NAMESPACE) { Some(&self.name) } else { self.namespace() }
+    }
+
+    /// When a run finished, or when anything else was created.
+    pub fn aged_since(&self) -> Option<Time> {
+        if self.state == RunState::NotARun { self.created } else { self.state.finish().map(|finish| finish.at) }
+    }
+
+    /// The read that finds it by name.
+    pub fn query(&self) -> Query {
+        Query::new(&self.kind, self.namespace(), Filter::Name(self.name.to_string()))
+    }
+
+    pub fn marks(&self) -> &Marks {
+        self.marks.as_deref().unwrap_or(&Marks::NONE)
+    }
+
+    /// `Kind/name`, for a sentence in which the namespace is plain.
+    pub fn short(&self) -> String {
+        format!("{}/{}", self.kind.name(), self.name)
+    }
+}
+
+/// `Kind/namespace/name`, or `Kind/name` for a cluster-scoped object.
+impl fmt::Display for Object {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.namespace() {
+            Some(namespace) => write!(f, "{}/{namespace}/{}", self.kind.name(), self.name),
+            None => write!(f, "{}/{}", self.kind.name(), self.name),
+        }
+    }
+}
+
+impl OwnerRef {
+    /// Whether an object of the right kind and name is the one meant. Plain manifests have no UIDs.
+    pub fn means(&self, object: &Object) -> bool {
+        self.uid == object.uid || self.uid.is_empty() || object.uid.is_empty()
+    }
+}
+
+impl fmt::Display for OwnerRef {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}", self.kind.name(), self.name)
+    }
+}

@@ -1,0 +1,147 @@
+//! When a pod finished, and by which clock.
+
+use serde::Deserialize;
+
+use super::wire::{Condition, Envelope, Stamp, Text, or_default, part};
+use super::{Clock, Outcome, RunState, Time};
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Status<'a> {
+    #[serde(borrow, deserialize_with = "or_default")]
+    phase: Text<'a>,
+    #[serde(borrow, deserialize_with = "or_default")]
+    reason: Text<'a>,
+    start_time: Stamp,
+    #[serde(borrow, deserialize_with = "or_default")]
+    conditions: Vec<Condition<'a>>,
+    #[serde(borrow, deserialize_with = "or_default")]
+    container_statuses: Vec<Container<'a>>,
+    /// Native sidecars are among these. Ephemeral containers do not count.
+    #[serde(borrow, deserialize_with = "or_default")]
+    init_container_statuses: Vec<Container<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Container<'a> {
+    #[serde(borrow)]
+    name: Text<'a>,
+    #[serde(deserialize_with = "or_default")]
+    state: State,
+    #[serde(deserialize_with = "or_default")]
+    last_state: State,
+}
+
+#[derive(Default, Deserialize)]
+struct State {
+    running: Option<Times>,
+    terminated: Option<Times>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Times {
+    started_at: Stamp,
+    finished_at: Stamp,
+    exit_code: Option<i64>,
+}
+
+impl Container<'_> {
+    fn started(&self) -> bool {
+        self.state.running.is_some() || self.state.terminated.is_some() || self.last_state.terminated.is_some()
+    }
+
+    fn ended_at(&self) -> Option<Time> {
+        self.state.terminated.as_ref()?.finished_at.0
+    }
+
+    fn latest_time(&self) -> Option<Time> {
+        let states = [&self.state.running, &self.state.terminated, &self.last_state.terminated];
+        states.into_iter().flatten().filter_map(|times| times.finished_at.0.or(times.started_at.0)).max()
+    }
+}
+
+impl<'a> Status<'a> {
+    pub fn of(pod: &Envelope<'a>) -> serde_json::Result<Self> {
+        part(pod.status)
+    }
+
+    /// In phase Succeeded or Failed, so that it uses nothing any more.
+    pub fn is_terminal(&self) -> bool {
+        self.outcome().is_some()
+    }
+
+    pub fn state(&self, pod: &Envelope) -> serde_json::Result<RunState> {
+        let Some(outcome) = self.outcome() else { return Ok(RunState::Unfinished) };
+        let time = match self.containers_ended_at() {
+            Some(time) => Some((time, Clock::Containers)),
+            None => self.fallback_time(pod)?,
+        };
+        Ok(RunState::finished(outcome, time, pod.metadata.creation_timestamp.0))
+    }
+
+    /// The state that one container gives the pod, or `None` when it has no say.
+    pub fn state_by_container(&self, pod: &Envelope, name: &str) -> serde_json::Result<Option<RunState>> {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Spec<'a> {
+            #[serde(borrow, deserialize_with = "or_default")]
+            restart_policy: Text<'a>,
+        }
+        let Some(container) = self.container_statuses.iter().find(|container| &*container.name == name) else {
+            return Ok(None);
+        };
+        if &*part::<Spec>(pod.spec)?.restart_policy != "Never" {
+            return Ok(None);
+        }
+        // Without a time of its own the exit is the kubelet's guess, and the container may still run.
+        let Some(Times { finished_at: Stamp(Some(at)), exit_code: Some(code), .. }) = container.state.terminated else {
+            return Ok((!self.is_terminal()).then_some(RunState::Unfinished));
+        };
+        let outcome = match (code, self.outcome()) {
+            (_, Some(Outcome::Evicted)) => Outcome::Evicted,
+            (0, _) => Outcome::Succeeded,
+            _ => Outcome::Failed,
+        };
+        Ok(Some(RunState::finished(outcome, Some((at, Clock::MainContainer)), pod.metadata.creation_timestamp.0)))
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        match (&*self.phase, &*self.reason) {
+            ("Succeeded", _) => Some(Outcome::Succeeded),
+            ("Failed", "Evicted") => Some(Outcome::Evicted),
+            ("Failed", _) => Some(Outcome::Failed),
+            _ => None,
+        }
+    }
+
+    fn containers(&self) -> impl Iterator<Item = &Container<'a>> {
+        self.container_statuses.iter().chain(&self.init_container_statuses)
+    }
+
+    /// Only when some container ended and every one that started has a usable time.
+    fn containers_ended_at(&self) -> Option<Time> {
+        let mut started = self.containers().filter(|container| container.started());
+        started.try_fold(None, |latest, container| Some(latest.max(Some(container.ended_at()?))))?
+    }
+
+    fn fallback_time(&self, pod: &Envelope) -> serde_json::Result<Option<(Time, Clock)>> {
+        #[derive(Default, Deserialize)]
+        #[serde(default)]
+        struct Manager {
+            subresource: Option<String>,
+            time: Stamp,
+        }
+        let managers: Vec<Manager> = part(pod.metadata.managed_fields)?;
+        let status_updates = managers.iter().filter(|manager| manager.subresource.as_deref() == Some("status"));
+        let clocks = [
+            (self.containers().filter_map(Container::latest_time).max(), Clock::SomeContainer),
+            (self.conditions.iter().filter_map(|c| c.last_transition_time.0).max(), Clock::PodCondition),
+            (status_updates.filter_map(|manager| manager.time.0).max(), Clock::StatusUpdate),
+            (self.start_time.0, Clock::StartTime),
+            (pod.metadata.creation_timestamp.0, Clock::Creation),
+        ];
+        Ok(clocks.into_iter().filter_map(|(time, clock)| Some((time?, clock))).max())
+    }
+}

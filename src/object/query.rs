@@ -1,0 +1,54 @@
+//! One read: a kind, in a namespace or everywhere, perhaps narrowed.
+
+use std::fmt;
+
+use super::{Kind, Object};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Query {
+    pub kind: Kind,
+    /// `None` is the whole cluster.
+    pub namespace: Option<String>,
+    pub filter: Filter,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Filter {
+    All,
+    Name(String),
+    Labels(Vec<(String, String)>),
+    /// The records of the Helm release of this name.
+    Release(String),
+}
+
+impl Query {
+    pub fn new(kind: &Kind, namespace: Option<&str>, filter: Filter) -> Self {
+        Self { kind: kind.clone(), namespace: namespace.map(str::to_owned), filter }
+    }
+
+    /// Whether an API server would return the object.
+    pub fn finds(&self, object: &Object) -> bool {
+        object.kind == self.kind
+            && self.namespace.as_deref().is_none_or(|namespace| object.namespace() == Some(namespace))
+            && match &self.filter {
+                Filter::All => true,
+                Filter::Name(name) => *object.name == **name,
+                Filter::Labels(labels) => labels.iter().all(|(key, value)| object.labels.get(key) == Some(value)),
+                Filter::Release(name) => object.marks().helm_record.as_ref().is_some_and(|r| r.release == *name),
+            }
+    }
+}
+
+/// The step, for an error: `list jobs.batch in ci`.
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let resource = self.kind.resource_name();
+        match &self.filter {
+            Filter::Name(name) if self.namespace.is_some() || self.kind.namespaced() == Some(false) => {
+                write!(f, "get {resource} {name}")?;
+            }
+            _ => write!(f, "list {resource}")?,
+        }
+        self.namespace.as_ref().map_or(Ok(()), |namespace| write!(f, " in {namespace}"))
+    }
+}
