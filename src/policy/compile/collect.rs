@@ -1,0 +1,125 @@
+//! Checks a collect rule: one trigger, on kinds that suit it, and never wider than it looks.
+
+use super::Setting;
+use crate::object::{KindName, Span, known};
+use crate::policy::document::{CollectSection, ThresholdSection};
+use crate::policy::{Collect, OwnerEntry, Threshold, Trigger};
+use crate::yaml::Position;
+
+/// Leaves a controller time to see how its pod ended.
+const DEFAULT_MIN_AGE: Span = Span::minutes(5);
+
+const NARROW: &str = "add selector, names or where to its match";
+
+impl Setting<'_, '_> {
+    pub(super) fn collect(&mut self, mut section: CollectSection) -> Option<Collect> {
+        let trigger = self.trigger(&mut section);
+        let name = self.rule_name(section.name);
+        let match_section = section.matcher.value?;
+        let narrowing = [match_section.selector.at, match_section.names.at, match_section.condition.at];
+        let narrowed = match_section.misspelt || narrowing.iter().any(Option::is_some);
+        let kinds_at = match_section.kinds.at.unwrap_or(section.at);
+        let matcher = self.matcher(match_section)?;
+        self.check_kinds(&matcher.kinds, narrowed, kinds_at);
+        let (key, at, trigger) = trigger?;
+        match &trigger {
+            Trigger::AfterFinished(_) | Trigger::Threshold(_) => self.need_runs(&matcher.kinds, key, at),
+            Trigger::AfterCreation(_) if !narrowed && !self.scope_is_narrowed => self.notes.add(
+                at,
+                format!(
+                    "ttlAfterCreation would take every object of its kinds; {NARROW}, \
+                     or namespaces.include or namespaces.selector to the policy"
+                ),
+            ),
+            Trigger::AfterOwnerFinished { owners, .. } | Trigger::Orphaned { owners, .. }
+                if !narrowed && owners.iter().all(OwnerEntry::links_everything) =>
+            {
+                self.notes.add(
+                    at,
+                    format!("named and helmRelease link every object, so the rule would take them all; {NARROW}"),
+                );
+            }
+            _ => {}
+        }
+        Some(Collect {
+            name: name?,
+            scope: self.scope.clone(),
+            matcher,
+            trigger,
+            priority: section.priority.value.unwrap_or(0),
+            ignored_guards: section.ignore_guards.value.unwrap_or_default(),
+            propagation: section.propagation.value.unwrap_or_default(),
+            archive: section.archive.value.unwrap_or(true),
+        })
+    }
+
+    fn check_kinds(&mut self, kinds: &[KindName], narrowed: bool, at: Position) {
+        for name in kinds {
+            let kind = name.guess();
+            if kind.is(known::CRD) || kind.is(known::NODE) {
+                self.notes.add(
+                    at,
+                    format!("{name} is refused in a collect rule: too much goes with one; remove it from kinds"),
+                );
+            } else if kind.namespaced() == Some(false) && !kind.is(known::NAMESPACE) && !narrowed {
+                self.notes
+                    .add(at, format!("{name} is cluster-scoped, so namespaces do not restrict the rule; {NARROW}"));
+            }
+        }
+    }
+
+    /// The trigger, with its key and place.
+    fn trigger(&mut self, section: &mut CollectSection) -> Option<(&'static str, Position, Trigger)> {
+        let keys = [
+            ("ttlAfterFinished", section.after_finished.at),
+            ("ttlAfterOwnerFinished", section.after_owner_finished.at),
+            ("orphaned", section.orphaned.at),
+            ("ttlAfterCreation", section.after_creation.at),
+            ("expiryMarks", section.expiry_marks.at.filter(|_| section.expiry_marks.value != Some(false))),
+            ("threshold", section.threshold.at),
+        ];
+        let given: Vec<_> = keys.iter().filter_map(|(key, at)| Some((*key, (*at)?))).collect();
+        let (key, at) = match given[..] {
+            [one] => one,
+            [] if section.misspelt => return None,
+            [] => {
+                let all = keys.map(|(key, _)| key).join(", ");
+                return self.notes.refuse(section.at, format!("the rule has no trigger; give it one of {all}"));
+            }
+            [(first, _), (second, at), ..] => {
+                return self
+                    .notes
+                    .refuse(at, format!("a rule has one trigger, and this has {first} and {second}; split it"));
+            }
+        };
+        let takes_owners = section.after_owner_finished.given() || section.orphaned.given();
+        if let Some(at) = section.owners.at.filter(|_| !takes_owners) {
+            self.notes.add(
+                at,
+                "owners is only for ttlAfterOwnerFinished and orphaned; to match by owner, use match.ownerKinds",
+            );
+        }
+        let owners = if takes_owners { self.owners(section, key, at) } else { None };
+        let trigger = match key {
+            "ttlAfterFinished" => Trigger::AfterFinished(section.after_finished.value.take()?),
+            "ttlAfterOwnerFinished" => {
+                Trigger::AfterOwnerFinished { ttl: section.after_owner_finished.value.take()?, owners: owners? }
+            }
+            "orphaned" => Trigger::Orphaned { min_age: section.orphaned.value.take()?.min_age.value?, owners: owners? },
+            "ttlAfterCreation" => Trigger::AfterCreation(section.after_creation.value?),
+            "expiryMarks" => Trigger::ExpiryMarks,
+            _ => Trigger::Threshold(self.threshold(section.threshold.value.take()?)?),
+        };
+        Some((key, at, trigger))
+    }
+
+    fn threshold(&mut self, section: ThresholdSection) -> Option<Threshold> {
+        let max = section.max.value?.0;
+        let headroom = section.headroom.value.map_or(0, |headroom| headroom.0);
+        if headroom > 0 && headroom >= max {
+            return self.notes.refuse(section.headroom.at?, format!("headroom ({headroom}) must be below max ({max})"));
+        }
+        let (per, min_age) = (section.per.value.unwrap_or_default(), section.min_age.value.unwrap_or(DEFAULT_MIN_AGE));
+        Some(Threshold { max, target: max - headroom, per, min_age })
+    }
+}

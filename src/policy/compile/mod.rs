@@ -1,0 +1,197 @@
+//! Turns the sections of all files into one set of rules, checking what no single key shows.
+
+mod collect;
+mod owners;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSection, SpecSection};
+use super::form::{Each, Field, Form};
+use super::globs::Globs;
+use super::problem::{Notes, Problems};
+use super::rule::Last;
+use super::scalars::Name;
+use super::{Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, Scope, Source, lint, sources};
+use crate::object::{KindName, Ttl};
+use crate::yaml::Position;
+
+/// One document, whose lifecycles have been declared.
+struct Draft<'a> {
+    source: &'a Source,
+    name: String,
+    scope: Arc<Scope>,
+    /// The scope has `include` or `selector`, even a faulty one.
+    scope_is_narrowed: bool,
+    spec: SpecSection,
+}
+
+/// What a rule is compiled against.
+struct Setting<'a, 'n> {
+    policy: &'a str,
+    scope: &'a Arc<Scope>,
+    scope_is_narrowed: bool,
+    lifecycles: &'a Lifecycles,
+    rule_names: HashSet<String>,
+    notes: Notes<'n>,
+}
+
+pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loaded, Problems> {
+    let mut set = PolicySet { lifecycles: Lifecycles::builtin(&mut problems), ..PolicySet::default() };
+    // A lifecycle serves every policy, so all are declared before any rule is checked.
+    let drafts = drafts(sources, &mut set.lifecycles, &mut problems);
+    let mut places = BTreeMap::new();
+    for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
+        let notes = Notes { source, problems: &mut problems };
+        let (lifecycles, rule_names) = (&set.lifecycles, HashSet::new());
+        let mut setting = Setting { policy: &name, scope: &scope, scope_is_narrowed, lifecycles, rule_names, notes };
+        for section in sections(spec.collect) {
+            let at = section.at;
+            let rule = setting.collect(section);
+            places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
+            set.collect.extend(rule);
+        }
+        for section in sections(spec.preserve) {
+            let at = section.at;
+            let rule = setting.preserve(section);
+            places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
+            set.preserve.extend(rule);
+        }
+        set.policy_count += 1;
+    }
+    if set.policy_count == 0 && problems.is_empty() {
+        let files: Vec<_> = sources.iter().map(|source| source.name.as_str()).collect();
+        problems
+            .add_for_file(&files.join(", "), "found no policy; give a file with a RetentionPolicy, or builtin:default");
+    }
+    if !problems.is_empty() {
+        return Err(problems);
+    }
+    set.collect.sort_by(|a, b| a.name.cmp(&b.name));
+    set.preserve.sort_by(|a, b| a.name.cmp(&b.name));
+    owners::number_entries(&mut set.collect);
+    let warnings = lint::warnings(&set, &places);
+    Ok(Loaded { policies: set, warnings })
+}
+
+fn drafts<'a>(sources: &'a [Source], lifecycles: &mut Lifecycles, problems: &mut Problems) -> Vec<Draft<'a>> {
+    let (mut drafts, mut texts, mut names) = (Vec::new(), HashSet::new(), BTreeMap::new());
+    for source in sources.iter().filter(|source| texts.insert(&source.text)) {
+        let mut notes = Notes { source, problems };
+        for node in sources::documents(&mut notes) {
+            if let Some(kind) = node.get("kind").filter(|kind| kind.text() == Some("PolicyTest")) {
+                notes.add(kind.at, "this is a PolicyTest, not a policy; run it with \"kube-gc test\"");
+                continue;
+            }
+            let Some(document) = PolicyDocument::read(&node, &mut notes) else { continue };
+            let name = document.metadata.value.and_then(|metadata| metadata.name.at.zip(metadata.name.value));
+            if let Some((at, name)) = &name
+                && let Some(other) = names.insert(name.0.clone(), &source.name)
+            {
+                notes.add(
+                    *at,
+                    format!("a policy called {:?} is also in {other}; names are unique, so rename one", name.0),
+                );
+            }
+            let Some(mut spec) = document.spec.value else { continue };
+            let section = spec.namespaces.value.take();
+            let scope_is_narrowed = section.as_ref().map_or(spec.namespaces.given(), |scope| {
+                scope.include.given() || scope.selector.given() || scope.misspelt
+            });
+            let scope = Arc::new(section.map(|section| scope(section, &mut notes)).unwrap_or_default());
+            for section in spec.lifecycles.value.take().into_iter().flat_map(|each| each.0) {
+                lifecycles.declare(section, &scope, &mut notes);
+            }
+            let name = name.map(|(_, name)| name.0).unwrap_or_default();
+            drafts.push(Draft { source, name, scope, scope_is_narrowed, spec });
+        }
+    }
+    drafts
+}
+
+fn sections<T>(field: Field<Each<T>>) -> Vec<T> {
+    field.value.map(|each| each.0).unwrap_or_default()
+}
+
+fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
+    for field in [&section.include, &section.exclude] {
+        let mut patterns = field.value.iter().flat_map(Globs::patterns);
+        if let Some((at, pattern)) = field.at.zip(patterns.find(|p| p.contains(|c: char| c.is_uppercase() || c == '.')))
+        {
+            notes.add(at, format!("{pattern:?} can match no namespace; use lower case, and globs like team-*"));
+        }
+    }
+    Scope {
+        include: non_empty(section.include, "include", notes),
+        exclude: section.exclude.value.unwrap_or_default(),
+        selector: section.selector.value,
+    }
+}
+
+fn non_empty(field: Field<Globs>, key: &str, notes: &mut Notes) -> Option<Globs> {
+    match field.at.zip(field.value)? {
+        (at, globs) if globs.patterns().is_empty() => {
+            notes.refuse(at, format!("{key} is empty, so nothing would match; leave the key out to mean \"all\""))
+        }
+        (_, globs) => Some(globs),
+    }
+}
+
+impl Setting<'_, '_> {
+    fn rule_name(&mut self, field: Field<Name>) -> Option<String> {
+        let (at, Name(name)) = field.at.zip(field.value)?;
+        if !self.rule_names.insert(name.clone()) {
+            self.notes
+                .add(at, format!("this policy already has a rule called {name:?}; names are unique, so rename one"));
+        }
+        Some(format!("{}/{name}", self.policy))
+    }
+
+    fn matcher(&mut self, section: MatchSection) -> Option<Matcher> {
+        let names = non_empty(section.names, "names", &mut self.notes);
+        let kinds = section.kinds.value?.0;
+        if let Some(at) = section.outcome.at {
+            self.need_runs(&kinds, "outcome", at);
+        }
+        Some(Matcher {
+            kinds,
+            selector: section.selector.value,
+            names,
+            exclude_names: section.exclude_names.value.unwrap_or_default(),
+            owner_kinds: section.owner_kinds.value,
+            outcome: section.outcome.value,
+            condition: section.condition.value,
+        })
+    }
+
+    fn need_runs(&mut self, kinds: &[KindName], key: &str, at: Position) {
+        for kind in kinds.iter().filter(|kind| self.lifecycles.nature(kind.guess()) != Nature::Run) {
+            let declaration =
+                format!("{{kind: {kind}, succeeded: {{condition: Complete}}, failed: {{condition: Failed}}}}");
+            self.notes.add(
+                at,
+                format!(
+                    "{key} needs a kind that finishes, and {kind} has no lifecycle that does; \
+                     declare one under spec.lifecycles, like {declaration}"
+                ),
+            );
+        }
+    }
+
+    fn preserve(&mut self, section: PreserveSection) -> Option<Preserve> {
+        let name = self.rule_name(section.name);
+        let matcher = self.matcher(section.matcher.value?)?;
+        let last = section
+            .last
+            .value
+            .and_then(|last| Some(Last { count: last.count.value?.0, per: last.per.value.unwrap_or_default() }));
+        Some(Preserve {
+            name: name?,
+            scope: self.scope.clone(),
+            matcher,
+            period: section.period.value.unwrap_or(Ttl::Never),
+            last,
+            yields_to_threshold: section.yields.value.unwrap_or(false),
+        })
+    }
+}

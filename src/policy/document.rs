@@ -1,0 +1,212 @@
+//! The keys of a policy file, as they are written.
+
+use serde_json::{Value as Json, json};
+
+use super::Selector;
+use super::expression::Expression;
+use super::form::{Each, Form, NonEmpty, Pairs, section, words};
+use super::globs::Globs;
+use super::problem::Notes;
+use super::rule::{Ignorable, OutcomeTtl, Per, Place, Propagation};
+use super::scalars::{ApiVersion, ConditionStatus, Count, FieldPath, LabelKey, Name};
+use crate::object::{KindName, Outcome, Span, Ttl};
+use crate::yaml::{Node, Value};
+
+pub struct PolicyKind;
+
+words!(PolicyKind, "the kind of a policy": "RetentionPolicy" => Self);
+
+section!(PolicyDocument {
+    /// The version of the format.
+    api_version = "apiVersion" required: ApiVersion,
+    /// What the document is.
+    kind = "kind" required: PolicyKind,
+    /// The policy's name. Its rules are known as POLICY/RULE.
+    metadata = "metadata" required: MetadataSection,
+    /// The rules.
+    spec = "spec" required: SpecSection,
+});
+
+section!(MetadataSection {
+    /// Unique among those that are loaded together.
+    name = "name" required: Name,
+    /// For your own tools. kube-gc ignores them.
+    labels = "labels": Pairs<String, String>,
+    /// For your own tools. kube-gc ignores them.
+    annotations = "annotations": Pairs<String, String>,
+});
+
+section!(SpecSection {
+    /// The namespaces in which this policy's rules hold. The default is all.
+    namespaces = "namespaces": ScopeSection,
+    /// Rules that nominate objects for deletion. Each has one trigger.
+    collect = "collect": Each<CollectSection>,
+    /// Rules that veto a deletion, whichever policy nominated it.
+    preserve = "preserve": Each<PreserveSection>,
+    /// What "finished" means for a kind.
+    lifecycles = "lifecycles": Each<LifecycleSection>,
+});
+
+section!(ScopeSection {
+    /// Names or globs. A system namespace is swept only when it is named here literally.
+    include = "include": Globs,
+    /// Names or globs. They beat include.
+    exclude = "exclude": Globs,
+    /// A selector on the Namespace's labels.
+    selector = "selector": Selector,
+});
+
+section!(MatchSection {
+    /// Pod, Job and Kubernetes' other kinds by name; any other with its group, as TFJob.kubeflow.org.
+    kinds = "kinds" required: NonEmpty<KindName>,
+    /// A kubectl label selector, or matchLabels and matchExpressions.
+    selector = "selector": Selector,
+    /// Names or globs, of which one must match.
+    names = "names": Globs,
+    /// Names or globs, of which none may match.
+    exclude_names = "excludeNames": Globs,
+    /// It has an ownerReference to one of these kinds. An empty list means that it has no owner.
+    owner_kinds = "ownerKinds": Vec<KindName>,
+    /// How it finished. failed includes evicted.
+    outcome = "outcome": Outcome,
+    /// A CEL expression over object and now.
+    condition = "where": Expression,
+});
+
+section!(CollectSection {
+    /// Unique within the policy.
+    name = "name" required: Name,
+    /// For people.
+    description = "description": String,
+    /// The objects that the rule deletes. Every key given must hold.
+    matcher = "match" required: MatchSection,
+    /// Trigger: delete this long after the object finished.
+    after_finished = "ttlAfterFinished": OutcomeTtl,
+    /// Trigger: delete this long after all its owners finished. Needs owners.
+    after_owner_finished = "ttlAfterOwnerFinished": OutcomeTtl,
+    /// Trigger: delete when no owner exists. Needs owners.
+    orphaned = "orphaned": OrphanedSection,
+    /// Trigger: delete this long after creation.
+    after_creation = "ttlAfterCreation": Ttl,
+    /// Trigger: delete when its kube-gc/ttl or kube-gc/expires mark says so.
+    expiry_marks = "expiryMarks": bool,
+    /// Trigger: delete the oldest while too many have finished.
+    threshold = "threshold": ThresholdSection,
+    /// What may own the object, and how the two are linked.
+    owners = "owners": Each<OwnerSection>,
+    /// Of the timers that apply to an object, the highest priority decides. The default is 0.
+    priority = "priority": i64,
+    /// Guards that do not hold for this rule.
+    ignore_guards = "ignoreGuards": Vec<Ignorable>,
+    /// What Kubernetes does with the object's dependents. The default is Background.
+    propagation = "propagationPolicy": Propagation,
+    /// false deletes without archiving, even under --archive.
+    archive = "archive": bool,
+});
+
+section!(OrphanedSection {
+    /// How old the object must be. It counts from creation, not from the owner's removal.
+    min_age = "minAge" required: Span,
+});
+
+section!(ThresholdSection {
+    /// The most finished objects to leave.
+    max = "max" required: Count,
+    /// Delete down to this far below max. The default is 0.
+    headroom = "headroom": Count,
+    /// Count each group apart.
+    per = "per": Vec<Per>,
+    /// Never take what finished less than this long ago. The default is 5m.
+    min_age = "minAge": Span,
+});
+
+section!(OwnerSection {
+    /// The owner's kinds. With no other link, the owner is found through ownerReferences.
+    kinds = "kinds": NonEmpty<KindName>,
+    /// A selector on the owner's labels.
+    selector = "selector": Selector,
+    /// Link: both have these labels with the same values, in one namespace.
+    same_labels = "sameLabels": NonEmpty<LabelKey>,
+    /// Link: this label of the object holds the owner's name.
+    name_in_label = "nameInLabel": LabelKey,
+    /// Link: the owner has this NAME in any namespace, or is NAMESPACE/NAME.
+    named = "named": Place,
+    /// Link, for orphaned: the Helm release NAME in any namespace, or NAMESPACE/NAME.
+    helm_release = "helmRelease": Place,
+});
+
+section!(PreserveSection {
+    /// Unique within the policy.
+    name = "name" required: Name,
+    /// For people.
+    description = "description": String,
+    /// The objects that the rule keeps. Every key given must hold.
+    matcher = "match" required: MatchSection,
+    /// Keep only for so long after it finished, or after creation if its kind never finishes.
+    period = "for": Ttl,
+    /// Keep only the newest so many.
+    last = "last": LastSection,
+    /// A threshold may take the object, after all others.
+    yields = "yieldsToThreshold": bool,
+});
+
+section!(LastSection {
+    /// How many to keep in each group.
+    count = "count" required: Count,
+    /// What makes a group. The default is one group.
+    per = "per": Vec<Per>,
+});
+
+section!(LifecycleSection {
+    /// The kind, with its group.
+    kind = "kind" required: KindName,
+    /// When it has succeeded.
+    succeeded = "succeeded": EndingSection,
+    /// When it has failed. This wins if both hold.
+    failed = "failed": EndingSection,
+    /// The field that holds the finish time. Without it, the condition's time is used.
+    finished_at = "finishedAt": FieldPath,
+    /// The kind never finishes, and does not hold on to its finished pods.
+    standing = "standing": bool,
+    /// For Pod: which pods.
+    selector = "selector": Selector,
+    /// For Pod: with restartPolicy Never, this container's exit ends the run.
+    main_container = "mainContainer": Name,
+});
+
+section!(EndingSection {
+    /// The type of a condition in status.conditions.
+    condition = "condition": Name,
+    /// The status that the condition must have. The default is True.
+    status = "status": ConditionStatus,
+    /// A CEL expression over object and now.
+    expression = "where": Expression,
+});
+
+section!(OutcomesSection {
+    /// The TTL after a success. Left out, the rule does not apply to one.
+    succeeded = "succeeded": Ttl,
+    /// The TTL after a failure. Left out, the rule does not apply to one.
+    failed = "failed": Ttl,
+    /// The TTL after an eviction. The default is that of failed.
+    evicted = "evicted": Ttl,
+});
+
+impl Form for OutcomeTtl {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        match &node.value {
+            Value::Map(entries) if entries.is_empty() => {
+                notes.refuse(node.at, "the TTL is empty; give a duration, or one for succeeded, failed or evicted")
+            }
+            Value::Map(_) => {
+                let OutcomesSection { succeeded, failed, evicted, .. } = OutcomesSection::read(node, notes)?;
+                Some(Self { succeeded: succeeded.value, failed: failed.value, evicted: evicted.value })
+            }
+            _ => Ttl::read(node, notes).map(|ttl| Self { succeeded: Some(ttl), failed: Some(ttl), evicted: None }),
+        }
+    }
+
+    fn schema() -> Json {
+        json!({"anyOf": [Ttl::schema(), OutcomesSection::schema()]})
+    }
+}

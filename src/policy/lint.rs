@@ -1,0 +1,100 @@
+//! Finds rules that are valid, but can never fire.
+
+use std::collections::BTreeMap;
+
+use super::globs::Globs;
+use super::{Collect, Ignorable, Matcher, Nature, PolicySet, Problem, Scope, Selector, Source, Trigger};
+use crate::object::{Outcome, Ttl, known};
+use crate::yaml::Position;
+
+const OUTCOMES: [Outcome; 3] = [Outcome::Succeeded, Outcome::Failed, Outcome::Evicted];
+
+pub(super) fn warnings(set: &PolicySet, places: &BTreeMap<String, (&Source, Position)>) -> Vec<Problem> {
+    let collect = set.collect.iter().map(|rule| {
+        let cause = matches_nothing(&rule.scope, &rule.matcher)
+            .or_else(|| never_due(rule, set))
+            .or_else(|| shadowed(rule, set));
+        (&rule.name, cause)
+    });
+    let preserve = set.preserve.iter().map(|rule| {
+        let keeps_none = rule.last.as_ref().is_some_and(|last| last.count == 0).then(|| "last.count is 0".to_owned());
+        (&rule.name, matches_nothing(&rule.scope, &rule.matcher).or(keeps_none))
+    });
+    let warn = |(name, cause): (&String, Option<String>)| {
+        let (source, at) = places.get(name)?;
+        Some(Problem::at(source, *at, format!("the rule {name} can never fire: {}", cause?)))
+    };
+    collect.chain(preserve).filter_map(warn).collect()
+}
+
+fn matches_nothing(scope: &Scope, matcher: &Matcher) -> Option<String> {
+    let all_excluded = |include: &Option<Globs>, exclude: &Globs| {
+        exclude.patterns().iter().any(|pattern| pattern == "*")
+            || include.as_ref().is_some_and(|include| {
+                include.patterns().iter().all(|pattern| exclude.patterns().contains(pattern))
+                    || include.literals().is_some_and(|names| names.iter().all(|name| exclude.matches(name)))
+            })
+    };
+    let namespaced = matcher.kinds.iter().all(|kind| kind.guess().namespaced() != Some(false));
+    if let Some(key) = matcher.selector.iter().chain(&scope.selector).find_map(Selector::contradiction) {
+        Some(format!("its selector contradicts itself on {key:?}"))
+    } else if all_excluded(&matcher.names, &matcher.exclude_names) {
+        Some("excludeNames excludes every name".into())
+    } else if namespaced && all_excluded(&scope.include, &scope.exclude) {
+        Some("namespaces.exclude excludes every namespace".into())
+    } else {
+        let evictable = matcher.kinds.iter().any(|kind| kind.guess().is(known::POD));
+        (matcher.outcome == Some(Outcome::Evicted) && !evictable).then(|| "only pods are evicted".into())
+    }
+}
+
+fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
+    let Trigger::AfterFinished(ttl) = &rule.trigger else {
+        let only_runs = rule.matcher.kinds.iter().all(|kind| set.lifecycles.nature(kind.guess()) == Nature::Run);
+        let wants_unfinished = rule.matcher.condition.as_ref().is_some_and(|condition| {
+            let source = condition.source().replace([' ', '"', '\''], "");
+            ["object.status.phase==Pending", "object.status.phase==Running"].contains(&source.as_str())
+        });
+        let held = only_runs && wants_unfinished && !rule.ignores(Ignorable::Active);
+        return held.then(|| "it matches only unfinished runs, which the Active guard keeps; see ignoreGuards".into());
+    };
+    let outcome = rule.matcher.outcome?;
+    let timed = OUTCOMES.into_iter().any(|actual| outcome.includes(actual) && ttl.of(actual).is_some());
+    (!timed).then(|| format!("it matches the outcome {outcome}, which its TTL leaves out"))
+}
+
+fn shadowed(rule: &Collect, set: &PolicySet) -> Option<String> {
+    let is_threshold = rule.trigger.threshold().is_some();
+    let keeper = set.preserve.iter().find(|other| {
+        let for_ever = other.period == Ttl::Never && other.last.is_none();
+        for_ever && !(is_threshold && other.yields_to_threshold) && covers(&other.scope, &other.matcher, rule)
+    });
+    if let Some(keeper) = keeper {
+        return Some(format!("{} preserves all that it matches, for ever", keeper.name));
+    }
+    let winner = set.collect.iter().filter(|_| !is_threshold).find(|other| {
+        let always_applies = match (&other.trigger, &rule.trigger) {
+            (Trigger::AfterCreation(_), _) => true,
+            (Trigger::AfterFinished(theirs), Trigger::AfterFinished(ours)) => {
+                OUTCOMES.into_iter().all(|outcome| theirs.of(outcome).is_some() || ours.of(outcome).is_none())
+            }
+            _ => false,
+        };
+        other.priority > rule.priority && always_applies && covers(&other.scope, &other.matcher, rule)
+    });
+    winner.map(|winner| format!("{} matches all that it does, at a higher priority", winner.name))
+}
+
+/// Whether the scope and the matcher surely take every object that the rule does.
+fn covers(scope: &std::sync::Arc<Scope>, wide: &Matcher, rule: &Collect) -> bool {
+    let narrow = &rule.matcher;
+    let unscoped = scope.include.is_none() && scope.selector.is_none() && scope.exclude.patterns().is_empty();
+    (unscoped || std::sync::Arc::ptr_eq(scope, &rule.scope))
+        && narrow.kinds.iter().all(|kind| wide.kinds.iter().any(|other| other.same(kind)))
+        && (wide.selector.is_none() || wide.selector == narrow.selector)
+        && (wide.owner_kinds.is_none() || wide.owner_kinds == narrow.owner_kinds)
+        && (wide.outcome.is_none() || wide.outcome == narrow.outcome)
+        && (wide.condition.is_none() || wide.condition == narrow.condition)
+        && wide.names.is_none()
+        && wide.exclude_names.patterns().is_empty()
+}

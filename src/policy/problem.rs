@@ -1,0 +1,104 @@
+//! Mistakes in a file, each with its place and its source line.
+
+use std::fmt;
+
+use super::Source;
+use crate::printable::Printable;
+use crate::yaml::Position;
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Problem {
+    file: String,
+    at: Option<Position>,
+    pub message: String,
+    source_line: Option<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Problems(Vec<Problem>);
+
+/// A file with more mistakes than this is not a policy, and listing them all helps nobody.
+const MOST_PROBLEMS: usize = 200;
+/// Minified JSON is one line, which is too long to quote.
+const LONGEST_QUOTE: usize = 200;
+
+/// Takes down the mistakes of one file.
+pub struct Notes<'a> {
+    pub source: &'a Source,
+    pub problems: &'a mut Problems,
+}
+
+impl Notes<'_> {
+    pub fn add(&mut self, at: Position, message: impl Into<String>) {
+        if !self.is_full() {
+            self.problems.0.push(Problem::at(self.source, at, message.into()));
+        }
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.problems.0.len() >= MOST_PROBLEMS
+    }
+
+    /// Notes a mistake, and gives the `None` that stands for the value.
+    pub fn refuse<T>(&mut self, at: Position, message: impl Into<String>) -> Option<T> {
+        self.add(at, message);
+        None
+    }
+}
+
+impl Problem {
+    pub(super) fn at(source: &Source, at: Position, message: String) -> Self {
+        let line = source.text.lines().nth(at.line - 1).filter(|line| line.len() <= LONGEST_QUOTE);
+        Self { file: source.name.clone(), at: Some(at), message, source_line: line.map(|l| l.replace('\t', " ")) }
+    }
+}
+
+impl Problems {
+    pub(super) fn add_for_file(&mut self, file: &str, message: impl Into<String>) {
+        self.0.push(Problem { file: file.to_owned(), at: None, message: message.into(), source_line: None });
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// In the order of files and lines. An anchor that is used twice is reported once.
+    pub fn into_sorted(mut self) -> Vec<Problem> {
+        self.0.sort();
+        self.0.dedup();
+        self.0
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (file, message) = (Printable(&self.file), Printable(&self.message));
+        let Some(Position { line, column }) = self.at else { return write!(f, "{file}: {message}") };
+        write!(f, "{file}:{line}:{column}: {message}")?;
+        match &self.source_line {
+            Some(text) => write!(
+                f,
+                "\n{line:>5} | {}\n      | {:>column$}",
+                Printable(text),
+                "^",
+                column = column.min(LONGEST_QUOTE)
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The choice that `typed` was most likely meant to be.
+pub fn nearest<'a>(typed: &str, choices: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed: String = typed.to_lowercase().chars().filter(|c| !matches!(c, '_' | '-')).take(64).collect();
+    let distances = choices.into_iter().map(|choice| (strsim::osa_distance(&typed, &choice.to_lowercase()), choice));
+    distances.filter(|(distance, choice)| *distance <= (choice.len() / 4).max(1)).min().map(|(_, choice)| choice)
+}
+
+/// `did you mean "x"?`, or else the whole list.
+pub fn suggest(typed: &str, choices: &[&str]) -> String {
+    match nearest(typed, choices.iter().copied()) {
+        Some(choice) => format!("did you mean {choice:?}?"),
+        None => format!("use one of {}", choices.join(", ")),
+    }
+}

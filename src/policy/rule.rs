@@ -1,0 +1,196 @@
+//! Rules, once they are known to be sound.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::globs::Globs;
+use super::{Matcher, Selector};
+use crate::object::{Kind, KindName, Outcome, Span, Ttl};
+
+/// A policy's `spec.namespaces`.
+#[derive(Default)]
+pub struct Scope {
+    pub(super) include: Option<Globs>,
+    pub(super) exclude: Globs,
+    pub selector: Option<Selector>,
+}
+
+pub struct Collect {
+    /// `POLICY/RULE`.
+    pub name: String,
+    pub scope: Arc<Scope>,
+    pub matcher: Matcher,
+    pub trigger: Trigger,
+    pub priority: i64,
+    pub ignored_guards: Vec<Ignorable>,
+    pub propagation: Propagation,
+    pub archive: bool,
+}
+
+pub struct Preserve {
+    pub name: String,
+    pub scope: Arc<Scope>,
+    pub matcher: Matcher,
+    pub period: Ttl,
+    pub last: Option<Last>,
+    pub yields_to_threshold: bool,
+}
+
+pub struct Last {
+    pub count: usize,
+    pub per: Vec<Per>,
+}
+
+pub enum Trigger {
+    AfterFinished(OutcomeTtl),
+    AfterOwnerFinished { ttl: OutcomeTtl, owners: Vec<OwnerEntry> },
+    Orphaned { min_age: Span, owners: Vec<OwnerEntry> },
+    AfterCreation(Ttl),
+    ExpiryMarks,
+    Threshold(Threshold),
+}
+
+/// `None` means that the rule does not apply to that outcome.
+pub struct OutcomeTtl {
+    pub(super) succeeded: Option<Ttl>,
+    pub(super) failed: Option<Ttl>,
+    pub(super) evicted: Option<Ttl>,
+}
+
+pub struct Threshold {
+    pub max: usize,
+    /// `max` less the headroom.
+    pub target: usize,
+    pub per: Vec<Per>,
+    pub min_age: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Per {
+    Namespace,
+    Owner,
+    Outcome,
+    Label(String),
+}
+
+pub struct OwnerEntry {
+    /// Its place among the entries of all rules.
+    pub id: usize,
+    /// Empty for a Helm release.
+    pub kinds: Vec<KindName>,
+    pub selector: Option<Selector>,
+    pub link: Link,
+}
+
+pub enum Link {
+    References,
+    SameLabels(Vec<String>),
+    NameInLabel(String),
+    Named(Place),
+    HelmRelease(Place),
+}
+
+/// A name in one namespace, or in any.
+pub struct Place {
+    pub namespace: Option<String>,
+    pub name: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum Propagation {
+    #[default]
+    Background,
+    Foreground,
+    Orphan,
+}
+
+/// Where several hold, the first is the reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Guard {
+    Terminating,
+    MarkedKeep,
+    Preserved,
+    SystemNamespace,
+    Active,
+    ActiveOwner,
+    UnknownOwner,
+    InUse,
+    GitOps,
+    Cascade,
+    Undetermined,
+}
+
+/// The guards that `ignoreGuards` may name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ignorable {
+    Active,
+    ActiveOwner,
+    UnknownOwner,
+    InUse,
+    GitOps,
+}
+
+impl Scope {
+    /// By `include` and `exclude`. The selector needs the Namespace, and is tested apart.
+    pub fn admits_name(&self, namespace: &str) -> bool {
+        !self.exclude.matches(namespace) && self.include.as_ref().is_none_or(|include| include.matches(namespace))
+    }
+
+    pub fn names_literally(&self, namespace: &str) -> bool {
+        self.include.iter().flat_map(Globs::patterns).any(|pattern| pattern == namespace)
+    }
+}
+
+impl Collect {
+    pub fn ignores(&self, guard: Ignorable) -> bool {
+        self.ignored_guards.contains(&guard)
+    }
+}
+
+impl Trigger {
+    pub fn owners(&self) -> &[OwnerEntry] {
+        match self {
+            Self::AfterOwnerFinished { owners, .. } | Self::Orphaned { owners, .. } => owners,
+            _ => &[],
+        }
+    }
+
+    pub fn threshold(&self) -> Option<&Threshold> {
+        match self {
+            Self::Threshold(threshold) => Some(threshold),
+            _ => None,
+        }
+    }
+}
+
+impl OutcomeTtl {
+    pub fn of(&self, outcome: Outcome) -> Option<Ttl> {
+        match outcome {
+            Outcome::Succeeded => self.succeeded,
+            Outcome::Failed => self.failed,
+            Outcome::Evicted => self.evicted.or(self.failed),
+        }
+    }
+}
+
+impl OwnerEntry {
+    pub fn takes_kind(&self, kind: &Kind) -> bool {
+        self.kinds.iter().any(|name| name.names(kind))
+    }
+
+    /// `named` and `helmRelease` ask nothing of the object.
+    pub fn links_everything(&self) -> bool {
+        matches!(self.link, Link::Named(_) | Link::HelmRelease(_))
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{namespace}/{}", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds the files that `-p` names, and reads them into YAML documents.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::problem::{Notes, Problems, suggest};
+use crate::yaml::{self, Limits, Node};
+
+/// A ConfigMap holds no more than this, and the largest shipped policy is a few kB.
+const LARGEST_FILE: usize = 1 << 20;
+/// A policy nests eight deep.
+const LIMITS: Limits = Limits { depth: 32, expansion: 16 << 20 };
+
+struct Builtin {
+    name: &'static str,
+    default: bool,
+    text: &'static str,
+}
+
+const BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtin_policies.rs"));
+
+pub struct Source {
+    /// A path, or `builtin:NAME`.
+    pub name: String,
+    pub text: String,
+}
+
+fn builtin_names() -> impl Iterator<Item = &'static str> {
+    ["default"].into_iter().chain(BUILTINS.iter().map(|builtin| builtin.name))
+}
+
+pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Vec<Source> {
+    let mut sources = Vec::new();
+    for argument in arguments {
+        match argument.strip_prefix("builtin:") {
+            Some(name) => sources.extend(builtins(name, problems)),
+            None => sources.extend(files(Path::new(argument), problems)),
+        }
+    }
+    sources
+}
+
+fn builtins(name: &str, problems: &mut Problems) -> Vec<Source> {
+    let stem = name.trim_start_matches("optional/").trim_end_matches(".yaml");
+    let wanted = BUILTINS.iter().filter(|builtin| builtin.name == stem || (name == "default" && builtin.default));
+    let sources: Vec<_> = wanted.map(|b| Source { name: format!("builtin:{}", b.name), text: b.text.into() }).collect();
+    if sources.is_empty() {
+        let hint = suggest(name, &builtin_names().collect::<Vec<_>>());
+        problems.add_for_file(&format!("builtin:{name}"), format!("there is no such built-in policy; {hint}"));
+    }
+    sources
+}
+
+/// The file, or the files directly in the folder.
+pub(super) fn files(path: &Path, problems: &mut Problems) -> Vec<Source> {
+    let mut complain = |path: &Path, message: String| problems.add_for_file(&path.display().to_string(), message);
+    let paths = match path.is_dir().then(|| folder(path)) {
+        None => vec![path.to_owned()],
+        Some(Ok(paths)) if !paths.is_empty() => paths,
+        Some(listed) => {
+            let empty = "the folder holds no *.yaml, *.yml or *.json file (its subfolders are not searched)";
+            complain(path, listed.map_or_else(|error| format!("cannot read the folder: {error}"), |_| empty.into()));
+            Vec::new()
+        }
+    };
+    let read = |path: PathBuf| match read_text(&path) {
+        Ok(text) => Some(Source { name: path.display().to_string(), text }),
+        Err(error) => {
+            let builtin = builtin_names().find(|name| Path::new(name) == path);
+            let hint = builtin.map(|name| format!("; did you mean builtin:{name}?")).unwrap_or_default();
+            complain(&path, format!("cannot read the file: {error}{hint}"));
+            None
+        }
+    };
+    paths.into_iter().filter_map(read).collect()
+}
+
+/// A mounted ConfigMap holds symlinks to its files, and dot-entries that hold them again.
+pub(super) fn folder(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(path)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let wanted = [".yaml", ".yml", ".json"].iter().any(|ending| name.ends_with(ending));
+        let skipped = name.starts_with('.') || matches!(&*name, "kustomization.yaml" | "kustomization.yml");
+        if wanted && !skipped && !entry.path().is_dir() {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    yaml::as_utf8(File::open(path)?).take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > LARGEST_FILE {
+        return Err(io::Error::other("it is larger than the limit of 1 MiB; split it"));
+    }
+    Ok(yaml::text_of(bytes))
+}
+
+/// The documents up to the first that is not YAML.
+pub(super) fn documents(notes: &mut Notes) -> Vec<Node> {
+    let source = notes.source;
+    let mut documents = Vec::new();
+    let flaws = match yaml::Reader::new(&source.text, LIMITS) {
+        Err(flaw) => vec![flaw],
+        Ok(mut reader) => loop {
+            match reader.document(&mut Some) {
+                Ok(Some(document)) => documents.push(document),
+                end => break reader.repeated_keys.into_iter().chain(end.err()).collect(),
+            }
+        },
+    };
+    for flaw in flaws {
+        notes.add(flaw.at, flaw.message);
+    }
+    documents
+}
