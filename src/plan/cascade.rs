@@ -1,0 +1,78 @@
+//! What would be lost below each object.
+
+use std::collections::HashMap;
+
+use super::blind_spots::blind_spots;
+use super::graph::{closure, spread};
+use super::guards::Own;
+use super::world::World;
+use crate::object::RunState;
+use crate::snapshot::{Doubt, Id};
+
+/// Each map leads from an object to one below it that is in the way.
+pub struct Below {
+    /// Marked, or preserved by a rule that does not yield.
+    pub kept: HashMap<Id, Id>,
+    pub yielding: HashMap<Id, Id>,
+    pub active: HashMap<Id, Id>,
+    pub in_use: HashMap<Id, Id>,
+    pub doubts: HashMap<Id, Doubt>,
+    pub use_doubts: HashMap<Id, Doubt>,
+}
+
+impl Below {
+    pub fn new(world: &World, own: &Own) -> Self {
+        let (graph, snapshot) = (&world.graph, world.snapshot);
+        let up = |id| graph.above(id);
+        let dependents = || snapshot.ids().filter(|id| up(*id).next().is_some());
+        let over = |test: &dyn Fn(Id) -> bool| {
+            spread(dependents().filter(|id| test(*id)).flat_map(|id| up(id).map(move |owner| (owner, id))), up)
+        };
+        let doubts_over = |doubt: &dyn Fn(Id) -> Option<Doubt>| {
+            let explain =
+                |id, doubt| Doubt::from(format!("{} below it cannot be judged: {doubt}", world.object(id).short()));
+            let doubtful = dependents().filter_map(|id| Some((id, explain(id, doubt(id)?))));
+            spread(doubtful.flat_map(|(id, doubt)| up(id).map(move |owner| (owner, doubt.clone()))), up)
+        };
+        let is_kept = |id| own.keep_mark(world, id).is_some() || matches!(own.preserved.by(id), Some((_, false)));
+        let is_active = |id| world.object(id).state == RunState::Unfinished;
+        let mut below = Self {
+            kept: over(&is_kept),
+            yielding: over(&|id| matches!(own.preserved.by(id), Some((_, true)))),
+            active: over(&is_active),
+            in_use: used_from_outside(world, own),
+            doubts: doubts_over(&|id| own.doubt(world, id)),
+            use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
+        };
+        let must_stay = |id| {
+            let itself =
+                is_kept(id) || is_active(id) || own.preserved.by(id).is_some() || own.users.of.contains_key(&id);
+            itself
+                || [&below.kept, &below.yielding, &below.active, &below.in_use].iter().any(|map| map.contains_key(&id))
+        };
+        let blind = spread(blind_spots(world, must_stay), up);
+        below.doubts.extend(blind);
+        below
+    }
+}
+
+/// An owner is held when something below it has a user that is not below it too.
+fn used_from_outside(world: &World, own: &Own) -> HashMap<Id, Id> {
+    let (graph, mut held) = (&world.graph, HashMap::new());
+    for id in world.snapshot.ids().filter(|id| graph.above(*id).next().is_some()) {
+        let (users, is_record) = (own.users.of.get(&id), world.object(id).marks().helm_record.is_some());
+        if users.is_none() && !is_record {
+            continue;
+        }
+        let owners = closure(graph.above(id), |id| graph.above(id));
+        let mut covering = if is_record { Vec::new() } else { owners.clone() };
+        for user in users.into_iter().flatten() {
+            let around_user = closure([*user], |id| graph.above(id));
+            covering.retain(|owner| around_user.binary_search(owner).is_ok());
+        }
+        for owner in owners.into_iter().filter(|owner| covering.binary_search(owner).is_err()) {
+            held.entry(owner).or_insert(id);
+        }
+    }
+    held
+}

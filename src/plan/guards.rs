@@ -1,0 +1,170 @@
+//! The vetoes that hold for every trigger, in their order.
+
+use super::ancestry::Ancestry;
+use super::cascade::Below;
+use super::preserve::{self, Preserved};
+use super::usage::Users;
+use super::world::World;
+use super::{Reason, Verdict};
+use crate::object::{Presence, RunState, Time};
+use crate::policy::{Collect, Guard, Ignorable};
+use crate::snapshot::{Doubt, Id};
+
+const SYSTEM_NAMESPACES: [&str; 3] = ["kube-system", "kube-public", "kube-node-lease"];
+
+pub struct Guards {
+    pub own: Own,
+    below: Below,
+}
+
+/// What holds an object itself, as opposed to what is below it.
+pub struct Own {
+    pub preserved: Preserved,
+    pub users: Users,
+    ancestry: Ancestry,
+}
+
+pub struct Hold {
+    pub guard: Guard,
+    pub message: String,
+    pub(super) strength: Strength,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Strength {
+    /// A threshold may take the object, last.
+    Yields,
+    /// It might not hold if every read had worked.
+    Doubtful,
+    Firm,
+}
+
+impl Hold {
+    fn new(guard: Guard, message: impl Into<String>) -> Self {
+        let strength = if guard == Guard::Undetermined { Strength::Doubtful } else { Strength::Firm };
+        Self { guard, message: message.into(), strength }
+    }
+
+    pub(super) fn is_doubtful(&self) -> bool {
+        self.strength == Strength::Doubtful
+    }
+
+    pub(super) fn verdict(&self, rule: usize, due: Option<Time>) -> Verdict {
+        Verdict::new(Reason::Held(self.guard), rule, due, self.message.clone())
+    }
+}
+
+impl Own {
+    /// The keep mark on the object, on its Namespace or on a run above it.
+    pub fn keep_mark(&self, world: &World, id: Id) -> Option<String> {
+        let object = world.object(id);
+        let holders = world.namespace_of(object).iter().flatten().chain(self.ancestry.marked.get(&id));
+        let own = object.marks().own_keep(world.now).map(|mark| format!("it has {mark}"));
+        own.or_else(|| holders.copied().find_map(|holder| inherited_mark(world, holder)))
+    }
+
+    /// Why it cannot be told whether the object is marked, preserved or active.
+    pub fn doubt(&self, world: &World, id: Id) -> Option<Doubt> {
+        let object = world.object(id);
+        if let RunState::Unknown(doubt) = &object.state {
+            return Some(doubt.clone());
+        }
+        let doubt = world.namespace_of(object).as_ref().err();
+        doubt.or(self.ancestry.doubts.get(&id)).or(self.preserved.doubts.get(&id)).cloned()
+    }
+}
+
+fn inherited_mark(world: &World, holder: Id) -> Option<String> {
+    let holder = world.object(holder);
+    holder.marks().inherited_keep(world.now).map(|mark| format!("{} has {mark}", holder.short()))
+}
+
+impl Guards {
+    pub fn new(world: &World) -> Self {
+        let own = Own { preserved: Preserved::new(world), users: Users::new(world), ancestry: Ancestry::new(world) };
+        Self { below: Below::new(world, &own), own }
+    }
+
+    /// An owner that could not be read may have been due, and have taken the object along.
+    pub fn may_go_with_unread_owner(&self, world: &World, id: Id) -> bool {
+        let kind = &world.object(id).kind;
+        self.own.ancestry.doubts.contains_key(&id) && world.policies.collected_kinds().any(|name| !name.names(kind))
+    }
+
+    /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
+    pub fn holds(&self, world: &World, id: Id, rule_index: usize, linked: &[Id]) -> Vec<Hold> {
+        let (object, rule, own) = (world.object(id), &world.policies.collect[rule_index], &self.own);
+        let cascades = world.cascades(id, rule_index);
+        let heeds = |guard| !rule.ignores(guard);
+        let lineage = || [id].into_iter().chain(linked.iter().copied());
+        let linked_mark = |owner: &Id| {
+            inherited_mark(world, *owner).or_else(|| inherited_mark(world, *own.ancestry.marked.get(owner)?))
+        };
+        let system = object.home().filter(|home| SYSTEM_NAMESPACES.contains(home) && !rule.scope.names_literally(home));
+        let active_owner =
+            lineage().find_map(|id| own.ancestry.active.get(&id)).filter(|_| heeds(Ignorable::ActiveOwner));
+        let recreator = object.marks().recreated_by.filter(|_| heeds(Ignorable::GitOps));
+        let holds = [
+            object.terminating.then(|| Hold::new(Guard::Terminating, "it is already being deleted")),
+            own.keep_mark(world, id)
+                .or_else(|| linked.iter().find_map(linked_mark))
+                .map(|why| Hold::new(Guard::MarkedKeep, why)),
+            own.preserved.by(id).map(|(rule, yields)| Hold {
+                strength: if yields { Strength::Yields } else { Strength::Firm },
+                ..Hold::new(Guard::Preserved, preserve::describe(world, id, rule))
+            }),
+            system.map(|home| Hold::new(Guard::SystemNamespace, format!("{home} is not named in namespaces.include"))),
+            (object.state == RunState::Unfinished && heeds(Ignorable::Active))
+                .then(|| Hold::new(Guard::Active, "it has not finished")),
+            active_owner.map(|run| {
+                Hold::new(Guard::ActiveOwner, format!("{} above it has not finished", world.object(*run).short()))
+            }),
+            lineage().find_map(|id| self.unknown_owner(world, id)).filter(|_| heeds(Ignorable::UnknownOwner)),
+            self.in_use(world, id).filter(|_| heeds(Ignorable::InUse)).map(|why| Hold::new(Guard::InUse, why)),
+            recreator.map(|tool| Hold::new(Guard::GitOps, format!("{tool} would create it again"))),
+            cascades.then(|| self.cascade(world, id, rule)).flatten(),
+            self.doubt(world, id, rule, cascades, linked).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)),
+        ];
+        holds.into_iter().flatten().collect()
+    }
+
+    fn unknown_owner(&self, world: &World, id: Id) -> Option<Hold> {
+        let owner = self.own.ancestry.unknown_owner(world, id)?;
+        let hold = Hold::new(Guard::UnknownOwner, format!("{owner} is above it, and {} has no lifecycle", owner.kind));
+        // Sound discovery might have shown that the kind is gone.
+        let unsure = matches!(world.snapshot.catalog.presence(&owner.kind), Presence::Unknown(_));
+        Some(Hold { strength: if unsure { Strength::Doubtful } else { Strength::Firm }, ..hold })
+    }
+
+    fn in_use(&self, world: &World, id: Id) -> Option<String> {
+        let record = world.object(id).marks().helm_record.as_ref();
+        let user = self.own.users.of.get(&id).and_then(|users| users.first());
+        let by_user = user.map(|user| format!("it is in use by {}", world.object(*user).short()));
+        by_user.or(record.map(|record| format!("it is a record of the Helm release {}", record.release)))
+    }
+
+    fn cascade(&self, world: &World, id: Id, rule: &Collect) -> Option<Hold> {
+        let below = &self.below;
+        let obstacles = [
+            (below.kept.get(&id), "is marked or preserved", Strength::Firm),
+            (below.active.get(&id).filter(|_| !rule.ignores(Ignorable::Active)), "has not finished", Strength::Firm),
+            (below.in_use.get(&id).filter(|_| !rule.ignores(Ignorable::InUse)), "is in use", Strength::Firm),
+            (below.yielding.get(&id), "is preserved", Strength::Yields),
+        ];
+        obstacles.into_iter().find_map(|(dependent, state, strength)| {
+            let message = format!("{} would go with it, and {state}", world.object(*dependent?).short());
+            Some(Hold { strength, ..Hold::new(Guard::Cascade, message) })
+        })
+    }
+
+    fn doubt(&self, world: &World, id: Id, rule: &Collect, cascades: bool, linked: &[Id]) -> Option<Doubt> {
+        let heeds_use = !rule.ignores(Ignorable::InUse);
+        let others = [
+            linked.iter().find_map(|owner| self.own.ancestry.doubts.get(owner)),
+            self.own.users.doubts.get(&id).filter(|_| heeds_use),
+            self.below.doubts.get(&id).filter(|_| cascades),
+            self.below.use_doubts.get(&id).filter(|_| cascades && heeds_use),
+        ];
+        self.own.doubt(world, id).or_else(|| others.into_iter().flatten().next().cloned())
+    }
+}

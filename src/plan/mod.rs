@@ -1,0 +1,185 @@
+//! What still has to be read, and then the verdicts. Pure: no I/O, no async, no clock.
+
+pub mod access;
+mod ancestry;
+mod blind_spots;
+mod cascade;
+mod graph;
+mod groups;
+mod guards;
+mod links;
+mod notices;
+mod order;
+mod premises;
+mod preserve;
+pub mod reads;
+mod removal;
+mod threshold;
+mod timers;
+mod usage;
+mod verdict;
+mod world;
+
+use std::collections::HashMap;
+
+pub use graph::Ownership;
+pub use guards::Hold;
+pub use notices::Notice;
+pub use order::Deletion;
+pub use premises::Premise;
+pub use threshold::Count;
+pub use timers::Timing;
+pub use verdict::{Reason, Verdict};
+
+use self::guards::Guards;
+use self::links::Links;
+use self::removal::Removal;
+use self::timers::Timer;
+use self::world::World;
+use crate::policy::{Guard, PolicySet};
+use crate::snapshot::{Id, Snapshot, Target};
+
+pub struct Plan<'a> {
+    pub world: World<'a>,
+    links: Links<'a>,
+    guards: Guards,
+    verdicts: Vec<Option<Verdict>>,
+    removal: Removal,
+    /// What goes, and also what might have gone if every read had worked. Thresholds count by this.
+    discounted: Removal,
+    /// For each collect rule, the objects that it would take if nothing were in its way.
+    wanted: Vec<Vec<Id>>,
+    /// How many objects each collect rule matched.
+    pub collected: Vec<usize>,
+    pub counts: Vec<Count>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn make(snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
+        let world = World::new(snapshot, policies);
+        let mut plan = Self {
+            links: Links::new(&world),
+            guards: Guards::new(&world),
+            verdicts: Vec::with_capacity(snapshot.len()),
+            removal: Removal::new(snapshot.len()),
+            discounted: Removal::new(snapshot.len()),
+            wanted: vec![Vec::new(); policies.collect.len()],
+            collected: vec![0; policies.collect.len()],
+            counts: Vec::new(),
+            world,
+        };
+        plan.apply_timers();
+        plan.apply_thresholds();
+        plan
+    }
+
+    pub fn snapshot(&self) -> &'a Snapshot {
+        self.world.snapshot
+    }
+
+    pub fn policies(&self) -> &'a PolicySet {
+        self.world.policies
+    }
+
+    /// `None` when no collect rule matched the object, and it does not go with an owner.
+    pub fn verdict(&self, id: Id) -> Option<&Verdict> {
+        self.verdicts[id.index()].as_ref()
+    }
+
+    pub fn verdicts(&self) -> impl Iterator<Item = (Id, &Verdict)> {
+        self.snapshot().ids().filter_map(|id| Some((id, self.verdict(id)?)))
+    }
+
+    pub fn deletes(&self, id: Id) -> bool {
+        self.verdict(id).is_some_and(|verdict| verdict.reason.deletes())
+    }
+
+    /// What each collect rule that matches the object makes of it.
+    pub fn timings(&self, id: Id) -> Vec<(usize, Timing)> {
+        let collecting = self.world.matches(id).filter_map(|(target, doubt)| match target {
+            Target::Collect(rule) => Some((rule, doubt)),
+            _ => None,
+        });
+        let time = |(rule, doubt): (usize, Option<_>)| {
+            (rule, doubt.map_or_else(|| timers::timing(&self.world, &self.links, id, rule), Timing::Unknown))
+        };
+        collecting.map(time).collect()
+    }
+
+    /// Every guard that holds the object against the rule, in order.
+    pub fn holds(&self, id: Id, rule: usize) -> Vec<Hold> {
+        let linked = timers::timing(&self.world, &self.links, id, rule).into_owners();
+        self.guards.holds(&self.world, id, rule, &linked)
+    }
+
+    /// How many objects each preserve rule matched.
+    pub fn preserved_counts(&self) -> &[usize] {
+        &self.guards.own.preserved.matched
+    }
+
+    fn apply_timers(&mut self) {
+        let (mut going, mut doubtful) = (Vec::new(), Vec::new());
+        for id in self.snapshot().ids() {
+            let verdict = self.judge(id);
+            match verdict.as_ref().map(|verdict| (verdict.reason, verdict.rule)) {
+                Some((reason, rule)) if reason.deletes() => going.push((id, self.world.cascades(id, rule))),
+                Some((Reason::Held(Guard::Undetermined), _)) => doubtful.push((id, true)),
+                Some((Reason::Held(Guard::UnknownOwner), rule))
+                    if self.holds(id, rule).iter().all(Hold::is_doubtful) =>
+                {
+                    doubtful.push((id, true));
+                }
+                _ if self.guards.may_go_with_unread_owner(&self.world, id) => doubtful.push((id, true)),
+                _ => {}
+            }
+            self.verdicts.push(verdict);
+        }
+        self.remove(&going);
+        going.append(&mut doubtful);
+        self.discounted.remove(&self.world.graph, &going);
+    }
+
+    /// The verdict by timers alone.
+    fn judge(&mut self, id: Id) -> Option<Verdict> {
+        let timings = self.timings(id);
+        for (rule, timing) in timings.iter().filter(|(_, timing)| !matches!(timing, Timing::Unlinked)) {
+            self.collected[*rule] += 1;
+            if matches!(timing, Timing::Applies(timer) if timer.due.reached(self.world.now)) {
+                self.wanted[*rule].push(id);
+            }
+        }
+        let doubt = timings.iter().find_map(|(rule, timing)| match timing {
+            Timing::Unknown(cause) => Some(Verdict::undetermined(*rule, cause)),
+            _ => None,
+        });
+        let Some((rule, timer)) = timers::deciding(self.policies(), &timings) else {
+            return doubt.or_else(|| timers::idle_verdict(self.policies(), &timings));
+        };
+        match timers::held_back_by_mark(&self.world, id, timer) {
+            Err(cause) => doubt.or(Some(Verdict::undetermined(rule, &cause))),
+            Ok(Some(later)) => doubt.or(Some(later.verdict(rule, self.world.now))),
+            Ok(None) if !timer.due.reached(self.world.now) => doubt.or(Some(timer.verdict(rule, self.world.now))),
+            Ok(None) => Some(self.unless_held(id, rule, timer, doubt)),
+        }
+    }
+
+    fn unless_held(&self, id: Id, rule: usize, timer: &Timer, doubt: Option<Verdict>) -> Verdict {
+        match self.guards.holds(&self.world, id, rule, &timer.owners).first() {
+            Some(hold) => hold.verdict(rule, timer.due.time()),
+            None => doubt.unwrap_or_else(|| timer.verdict(rule, self.world.now)),
+        }
+    }
+
+    /// Takes the objects, and gives `WithOwner` to what Kubernetes then removes.
+    fn remove(&mut self, going: &[(Id, bool)]) {
+        let (snapshot, mut rules) = (self.snapshot(), HashMap::new());
+        for (id, owner) in self.removal.remove(&self.world.graph, going) {
+            let Some(&rule) = rules.get(&owner).or(self.verdict(owner).map(|verdict| &verdict.rule)) else { continue };
+            rules.insert(id, rule);
+            if !snapshot.object(id).terminating {
+                let message = format!("goes with {}", snapshot.object(owner).short());
+                self.verdicts[id.index()] = Some(Verdict::new(Reason::WithOwner, rule, None, message));
+            }
+        }
+    }
+}

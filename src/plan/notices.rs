@@ -1,0 +1,110 @@
+//! Says so when a rule does nothing, so that doing nothing does not look like success.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::{Plan, Reason};
+use crate::object::{Kind, known};
+use crate::policy::{Link, Matcher, Nature};
+
+#[derive(Serialize)]
+pub struct Notice {
+    pub reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    pub message: String,
+}
+
+impl Notice {
+    pub const NO_MATCH: &str = "NoMatch";
+    pub const NOT_SERVED: &str = "KindNotServed";
+    pub const NOT_IN_DUMP: &str = "KindNotInDump";
+
+    fn of_rule(reason: &'static str, rule: &str, message: String) -> Self {
+        Self { reason, rule: Some(rule.to_owned()), kind: None, message }
+    }
+}
+
+impl Plan<'_> {
+    pub fn notices(&self) -> Vec<Notice> {
+        let mut notices = self.missing_kinds();
+        for (index, rule) in self.policies().collect.iter().enumerate() {
+            notices.extend(if self.collected[index] == 0 {
+                self.no_match(&rule.name, &rule.matcher)
+            } else {
+                self.thwarted(index)
+            });
+        }
+        let idle = self.policies().preserve.iter().zip(self.preserved_counts()).filter(|(_, matched)| **matched == 0);
+        notices.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
+        notices
+    }
+
+    fn missing_kinds(&self) -> Vec<Notice> {
+        let (snapshot, catalog) = (self.snapshot(), &self.snapshot().catalog);
+        let (reason, kinds, text): (_, BTreeSet<_>, _) = if catalog.is_dump() {
+            let lacking = self.owner_kinds().into_iter().filter(|kind| catalog.get(kind).is_none());
+            (
+                Notice::NOT_IN_DUMP,
+                lacking.collect(),
+                "is an owner kind that the dump lacks, so all such owners count as gone",
+            )
+        } else {
+            let named = self.policies().named_kinds().map(|name| catalog.kind_named(name));
+            (Notice::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
+        };
+        let notice =
+            |kind| Notice { reason, rule: None, message: format!("{kind} {text}"), kind: Some(format!("{kind}")) };
+        kinds.into_iter().map(notice).collect()
+    }
+
+    /// The kinds whose absence a verdict can rest on.
+    fn owner_kinds(&self) -> BTreeSet<Kind> {
+        let (snapshot, policies, mut kinds) = (self.snapshot(), self.policies(), BTreeSet::new());
+        kinds.extend(self.verdicts().flat_map(|(id, _)| &snapshot.object(id).owners).map(|owner| owner.kind.clone()));
+        kinds.retain(|kind| policies.lifecycles.nature(kind) == Nature::Run);
+        for entry in policies.owner_entries() {
+            kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));
+            if let Link::HelmRelease(_) = entry.link {
+                kinds.extend(known::HELM_STORES.map(Kind::of));
+            }
+        }
+        kinds
+    }
+
+    /// A rule whose kinds could not be read has a warning instead.
+    fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Notice> {
+        let unread =
+            self.snapshot().reads().any(|(query, outcome)| outcome.is_err() && matcher.takes_kind(&query.kind));
+        (!unread).then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
+    }
+
+    /// When the rule has due objects, and none of them goes.
+    fn thwarted(&self, index: usize) -> Option<Notice> {
+        let (wanted, rules) = (&self.wanted[index], &self.policies().collect);
+        if wanted.is_empty() || wanted.iter().any(|id| self.removal.goes(*id)) {
+            return None;
+        }
+        let (mut obstacles, mut all_held) = (BTreeMap::<String, usize>::new(), true);
+        for verdict in wanted.iter().filter_map(|id| self.verdict(*id)) {
+            let other = &rules[verdict.rule];
+            all_held &= matches!(verdict.reason, Reason::Held(_));
+            let obstacle = match verdict.reason {
+                Reason::Held(_) => format!("held by {}", verdict.reason),
+                _ if verdict.rule == index => "held back by an expiry mark".to_owned(),
+                _ if other.priority > rules[index].priority => {
+                    format!("overridden by {} (priority {})", other.name, other.priority)
+                }
+                _ => format!("overridden by {} (later, at priority {})", other.name, other.priority),
+            };
+            *obstacles.entry(obstacle).or_default() += 1;
+        }
+        let obstacles: Vec<_> = obstacles.iter().map(|(obstacle, count)| format!("{count} {obstacle}")).collect();
+        let message =
+            format!("{} deletes none of its {} due: {}", rules[index].name, wanted.len(), obstacles.join(", "));
+        Some(Notice::of_rule(if all_held { "AllHeld" } else { "Overridden" }, &rules[index].name, message))
+    }
+}

@@ -1,0 +1,84 @@
+//! Which objects the preserve rules keep.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::groups;
+use super::world::World;
+use crate::object::{Due, RunState, Ttl};
+use crate::snapshot::{Doubt, Id, Target};
+
+#[derive(Default)]
+pub struct Preserved {
+    /// The firmest rule that holds: whether it yields, and its index.
+    rules: HashMap<Id, (bool, usize)>,
+    pub doubts: HashMap<Id, Doubt>,
+    /// How many objects each rule matched.
+    pub matched: Vec<usize>,
+}
+
+impl Preserved {
+    pub fn new(world: &World) -> Self {
+        let mut preserved = Self::default();
+        let mut members = vec![Vec::new(); world.policies.preserve.len()];
+        for id in world.snapshot.ids() {
+            for (target, doubt) in world.matches(id) {
+                match (target, doubt) {
+                    (Target::Preserve(rule), None) => members[rule].push(id),
+                    (Target::Preserve(_), Some(doubt)) => drop(preserved.doubts.insert(id, doubt)),
+                    _ => {}
+                }
+            }
+        }
+        for (rule, members) in members.into_iter().enumerate() {
+            preserved.matched.push(members.len());
+            preserved.apply(world, rule, members);
+        }
+        preserved
+    }
+
+    /// The rule that keeps the object, and whether all that do so yield to a threshold.
+    pub fn by(&self, id: Id) -> Option<(usize, bool)> {
+        self.rules.get(&id).map(|&(yields, rule)| (rule, yields))
+    }
+
+    fn apply(&mut self, world: &World, index: usize, members: Vec<Id>) {
+        let rule = &world.policies.preserve[index];
+        let (mut kept, mut timed) = (Vec::new(), Vec::new());
+        for id in members {
+            let object = world.object(id);
+            if object.state == RunState::Unfinished || (rule.period == Ttl::Never && rule.last.is_none()) {
+                kept.push(id);
+            } else if let Some(start) = object.aged_since() {
+                timed.push(Reverse((start, id)));
+            } else {
+                self.doubts.insert(id, format!("{} has no time to count from", rule.name).into());
+            }
+        }
+        // A threshold takes ties in the order of names, so the last names count as the newest.
+        timed.sort_unstable();
+        let mut newest: Vec<_> = timed.into_iter().map(|Reverse((_, id))| id).collect();
+        if let Some(last) = &rule.last {
+            let groups =
+                groups::split(world, newest.into_iter().filter(|id| !world.object(*id).terminating), &last.per);
+            newest = groups.into_iter().flat_map(|group| group.into_iter().take(last.count)).collect();
+        }
+        let within =
+            |id: &Id| world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.now));
+        let hold = (rule.yields_to_threshold, index);
+        for id in kept.into_iter().chain(newest.into_iter().filter(within)) {
+            self.rules.entry(id).and_modify(|firmest| *firmest = hold.min(*firmest)).or_insert(hold);
+        }
+    }
+}
+
+/// `preserved by spark/recent-drivers for another 6d`.
+pub fn describe(world: &World, id: Id, rule: usize) -> String {
+    let rule = &world.policies.preserve[rule];
+    let among = rule.last.as_ref().map(|last| format!(", as one of the newest {}", last.count)).unwrap_or_default();
+    match world.object(id).aged_since().map(|start| rule.period.after(start)) {
+        Some(Due::At(end)) => format!("preserved by {} for another {}{among}", rule.name, end.since(world.now)),
+        Some(Due::Never) => format!("preserved by {}{among}", rule.name),
+        None => format!("preserved by {}", rule.name),
+    }
+}

@@ -1,0 +1,190 @@
+//! The facts and rule matches of all that was read, and how sure each read is.
+
+mod entry;
+mod interner;
+mod reduce;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use entry::{Entry, Match, Target};
+pub use reduce::{Focus, Reducer};
+
+use crate::object::{Catalog, Filter, Kind, Labels, Object, Presence, Query, Resource, Time, known};
+use crate::policy::{PolicySet, Scope};
+
+/// An object's place in a settled snapshot. Ids follow namespace, kind and name, not the order of reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(u32);
+
+impl Id {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Why something cannot be told, as a clause for a person.
+pub type Doubt = Arc<str>;
+
+pub struct Snapshot {
+    pub now: Time,
+    pub catalog: Catalog,
+    /// From `-n`, sorted. Empty is the whole cluster.
+    pub namespaces: Vec<String>,
+    entries: Vec<Entry>,
+    reads: BTreeMap<Query, Result<(), Doubt>>,
+    rounds: u32,
+}
+
+pub enum Coverage<'a> {
+    /// What the snapshot lacks does not exist.
+    Complete,
+    Failed(&'a Doubt),
+    NotRead,
+}
+
+impl Snapshot {
+    pub fn new(now: Time, catalog: Catalog, namespaces: &[String]) -> Self {
+        let mut namespaces = namespaces.to_vec();
+        namespaces.sort();
+        namespaces.dedup();
+        Self { now, catalog, namespaces, entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
+    }
+
+    /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
+    pub fn record(&mut self, query: Query, result: Result<Vec<Entry>, String>) {
+        self.rounds += 1;
+        let outcome = result.map(|mut entries| {
+            entries.iter_mut().for_each(|entry| entry.round = self.rounds);
+            // Moving the smaller into the larger keeps 150,000 pods from being held twice.
+            if entries.len() > self.entries.len() {
+                std::mem::swap(&mut entries, &mut self.entries);
+            }
+            self.entries.append(&mut entries);
+        });
+        let outcome = outcome.map_err(|cause| format!("cannot {query}: {cause}").into());
+        self.reads.insert(query, outcome);
+    }
+
+    /// Sorts, keeps the latest read of each object, and applies what had to wait for the Namespaces.
+    pub fn settle(&mut self, policies: &PolicySet) {
+        self.entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then(b.round.cmp(&a.round)));
+        self.entries.dedup_by(|later, first| later.key() == first.key());
+        for index in 0..self.entries.len() {
+            if let Some(state) = self.entries[index].state_by_main_containers(self, policies) {
+                self.entries[index].settle(state);
+            }
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        ids(0..self.len())
+    }
+
+    pub fn entry(&self, id: Id) -> &Entry {
+        &self.entries[id.index()]
+    }
+
+    pub fn object(&self, id: Id) -> &Object {
+        &self.entry(id).object
+    }
+
+    pub fn find(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<Id> {
+        let index = self.entries.binary_search_by(|entry| entry.key().cmp(&(namespace, kind, name))).ok()?;
+        ids(index..index + 1).next()
+    }
+
+    /// The same object, by its UID, as another snapshot has it.
+    pub fn counterpart(&self, object: &Object) -> Option<Id> {
+        self.find(&object.kind, object.namespace(), &object.name).filter(|id| self.object(*id).uid == object.uid)
+    }
+
+    pub fn inside(&self, namespace: &str) -> impl Iterator<Item = Id> + use<> {
+        let start = self.entries.partition_point(|entry| entry.object.namespace() < Some(namespace));
+        ids(start..self.entries.partition_point(|entry| entry.object.namespace() <= Some(namespace)))
+    }
+
+    /// With `-n`, objects elsewhere are read only as possible owners.
+    pub fn in_scope(&self, object: &Object) -> bool {
+        let listed = |home: &str| self.namespaces.binary_search_by(|namespace| namespace.as_str().cmp(home)).is_ok();
+        self.namespaces.is_empty() || object.home().is_some_and(listed)
+    }
+
+    /// Whether the query, or a wider one, was answered.
+    pub fn coverage(&self, query: &Query) -> Coverage<'_> {
+        let wider = |namespace| self.reads.get(&Query::new(&query.kind, namespace, Filter::All));
+        let mut coverage = Coverage::NotRead;
+        for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
+            match outcome {
+                Ok(()) => return Coverage::Complete,
+                Err(cause) => coverage = Coverage::Failed(cause),
+            }
+        }
+        match coverage {
+            Coverage::NotRead if !self.serves(&query.kind) => Coverage::Complete,
+            coverage => coverage,
+        }
+    }
+
+    pub fn resource(&self, kind: &Kind) -> Resource {
+        self.catalog.get(kind).cloned().unwrap_or_else(|| Resource::assumed(kind))
+    }
+
+    /// The UID of `kube-system`, if that was read.
+    pub fn cluster_id(&self) -> Option<String> {
+        let id = self.find(&Kind::of(known::NAMESPACE), None, "kube-system")?;
+        Some(self.object(id).uid.to_string()).filter(|uid| !uid.is_empty())
+    }
+
+    /// False only when sound discovery shows that there is no such kind.
+    pub fn serves(&self, kind: &Kind) -> bool {
+        !matches!(self.catalog.presence(kind), Presence::NotServed)
+    }
+
+    /// `Ok` when the absence of a match proves that there is none.
+    pub fn certain_of(&self, query: &Query) -> Result<(), Doubt> {
+        match self.coverage(query) {
+            Coverage::Complete => Ok(()),
+            Coverage::Failed(cause) => Err(cause.clone()),
+            Coverage::NotRead => Err(format!("did not {query}").into()),
+        }
+    }
+
+    pub fn reads(&self) -> impl Iterator<Item = (&Query, &Result<(), Doubt>)> {
+        self.reads.iter()
+    }
+
+    /// Each read that failed and each item that was malformed, in words.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        let reads = self.reads.values().filter_map(|outcome| outcome.as_ref().err()).map(ToString::to_string);
+        reads.chain(self.entries.iter().filter_map(|e| Some(format!("cannot read {}: {}", e.object, e.damage()?))))
+    }
+
+    /// The Namespace object. One that is proved absent has no labels or marks.
+    pub fn namespace(&self, name: &str) -> Result<Option<Id>, Doubt> {
+        let kind = Kind::of(known::NAMESPACE);
+        match self.find(&kind, None, name).map(|id| (id, self.entry(id).damage())) {
+            Some((id, None)) => Ok(Some(id)),
+            Some((_, Some(cause))) => Err(format!("cannot read Namespace/{name}: {cause}").into()),
+            None => self.certain_of(&Query::new(&kind, None, Filter::Name(name.to_owned()))).map(|()| None),
+        }
+    }
+
+    /// Whether a Namespace, as [`Self::namespace`] gave it, passes a policy's `namespaces.selector`.
+    pub fn selected(&self, scope: &Scope, namespace: &Result<Option<Id>, Doubt>) -> Result<bool, Doubt> {
+        let Some(selector) = &scope.selector else { return Ok(true) };
+        Ok(match namespace.clone()? {
+            Some(id) => selector.matches(&self.object(id).labels),
+            None => selector.matches(&Labels::default()),
+        })
+    }
+}
+
+fn ids(range: Range<usize>) -> impl Iterator<Item = Id> {
+    range.map_while(|index| u32::try_from(index).ok().map(Id))
+}

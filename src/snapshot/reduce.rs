@@ -1,0 +1,239 @@
+//! Reduces an object's JSON to an entry. The object itself is not kept.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+use serde_json::{Value as Json, json};
+
+use super::interner::Interner;
+use super::{Doubt, Entry, Match, Target};
+use crate::object::wire::{Envelope, Reference};
+use crate::object::{
+    Catalog, Kind, Label, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, Use, has_template, known, pod,
+    service_selector, uses_of_pod, uses_of_template,
+};
+use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Scope, Subject};
+
+pub struct Reducer<'p> {
+    policies: &'p PolicySet,
+    catalog: Catalog,
+    now: Time,
+    label_keys: BTreeSet<&'p str>,
+    by_kind: HashMap<Kind, Rc<Interest<'p>>>,
+    kinds: HashMap<String, HashMap<String, Kind>>,
+    labels: HashSet<Label>,
+    namespaces: Interner<str>,
+    matches: Interner<[Match]>,
+    uses: Interner<[Use]>,
+    pub focus: Option<Focus>,
+}
+
+/// Collects, for the objects of one name, which keys of each rule do not hold.
+#[derive(Default)]
+pub struct Focus {
+    pub name: String,
+    pub misses: HashMap<(Kind, Option<String>, Target), Vec<Miss>>,
+}
+
+/// What the policies ask of one kind.
+struct Interest<'p> {
+    rules: Vec<(Target, &'p Scope, &'p Matcher)>,
+    owner_entries: Vec<&'p OwnerEntry>,
+    /// They are pods, and it matters whether a Service selects them.
+    selectable: bool,
+}
+
+/// An object's state, what it uses, and the states that its main containers would give it.
+type Progress = (RunState, Usage, Vec<(usize, RunState)>);
+
+impl<'p> Reducer<'p> {
+    pub fn new(policies: &'p PolicySet, catalog: &Catalog, now: Time) -> Self {
+        Self {
+            policies,
+            catalog: catalog.clone(),
+            now,
+            label_keys: policies.label_keys(),
+            by_kind: HashMap::new(),
+            kinds: HashMap::new(),
+            labels: HashSet::new(),
+            namespaces: Interner::default(),
+            matches: Interner::default(),
+            uses: Interner::default(),
+            focus: None,
+        }
+    }
+
+    /// Whether a metadata-only read would leave out something that planning needs.
+    pub fn needs_body(&mut self, kind: &Kind) -> bool {
+        let asked_for = self.interest(kind).rules.iter().any(|(_, _, matcher)| matcher.reads_body());
+        let is_run = self.policies.lifecycles.nature(kind) == Nature::Run;
+        !kind.is(known::SECRET) && (asked_for || is_run || has_template(kind) || kind.is(known::SERVICE))
+    }
+
+    /// An item from a server. One that is malformed but has a name becomes an entry that holds
+    /// itself and its owners back. Without a name, the whole read is unsound.
+    pub fn item(&mut self, resource: &Resource, json: &str) -> Result<Entry, String> {
+        let parsed = serde_json::from_str::<Envelope>(json).and_then(|envelope| self.reduce(resource, &envelope, json));
+        let deletable = |entry: &Entry| !entry.object.uid.is_empty() && !entry.object.resource_version.is_empty();
+        let identified =
+            |entry: &Entry| !entry.object.name.is_empty() && entry.object.namespace.is_some() == resource.namespaced;
+        let entry = parsed.ok().filter(deletable).or_else(|| self.salvage(resource, json));
+        entry.filter(identified).ok_or_else(|| "an item is too malformed to tell which object it is".into())
+    }
+
+    pub fn reduce(&mut self, resource: &Resource, envelope: &Envelope, json: &str) -> serde_json::Result<Entry> {
+        let (kind, metadata) = (&resource.kind, &envelope.metadata);
+        let namespace = match &*metadata.namespace {
+            _ if !resource.namespaced => None,
+            "" => self.catalog.is_dump().then_some("default"),
+            namespace => Some(namespace),
+        };
+        let subject = Subject { resource, namespace, envelope, json, now: self.now };
+        let interest = self.interest(kind);
+        let owners: Box<[_]> = metadata.owner_references.iter().map(|reference| self.owner(reference)).collect();
+        let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
+        let (state, usage, main_exits) = if kind.is(known::POD) { self.pod(&subject)? } else { self.other(&subject)? };
+        let all_labels = kind.is(known::NAMESPACE) || (interest.selectable && usage != Usage::None);
+        let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
+        let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).collect();
+        self.note_misses(&interest, &subject, &owner_kinds);
+        let object = Object {
+            kind: kind.clone(),
+            namespace: namespace.map(|namespace| self.namespaces.share(namespace)),
+            name: (*metadata.name).into(),
+            uid: (*metadata.uid).into(),
+            resource_version: (*metadata.resource_version).into(),
+            created: metadata.creation_timestamp.0,
+            terminating: metadata.deletion_timestamp.is_some(),
+            has_orphan_finalizer: metadata.finalizers.iter().any(|finalizer| &**finalizer == "orphan"),
+            owners,
+            state,
+            labels: labels.into_iter().map(|label| self.share_label(label)).collect(),
+            marks: Marks::read(kind, metadata),
+            usage,
+        };
+        let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
+        Ok(Entry { object, matches, main_exits: main_exits.into(), damaged: false, round: 0 })
+    }
+
+    fn pod(&mut self, subject: &Subject) -> serde_json::Result<Progress> {
+        let (envelope, mut exits) = (subject.envelope, Vec::new());
+        let status = pod::Status::of(envelope)?;
+        for (index, main) in self.policies.lifecycles.main_containers.iter().enumerate() {
+            let selected = main.selector.as_ref().is_none_or(|selector| selector.matches(&envelope.metadata.labels));
+            if selected && subject.namespace.is_some_and(|namespace| main.scope.admits_name(namespace)) {
+                exits.extend(status.state_by_container(envelope, &main.container)?.map(|state| (index, state)));
+            }
+        }
+        let usage =
+            if status.is_terminal() { Usage::None } else { Usage::Uses(self.uses.share(&uses_of_pod(envelope)?)) };
+        Ok((status.state(envelope)?, usage, exits))
+    }
+
+    fn other(&mut self, subject: &Subject) -> serde_json::Result<Progress> {
+        let (kind, state) = (&subject.resource.kind, self.policies.lifecycles.state(subject)?);
+        let usage = if kind.is(known::SERVICE) {
+            Usage::Selects(service_selector(subject.envelope)?.into_iter().collect())
+        } else if has_template(kind) && state.finish().is_none() {
+            Usage::Uses(self.uses.share(&uses_of_template(subject.envelope)?))
+        } else {
+            Usage::None
+        };
+        Ok((state, usage, Vec::new()))
+    }
+
+    /// Keeps the identity, the owners and, as far as they can be read, the labels and what the object uses.
+    fn salvage(&mut self, resource: &Resource, json: &str) -> Option<Entry> {
+        let whole: Json = serde_json::from_str(json).ok()?;
+        let mut attempt = |keys: &[&str], spec: &Json| {
+            let metadata: Json = keys.iter().map(|key| (*key, whole["metadata"][key].clone())).collect();
+            let json = json!({"metadata": metadata, "spec": spec}).to_string();
+            self.reduce(resource, &serde_json::from_str(&json).ok()?, &json).ok()
+        };
+        let keys = ["name", "namespace", "uid", "ownerReferences", "labels"];
+        let mut entry = attempt(&keys, &whole["spec"]).or_else(|| {
+            let mut entry = attempt(&keys[..4], &Json::Null)?;
+            entry.object.usage =
+                if matches!(entry.object.usage, Usage::Uses(_)) { Usage::Unknown } else { Usage::None };
+            Some(entry)
+        })?;
+        // The parser's own error may quote the object, which may be a Secret.
+        let cause = Doubt::from("the server's copy of it is malformed");
+        let interest = self.interest(&resource.kind);
+        let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
+        let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
+        entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
+        entry.settle(RunState::Unknown(cause));
+        entry.damaged = true;
+        Some(entry)
+    }
+
+    fn note_misses(&mut self, interest: &Interest, subject: &Subject, owners: &[Kind]) {
+        let Some(focus) = self.focus.as_mut().filter(|focus| focus.name == subject.name()) else { return };
+        for (target, _, matcher) in &interest.rules {
+            let key = (subject.resource.kind.clone(), subject.namespace.map(str::to_owned), *target);
+            focus.misses.insert(key, matcher.misses(subject, owners));
+        }
+    }
+
+    fn owner(&mut self, reference: &Reference) -> OwnerRef {
+        OwnerRef {
+            kind: self.kind(&reference.api_version, &reference.kind),
+            name: (*reference.name).into(),
+            uid: (*reference.uid).into(),
+            controller: reference.controller == Some(true),
+        }
+    }
+
+    /// The kind as the cluster has it, shared among all who name it.
+    pub fn kind(&mut self, api_version: &str, name: &str) -> Kind {
+        if let Some(kind) = self.kinds.get(api_version).and_then(|kinds| kinds.get(name)) {
+            return kind.clone();
+        }
+        let guess = Kind::from_api_version(api_version, name);
+        let kind = self.catalog.get(&guess).map_or(guess, |resource| resource.kind.clone());
+        self.kinds.entry(api_version.to_owned()).or_default().insert(name.to_owned(), kind.clone());
+        kind
+    }
+
+    fn share_label(&mut self, label: Label) -> Label {
+        self.labels.get(&label).cloned().unwrap_or_else(|| {
+            self.labels.insert(label.clone());
+            label
+        })
+    }
+
+    fn interest(&mut self, kind: &Kind) -> Rc<Interest<'p>> {
+        self.by_kind.entry(kind.clone()).or_insert_with(|| Rc::new(Interest::new(self.policies, kind))).clone()
+    }
+}
+
+impl<'p> Interest<'p> {
+    fn new(policies: &'p PolicySet, kind: &Kind) -> Self {
+        let collect =
+            policies.collect.iter().enumerate().map(|(i, rule)| (Target::Collect(i), &*rule.scope, &rule.matcher));
+        let preserve =
+            policies.preserve.iter().enumerate().map(|(i, rule)| (Target::Preserve(i), &*rule.scope, &rule.matcher));
+        Self {
+            rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
+            owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
+            selectable: kind.is(known::POD) && policies.names(known::SERVICE),
+        }
+    }
+
+    fn rules_in(&self, home: Option<&str>) -> impl Iterator<Item = &(Target, &'p Scope, &'p Matcher)> {
+        self.rules.iter().filter(move |(_, scope, _)| home.is_none_or(|home| scope.admits_name(home)))
+    }
+
+    fn matches(&self, subject: &Subject, owners: &[Kind]) -> Vec<Match> {
+        let rules =
+            self.rules_in(subject.home()).filter_map(|&(target, _, matcher)| match matcher.test(subject, owners) {
+                Ok(matched) => matched.then_some(Match { target, doubt: None }),
+                Err(cause) => Some(Match { target, doubt: Some(format!("its where failed: {cause}").into()) }),
+            });
+        let labels = &subject.envelope.metadata.labels;
+        let entries =
+            self.owner_entries.iter().filter(|entry| entry.selector.as_ref().is_none_or(|s| s.matches(labels)));
+        rules.chain(entries.map(|entry| Match { target: Target::Owner(entry.id), doubt: None })).collect()
+    }
+}
