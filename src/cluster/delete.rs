@@ -1,0 +1,66 @@
+//! One conditional DELETE.
+
+use http::Method;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::list::METADATA;
+use super::request::{Request, object_path, parse};
+use super::{ApiError, Cluster};
+use crate::object::wire::Metadata;
+use crate::object::{Object, Resource, known};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Deleted {
+    Now,
+    /// Accepted, and held by a finalizer or a grace period.
+    Terminating,
+    Already,
+    /// Its UID or resourceVersion is no longer the one that was read.
+    Changed,
+}
+
+#[derive(Deserialize)]
+struct Reply<'a> {
+    kind: String,
+    #[serde(borrow, default)]
+    metadata: Metadata<'a>,
+}
+
+impl Cluster {
+    /// One attempt: before another, the caller must check the deletion's premises again.
+    ///
+    /// Every option goes in the body, because the server then ignores the query: `?dryRun=All` with
+    /// a body really deletes. No grace period is sent, as zero saves nothing.
+    pub async fn delete(
+        &self,
+        resource: &Resource,
+        object: &Object,
+        propagation: impl Serialize,
+        dry_run: bool,
+    ) -> Result<Deleted, ApiError> {
+        let options = json!({
+            "apiVersion": "v1",
+            "kind": "DeleteOptions",
+            "preconditions": {"uid": object.uid, "resourceVersion": object.resource_version},
+            "propagationPolicy": propagation,
+            "dryRun": dry_run.then_some(["All"]),
+        });
+        let path = object_path(resource, object.namespace(), &object.name)?;
+        let request =
+            Request { method: Method::DELETE, path, accept: METADATA, body: options.to_string().into_bytes() };
+        let body = match self.exchange(&request).await {
+            Err(error) if error.proves_absent(&object.name) => return Ok(Deleted::Already),
+            Err(error) if error.code() == Some(409) && error.status().is_some() && !error.is_denial() => {
+                return Ok(Deleted::Changed);
+            }
+            result => result?,
+        };
+        // A pod comes back marked even when it is gone. A Namespace's finalizer is in its spec.
+        let Reply { kind, metadata } = parse(&body)?;
+        let held = !metadata.finalizers.is_empty()
+            || metadata.deletion_grace_period_seconds.is_some_and(|seconds| seconds > 0)
+            || object.kind.is(known::NAMESPACE);
+        Ok(if kind != "Status" && held { Deleted::Terminating } else { Deleted::Now })
+    }
+}

@@ -1,0 +1,137 @@
+//! How a request can fail, and when to try it again.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug)]
+pub enum ApiError {
+    /// No whole reply arrived. A write may still have happened.
+    Lost(String),
+    /// A reply that no API server would give.
+    Garbled(String),
+    Refused {
+        code: u16,
+        status: Option<Box<Status>>,
+        retry_after: Option<Duration>,
+    },
+    /// A signal or the deadline ended the run.
+    Stopped,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Status {
+    pub kind: String,
+    pub message: String,
+    pub details: Details,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Details {
+    pub name: String,
+    pub kind: String,
+}
+
+impl ApiError {
+    pub fn code(&self) -> Option<u16> {
+        match self {
+            Self::Refused { code, .. } => Some(*code),
+            _ => None,
+        }
+    }
+
+    pub fn status(&self) -> Option<&Status> {
+        match self {
+            Self::Refused { status, .. } => status.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub fn retry_after(&self) -> Option<Duration> {
+        match self {
+            Self::Refused { retry_after, .. } => *retry_after,
+            _ => None,
+        }
+    }
+
+    /// Only a 404 that names the object does. A removed CRD, an unknown resource and a proxy give others.
+    pub fn proves_absent(&self, name: &str) -> bool {
+        self.code() == Some(404) && self.status().is_some_and(|status| status.details.name == name)
+    }
+
+    /// An admission webhook can answer with any code, and will answer the same again.
+    pub fn is_denial(&self) -> bool {
+        self.status().is_some_and(|status| status.message.contains("denied the request"))
+    }
+
+    fn may_pass(&self) -> bool {
+        match self {
+            Self::Lost(_) | Self::Garbled(_) => true,
+            Self::Refused { code: 404, status, .. } => status.is_none(),
+            Self::Refused { code, .. } => matches!(code, 408 | 429 | 500 | 502..=504) && !self.is_denial(),
+            Self::Stopped => false,
+        }
+    }
+}
+
+impl fmt::Display for ApiError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Lost(cause) => f.write_str(cause),
+            Self::Garbled(cause) => write!(f, "the reply is not what an API server sends ({cause})"),
+            Self::Stopped => f.write_str("the run was stopped first"),
+            Self::Refused { code: 401, .. } => {
+                f.write_str("the server refuses the credentials (401 Unauthorized); log in again")
+            }
+            Self::Refused { code: 403, status: Some(status), .. } if status.message.contains("\" cannot ") => {
+                let who = status.message.split_once("forbidden: ").map_or(&*status.message, |(_, who)| who);
+                write!(f, "forbidden ({who}); \"kube-gc rbac\" prints the role that is needed")
+            }
+            Self::Refused { code, status: Some(status), .. } => write!(f, "{} (HTTP {code})", status.message),
+            Self::Refused { code: 429, .. } => f.write_str("the server is overloaded (HTTP 429); try again later"),
+            Self::Refused { code, .. } => {
+                write!(f, "HTTP {code}, with no Kubernetes Status; a proxy may have answered")
+            }
+        }
+    }
+}
+
+/// Bounded retries with jitter.
+#[derive(Default)]
+pub struct Backoff {
+    failures: u32,
+    throttles: u32,
+}
+
+const ATTEMPTS: u32 = 5;
+/// A 429 is the server's normal way to share itself out, so it gets more patience.
+const THROTTLED_ATTEMPTS: u32 = 10;
+const FIRST_PAUSE: Duration = Duration::from_millis(200);
+
+impl Backoff {
+    /// How long to wait before the next attempt, or `None` to give up.
+    pub fn after(&mut self, error: &ApiError) -> Option<Duration> {
+        let (count, limit) = match error.code() {
+            Some(429) => (&mut self.throttles, THROTTLED_ATTEMPTS),
+            _ => (&mut self.failures, ATTEMPTS),
+        };
+        *count += 1;
+        let pause = FIRST_PAUSE * (1 << (*count - 1).min(4));
+        let jittered = error.retry_after().unwrap_or(pause / 2) + pause.mul_f64(fastrand::f64() / 2.0);
+        (error.may_pass() && *count < limit).then_some(jittered)
+    }
+}
+
+/// An error and its sources in one line, each said once.
+pub fn causes(error: &dyn std::error::Error) -> String {
+    let mut text = error.to_string();
+    for cause in std::iter::successors(error.source(), |cause| cause.source()).map(ToString::to_string) {
+        if !text.contains(&cause) {
+            text = format!("{text}: {cause}");
+        }
+    }
+    text.replace("ServiceError: ", "").replace("client error (Connect): ", "")
+}

@@ -1,0 +1,136 @@
+//! Reads objects: one by name, or a list page by page.
+
+use bytes::Bytes;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use tokio::task::JoinSet;
+
+use super::request::{JSON, Request, collection_path, escape, lost, object_path, parse};
+use super::{ApiError, Backoff, Cluster};
+use crate::object::wire::or_default;
+use crate::object::{Filter, Query, Resource};
+
+/// About 2.5 MB of pods. Two pages are held at once.
+const PAGE_SIZE: usize = 500;
+/// A list starts again after a 410, and gives up if the server keeps compacting faster than it pages.
+const LIST_ATTEMPTS: usize = 3;
+
+const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+pub(super) const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Whole,
+    Metadata,
+}
+
+/// Both fields are required, so that no other reply can pass for an empty list.
+#[derive(Deserialize)]
+struct Page<'a> {
+    metadata: PageMetadata,
+    #[serde(borrow, deserialize_with = "or_default")]
+    items: Vec<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+struct PageMetadata {
+    #[serde(rename = "continue", default, deserialize_with = "or_default")]
+    next: String,
+}
+
+impl Cluster {
+    /// Every object that the query finds, each reduced as it streams by. All of them, or an error.
+    pub async fn read<T>(
+        &self,
+        resource: &Resource,
+        query: &Query,
+        shape: Shape,
+        mut reduce: impl FnMut(&str) -> Result<T, String>,
+    ) -> Result<Vec<T>, ApiError> {
+        let namespace = query.namespace.as_deref();
+        let selector = match &query.filter {
+            Filter::Name(name) if namespace.is_some() || !resource.namespaced => {
+                let body = self.get(resource, namespace, name, shape).await?;
+                return body
+                    .iter()
+                    .map(|body| reduce(parse::<&RawValue>(body)?.get()).map_err(ApiError::Garbled))
+                    .collect();
+            }
+            Filter::All => String::new(),
+            Filter::Name(name) => format!("&fieldSelector={}", escape(&format!("metadata.name={name}"))),
+            Filter::Release(name) => format!("&labelSelector={}", escape(&format!("owner=helm,name={name}"))),
+            Filter::Labels(labels) => {
+                let pairs: Vec<_> = labels.iter().map(|(key, value)| format!("{key}={value}")).collect();
+                format!("&labelSelector={}", escape(&pairs.join(",")))
+            }
+        };
+        // No resourceVersion: "0" may be stale, and ignores the limit.
+        let path = format!("{}?limit={PAGE_SIZE}{selector}", collection_path(resource, namespace));
+        let first = Request::get(path, if shape == Shape::Metadata { METADATA_LIST } else { JSON });
+        let mut attempts = 1;
+        loop {
+            match self.pages(&first, &mut reduce).await {
+                Err(error) if error.code() == Some(410) && attempts < LIST_ATTEMPTS => attempts += 1,
+                result => return result,
+            }
+        }
+    }
+
+    /// `None` only when the server proves that there is no such object.
+    pub async fn get(
+        &self,
+        resource: &Resource,
+        namespace: Option<&str>,
+        name: &str,
+        shape: Shape,
+    ) -> Result<Option<Bytes>, ApiError> {
+        let request = Request::get(
+            object_path(resource, namespace, name)?,
+            if shape == Shape::Metadata { METADATA } else { JSON },
+        );
+        match self.fetch(&request, |body| parse::<&RawValue>(&body).map(drop).map(|()| body)).await {
+            Err(error) if error.proves_absent(name) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// The server prepares each page while the one before it is being reduced.
+    async fn pages<T>(
+        &self,
+        first: &Request,
+        reduce: &mut impl FnMut(&str) -> Result<T, String>,
+    ) -> Result<Vec<T>, ApiError> {
+        let (mut items, mut request, mut backoff, mut coming) =
+            (Vec::new(), first.clone(), Backoff::default(), JoinSet::new());
+        coming.spawn(self.clone().page(request.clone(), None));
+        while let Some(body) = coming.join_next().await {
+            let body = body.map_err(lost)??;
+            let page: Page = match parse(&body) {
+                Ok(page) => page,
+                Err(error) => {
+                    coming.spawn(self.clone().page(request.clone(), Some(backoff.after(&error).ok_or(error)?)));
+                    continue;
+                }
+            };
+            if !page.metadata.next.is_empty() {
+                let path = format!("{}&continue={}", first.path, escape(&page.metadata.next));
+                if path == request.path {
+                    return Err(ApiError::Garbled("it repeats a page".into()));
+                }
+                (request.path, backoff) = (path, Backoff::default());
+                coming.spawn(self.clone().page(request.clone(), None));
+            }
+            for item in page.items {
+                items.push(reduce(item.get()).map_err(ApiError::Garbled)?);
+            }
+        }
+        Ok(items)
+    }
+
+    async fn page(self, request: Request, pause: Option<std::time::Duration>) -> Result<Bytes, ApiError> {
+        if let Some(pause) = pause {
+            tokio::time::sleep(pause).await;
+        }
+        self.fetch(&request, Ok).await
+    }
+}

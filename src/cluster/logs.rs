@@ -1,0 +1,96 @@
+//! Streams one container's log, and tells a log that can never be had from a failure.
+
+use bytes::Bytes;
+use http_body_util::BodyExt;
+use kube::client::Body;
+
+use super::request::{Request, escape, lost};
+use super::{ApiError, Cluster};
+
+pub struct LogRequest<'a> {
+    pub namespace: &'a str,
+    pub pod: &'a str,
+    /// The pod's `spec.nodeName`.
+    pub node: Option<&'a str>,
+    pub container: &'a str,
+    pub previous: bool,
+    pub tail: Option<usize>,
+}
+
+pub enum Logs {
+    Stream(LogStream),
+    /// Asking again will not help, for this reason.
+    Never(&'static str),
+}
+
+pub struct LogStream {
+    cluster: Cluster,
+    first: Option<Bytes>,
+    body: Body,
+}
+
+const DROPPED: &str = "the kubelet has dropped it";
+/// A kubelet sends these with status 200 in place of a log that it no longer has.
+const APOLOGIES: [&str; 2] = ["unable to retrieve container logs for ", "failed to try resolving symlinks in path "];
+
+impl Cluster {
+    pub async fn logs(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
+        let (namespace, pod, container) = (escape(wanted.namespace), escape(wanted.pod), escape(wanted.container));
+        let mut path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/log?container={container}");
+        path.extend(wanted.previous.then_some("&previous=true"));
+        path.extend(wanted.tail.map(|lines| format!("&tailLines={lines}")));
+        let request = Request::get(path, "*/*");
+        let response = match self.retrying(&request.path, || self.in_time(self.open(&request))).await {
+            Ok(response) if response.status() == 204 => return Ok(Logs::Never("the pod was never scheduled")),
+            Ok(response) => response,
+            Err(error) => return never(&error, wanted).map(Logs::Never).ok_or(error),
+        };
+        let mut stream = LogStream { cluster: self.clone(), first: None, body: response.into_body() };
+        let first = stream.next().await?;
+        let apology = first.as_ref().is_some_and(|text| {
+            APOLOGIES.iter().any(|apology| text.starts_with(apology.as_bytes()))
+                && !text.trim_ascii_end().contains(&b'\n')
+        });
+        if apology {
+            let Some(more) = stream.next().await? else { return Ok(Logs::Never(DROPPED)) };
+            return Ok(Logs::Stream(LogStream {
+                first: Some([first.unwrap_or_default(), more].concat().into()),
+                ..stream
+            }));
+        }
+        Ok(Logs::Stream(LogStream { first, ..stream }))
+    }
+}
+
+fn never(error: &ApiError, wanted: &LogRequest) -> Option<&'static str> {
+    let status = error.status()?;
+    let says = |phrases: &[&str]| phrases.iter().any(|phrase| status.message.contains(phrase));
+    match error.code()? {
+        // The kubelet's own 404, as the API server passes it on.
+        404 if status.details.kind == "pods/log" => Some(DROPPED),
+        // This names the node, under the kind "pods", and does not mean that the pod is gone.
+        404 if wanted.node == Some(&status.details.name) => Some("its node is gone"),
+        404 if status.details.name == wanted.pod => Some("the pod is gone"),
+        400 if says(&["is waiting to start", "does not have a host assigned"]) => Some("the container never started"),
+        400 if says(&["is terminated", "is not available", "not found"]) => Some(DROPPED),
+        _ => None,
+    }
+}
+
+impl LogStream {
+    /// The time-out is for each chunk, as a log may be of any size.
+    pub async fn next(&mut self) -> Result<Option<Bytes>, ApiError> {
+        if let Some(first) = self.first.take() {
+            return Ok(Some(first));
+        }
+        let chunk = self.cluster.in_time(async {
+            while let Some(frame) = self.body.frame().await {
+                if let Some(data) = frame.map_err(lost)?.into_data().ok().filter(|data| !data.is_empty()) {
+                    return Ok(Some(data));
+                }
+            }
+            Ok(None)
+        });
+        self.cluster.0.stop.run_until_cancelled(chunk).await.unwrap_or(Err(ApiError::Stopped))
+    }
+}

@@ -1,0 +1,82 @@
+//! The only holder of a `kube::Client`: connect, discover, page, retry, pace.
+
+mod delete;
+mod discovery;
+mod error;
+mod list;
+mod login;
+mod logs;
+mod pacer;
+mod request;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+pub use delete::Deleted;
+pub use error::{ApiError, Backoff, causes};
+pub use list::Shape;
+pub use login::{Login, LoginError};
+pub use logs::{LogRequest, LogStream, Logs};
+pub use pacer::Pacer;
+use tokio_util::sync::CancellationToken;
+
+use crate::object::Time;
+
+#[derive(Clone)]
+pub struct Cluster(Arc<Connection>);
+
+struct Connection {
+    login: Login,
+    /// Replaced when the server refuses its credentials.
+    client: Mutex<kube::Client>,
+    context: Option<String>,
+    server: String,
+    /// The `Date` of the latest reply.
+    server_time: Mutex<Option<Time>>,
+    /// Ends reads at once. Writes in flight always finish.
+    stop: CancellationToken,
+}
+
+impl Cluster {
+    /// Reads the credentials. Nothing is sent yet.
+    pub async fn connect(login: Login, stop: CancellationToken) -> Result<Self, LoginError> {
+        let session = login.open().await?;
+        Ok(Self(Arc::new(Connection {
+            login,
+            client: Mutex::new(session.client),
+            context: session.context,
+            server: session.server,
+            server_time: Mutex::new(None),
+            stop,
+        })))
+    }
+
+    /// `None` inside a pod.
+    pub fn context(&self) -> Option<&str> {
+        self.0.context.as_deref()
+    }
+
+    pub fn server(&self) -> &str {
+        &self.0.server
+    }
+
+    /// The context's namespace, for commands that name one object.
+    pub fn default_namespace(&self) -> String {
+        lock(&self.0.client).default_namespace().to_owned()
+    }
+
+    /// The earlier of the two clocks, so that neither can make anything due early.
+    pub fn now(&self) -> Time {
+        let local = Time::from_timestamp(jiff::Timestamp::now());
+        lock(&self.0.server_time).map_or(local, |server| server.min(local))
+    }
+
+    pub fn timeout(&self) -> Duration {
+        self.0.login.timeout
+    }
+}
+
+/// No lock here guards anything that a panic could leave half done.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

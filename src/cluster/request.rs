@@ -1,0 +1,155 @@
+//! Sends one request: with a time-out, fresh credentials after a 401, and retries for reads.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use http::header::{ACCEPT, CONTENT_TYPE, DATE, RETRY_AFTER};
+use http::{HeaderName, Method, Response};
+use kube::client::Body;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+
+use super::error::{Status, causes};
+use super::{ApiError, Backoff, Cluster, lock};
+use crate::object::{Resource, Time};
+
+/// Priority and Fairness asks for at most 32 s. More than this is a proxy's mistake.
+const LONGEST_RETRY_AFTER: u64 = 60;
+
+pub(super) const JSON: &str = "application/json";
+
+#[derive(Clone)]
+pub(super) struct Request {
+    pub method: Method,
+    pub path: String,
+    pub accept: &'static str,
+    pub body: Vec<u8>,
+}
+
+impl Request {
+    pub fn get(path: String, accept: &'static str) -> Self {
+        Self { method: Method::GET, path, accept, body: Vec::new() }
+    }
+}
+
+pub(super) fn escape(text: &str) -> impl std::fmt::Display {
+    const KEPT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_');
+    utf8_percent_encode(text, KEPT)
+}
+
+pub(super) fn collection_path(resource: &Resource, namespace: Option<&str>) -> String {
+    let root = if resource.kind.group().is_empty() { "api" } else { "apis" };
+    let scope = namespace.map(|namespace| format!("/namespaces/{}", escape(namespace))).unwrap_or_default();
+    format!("/{root}/{}{scope}/{}", resource.api_version(), resource.kind.plural())
+}
+
+/// An empty name would address the whole collection, and `..` its namespace.
+pub(super) fn object_path(resource: &Resource, namespace: Option<&str>, name: &str) -> Result<String, ApiError> {
+    if matches!(name, "" | "." | "..") || name.contains('/') {
+        return Err(ApiError::Garbled(format!("no object can be called {name:?}")));
+    }
+    Ok(format!("{}/{}", collection_path(resource, namespace), escape(name)))
+}
+
+impl Cluster {
+    /// A read, retried while that can help. `parse` may refuse a reply, which is then asked for again.
+    pub(super) async fn fetch<T>(
+        &self,
+        request: &Request,
+        parse: impl Fn(Bytes) -> Result<T, ApiError>,
+    ) -> Result<T, ApiError> {
+        self.retrying(&request.path, || async { self.exchange(request).await.and_then(&parse) }).await
+    }
+
+    pub(super) async fn retrying<T, F>(&self, path: &str, attempt: impl Fn() -> F) -> Result<T, ApiError>
+    where
+        F: Future<Output = Result<T, ApiError>>,
+    {
+        let attempts = async {
+            let mut backoff = Backoff::default();
+            loop {
+                let error = match attempt().await {
+                    Ok(value) => return Ok(value),
+                    Err(error) => error,
+                };
+                let Some(pause) = backoff.after(&error) else { return Err(error) };
+                tracing::debug!(path, ?error, ?pause, "retrying");
+                tokio::time::sleep(pause).await;
+            }
+        };
+        self.0.stop.run_until_cancelled(attempts).await.unwrap_or(Err(ApiError::Stopped))
+    }
+
+    /// One attempt, whose whole reply must arrive within the time-out.
+    pub(super) async fn exchange(&self, request: &Request) -> Result<Bytes, ApiError> {
+        self.in_time(async { self.open(request).await?.into_body().collect_bytes().await.map_err(lost) }).await
+    }
+
+    pub(super) async fn in_time<T>(&self, work: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
+        let timed_out =
+            |_| ApiError::Lost(format!("timed out with no reply within {:?}; see --request-timeout", self.timeout()));
+        tokio::time::timeout(self.timeout(), work).await.map_err(timed_out)?
+    }
+
+    /// A successful reply, with its body still to come.
+    pub(super) async fn open(&self, request: &Request) -> Result<Response<Body>, ApiError> {
+        let mut response = self.send(request).await?;
+        // A token may have expired before its stated time, or been replaced on disk.
+        if response.status() == 401
+            && let Ok(session) = self.0.login.open().await
+            && session.server == self.0.server
+        {
+            *lock(&self.0.client) = session.client;
+            response = self.send(request).await?;
+        }
+        if let Some(date) = header(&response, DATE)
+            .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok())
+        {
+            *lock(&self.0.server_time) = Some(Time::from_timestamp(date));
+        }
+        if response.status().is_success() {
+            return Ok(response);
+        }
+        let seconds = header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse::<u64>().ok());
+        let (code, retry_after) =
+            (response.status().as_u16(), seconds.map(|s| Duration::from_secs(s.min(LONGEST_RETRY_AFTER))));
+        let body = response.into_body().collect_bytes().await.map_err(lost)?;
+        let status = serde_json::from_slice::<Box<Status>>(&body).ok().filter(|status| status.kind == "Status");
+        Err(ApiError::Refused { code, status, retry_after })
+    }
+
+    async fn send(&self, request: &Request) -> Result<Response<Body>, ApiError> {
+        let builder =
+            http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
+        let built = match &request.body[..] {
+            [] => builder.body(Body::empty()),
+            body => builder.header(CONTENT_TYPE, JSON).body(Body::from(body.to_vec())),
+        };
+        let client = lock(&self.0.client).clone();
+        client.send(built.map_err(lost)?).await.map_err(lost)
+    }
+
+    /// One attempt: an Event is not worth a retry.
+    pub async fn create_event(&self, event: &k8s_openapi::api::core::v1::Event) -> Result<(), ApiError> {
+        let path =
+            format!("/api/v1/namespaces/{}/events", escape(event.metadata.namespace.as_deref().unwrap_or("default")));
+        let request =
+            Request { method: Method::POST, path, accept: JSON, body: serde_json::to_vec(event).map_err(lost)? };
+        self.exchange(&request).await.map(drop)
+    }
+}
+
+fn header(response: &Response<Body>, name: HeaderName) -> Option<&str> {
+    response.headers().get(name)?.to_str().ok()
+}
+
+pub(super) fn lost(error: impl std::error::Error) -> ApiError {
+    ApiError::Lost(causes(&error))
+}
+
+/// Never quotes the reply, which may hold a Secret.
+pub(super) fn parse<'a, T: serde::Deserialize<'a>>(body: &'a [u8]) -> Result<T, ApiError> {
+    let garbled = |error: serde_json::Error| {
+        if error.is_eof() { "it is cut short" } else { "it is not the JSON that was expected" }
+    };
+    serde_json::from_slice(body).map_err(|error| ApiError::Garbled(garbled(error).into()))
+}

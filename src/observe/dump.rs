@@ -1,0 +1,96 @@
+//! Takes a dump for the whole cluster, and answers the planner's reads from it.
+//!
+//! What a live plan would not read stays out of the snapshot, so that the two agree.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::dump_format::{DumpError, Item, read_objects};
+use super::{Observation, Side, Survey};
+use crate::object::wire::Envelope;
+use crate::object::{Catalog, Kind, Resource, Time};
+use crate::snapshot::{Entry, Reducer};
+
+type Shelves = BTreeMap<Kind, Vec<Entry>>;
+
+/// With each observation come the objects that it did not need.
+pub fn from_dump(files: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
+    let now = survey.at.unwrap_or_else(|| Time::from_timestamp(jiff::Timestamp::now()));
+    let mut sides = survey.sides(&Catalog::serving_everything(), now);
+    let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
+    for file in files {
+        read_objects(file, &mut |item| {
+            let envelope: Envelope = serde_json::from_str(item.json).map_err(malformed)?;
+            for (side, shelves) in sides.iter_mut().zip(&mut shelves) {
+                let resource = resource(side, &envelope, &item)?;
+                let entry = reduce(&mut side.reducer, &resource, &envelope, item.json)?;
+                shelves.entry(resource.kind.clone()).or_default().push(entry);
+                let known = resources.entry(resource.kind.clone()).or_insert_with(|| resource.clone());
+                known.namespaced |= resource.namespaced;
+                known.version = known.version.clone().min(resource.version);
+            }
+            Ok(())
+        })?;
+    }
+    let mut catalog = Catalog::serving_everything();
+    resources.into_values().for_each(|resource| catalog.offer(resource));
+    sides.into_iter().zip(shelves).map(|(side, shelves)| answer(side, shelves, &catalog)).collect()
+}
+
+fn resource(side: &mut Side, envelope: &Envelope, item: &Item) -> Result<Resource, String> {
+    let (api_version, kind) = match (&*envelope.api_version, &*envelope.kind) {
+        ("", "") => item.list_of.unwrap_or_default(),
+        own => own,
+    };
+    if api_version.is_empty() || kind.is_empty() {
+        return Err("it has no apiVersion or no kind".into());
+    }
+    let kind = side.reducer.kind(api_version, kind);
+    let in_a_namespace =
+        || !envelope.metadata.namespace.is_empty() || side.policies.lifecycles.builtin_name(&kind).is_some();
+    let version = api_version.rsplit('/').next().unwrap_or_default().to_owned();
+    Ok(Resource { version, namespaced: kind.namespaced().unwrap_or_else(in_a_namespace), ..Resource::assumed(&kind) })
+}
+
+fn reduce(reducer: &mut Reducer, resource: &Resource, envelope: &Envelope, json: &str) -> Result<Entry, String> {
+    if envelope.metadata.name.is_empty() {
+        return Err(format!("a {} has no metadata.name", resource.kind));
+    }
+    let named = |error| format!("{}/{}: {}", resource.kind.name(), &*envelope.metadata.name, malformed(error));
+    reducer.reduce(resource, envelope, json).map_err(named)
+}
+
+/// The position is within one field's JSON, and would mislead.
+fn malformed(error: serde_json::Error) -> String {
+    let text = error.to_string();
+    text.rsplit_once(" at line ").map_or(text.clone(), |(cause, _)| cause.to_owned())
+}
+
+fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Observation, Vec<Entry>), DumpError> {
+    side.snapshot.catalog = catalog.clone();
+    for entries in shelves.values_mut() {
+        entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()));
+        // Overlapping dumps are fine. Which of two different copies is true, nobody can tell.
+        if let Some([twice, _]) = entries.array_windows().find(|[a, b]| a.key() == b.key() && !a.is_copy_of(b)) {
+            return Err(DumpError::Contradiction(twice.object.to_string()));
+        }
+    }
+    while let Some(queries) = side.next_reads() {
+        for query in queries {
+            let shelf = shelves.entry(query.kind.clone()).or_default();
+            let found = match query.namespace.as_deref() {
+                None if shelf.iter().all(|entry| query.finds(&entry.object)) => std::mem::take(shelf),
+                None => shelf.iter().filter(|entry| query.finds(&entry.object)).cloned().collect(),
+                namespace => {
+                    let start = shelf.partition_point(|entry| entry.object.namespace() < namespace);
+                    let inside = shelf[start..].iter().take_while(|entry| entry.object.namespace() == namespace);
+                    inside.filter(|entry| query.finds(&entry.object)).cloned().collect()
+                }
+            };
+            side.snapshot.record(query, Ok(found));
+        }
+    }
+    let mut rest: Vec<_> = shelves.into_values().flatten().collect();
+    rest.retain(|entry| side.snapshot.counterpart(&entry.object).is_none());
+    Ok((side.finish(), rest))
+}

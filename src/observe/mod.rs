@@ -1,0 +1,67 @@
+//! Does the reads that the planner asks for, from a cluster or a dump alike.
+
+mod dump;
+mod dump_format;
+mod live;
+
+use std::collections::BTreeMap;
+
+pub use dump::from_dump;
+pub use live::{Recheck, cluster_id, from_cluster};
+
+use crate::object::{Catalog, Query, Time};
+use crate::plan::reads;
+use crate::policy::PolicySet;
+use crate::snapshot::{Entry, Focus, Reducer, Snapshot};
+
+/// What to observe, and for whom.
+#[derive(Clone, Copy)]
+pub struct Survey<'a> {
+    /// One set, or two to compare. Each gets its own snapshot, from the same reads.
+    pub policies: &'a [&'a PolicySet],
+    pub namespaces: &'a [String],
+    pub at: Option<Time>,
+    /// The name of the object that `why` asks about.
+    pub focus: Option<&'a str>,
+}
+
+pub struct Observation {
+    pub snapshot: Snapshot,
+    pub focus: Focus,
+}
+
+/// The work for one set of policies.
+struct Side<'a> {
+    policies: &'a PolicySet,
+    reducer: Reducer<'a>,
+    snapshot: Snapshot,
+    /// Read for the other side, and handed over only if this one asks too.
+    spare: BTreeMap<Query, Result<Vec<Entry>, String>>,
+}
+
+impl<'a> Survey<'a> {
+    fn sides(&self, catalog: &Catalog, now: Time) -> Vec<Side<'a>> {
+        let side = |policies: &&'a PolicySet| {
+            let mut reducer = Reducer::new(policies, catalog, now);
+            reducer.focus = self.focus.map(|name| Focus { name: name.to_owned(), ..Focus::default() });
+            Side {
+                policies,
+                reducer,
+                snapshot: Snapshot::new(now, catalog.clone(), self.namespaces),
+                spare: BTreeMap::new(),
+            }
+        };
+        self.policies.iter().map(side).collect()
+    }
+}
+
+impl Side<'_> {
+    fn next_reads(&mut self) -> Option<Vec<Query>> {
+        self.snapshot.settle(self.policies);
+        Some(reads::next(&self.snapshot, self.policies)).filter(|queries| !queries.is_empty())
+    }
+
+    fn finish(self) -> Observation {
+        Observation { snapshot: self.snapshot, focus: self.reducer.focus.unwrap_or_default() }
+    }
+}
