@@ -1,0 +1,103 @@
+//! Where things are in an archive: `NAMESPACE/KIND/NAME/TIME_RANDOM/`.
+
+use std::fmt;
+
+use object_store::path::Path;
+
+use super::Record;
+use crate::object::Kind;
+
+pub const MARKER: &str = "_kube-gc-archive";
+pub const MARKER_TEXT: &str = "kube-gc/v1\n";
+pub const RECORD: &str = "record.json";
+pub const MANIFEST: &str = "manifest.json";
+/// No namespace can have an underscore in its name.
+const CLUSTER: &str = "_cluster";
+/// The longest name that common file systems take.
+const LONGEST_SEGMENT: usize = 255;
+
+/// One object, or all of a kind in a namespace.
+pub struct Address<'a> {
+    pub namespace: Option<&'a str>,
+    pub kind: &'a Kind,
+    pub name: Option<&'a str>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Folder(Path);
+
+impl Address<'_> {
+    pub(super) fn prefix(&self) -> Path {
+        let namespace = self.namespace.map_or(CLUSTER.to_owned(), segment);
+        [namespace, segment(&self.kind.resource_name())].into_iter().chain(self.name.map(segment)).collect()
+    }
+
+    /// A very long name is cut to fit, so a folder can be shared and only the record tells.
+    pub(super) fn means(&self, record: &Record) -> bool {
+        self.name.is_none_or(|name| name == record.name)
+    }
+
+    /// A folder that no other attempt, in this run or another, will use.
+    pub fn new_folder(&self, at: jiff::Timestamp) -> Folder {
+        Folder(self.prefix().join(format!("{}_{:012x}", at.strftime("%Y%m%dT%H%M%SZ"), fastrand::u64(..1 << 48))))
+    }
+}
+
+impl Folder {
+    pub(super) fn of_record(file: &Path) -> Option<Self> {
+        let parts: Vec<_> = file.parts().collect();
+        let (last, folder) = parts.split_last()?;
+        (last.as_ref() == RECORD).then(|| Self(folder.iter().cloned().collect()))
+    }
+
+    /// `join` escapes slashes and dots, so not even a forged record can name a file elsewhere.
+    pub(super) fn file(&self, name: &str) -> Path {
+        self.0.clone().join(name)
+    }
+}
+
+impl fmt::Display for Folder {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+pub(super) fn log_file(container: &str, previous: bool) -> String {
+    format!("{}{}.log.gz", segment(container), if previous { ".previous" } else { "" })
+}
+
+pub(super) fn namespace_of(folder: &Path) -> Option<String> {
+    folder.filename().filter(|name| *name != CLUSTER).map(str::to_owned)
+}
+
+/// One path segment for any name. What is not plain becomes `=XX`, and so does a leading dot.
+fn segment(name: &str) -> String {
+    let encode = |(index, byte): (usize, u8)| match byte {
+        b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' => char::from(byte).to_string(),
+        b'.' if index > 0 => ".".to_owned(),
+        _ => format!("={byte:02X}"),
+    };
+    let mut segment: String = name.bytes().enumerate().map(encode).collect();
+    segment.truncate(LONGEST_SEGMENT);
+    if segment.is_empty() { "=".into() } else { segment }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_name_leads_out_of_its_folder() {
+        let cases = [
+            ("..", "=2E."),
+            ("../../x", "=2E.=2F..=2Fx"),
+            ("a\\b:c", "a=5Cb=3Ac"),
+            ("_cluster", "=5Fcluster"),
+            ("", "="),
+        ];
+        for (name, expected) in cases {
+            assert_eq!(segment(name), expected);
+        }
+        assert_eq!(segment(&":".repeat(253)).len(), LONGEST_SEGMENT);
+    }
+}

@@ -1,0 +1,121 @@
+//! Stores and finds the manifests and logs of what was deleted.
+//!
+//! Each object goes into a new folder, and `record.json` is written last. So nothing is ever
+//! overwritten, and a folder without a record is an attempt that failed.
+
+mod layout;
+mod log_writer;
+mod record;
+mod store;
+
+use std::sync::Arc;
+
+use futures::{Stream, StreamExt, TryStreamExt};
+pub use layout::{Address, Folder};
+pub use log_writer::LogWriter;
+use object_store::path::Path;
+use object_store::{ObjectStore, ObjectStoreExt};
+pub use record::{LogRecord, Record, VerdictRecord};
+use tokio::sync::Semaphore;
+
+const RECORDS_AT_ONCE: usize = 16;
+
+pub struct Archive {
+    store: Arc<dyn ObjectStore>,
+    /// Bounds the memory of uploads: see [`LogWriter`].
+    large_uploads: Semaphore,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ArchiveError {
+    #[error("cannot use the archive {url}: {cause}")]
+    Unusable { url: String, cause: String },
+    #[error("the archive failed: {0}")]
+    Store(#[from] object_store::Error),
+    #[error("the archive's {path} is damaged, or from a later kube-gc: {cause}")]
+    Damaged { path: String, cause: String },
+}
+
+/// A record, with the folder that it was found in.
+pub struct Stored {
+    pub record: Record,
+    pub folder: Folder,
+}
+
+impl Archive {
+    /// For reading. Nothing is created.
+    pub fn open(url: &str) -> Result<Self, ArchiveError> {
+        Ok(Self { store: store::open(url, false)?, large_uploads: log_writer::large_uploads() })
+    }
+
+    /// For writing: proves that something can be stored, so that a run can stop before any delete.
+    pub async fn open_writable(url: &str) -> Result<Self, ArchiveError> {
+        let store = store::open(url, true)?;
+        let unusable =
+            |error| ArchiveError::Unusable { url: url.to_owned(), cause: format!("it cannot be written: {error}") };
+        store.put(&Path::from(layout::MARKER), layout::MARKER_TEXT.into()).await.map_err(unusable)?;
+        Ok(Self { store, large_uploads: log_writer::large_uploads() })
+    }
+
+    pub async fn put_manifest(&self, folder: &Folder, manifest: &serde_json::Value) -> Result<(), ArchiveError> {
+        Ok(self.store.put(&folder.file(layout::MANIFEST), format!("{manifest:#}\n").into()).await.map(drop)?)
+    }
+
+    /// A writer for the log, and the name of its file within the folder.
+    pub fn log_writer(&self, folder: &Folder, container: &str, previous: bool) -> (LogWriter<'_>, String) {
+        let file = layout::log_file(container, previous);
+        (LogWriter::new(&*self.store, folder.file(&file), &self.large_uploads), file)
+    }
+
+    /// Makes the folder count.
+    pub async fn commit(&self, folder: &Folder, record: &Record) -> Result<(), ArchiveError> {
+        let path = folder.file(layout::RECORD);
+        let json = serde_json::to_string_pretty(record).map_err(|error| damaged(&path, error))?;
+        Ok(self.store.put(&path, (json + "\n").into()).await.map(drop)?)
+    }
+
+    /// The records at or below the address, newest first.
+    pub async fn find(&self, address: &Address<'_>) -> Result<Vec<Stored>, ArchiveError> {
+        self.find_where(address, |_| true).await
+    }
+
+    pub async fn find_where(
+        &self,
+        address: &Address<'_>,
+        wanted: impl Fn(&Record) -> bool,
+    ) -> Result<Vec<Stored>, ArchiveError> {
+        let files = self.store.list(Some(&address.prefix())).map_err(ArchiveError::from);
+        let folders = files.try_filter_map(|file| async move { Ok(Folder::of_record(&file.location)) });
+        let records = folders.map_ok(|folder| self.read_record(folder)).try_buffer_unordered(RECORDS_AT_ONCE);
+        let matching =
+            records.try_filter(|stored| std::future::ready(address.means(&stored.record) && wanted(&stored.record)));
+        let mut found: Vec<_> = matching.try_collect().await?;
+        found.sort_by(|a, b| (b.record.archived_at, &b.folder).cmp(&(a.record.archived_at, &a.folder)));
+        Ok(found)
+    }
+
+    /// The namespaces that have anything stored.
+    pub async fn namespaces(&self) -> Result<Vec<String>, ArchiveError> {
+        let folders = self.store.list_with_delimiter(None).await?.common_prefixes;
+        Ok(folders.iter().filter_map(layout::namespace_of).collect())
+    }
+
+    /// The gzipped bytes of one of a record's files.
+    pub async fn read(
+        &self,
+        folder: &Folder,
+        file: &str,
+    ) -> Result<impl Stream<Item = Result<bytes::Bytes, ArchiveError>>, ArchiveError> {
+        Ok(self.store.get(&folder.file(file)).await?.into_stream().map(|chunk| Ok(chunk?)))
+    }
+
+    async fn read_record(&self, folder: Folder) -> Result<Stored, ArchiveError> {
+        let path = folder.file(layout::RECORD);
+        let bytes = self.store.get(&path).await?.bytes().await?;
+        Ok(Stored { record: serde_json::from_slice(&bytes).map_err(|error| damaged(&path, error))?, folder })
+    }
+}
+
+fn damaged(path: &Path, cause: impl ToString) -> ArchiveError {
+    ArchiveError::Damaged { path: path.to_string(), cause: cause.to_string() }
+}

@@ -1,0 +1,185 @@
+//! Stores an object, and all that goes with it, before it is deleted.
+
+use futures::{StreamExt, TryStreamExt, stream};
+use serde_json::Value as Json;
+use tokio::sync::Semaphore;
+
+use super::breaker::Breaker;
+use crate::archive::{Address, Archive, ArchiveError, Folder, LogRecord, Record, VerdictRecord};
+use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs, Shape};
+use crate::object::wire::COPYING_ANNOTATIONS;
+use crate::object::{Containers, Object, Resource, known};
+use crate::plan::Plan;
+use crate::snapshot::Id;
+
+/// Each holds a gzip state and a connection, which is about a megabyte.
+const OBJECTS_AT_ONCE: usize = 16;
+/// A copy this young is not stored again, so a delete that keeps failing does not fill the store.
+/// An older one might be about to expire.
+const REUSE_FOR: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
+
+pub struct Archiver<'a> {
+    cluster: &'a Cluster,
+    archive: &'a Archive,
+    plan: &'a Plan<'a>,
+    slots: Semaphore,
+    breaker: Breaker,
+}
+
+pub enum Unarchived {
+    Changed(String),
+    Failed(String),
+    Stopped,
+}
+
+enum Trouble {
+    Cluster(String, ApiError),
+    Store(ArchiveError),
+    Changed,
+}
+
+impl From<ArchiveError> for Trouble {
+    fn from(error: ArchiveError) -> Self {
+        Self::Store(error)
+    }
+}
+
+impl<'a> Archiver<'a> {
+    pub fn new(cluster: &'a Cluster, archive: &'a Archive, plan: &'a Plan) -> Self {
+        Self { cluster, archive, plan, slots: Semaphore::new(OBJECTS_AT_ONCE), breaker: Breaker::default() }
+    }
+
+    pub async fn store(&self, id: Id, dependents: &[Id]) -> Result<(), Unarchived> {
+        self.store_one(id, true).await?;
+        stream::iter(dependents).map(Ok).try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(*id, false)).await
+    }
+
+    async fn store_one(&self, id: Id, is_target: bool) -> Result<(), Unarchived> {
+        let _slot = self.slots.acquire().await;
+        let name = self.plan.snapshot().object(id).short();
+        if self.breaker.has_given_up() {
+            return Err(Unarchived::Failed(format!("cannot archive {name}: the archive has stopped answering")));
+        }
+        let result = self.copy(id, is_target).await;
+        self.breaker.note(matches!(result, Err(Trouble::Store(_))));
+        result.map_err(|trouble| match trouble {
+            Trouble::Cluster(_, ApiError::Stopped) => Unarchived::Stopped,
+            Trouble::Cluster(step, error) => Unarchived::Failed(format!("cannot archive {step} of {name}: {error}")),
+            Trouble::Store(error) => Unarchived::Failed(format!("cannot archive {name}: {error}")),
+            Trouble::Changed => Unarchived::Changed(format!("{name} has changed since it was read")),
+        })
+    }
+
+    async fn copy(&self, id: Id, is_target: bool) -> Result<(), Trouble> {
+        let (snapshot, object) = (self.plan.snapshot(), self.plan.snapshot().object(id));
+        let resource = snapshot.resource(&object.kind);
+        let Some(manifest) = self.manifest(&resource, object).await? else { return Ok(()) };
+        let text = |key: &str| manifest["metadata"][key].as_str().unwrap_or_default();
+        // A dependent's version moves as its siblings go. The target's would fail the delete anyway.
+        if text("uid") != &*object.uid || (is_target && text("resourceVersion") != &*object.resource_version) {
+            return Err(Trouble::Changed);
+        }
+        let (now, containers) = (jiff::Timestamp::now(), Containers::of(&manifest));
+        let address = Address { namespace: object.namespace(), kind: &object.kind, name: Some(&object.name) };
+        let verdict = self.verdict(id);
+        let is_current = |record: &Record| {
+            (&*record.uid, &*record.resource_version, &record.verdict.rule)
+                == (text("uid"), text("resourceVersion"), &verdict.rule)
+                && now.duration_since(record.archived_at) < REUSE_FOR
+        };
+        // A store that may be written but not read is fine: the object is then stored again.
+        let still_logs =
+            object.kind.is(known::POD) && !matches!(manifest["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
+        if !still_logs && self.archive.find_where(&address, is_current).await.is_ok_and(|found| !found.is_empty()) {
+            return Ok(());
+        }
+        let (folder, mut logs) = (address.new_folder(now), Vec::new());
+        for (container, previous, started) in containers.logs().filter(|_| object.kind.is(known::POD)) {
+            let (namespace, node) = (object.namespace().unwrap_or_default(), containers.node());
+            let request = LogRequest { namespace, pod: &object.name, node, container, previous, tail: None };
+            logs.push(self.log(&folder, &request, started).await?);
+        }
+        self.archive.put_manifest(&folder, &manifest).await?;
+        let record = Record {
+            format: Default::default(),
+            archived_at: now,
+            api_version: resource.api_version(),
+            kind: object.kind.name().to_owned(),
+            namespace: object.namespace().map(str::to_owned),
+            name: object.name.to_string(),
+            uid: object.uid.to_string(),
+            resource_version: text("resourceVersion").to_owned(),
+            labels: serde_json::from_value(manifest["metadata"]["labels"].clone()).unwrap_or_default(),
+            verdict,
+            default_container: containers.default().filter(|_| !logs.is_empty()).map(str::to_owned),
+            logs,
+        };
+        Ok(self.archive.commit(&folder, &record).await?)
+    }
+
+    fn verdict(&self, id: Id) -> VerdictRecord {
+        let verdict = self.plan.verdict(id).filter(|verdict| verdict.reason.deletes());
+        VerdictRecord {
+            reason: verdict.map_or("WithOwner".into(), |verdict| verdict.reason.to_string()),
+            rule: verdict.map(|verdict| self.plan.policies().collect[verdict.rule].name.clone()).unwrap_or_default(),
+            message: verdict.map_or("it was already being deleted".into(), |verdict| verdict.message.to_string()),
+        }
+    }
+
+    /// Of a Secret, only the metadata is asked for, and only that is kept whatever is sent.
+    async fn manifest(&self, resource: &Resource, object: &Object) -> Result<Option<Json>, Trouble> {
+        let is_secret = object.kind.is(known::SECRET);
+        let body = self.cluster.get(
+            resource,
+            object.namespace(),
+            &object.name,
+            if is_secret { Shape::Metadata } else { Shape::Whole },
+        );
+        let trouble = |error| Trouble::Cluster("the manifest".into(), error);
+        let Some(body) = body.await.map_err(trouble)? else { return Ok(None) };
+        let mut manifest: serde_json::Map<_, _> =
+            serde_json::from_slice(&body).map_err(|_| trouble(ApiError::Garbled("it is no object".into())))?;
+        if is_secret {
+            manifest.retain(|key, _| key == "metadata");
+            if let Some(Json::Object(annotations)) =
+                manifest.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"))
+            {
+                annotations.retain(|key, _| !COPYING_ANNOTATIONS.contains(&key.as_str()));
+            }
+        }
+        manifest.insert("apiVersion".into(), resource.api_version().into());
+        manifest.insert("kind".into(), object.kind.name().into());
+        Ok(Some(manifest.into()))
+    }
+
+    async fn log(&self, folder: &Folder, request: &LogRequest<'_>, started: bool) -> Result<LogRecord, Trouble> {
+        let trouble = |error| Trouble::Cluster(format!("the log of container {}", request.container), error);
+        let record = LogRecord {
+            container: request.container.to_owned(),
+            previous: request.previous,
+            file: None,
+            missing: None,
+        };
+        let logs = if started {
+            self.cluster.logs(request).await.map_err(trouble)?
+        } else {
+            Logs::Never("the container never started")
+        };
+        let mut stream: LogStream = match logs {
+            Logs::Stream(stream) => stream,
+            Logs::Never(why) => return Ok(LogRecord { missing: Some(why.to_owned()), ..record }),
+        };
+        let (mut writer, file) = self.archive.log_writer(folder, request.container, request.previous);
+        let copied = async {
+            while let Some(chunk) = stream.next().await.map_err(trouble)? {
+                writer.write(&chunk).await?;
+            }
+            Ok(writer.finish().await?)
+        };
+        if let Err(trouble) = copied.await {
+            writer.abandon().await;
+            return Err(trouble);
+        }
+        Ok(LogRecord { file: Some(file), ..record })
+    }
+}

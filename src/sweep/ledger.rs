@@ -1,0 +1,141 @@
+//! What became of each object that the plan deletes.
+
+use std::collections::HashMap;
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::plan::Plan;
+use crate::printable::Printable;
+use crate::snapshot::Id;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    Deleted,
+    /// Accepted. A finalizer, a grace period or Kubernetes' cascade still holds it.
+    Terminating,
+    Gone,
+    DryRun,
+    Changed,
+    Deferred,
+    Failed,
+}
+
+pub struct Ledger {
+    fates: Vec<Option<Fate>>,
+    details: HashMap<Id, Box<str>>,
+    /// Owners that must stay because of what happened to something below them.
+    pub(super) blocked: HashMap<Id, (Fate, String)>,
+    /// Reads that failed after the first plan was made.
+    pub unread: Vec<String>,
+}
+
+impl Fate {
+    /// This run removed it, or set its removal going.
+    pub fn removed(self) -> bool {
+        matches!(self, Self::Deleted | Self::Terminating)
+    }
+
+    pub fn stays(self) -> bool {
+        self >= Self::Changed
+    }
+}
+
+impl Ledger {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            fates: vec![None; plan.snapshot().len()],
+            details: HashMap::new(),
+            blocked: HashMap::new(),
+            unread: Vec::new(),
+        }
+    }
+
+    /// For a run that was refused.
+    pub fn untouched(plan: &Plan) -> Self {
+        let mut ledger = Self::new(plan);
+        plan.verdicts()
+            .filter(|(_, verdict)| verdict.reason.deletes())
+            .for_each(|(id, _)| ledger.set(id, Fate::Deferred, ""));
+        ledger
+    }
+
+    pub fn fate(&self, id: Id) -> Option<Fate> {
+        self.fates[id.index()]
+    }
+
+    pub fn detail(&self, id: Id) -> Option<&str> {
+        self.details.get(&id).map(|detail| &**detail)
+    }
+
+    pub(super) fn set(&mut self, id: Id, fate: Fate, detail: impl Into<Box<str>>) {
+        self.fates[id.index()] = Some(fate);
+        match detail.into() {
+            detail if detail.is_empty() => self.details.remove(&id),
+            detail => self.details.insert(id, detail),
+        };
+    }
+
+    /// Sets the fate, and logs the one line for that deletion.
+    pub(super) fn settle(&mut self, plan: &Plan, id: Id, result: Fate, detail: String) {
+        if let Some(verdict) = plan.verdict(id) {
+            let (object, rule) = (plan.snapshot().object(id).to_string(), &plan.policies().collect[verdict.rule].name);
+            let (object, rule, reason) = (Printable(&object), Printable(rule), verdict.reason);
+            let why = Printable(if detail.is_empty() { &verdict.message } else { &detail });
+            match result {
+                Fate::Failed => tracing::warn!(%object, %rule, %reason, %result, "{why}"),
+                _ => tracing::info!(%object, %rule, %reason, %result, "{why}"),
+            }
+        }
+        self.set(id, result, detail);
+    }
+
+    pub(super) fn fail_all(&mut self, ids: Vec<Id>, cause: &str) -> Vec<Id> {
+        ids.into_iter().for_each(|id| self.set(id, Fate::Failed, cause));
+        Vec::new()
+    }
+
+    /// Gives a fate to all that had no request of its own: it shares its owners'.
+    pub(super) fn follow_owners(&mut self, plan: &Plan) {
+        let deleted = || plan.snapshot().ids().filter(|id| plan.deletes(*id));
+        for (fate, fates) in
+            [(Fate::Terminating, &[Fate::Deleted, Fate::Terminating, Fate::Gone][..]), (Fate::DryRun, &[Fate::DryRun])]
+        {
+            let done: Vec<_> = deleted().filter(|id| self.fate(*id).is_some_and(|own| fates.contains(&own))).collect();
+            for id in plan.followers(done).into_iter().filter(|id| plan.deletes(*id)) {
+                if matches!(self.fate(id), None | Some(Fate::Deferred)) {
+                    self.settle(plan, id, fate, String::new());
+                }
+            }
+        }
+        let staying: Vec<_> =
+            deleted().filter_map(|id| Some((id, self.fate(id).filter(|fate| fate.stays())?))).collect();
+        for (owner, fate) in staying {
+            for id in plan.goes_with(owner).into_iter().filter(|id| plan.deletes(*id)) {
+                if self.fate(id).is_none() {
+                    self.set(id, fate, format!("{} above it stays", plan.snapshot().object(owner).short()));
+                }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Fate {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Deleted => "deleted",
+            Self::Terminating => "terminating",
+            Self::Gone => "gone",
+            Self::DryRun => "dry-run",
+            Self::Changed => "changed",
+            Self::Deferred => "deferred",
+            Self::Failed => "failed",
+        })
+    }
+}
+
+impl Serialize for Fate {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
