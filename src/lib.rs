@@ -1,1 +1,24 @@
 //! A policy-driven garbage collector for Kubernetes.
+//!
+//! The command line and the file formats are the public interface. Inside, data flows one way:
+//!
+//! ```text
+//! policy files ───► policy ──┐
+//!                            ├─► snapshot ─► plan ─► sweep ─► report
+//! cluster or dump ─► observe ┘
+//! ```
+
+mod archive;
+mod cli;
+mod cluster;
+mod object;
+mod observe;
+mod plan;
+mod policy;
+mod printable;
+mod report;
+mod snapshot;
+mod sweep;
+mod yaml;
+
+pub use cli::main;

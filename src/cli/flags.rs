@@ -1,0 +1,124 @@
+//! Flags that several commands share, and the parsers of their values.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::exit::Failure;
+use super::terminal;
+use crate::cluster::Login;
+use crate::object::Time;
+use crate::object::time::parse_duration;
+use crate::policy::{self, PolicySet};
+use crate::report::{Format, Report};
+
+/// Twice what Priority and Fairness lets a request queue.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// Far past any use, and small enough to add to a clock.
+const LONGEST_WAIT: Duration = Duration::from_secs(366 * 86_400);
+
+#[derive(clap::Args)]
+pub struct Policies {
+    /// A policy file, a folder of them, or builtin:NAME; repeats
+    #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
+    pub given: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Namespaces {
+    /// Count and delete only in this namespace; repeats [default: all that the policies say]
+    #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = namespace)]
+    pub names: Vec<String>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct Connection {
+    /// The kubeconfig [default: $KUBECONFIG, else ~/.kube/config, else the pod's own identity]
+    #[arg(long, value_name = "FILE")]
+    pub kubeconfig: Option<PathBuf>,
+    /// The kubeconfig's context to use
+    #[arg(long, value_name = "NAME")]
+    pub context: Option<String>,
+    /// Act as this user
+    #[arg(long = "as", value_name = "USER")]
+    as_user: Option<String>,
+    /// Act as a member of this group; repeats
+    #[arg(long, value_name = "GROUP", requires = "as_user")]
+    as_group: Vec<String>,
+    /// How long to wait for each reply [default: 30s]
+    #[arg(long, value_name = "DURATION", value_parser = request_timeout)]
+    request_timeout: Option<Duration>,
+}
+
+#[derive(clap::Args)]
+pub struct Dump {
+    /// Take this kubectl output, or these manifests, for the whole cluster; repeats; - is standard input
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["kubeconfig", "context", "as_user"])]
+    pub from: Vec<PathBuf>,
+    /// Plan as of this time, such as 2026-03-01T12:00:00Z
+    #[arg(long, value_name = "TIME")]
+    pub at: Option<Time>,
+}
+
+#[derive(clap::Args)]
+pub struct Output {
+    /// The format of the report
+    #[arg(short = 'o', long = "output", value_enum, default_value = "text", ignore_case = true)]
+    pub format: Format,
+    /// List every object in text and Markdown
+    #[arg(long)]
+    pub all: bool,
+}
+
+impl Policies {
+    pub fn or_default(&self) -> Result<PolicySet, Failure> {
+        if self.given.is_empty() { load(&["builtin:default".into()]) } else { load(&self.given) }
+    }
+}
+
+pub fn load(arguments: &[String]) -> Result<PolicySet, Failure> {
+    Ok(policy::load(arguments)?.policies)
+}
+
+impl Connection {
+    pub fn login(&self) -> Login {
+        Login {
+            kubeconfig: self.kubeconfig.clone(),
+            context: self.context.clone(),
+            as_user: self.as_user.clone(),
+            as_groups: self.as_group.clone(),
+            timeout: self.request_timeout.unwrap_or(DEFAULT_TIMEOUT),
+        }
+    }
+}
+
+impl Output {
+    pub fn print(&self, report: &Report) -> Result<(), Failure> {
+        let write = |out: &mut terminal::Output| report.write(self.format, self.all, out);
+        if self.format == Format::Text { terminal::print(write) } else { terminal::print_raw(write) }
+    }
+}
+
+/// An unset shell variable gives an empty name, which must not come to mean "everywhere".
+pub fn namespace(text: &str) -> Result<String, String> {
+    let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    if text.len() <= 63 && text.starts_with(edge) && text.ends_with(edge) && text.chars().all(|c| edge(c) || c == '-') {
+        return Ok(text.to_owned());
+    }
+    Err("that is not the name of a namespace; give one exact name, and repeat -n for more".into())
+}
+
+pub fn duration(text: &str) -> Result<Duration, String> {
+    match parse_duration(text)? {
+        Duration::ZERO => Err("it must be more than zero".into()),
+        duration => Ok(duration.min(LONGEST_WAIT)),
+    }
+}
+
+/// As in kubectl, a bare number is seconds. Its 0 for "none" gives the default, as every request has a time-out.
+fn request_timeout(text: &str) -> Result<Duration, String> {
+    match text.parse().map(Duration::from_secs).or_else(|_| parse_duration(text))? {
+        Duration::ZERO => Ok(DEFAULT_TIMEOUT),
+        timeout => Ok(timeout.min(LONGEST_WAIT)),
+    }
+}

@@ -1,0 +1,159 @@
+//! Flags, wiring and exit codes. Each command has a file, and all share one observe-and-plan step.
+
+mod exit;
+mod flags;
+mod logs;
+mod monitoring;
+mod observing;
+mod plan;
+mod rbac;
+mod run;
+mod stopping;
+mod terminal;
+mod test;
+mod validate;
+mod why;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+use self::exit::{Exit, Failure};
+use crate::policy;
+
+const AFTER_HELP: &str = "\
+Examples:
+  kube-gc plan                      what the default policies would delete, and why
+  kube-gc run -p builtin:default    show that, ask, and delete
+  kube-gc why pod/etl-driver -n data
+
+Exit codes:
+  0         done, including work deferred by a limit that you set
+  1         partly done: a delete failed or something could not be read; or a test failed
+  2         bad usage, policy or input file; nothing was touched
+  3         cannot reach or log in to the cluster
+  4         refused by --abort-above or at the question; nothing was touched
+  130, 143  interrupted; requests in flight finished, and the report was written";
+
+/// The parsers of YAML and CEL recurse, within limits that this leaves ample room for.
+const STACK: usize = 64 << 20;
+
+/// A policy-driven garbage collector for Kubernetes
+#[derive(Parser)]
+#[command(name = "kube-gc", version, after_help = AFTER_HELP, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    terminal: terminal::Flags,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what would go and what stays, and why; only reads
+    #[command(
+        after_help = "Examples:\n  kube-gc plan -p policies/ -n data\n  kube-gc plan --from dump.yaml --at 2026-03-01T12:00:00Z\n  \
+        kube-gc plan -p new/ --compare old/ -o markdown"
+    )]
+    Plan(plan::Args),
+    /// Plan, ask, and delete
+    #[command(
+        after_help = "Examples:\n  kube-gc run -p builtin:default\n  kube-gc run -p policies/ --yes --max-rate 50 --deadline 8m"
+    )]
+    Run(run::Args),
+    /// Tell one object's whole story
+    #[command(
+        after_help = "Examples:\n  kube-gc why pod/etl-driver -n data\n  kube-gc why po etl-exec-1 -n data --archive s3://logs/prod"
+    )]
+    Why(why::Args),
+    /// Check policies, offline
+    #[command(after_help = "Example:\n  kube-gc validate -p policies/")]
+    Validate(validate::Args),
+    /// Run policy tests, offline
+    #[command(after_help = "Example:\n  kube-gc test policies/tests")]
+    Test(test::Args),
+    /// Print the least RBAC that the policies need, offline
+    #[command(
+        after_help = "Example:\n  kube-gc rbac -p policies/ --service-account kube-gc/kube-gc | kubectl apply -f -"
+    )]
+    Rbac(rbac::Args),
+    /// Print a pod's logs, from the cluster or else from an archive
+    #[command(after_help = "Examples:\n  kube-gc logs etl-driver -n data --archive ./archive\n  \
+        kube-gc logs -l spark-app-name=etl,spark-role=executor -n data --archive s3://logs/prod")]
+    Logs(logs::Args),
+    /// Print the JSON Schema of a file format, for editors
+    #[command(after_help = "Example:\n  kube-gc schema > policy.schema.json")]
+    Schema {
+        /// Which format
+        #[arg(value_enum, default_value = "policy")]
+        of: SchemaOf,
+    },
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(kube-gc completions bash)")]
+    Completions {
+        /// Which shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SchemaOf {
+    Policy,
+    Test,
+}
+
+/// Runs the command line of this process, and gives its exit code.
+pub fn main() -> ExitCode {
+    let work = std::thread::Builder::new()
+        .name("kube-gc".into())
+        .stack_size(STACK)
+        .spawn(|| start().unwrap_or_else(Failure::report));
+    work.ok().and_then(|work| work.join().ok()).unwrap_or(Exit::Partial).into()
+}
+
+fn start() -> Result<Exit, Failure> {
+    let is_plugin = std::env::args_os()
+        .next()
+        .is_some_and(|path| std::path::Path::new(&path).file_stem() == Some("kubectl-gc".as_ref()));
+    let command = Cli::command().bin_name(if is_plugin { "kubectl gc" } else { "kube-gc" });
+    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    cli.terminal.set_up();
+    // An error only means that the embedding program has chosen already.
+    #[allow(deprecated, reason = "ring is what kube uses, and it builds statically with no C++ or CMake")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    // Deciding happens on this thread. One more carries the connections.
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+    let runtime = runtime.map_err(|error| Failure::new(Exit::Partial, format!("cannot start: {error}")))?;
+    let outcome = runtime.block_on(cli.command.execute());
+    // A question that nobody answered is still blocked on standard input.
+    runtime.shutdown_background();
+    outcome
+}
+
+impl Command {
+    async fn execute(self) -> Result<Exit, Failure> {
+        match self {
+            Self::Plan(args) => args.execute().await,
+            Self::Run(args) => args.execute().await,
+            Self::Why(args) => args.execute().await,
+            Self::Validate(args) => args.execute(),
+            Self::Test(args) => args.execute(),
+            Self::Rbac(args) => args.execute(),
+            Self::Logs(args) => args.execute().await,
+            Self::Schema { of } => {
+                let schema = match of {
+                    SchemaOf::Policy => policy::policy_schema(),
+                    SchemaOf::Test => policy::test_schema(),
+                };
+                terminal::print(|out| writeln!(out, "{schema:#}")).map(|()| Exit::Done)
+            }
+            Self::Completions { shell } => {
+                // The generator panics on a closed pipe, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "kube-gc", &mut script);
+                terminal::print(|out| out.write_all(&script)).map(|()| Exit::Done)
+            }
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The step that `plan`, `run` and `why` share: from flags to snapshots.
+
+use tokio_util::sync::CancellationToken;
+
+use super::exit::{Exit, Failure};
+use super::flags::{Connection, Dump};
+use crate::cluster::{ApiError, Cluster};
+use crate::object::{Catalog, known};
+use crate::observe::{self, Observation, Survey};
+use crate::report::Origin;
+use crate::snapshot::Entry;
+
+pub struct Observed {
+    /// One for each set of policies in the survey.
+    pub observations: Vec<Observation>,
+    pub origin: Origin,
+    pub source: Source,
+}
+
+pub enum Source {
+    Cluster(Cluster),
+    /// With the objects that the first set of policies gave no cause to read.
+    Dump(Vec<Entry>),
+}
+
+impl Observed {
+    pub fn first(&self) -> &Observation {
+        &self.observations[0]
+    }
+}
+
+pub async fn observe(
+    dump: &Dump,
+    connection: &Connection,
+    survey: Survey<'_>,
+    stop: &CancellationToken,
+) -> Result<Observed, Failure> {
+    if dump.from.is_empty() {
+        return from_cluster(&Cluster::connect(connection.login(), stop.clone()).await?, survey).await;
+    }
+    from_dump(&dump.from, survey)
+}
+
+pub fn from_dump(files: &[std::path::PathBuf], survey: Survey) -> Result<Observed, Failure> {
+    let (observations, rests): (Vec<_>, Vec<_>) =
+        observe::from_dump(files, survey).map_err(Failure::bad_input)?.into_iter().unzip();
+    let origin = Origin { id: observations.first().and_then(|seen| seen.snapshot.cluster_id()), ..Origin::default() };
+    Ok(Observed { observations, origin, source: Source::Dump(rests.into_iter().next().unwrap_or_default()) })
+}
+
+pub async fn from_cluster(cluster: &Cluster, survey: Survey<'_>) -> Result<Observed, Failure> {
+    let catalog = match cluster.discover().await {
+        Ok(catalog) => catalog,
+        Err(ApiError::Stopped) => nothing_known(survey),
+        Err(error) => return Err(unreachable(cluster, &error)),
+    };
+    let observations = observe::from_cluster(cluster, &catalog, survey).await;
+    let id = match observations.first() {
+        Some(seen) => observe::cluster_id(cluster, &seen.snapshot).await,
+        None => None,
+    };
+    let origin =
+        Origin { context: cluster.context().map(str::to_owned), server: Some(cluster.server().to_owned()), id };
+    Ok(Observed { observations, origin, source: Source::Cluster(cluster.clone()) })
+}
+
+pub fn unreachable(cluster: &Cluster, error: &ApiError) -> Failure {
+    let context = cluster.context().map(|context| format!(" (context {context})")).unwrap_or_default();
+    let (step, remedy) = match error.code() {
+        Some(401 | 403) => ("log in to", ""),
+        _ => ("reach", "; check the network, and --kubeconfig and --context"),
+    };
+    Failure::new(
+        Exit::Unreachable,
+        format!("cannot {step} the cluster at {}{context}: {error}{remedy}", cluster.server()),
+    )
+}
+
+/// A run that is stopped during discovery still reports, with every read failed.
+fn nothing_known(survey: Survey) -> Catalog {
+    let mut catalog = Catalog::default();
+    let named = survey.policies.iter().flat_map(|policies| policies.named_kinds()).map(|name| name.guess().group());
+    for group in named.chain(known::ALWAYS_SEEN.map(|(group, _)| group)) {
+        catalog.mark_unknown(group, ApiError::Stopped.to_string());
+    }
+    catalog
+}

@@ -1,0 +1,52 @@
+//! `plan`.
+
+use tokio_util::sync::CancellationToken;
+
+use super::exit::{Exit, Failure};
+use super::stopping::Stop;
+use super::{flags, observing};
+use crate::observe::Survey;
+use crate::plan::Plan;
+use crate::report::Report;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    policies: flags::Policies,
+    #[command(flatten)]
+    namespaces: flags::Namespaces,
+    #[command(flatten)]
+    dump: flags::Dump,
+    /// Show only what -p newly deletes and newly keeps, against these policies; repeats
+    #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath)]
+    compare: Vec<String>,
+    #[command(flatten)]
+    output: flags::Output,
+    #[command(flatten)]
+    connection: flags::Connection,
+}
+
+impl Args {
+    pub async fn execute(self) -> Result<Exit, Failure> {
+        let current = self.policies.or_default()?;
+        let earlier = (!self.compare.is_empty()).then(|| flags::load(&self.compare)).transpose()?;
+        let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
+        let survey = Survey { policies: &policies, namespaces: &self.namespaces.names, at: self.dump.at, focus: None };
+        // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
+        let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
+        let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());
+        let observed = observing::observe(&self.dump, &self.connection, survey, &token).await?;
+        let plan = Plan::make(&observed.first().snapshot, &current);
+        let earlier = earlier
+            .as_ref()
+            .zip(observed.observations.get(1))
+            .map(|(policies, seen)| Plan::make(&seen.snapshot, policies));
+        let report = match &earlier {
+            Some(earlier) => Report::of_change(earlier, &plan, &observed.origin),
+            None => Report::of_plan(&plan, &observed.origin),
+        };
+        self.output.print(&report)?;
+        let exit = Exit::partial_if(report.is_partial());
+        Ok(stop.map_or(exit, |stop| stop.exit_or(exit)))
+    }
+}

@@ -1,0 +1,51 @@
+//! `rbac`.
+
+use super::exit::{Exit, Failure};
+use super::{flags, terminal};
+use crate::plan::access::{self, Wishes};
+use crate::report::rbac::{self, Binding};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    policies: flags::Policies,
+    /// Grant only what a run with the same -n needs, by Roles wherever those are enough; repeats
+    #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = flags::namespace)]
+    namespaces: Vec<String>,
+    /// The subject of the bindings
+    #[arg(long, value_name = "NAMESPACE/NAME", default_value = "kube-gc/kube-gc", value_parser = account)]
+    service_account: (String, String),
+    /// The name of the roles and bindings
+    #[arg(long, default_value = "kube-gc", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    name: String,
+    /// Add what "run --events" needs
+    #[arg(long)]
+    events: bool,
+    /// Add what "run --archive" needs
+    #[arg(long)]
+    archive: bool,
+    /// Leave out delete: enough for plan, why and "run --dry-run"
+    #[arg(long)]
+    read_only: bool,
+}
+
+fn account(text: &str) -> Result<(String, String), String> {
+    let parts = text.split_once('/').filter(|(_, name)| !name.is_empty() && !name.contains('/'));
+    let (namespace, name) = parts.ok_or("write it as NAMESPACE/NAME")?;
+    Ok((flags::namespace(namespace)?, name.to_owned()))
+}
+
+impl Args {
+    pub fn execute(self) -> Result<Exit, Failure> {
+        let wishes = Wishes {
+            namespaces: self.namespaces,
+            events: self.events,
+            archive: self.archive,
+            read_only: self.read_only,
+        };
+        let access = access::needed(&self.policies.or_default()?, &wishes);
+        let binding =
+            Binding { name: &self.name, account_namespace: &self.service_account.0, account: &self.service_account.1 };
+        terminal::print_raw(|out| rbac::write(&access, &binding, out)).map(|()| Exit::Done)
+    }
+}

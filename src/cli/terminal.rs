@@ -1,0 +1,156 @@
+//! Standard output for results, and standard error for logs, progress and questions.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueEnum;
+use indicatif::{ProgressBar, ProgressStyle};
+use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use super::exit::{Exit, Failure};
+use crate::report::text::{RED, YELLOW};
+
+#[derive(clap::Args)]
+#[group(skip)]
+#[command(next_help_heading = "Logs and colour")]
+pub struct Flags {
+    /// The format of the logs, which go to standard error
+    #[arg(long, global = true, value_enum, default_value = "text", value_name = "FORMAT")]
+    log_format: LogFormat,
+    /// Also log each read, retry and slow-down
+    #[arg(short, long, global = true, conflicts_with = "quiet")]
+    verbose: bool,
+    /// Log only warnings and errors
+    #[arg(short, long, global = true)]
+    quiet: bool,
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_enum, default_value = "auto", value_name = "WHEN")]
+    color: clap::ColorChoice,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum LogFormat {
+    Text,
+    Json,
+}
+
+static JSON_LOGS: AtomicBool = AtomicBool::new(false);
+static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
+
+impl Flags {
+    pub fn set_up(&self) {
+        match self.color {
+            clap::ColorChoice::Auto => {}
+            clap::ColorChoice::Always => ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => ColorChoice::Never.write_global(),
+        }
+        let level = match (self.verbose, self.quiet) {
+            (true, _) => Level::DEBUG,
+            (_, true) => Level::WARN,
+            _ => Level::INFO,
+        };
+        // Libraries may log whole bodies, and those may be Secrets.
+        let logs = tracing_subscriber::registry().with(Targets::new().with_target("kube_gc", level));
+        let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| AboveProgress);
+        JSON_LOGS.store(self.log_format == LogFormat::Json, Ordering::Relaxed);
+        // An error only means that the embedding program has its own subscriber.
+        let _ = match self.log_format {
+            LogFormat::Json => logs.with(layer.json().flatten_event(true)).try_init(),
+            LogFormat::Text => {
+                logs.with(layer.with_ansi(AutoStream::choice(&io::stderr()) != ColorChoice::Never)).try_init()
+            }
+        };
+    }
+}
+
+/// Writes log lines so that they do not tear the progress bar. A closed stderr must not stop a sweep.
+struct AboveProgress;
+
+impl Write for AboveProgress {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        let write = || drop(io::stderr().write_all(line));
+        PROGRESS.get().map_or_else(write, |bar| bar.suspend(write));
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+/// Hidden unless standard error is a terminal that gets text.
+pub fn progress(total: usize) -> &'static ProgressBar {
+    PROGRESS.get_or_init(|| {
+        let style = ProgressStyle::with_template("{bar:30} {human_pos}/{human_len}  {per_sec:0}  {eta} left");
+        match style.ok().filter(|_| !JSON_LOGS.load(Ordering::Relaxed)) {
+            Some(style) => ProgressBar::new(total as u64).with_style(style),
+            None => ProgressBar::hidden(),
+        }
+    })
+}
+
+pub type Output<'a> = BufWriter<&'a mut dyn Write>;
+
+/// Writes text that may hold colours. A reader that has gone away, as `head` does, is no error.
+pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    let mut plain: AutoStream<Box<dyn Write>>;
+    let stream: &mut dyn Write = match AutoStream::<Stdout>::choice(&io::stdout()) {
+        ColorChoice::Never => {
+            plain = AutoStream::never(Box::new(out));
+            &mut plain
+        }
+        _ => &mut out,
+    };
+    print_to(stream, write)
+}
+
+/// Writes bytes as they are.
+pub fn print_raw(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+    print_to(&mut io::stdout().lock(), write)
+}
+
+fn print_to(stream: &mut dyn Write, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(1 << 16, stream);
+    written(write(&mut out).and_then(|()| out.flush()))
+}
+
+pub fn written(result: io::Result<()>) -> Result<(), Failure> {
+    match result {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::new(Exit::Partial, format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn complain(message: &str) {
+    if JSON_LOGS.load(Ordering::Relaxed) {
+        tracing::error!("{message}");
+    } else {
+        drop(writeln!(anstream::stderr(), "{RED}error:{RED:#} {message}"));
+    }
+}
+
+pub fn caution(message: &str) {
+    if JSON_LOGS.load(Ordering::Relaxed) {
+        tracing::warn!("{message}");
+    } else {
+        drop(writeln!(anstream::stderr(), "{YELLOW}warning:{YELLOW:#} {message}"));
+    }
+}
+
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// Only `y` and `yes` agree.
+pub async fn ask(question: &str) -> bool {
+    drop(write!(io::stderr(), "{question} [y/N] "));
+    let answer = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await;
+    matches!(answer, Ok(Some(Ok(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
+}

@@ -1,0 +1,85 @@
+//! `test`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::exit::{Exit, Failure};
+use super::observing::{self, Source};
+use super::{flags, terminal};
+use crate::object::Object;
+use crate::observe::Survey;
+use crate::plan::{Plan, Reason, Verdict};
+use crate::policy::{ObjectName, PolicyTest};
+use crate::printable::Printable;
+use crate::report::text::{GREEN, RED};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files of PolicyTests, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+}
+
+impl Args {
+    pub fn execute(self) -> Result<Exit, Failure> {
+        let tests = PolicyTest::load(&self.paths)?;
+        if tests.is_empty() {
+            let paths: Vec<_> = self.paths.iter().map(|path| path.display().to_string()).collect();
+            let message = format!(
+                "found no test in {}; a test is a PolicyTest document, and subfolders are not searched",
+                paths.join(", ")
+            );
+            return Err(Failure::new(Exit::Partial, message));
+        }
+        let results = tests.iter().map(differences).collect::<Result<Vec<_>, _>>()?;
+        let failed = results.iter().filter(|differences| !differences.is_empty()).count();
+        terminal::print(|out| {
+            for (test, differences) in tests.iter().zip(&results) {
+                let (style, word) = if differences.is_empty() { (GREEN, "ok") } else { (RED, "FAIL") };
+                writeln!(out, "{style}{word:4}{style:#}  {}  ({})", Printable(&test.name), Printable(&test.file))?;
+                differences.iter().try_for_each(|difference| writeln!(out, "      {}", Printable(difference)))?;
+            }
+            writeln!(out, "\n{} passed, {failed} failed", tests.len() - failed)
+        })?;
+        Ok(Exit::partial_if(failed > 0))
+    }
+}
+
+/// Where the plan is not what the test expects.
+fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
+    let policies = flags::load(&test.policies)?;
+    let survey = Survey { policies: &[&policies], namespaces: &[], at: Some(test.at), focus: None };
+    let observed = observing::from_dump(&test.objects, survey)?;
+    let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
+    let plan = Plan::make(snapshot, &policies);
+    let unread = if let Source::Dump(entries) = &observed.source { &entries[..] } else { &[] };
+    let read = snapshot.ids().map(|id| (snapshot.object(id), plan.verdict(id)));
+    let objects: Vec<(&Object, Option<&Verdict>)> =
+        read.chain(unread.iter().map(|entry| (&entry.object, None))).collect();
+
+    let reason = |verdict: Option<&Verdict>| verdict.map_or(Reason::NoRule, |verdict| verdict.reason);
+    let actual = |verdict: Option<&Verdict>| {
+        let word = if reason(verdict).deletes() { "delete" } else { "keep" };
+        let why = verdict.map(|verdict| format!(" by {}: {}", policies.collect[verdict.rule].name, verdict.message));
+        format!("{word} ({}{})", reason(verdict), why.unwrap_or_default())
+    };
+    let mut expect = |name: &ObjectName, expected: String, holds: &dyn Fn(Reason) -> bool| {
+        let named: Vec<_> = objects.iter().filter(|(object, _)| name.means(object)).collect();
+        if named.is_empty() {
+            differences.push(format!("{name}: expected {expected}, but it is not among the objects"));
+        }
+        let wrong = named.iter().filter(|(_, verdict)| !holds(reason(*verdict)));
+        differences
+            .extend(wrong.map(|(_, verdict)| format!("{name}: expected {expected}, actual {}", actual(*verdict))));
+    };
+    test.delete.iter().for_each(|name| expect(name, "delete".into(), &Reason::deletes));
+    test.keep
+        .iter()
+        .for_each(|(name, why)| expect(name, format!("keep ({why})"), &|reason| reason.to_string() == *why));
+    let mentioned =
+        |object| test.delete.iter().chain(test.keep.iter().map(|(name, _)| name)).any(|name| name.means(object));
+    let surprises = objects.iter().filter(|(object, verdict)| reason(*verdict).deletes() && !mentioned(object));
+    differences
+        .extend(surprises.map(|(object, verdict)| format!("{object}: expected keep, actual {}", actual(*verdict))));
+    Ok(differences)
+}

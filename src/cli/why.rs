@@ -1,0 +1,203 @@
+//! `why`.
+
+use tokio_util::sync::CancellationToken;
+
+use super::exit::{Exit, Failure};
+use super::observing::{self, Observed, Source};
+use super::{flags, terminal};
+use crate::archive::{Address, Archive, Stored};
+use crate::object::{Catalog, Filter, Kind, KindName, Object, Query};
+use crate::observe::{Recheck, Survey};
+use crate::plan::Plan;
+use crate::report::story::Story;
+use crate::snapshot::Id;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The object: KIND/NAME, KIND NAME or KIND/NAMESPACE/NAME
+    #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]
+    object: Vec<String>,
+    #[command(flatten)]
+    policies: flags::Policies,
+    #[command(flatten)]
+    namespaces: flags::Namespaces,
+    #[command(flatten)]
+    dump: flags::Dump,
+    /// If the object is gone, look for it in this archive
+    #[arg(long, value_name = "URL")]
+    archive: Option<String>,
+    #[command(flatten)]
+    connection: flags::Connection,
+}
+
+struct Wanted<'a> {
+    kind: &'a str,
+    /// Empty is any.
+    namespaces: Vec<String>,
+    name: &'a str,
+}
+
+impl Args {
+    pub async fn execute(self) -> Result<Exit, Failure> {
+        let (wanted, policies) = (self.wanted()?, self.policies.or_default()?);
+        let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
+        let survey = Survey {
+            policies: &[&policies],
+            namespaces: &self.namespaces.names,
+            at: self.dump.at,
+            focus: Some(wanted.name),
+        };
+        let observed = match observing::observe(&self.dump, &self.connection, survey, &CancellationToken::new()).await {
+            Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {
+                terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
+                let kinds = wanted.kinds(&Catalog::default())?;
+                return tell(archived(archive.as_ref(), &wanted, &kinds, false).await?.ok_or(failure)?, false);
+            }
+            observed => observed?,
+        };
+        let plan = Plan::make(&observed.first().snapshot, &policies);
+        let kinds = wanted.kinds(&plan.snapshot().catalog)?;
+        let failures: Vec<_> = plan.snapshot().failures().collect();
+        failures.iter().for_each(|failure| terminal::caution(&crate::printable::Printable(failure).to_string()));
+        let story = match wanted.find(&plan, &observed, &kinds).await? {
+            Some(story) => Some(story),
+            None => archived(archive.as_ref(), &wanted, &kinds, true).await?,
+        };
+        let place =
+            if wanted.namespaces.is_empty() { String::new() } else { format!(" in {}", wanted.namespaces.join(", ")) };
+        let hint = if archive.is_some() {
+            "it is not in the archive either"
+        } else {
+            "check its name and -n, or add --archive if it was deleted"
+        };
+        let missing = || Failure::bad_input(format!("{}/{} was not found{place}; {hint}", wanted.kind, wanted.name));
+        tell(story.ok_or_else(missing)?, !failures.is_empty())
+    }
+
+    fn wanted(&self) -> Result<Wanted<'_>, Failure> {
+        let parts: Vec<_> = self.object.iter().flat_map(|word| word.split('/')).collect();
+        match parts[..] {
+            _ if parts.contains(&"") => {}
+            [kind, name] => return Ok(Wanted { kind, namespaces: self.namespaces.names.clone(), name }),
+            [kind, namespace, name] => return Ok(Wanted { kind, namespaces: vec![namespace.to_owned()], name }),
+            _ => {}
+        }
+        Err(Failure::bad_input("name the object as KIND/NAME, like pod/etl-driver"))
+    }
+}
+
+fn tell(story: Story, partial: bool) -> Result<Exit, Failure> {
+    terminal::print(|out| story.write(out)).map(|()| Exit::partial_if(partial))
+}
+
+impl Wanted<'_> {
+    /// As in kubectl, a custom kind needs no group when the cluster is at hand.
+    fn kinds(&self, catalog: &Catalog) -> Result<Vec<Kind>, Failure> {
+        if let Ok(name) = self.kind.parse::<KindName>() {
+            return Ok(vec![catalog.kind_named(&name)]);
+        }
+        let spelt = catalog.resources().filter(|resource| {
+            let mut names = [resource.kind.name(), resource.kind.plural()]
+                .into_iter()
+                .chain(resource.short_names.iter().map(String::as_str));
+            names.any(|name| name.eq_ignore_ascii_case(self.kind))
+        });
+        let kinds: Vec<_> = spelt.map(|resource| resource.kind.clone()).collect();
+        let unknown = || {
+            Failure::bad_input(format!(
+                "there is no kind {:?} here; write it like pod or TFJob.kubeflow.org",
+                self.kind
+            ))
+        };
+        (!kinds.is_empty()).then_some(kinds).ok_or_else(unknown)
+    }
+
+    fn means(&self, object: &Object, kinds: &[Kind]) -> bool {
+        let placed = object
+            .namespace()
+            .is_none_or(|namespace| self.namespaces.is_empty() || self.namespaces.iter().any(|n| n == namespace));
+        *object.name == *self.name && kinds.contains(&object.kind) && placed
+    }
+
+    async fn find(&self, plan: &Plan<'_>, observed: &Observed, kinds: &[Kind]) -> Result<Option<Story>, Failure> {
+        let snapshot = plan.snapshot();
+        let ids: Vec<Id> = snapshot.ids().filter(|id| self.means(snapshot.object(*id), kinds)).collect();
+        if let Some(id) = self.choose(ids, |id| snapshot.object(*id), observed)? {
+            return Ok(Some(Story::of(plan, id, &observed.first().focus)));
+        }
+        let mut unread = Vec::new();
+        match &observed.source {
+            Source::Dump(entries) => {
+                unread.extend(entries.iter().filter(|entry| self.means(&entry.object, kinds)).cloned())
+            }
+            Source::Cluster(cluster) => {
+                let (recheck, places) = (Recheck::new(cluster, snapshot, plan.policies()), self.places());
+                for (kind, place) in kinds.iter().flat_map(|kind| places.iter().map(move |place| (kind, *place))) {
+                    let query = Query::new(kind, place, Filter::Name(self.name.to_owned()));
+                    let failed = |error| Failure::new(Exit::Partial, format!("cannot {query}: {error}"));
+                    unread.extend(recheck.read(&query).await.map_err(failed)?);
+                }
+            }
+        }
+        let object = self.choose(unread.iter().map(|entry| &entry.object).collect(), |object| *object, observed)?;
+        if let Some(object) = object.filter(|object| !snapshot.in_scope(object)) {
+            return Err(Failure::bad_input(format!("{object} is outside what -n covers; leave -n out")));
+        }
+        Ok(object.map(|object| Story::of_unread(plan, object)))
+    }
+
+    fn places(&self) -> Vec<Option<&str>> {
+        if self.namespaces.is_empty() {
+            vec![None]
+        } else {
+            self.namespaces.iter().map(|namespace| Some(&**namespace)).collect()
+        }
+    }
+
+    /// Of several with one name, the one in the context's namespace.
+    fn choose<'o, T>(
+        &self,
+        mut found: Vec<T>,
+        object: impl Fn(&T) -> &'o Object,
+        observed: &Observed,
+    ) -> Result<Option<T>, Failure> {
+        if let Source::Cluster(cluster) = &observed.source {
+            let is_at_home = |item: &T| object(item).namespace() == Some(&cluster.default_namespace());
+            if found.iter().any(is_at_home) {
+                found.retain(is_at_home);
+            }
+        }
+        if found.len() > 1 {
+            let names: Vec<_> = found.iter().take(10).map(|item| object(item).to_string()).collect();
+            return Err(Failure::bad_input(format!(
+                "several objects have that name ({}); choose one with -n",
+                names.join(", ")
+            )));
+        }
+        Ok(found.pop())
+    }
+}
+
+/// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
+async fn archived(
+    archive: Option<&Archive>,
+    wanted: &Wanted<'_>,
+    kinds: &[Kind],
+    known_gone: bool,
+) -> Result<Option<Story>, Failure> {
+    let Some(archive) = archive else { return Ok(None) };
+    let failed = |error| Failure::new(Exit::Partial, error);
+    let namespaces = if wanted.namespaces.is_empty() {
+        archive.namespaces().await.map_err(failed)?
+    } else {
+        wanted.namespaces.clone()
+    };
+    let mut found = Vec::new();
+    for namespace in namespaces.iter().map(|namespace| Some(&**namespace)).chain([None]) {
+        for kind in kinds {
+            found.extend(archive.find(&Address { namespace, kind, name: Some(wanted.name) }).await.map_err(failed)?);
+        }
+    }
+    found.sort_by_key(|stored: &Stored| std::cmp::Reverse(stored.record.archived_at));
+    Ok(Story::of_archived(&found, known_gone))
+}

@@ -1,0 +1,111 @@
+//! A run in the Prometheus text format. Every metric is a gauge that speaks of the last run.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+use std::time::Duration;
+
+use super::Report;
+use crate::plan::Reason;
+use crate::sweep::Fate;
+
+pub const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
+
+pub struct Run {
+    pub ended: i64,
+    pub duration: Duration,
+    pub exit_code: u8,
+    /// Left out after a failure, so that a Pushgateway keeps the one that it has.
+    pub last_success: Option<i64>,
+}
+
+#[derive(Default)]
+struct Exposition(String);
+
+impl Exposition {
+    fn family<V: Display>(&mut self, name: &str, help: &str, samples: impl IntoIterator<Item = (String, V)>) {
+        self.0 += &format!("# HELP {name} {help}\n# TYPE {name} gauge\n");
+        self.0.extend(samples.into_iter().map(|(labels, value)| format!("{name}{labels} {value}\n")));
+    }
+
+    fn gauge(&mut self, name: &str, help: &str, value: impl Display) {
+        self.family(name, help, [(String::new(), value)]);
+    }
+}
+
+fn labels(pairs: &[(&str, &str)]) -> String {
+    let quote = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
+    format!(
+        "{{{}}}",
+        pairs.iter().map(|(key, value)| format!("{key}=\"{}\"", quote(value))).collect::<Vec<_>>().join(",")
+    )
+}
+
+/// `report` is `None` when the run failed before it had a plan.
+pub fn render(run: &Run, report: Option<&Report>) -> String {
+    let mut out = Exposition::default();
+    out.gauge("kube_gc_last_run_timestamp_seconds", "When the last run ended.", run.ended);
+    if let Some(time) = run.last_success {
+        out.gauge(LAST_SUCCESS, "When a run last ended with exit code 0.", time);
+    }
+    out.gauge(
+        "kube_gc_run_duration_seconds",
+        "How long the last run took.",
+        format!("{:.3}", run.duration.as_secs_f64()),
+    );
+    out.gauge("kube_gc_exit_code", "The exit code of the last run.", run.exit_code);
+    if let Some(report) = report {
+        totals(report, &mut out);
+        breakdowns(report, &mut out);
+    }
+    out.0
+}
+
+fn totals(report: &Report, out: &mut Exposition) {
+    let failed = report.objects.plan.snapshot().reads().filter(|(_, outcome)| outcome.is_err());
+    let unreadable: BTreeSet<_> = failed.map(|(query, _)| &query.kind).collect();
+    out.gauge("kube_gc_dry_run", "1 if the last run was a dry run.", u8::from(report.dry_run));
+    out.gauge("kube_gc_scanned_objects", "Objects that the last run read.", report.summary.scanned);
+    out.gauge("kube_gc_failed_objects", "Objects that the last run failed to delete.", report.count(Fate::Failed));
+    out.gauge(
+        "kube_gc_deferred_objects",
+        "Due objects that the last run left for the next.",
+        report.count(Fate::Deferred),
+    );
+    out.gauge("kube_gc_unreadable_kinds", "Kinds that the last run could not read.", unreadable.len());
+}
+
+/// Zeros are written too: a Pushgateway keeps the old samples of a family that a push leaves out.
+fn breakdowns(report: &Report, out: &mut Exposition) {
+    let (plan, mut deleted) = (report.objects.plan, BTreeMap::new());
+    for rule in &plan.policies().collect {
+        let kinds = rule.matcher.kinds.iter().map(|name| plan.snapshot().catalog.kind_named(name));
+        deleted.extend(kinds.map(|kind| (labels(&[("rule", &rule.name), ("kind", kind.name())]), 0)));
+    }
+    let mut kept = BTreeMap::from([(Reason::NotDue, 0)]);
+    for row in report.objects.iter() {
+        if row.result.is_some_and(Fate::removed) {
+            *deleted.entry(labels(&[("rule", row.rule.unwrap_or_default()), ("kind", row.kind)])).or_default() += 1;
+        } else if !row.reason.deletes() {
+            *kept.entry(row.reason).or_default() += 1;
+        }
+    }
+    let of_rule = |rule| labels(&[("rule", rule)]);
+    out.family("kube_gc_deleted_objects", "Objects that the last run deleted.", deleted);
+    let kept = kept.into_iter().map(|(reason, count)| (labels(&[("reason", &reason.to_string())]), count));
+    out.family("kube_gc_kept_objects", "Objects that a collect rule matched and the last run kept.", kept);
+    let matched = report.rules.iter().map(|rule| (of_rule(rule.name), rule.matched));
+    out.family("kube_gc_rule_matched_objects", "Objects that the rule matched.", matched);
+    if !report.thresholds.is_empty() {
+        let left = report.thresholds.iter().map(|t| (of_rule(t.rule), if report.dry_run { t.before } else { t.after }));
+        out.family(
+            "kube_gc_threshold_objects",
+            "Finished objects that the threshold counts, after the last run.",
+            left,
+        );
+        out.family(
+            "kube_gc_threshold_max",
+            "The threshold's max.",
+            report.thresholds.iter().map(|t| (of_rule(t.rule), t.max)),
+        );
+    }
+}

@@ -1,0 +1,68 @@
+//! The access that policies need, as roles and bindings with a comment on each rule.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use crate::plan::access::{Access, Need};
+use crate::printable::Printable;
+
+const API: &str = "rbac.authorization.k8s.io";
+const VERB_ORDER: [&str; 4] = ["get", "list", "create", "delete"];
+
+pub struct Binding<'a> {
+    pub name: &'a str,
+    pub account_namespace: &'a str,
+    pub account: &'a str,
+}
+
+pub fn write(access: &Access, binding: &Binding, out: &mut impl Write) -> io::Result<()> {
+    let [name, account_namespace, account] = [binding.name, binding.account_namespace, binding.account].map(quote);
+    for (index, (place, needs)) in access.iter().enumerate() {
+        let (role, namespace) = place
+            .as_ref()
+            .map_or(("ClusterRole", String::new()), |place| ("Role", format!("  namespace: {}\n", quote(place))));
+        let header = |kind: &str| format!("apiVersion: {API}/v1\nkind: {kind}\nmetadata:\n  name: {name}\n{namespace}");
+        writeln!(out, "{}{}rules:", if index == 0 { "" } else { "---\n" }, header(role))?;
+        write_rules(needs, out)?;
+        writeln!(
+            out,
+            "---\n{}roleRef:\n  apiGroup: {API}\n  kind: {role}\n  name: {name}",
+            header(&format!("{role}Binding"))
+        )?;
+        writeln!(out, "subjects:\n  - kind: ServiceAccount\n    name: {account}\n    namespace: {account_namespace}")?;
+    }
+    Ok(())
+}
+
+/// Resources of one group share a rule when they need the same for the same reasons.
+fn write_rules(needs: &BTreeMap<(String, String), Need>, out: &mut impl Write) -> io::Result<()> {
+    let mut rules = BTreeMap::<_, Vec<_>>::new();
+    for ((group, resource), need) in needs {
+        rules.entry((group, &need.reasons, &need.verbs, need.plural_guessed)).or_default().push(quote(resource));
+    }
+    for ((group, reasons, verbs, guessed), resources) in rules {
+        reasons.iter().try_for_each(|reason| writeln!(out, "  # {}", Printable(reason)))?;
+        if guessed {
+            writeln!(out, "  # the plural is guessed: check it with \"kubectl api-resources\"")?;
+        }
+        let verbs: Vec<_> = VERB_ORDER.into_iter().filter(|verb| verbs.contains(verb)).collect();
+        writeln!(
+            out,
+            "  - apiGroups: [{}]\n    resources: [{}]\n    verbs: [{}]",
+            quote(group),
+            resources.join(", "),
+            verbs.join(", ")
+        )?;
+    }
+    Ok(())
+}
+
+/// Bare only where no version of YAML could take it for anything but text.
+fn quote(text: &str) -> String {
+    let plain = text.starts_with(|c: char| c.is_ascii_lowercase())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-./".contains(c));
+    let keyword = ["y", "n", "yes", "no", "on", "off", "true", "false", "null"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
+    if plain && !keyword { text.to_owned() } else { serde_json::Value::from(text).to_string() }
+}

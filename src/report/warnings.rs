@@ -1,0 +1,77 @@
+//! What went wrong, or could not be judged.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::rows::Rows;
+use crate::plan::{Count, Plan, Reason};
+use crate::policy::Guard;
+
+#[derive(Serialize)]
+pub struct Warning<'a> {
+    pub reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub object: Option<String>,
+    pub message: String,
+}
+
+impl Warning<'_> {
+    pub const UNREADABLE: &'static str = "Unreadable";
+    pub const UNDETERMINED: &'static str = "Undetermined";
+}
+
+/// One failed read can leave every pod undetermined. Each still has its cause in `objects`.
+const MOST_UNDETERMINED: usize = 100;
+
+pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
+    let plan = objects.plan;
+    let failures =
+        plan.snapshot().failures().chain(objects.earlier.iter().flat_map(|earlier| earlier.snapshot().failures()));
+    let failures: BTreeSet<_> =
+        failures.chain(objects.ledger.iter().flat_map(|ledger| ledger.unread.clone())).collect();
+    let unreadable =
+        failures.into_iter().map(|message| Warning { reason: Warning::UNREADABLE, rule: None, object: None, message });
+    unreadable
+        .chain(undetermined(plan))
+        .chain(plan.counts.iter().filter_map(|count| over_threshold(plan, count)))
+        .collect()
+}
+
+fn undetermined<'a>(plan: &Plan<'a>) -> Vec<Warning<'a>> {
+    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.reason == Reason::Held(Guard::Undetermined));
+    let mut warnings: Vec<_> = (all.by_ref().take(MOST_UNDETERMINED))
+        .map(|(id, verdict)| Warning {
+            reason: Warning::UNDETERMINED,
+            rule: Some(&plan.policies().collect[verdict.rule].name),
+            object: Some(plan.snapshot().object(id).to_string()),
+            message: verdict.message.to_string(),
+        })
+        .collect();
+    if let more @ 1.. = all.count() {
+        let message = format!("{more} more objects cannot be judged");
+        warnings.push(Warning { reason: Warning::UNDETERMINED, rule: None, object: None, message });
+    }
+    warnings
+}
+
+fn over_threshold<'a>(plan: &Plan<'a>, count: &Count) -> Option<Warning<'a>> {
+    let staying = count.groups.iter().map(|group| group.iter().filter(|id| !plan.deletes(**id)).collect::<Vec<_>>());
+    let over: Vec<_> = staying.filter(|group| group.len() > count.max).collect();
+    let fullest = over.iter().map(Vec::len).max()?;
+    let mut reasons = BTreeMap::<_, usize>::new();
+    over.iter()
+        .flatten()
+        .filter_map(|id| plan.verdict(**id))
+        .for_each(|verdict| *reasons.entry(verdict.reason).or_default() += 1);
+    let name =
+        |reason: &Reason| if *reason == Reason::NotDue { "NotDue (minAge)".to_owned() } else { reason.to_string() };
+    let reasons: Vec<_> = reasons.iter().map(|(reason, count)| format!("{count} {}", name(reason))).collect();
+    let (rule, groups) = (&*plan.policies().collect[count.rule].name, over.len());
+    let groups = if count.groups.len() > 1 { format!(" in {groups} of its groups") } else { String::new() };
+    let message =
+        format!("{rule} cannot get down to {}{groups}: {fullest} stay, held up by {}", count.max, reasons.join(", "));
+    Some(Warning { reason: "OverThreshold", rule: Some(rule), object: None, message })
+}
