@@ -3,6 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - base
+  # kube-gc rbac -p builtin:default --service-account kube-gc/kube-gc > rbac.yaml
   - rbac.yaml
 images:
   - name: kube-gc

@@ -88,6 +88,7 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
         ("kube_gc_dry_run", "0"),
         (r#"kube_gc_deleted_objects{rule="test/pods",kind="Pod"}"#, "3"),
         (r#"kube_gc_deleted_objects{rule="test/jobs",kind="Job"}"#, "1"),
+        (r#"kube_gc_deleted_objects{rule="test/cap",kind="Pod"}"#, "0"),
         (r#"kube_gc_kept_objects{reason="MarkedKeep"}"#, "1"),
         (r#"kube_gc_kept_objects{reason="NotDue"}"#, "1"),
         (r#"kube_gc_kept_objects{reason="NotFinished"}"#, "1"),

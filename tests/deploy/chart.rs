@@ -102,8 +102,6 @@ fn runs_an_inline_policy_with_extra_rules_and_archives_to_a_volume() {
         rbac:
           extraRules:
             - {apiGroups: [''], resources: [configmaps], verbs: [get, list, delete]}
-            - {apiGroups: [apps], resources: [deployments, statefulsets, daemonsets], verbs: [list]}
-            - {apiGroups: [batch], resources: [cronjobs], verbs: [list]}
         archive:
           volume: {persistentVolumeClaim: {claimName: logs}}";
     install(&home, values).succeeds();

@@ -59,6 +59,11 @@ fn a_push_replaces_the_counts_of_the_run_before() {
     let (namespace, gateway) = (ControlPlane::shared().namespace("push"), Pushgateway::start());
     litter(&namespace);
     let push = || run(&namespace).args(["--pushgateway", &gateway.url()]);
+    let deleted = || {
+        let mut series = gateway.series("kube_gc_deleted_objects");
+        series.retain(|(_, count)| *count > 0.0);
+        series
+    };
 
     push().succeeds();
     let expected = [
@@ -68,12 +73,10 @@ fn a_push_replaces_the_counts_of_the_run_before() {
         "job=kube-gc,kind=Service,rule=spark/driver-dependents",
     ];
     let expected = expected.map(|labels| (labels.to_owned(), 1.0));
-    assert_eq!(gateway.series("kube_gc_deleted_objects"), expected);
+    assert_eq!(deleted(), expected);
 
     push().succeeds();
-    let mut deleted = gateway.series("kube_gc_deleted_objects");
-    deleted.retain(|(_, count)| *count > 0.0);
-    assert_eq!(deleted, []);
+    assert_eq!(deleted(), []);
 }
 
 #[test]

@@ -26,40 +26,30 @@ fn assert_current(file: &str, expected: &str) {
     );
 }
 
-/// The file starts with the command that writes the rest of it.
+/// The folder's `rbac.yaml` is the output of the command that a comment in `instructions` gives.
 #[track_caller]
-fn assert_printed(folder: &str, file: &str, arguments: &str) {
-    let rbac = kube_gc("rbac").words(arguments);
-    let rbac = rbac.configure(|command| _ = command.current_dir(checkout::path(folder)));
-    let expected = format!("# kube-gc rbac {arguments}\n{}", rbac.succeeds().stdout);
-    assert_current(&format!("{folder}/{file}"), &expected);
+fn assert_printed(folder: &str, instructions: &str) -> String {
+    let instructions = checkout::read(&format!("{folder}/{instructions}"));
+    let mut comments = instructions.lines().map(str::trim);
+    let command = comments.find_map(|line| line.strip_prefix("# kube-gc ")?.strip_suffix(" > rbac.yaml"));
+    let rbac = kube_gc(command.unwrap()).configure(|command| _ = command.current_dir(checkout::path(folder)));
+    let printed = rbac.succeeds().stdout;
+    assert_current(&format!("{folder}/rbac.yaml"), &printed);
+    printed
 }
 
 #[test]
 fn each_kustomization_grants_what_kube_gc_rbac_prints() {
-    for (folder, flags) in [
-        ("deploy", ""),
-        ("deploy/overlays/own-policies", " -p policies"),
-        ("deploy/overlays/archive-volume", " --archive"),
-        ("deploy/overlays/archive-bucket", " --archive"),
-    ] {
-        let arguments = format!("-p builtin:default{flags} --service-account kube-gc/kube-gc");
-        assert_printed(folder, "rbac.yaml", &arguments);
-        let printed = render::documents(&checkout::read(&format!("{folder}/rbac.yaml")));
-        assert_eq!(granted(&render::kustomize(folder)), granted(&printed));
+    for folder in ["", "/overlays/own-policies", "/overlays/archive-volume", "/overlays/archive-bucket"] {
+        let folder = format!("deploy{folder}");
+        let printed = render::documents(&assert_printed(&folder, "kustomization.yaml"));
+        assert_eq!(granted(&render::kustomize(&folder)), granted(&printed));
     }
 }
 
 #[test]
 fn the_hook_grants_what_kube_gc_rbac_prints() {
-    let arguments = |policy: &str, namespace, release| {
-        format!(
-            "-p {policy} --service-account {namespace}/{release}-kube-gc \
-             --name {namespace}:{release}-kube-gc"
-        )
-    };
-    let placeholders = arguments("kube-gc/policy.yaml", "my-namespace", "my-release");
-    assert_printed("deploy/hook", "kube-gc/rbac.yaml", &placeholders);
+    assert_printed("deploy/hook/kube-gc", "policy.yaml");
 
     // Names that look like the other placeholder, or like a number, must arrive unchanged.
     for (namespace, release) in [("my-release", "my-namespace"), ("007", "shop")] {

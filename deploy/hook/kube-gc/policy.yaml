@@ -1,5 +1,6 @@
 # What this chart leaks. The hook puts the release's name and namespace in place of the two
-# placeholders below. After a change, run the command at the top of rbac.yaml again.
+# placeholders below. After a change, run this in this folder:
+# kube-gc rbac -p policy.yaml --service-account my-namespace/my-release-kube-gc --name my-namespace:my-release-kube-gc > rbac.yaml
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

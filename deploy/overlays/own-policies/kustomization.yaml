@@ -1,9 +1,10 @@
 # The default policies, and your own from the policies folder.
-# After changing a policy, run the command at the top of rbac.yaml again.
+# After changing a policy, write rbac.yaml anew with the command below.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
   - ../../base
+  # kube-gc rbac -p builtin:default -p policies --service-account kube-gc/kube-gc > rbac.yaml
   - rbac.yaml
 images:
   - name: kube-gc

@@ -1,0 +1,763 @@
+# What `kube-gc rbac` prints for each built-in policy, by scope and purpose.
+# Written by: KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac
+default:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+helm-hooks:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+jobs:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+kubeflow:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+spark:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+terminated-pods:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+argo-workflows:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+expiry-marks:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+kubeflow-orphans:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+parameter-servers:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+preview-namespaces:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+spark-client-mode:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+stuck-pending:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+tekton:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+unused-claims:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+yunikorn:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","nodes","persistentvolumeclaims","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","serviceaccounts"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","serviceaccounts"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}

@@ -1,0 +1,110 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: "my-namespace:my-release-kube-gc"
+rules:
+  # checked before an owner goes
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  # checked before an owner goes
+  # an unfinished owner keeps what is below it
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list]
+  # collected by uninstall/service-account
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [list, delete]
+  # collected by uninstall/settings
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, delete]
+  # keep marks and namespace selectors
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+  # may stand between an owner and a pod
+  - apiGroups: [""]
+    resources: [nodes, replicationcontrollers]
+    verbs: [list]
+  # may stand between an owner and a pod
+  - apiGroups: [apps]
+    resources: [replicasets]
+    verbs: [list]
+  # may stand between an owner and a pod
+  # their templates keep things in use
+  - apiGroups: [apps]
+    resources: [daemonsets, statefulsets]
+    verbs: [list]
+  # owners for uninstall/binding
+  # owners for uninstall/service-account
+  # owners for uninstall/settings
+  # may stand between an owner and a pod
+  # their templates keep things in use
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [argoproj.io]
+    resources: [workflows]
+    verbs: [get, list]
+  # may stand between an owner and a pod
+  - apiGroups: [argoproj.io]
+    resources: [cronworkflows]
+    verbs: [list]
+  # checked before an owner goes
+  # an unfinished owner keeps what is below it
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list]
+  # may stand between an owner and a pod
+  # their templates keep things in use
+  - apiGroups: [batch]
+    resources: [cronjobs]
+    verbs: [list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [jobset.x-k8s.io]
+    resources: [jobsets]
+    verbs: [get, list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get, list]
+  # collected by uninstall/binding
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    verbs: [list, delete]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [spark.apache.org]
+    resources: [sparkapplications]
+    verbs: [get, list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [sparkapplications]
+    verbs: [get, list]
+  # may stand between an owner and a pod
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [scheduledsparkapplications]
+    verbs: [list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [tekton.dev]
+    resources: [pipelineruns, taskruns]
+    verbs: [get, list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs]
+    verbs: [get, list]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: "my-namespace:my-release-kube-gc"
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: "my-namespace:my-release-kube-gc"
+subjects:
+  - kind: ServiceAccount
+    name: my-release-kube-gc
+    namespace: my-namespace

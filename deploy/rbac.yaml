@@ -1,0 +1,125 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kube-gc
+rules:
+  # checked before an owner goes
+  - apiGroups: [""]
+    resources: [persistentvolumeclaims]
+    verbs: [list]
+  # collected by helm-hooks/finished
+  # collected by kubeflow/pods
+  # collected by kubeflow/pods-under-jobs
+  # collected by spark/drivers
+  # collected by spark/executors
+  # collected by terminated-pods/finished
+  # collected by terminated-pods/threshold
+  # preserved by spark/latest-failures
+  # preserved by spark/recent-drivers
+  # owners for spark/driver-dependents
+  # checked before an owner goes
+  # an unfinished owner keeps what is below it
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, delete]
+  # collected by kubeflow/services
+  # collected by spark/driver-dependents
+  - apiGroups: [""]
+    resources: [services]
+    verbs: [list, delete]
+  # collected by spark/driver-dependents
+  - apiGroups: [""]
+    resources: [configmaps, secrets]
+    verbs: [list, delete]
+  # keep marks and namespace selectors
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [list]
+  # may stand between an owner and a pod
+  - apiGroups: [""]
+    resources: [replicationcontrollers]
+    verbs: [list]
+  # may stand between an owner and a pod
+  - apiGroups: [apps]
+    resources: [replicasets]
+    verbs: [list]
+  # may stand between an owner and a pod
+  # their templates keep things in use
+  - apiGroups: [apps]
+    resources: [daemonsets, deployments, statefulsets]
+    verbs: [list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [argoproj.io]
+    resources: [workflows]
+    verbs: [get, list]
+  # may stand between an owner and a pod
+  - apiGroups: [argoproj.io]
+    resources: [cronworkflows]
+    verbs: [list]
+  # collected by helm-hooks/finished
+  # collected by jobs/finished
+  # checked before an owner goes
+  # an unfinished owner keeps what is below it
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, delete]
+  # may stand between an owner and a pod
+  # their templates keep things in use
+  - apiGroups: [batch]
+    resources: [cronjobs]
+    verbs: [list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [jobset.x-k8s.io]
+    resources: [jobsets]
+    verbs: [get, list]
+  # collected by kubeflow/jobs
+  # owners for kubeflow/pods-under-jobs
+  # owners for kubeflow/services
+  # an unfinished owner keeps what is below it
+  - apiGroups: [kubeflow.org]
+    resources: [mpijobs]
+    verbs: [get, list, delete]
+  # collected by kubeflow/jobs
+  # owners for kubeflow/services
+  # an unfinished owner keeps what is below it
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [get, list, delete]
+  # collected by spark/applications
+  # an unfinished owner keeps what is below it
+  - apiGroups: [spark.apache.org]
+    resources: [sparkapplications]
+    verbs: [get, list, delete]
+  # collected by spark/applications
+  # an unfinished owner keeps what is below it
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [sparkapplications]
+    verbs: [get, list, delete]
+  # may stand between an owner and a pod
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [scheduledsparkapplications]
+    verbs: [list]
+  # an unfinished owner keeps what is below it
+  - apiGroups: [tekton.dev]
+    resources: [pipelineruns, taskruns]
+    verbs: [get, list]
+  # collected by kubeflow/jobs
+  # owners for kubeflow/pods-under-jobs
+  # owners for kubeflow/services
+  # an unfinished owner keeps what is below it
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [trainjobs]
+    verbs: [get, list, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kube-gc
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: kube-gc
+subjects:
+  - kind: ServiceAccount
+    name: kube-gc
+    namespace: kube-gc
