@@ -134,7 +134,10 @@ fn exits_3_on_a_bad_token_and_never_prints_it() {
 #[test]
 fn acts_with_the_rights_of_the_impersonated_user_and_groups() {
     let ns = one_old_pod();
-    assert_refuses(run(&ns).words("--as carol"), &ns, 1, "forbidden");
+    let refused = run(&ns).words("--as carol").exits(1).report();
+    assert!(refused.warnings("Unreadable")[0].contains("carol"), "{refused:?}");
+    assert_eq!(ns.contents(), set(["Pod/old"]));
+
     assert_sweeps(run(&ns).words("--as carol --as-group a --as-group system:masters"), &ns);
 }
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::kube_gc;
 use crate::testbed::*;
 
-const PROMPT: &str = "?";
+const PROMPT: &str = "[y/N]";
 const ESCAPE: char = '\x1b';
 
 fn one_old_pod() -> TestNamespace<'static> {
@@ -83,7 +83,7 @@ fn refuses_without_a_terminal_even_when_yes_is_piped_in() {
 #[test]
 fn refuses_to_run_without_a_policy_or_with_a_bad_one() {
     let ns = one_old_pod();
-    kube_gc("run --yes").inside(&ns).exits(2).complains("--policy");
+    kube_gc("run --yes").inside(&ns).exits(2).complains("-p builtin:default");
     let misspelt = "preserve: [{name: all, match: {kinds: [Pod], selectr: a=b}}]";
     run(&ns).arg("--yes").spec(misspelt).exits(2).complains("selectr");
     assert_eq!(ns.contents(), set(["Pod/old"]));
