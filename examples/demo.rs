@@ -36,7 +36,7 @@ fn main() {
     demo.kube_gc("why pod/stream-exec-1 -n spark");
 
     heading("Sweeping");
-    demo.kube_gc("run -p builtin:default --yes --wait --quiet");
+    demo.totals_of("run -p builtin:default --yes --wait --quiet");
 
     heading("What is left");
     for namespace in &namespaces {
@@ -56,11 +56,21 @@ impl Demo {
     /// Shows a command, runs it, and shows what it printed.
     fn kube_gc(&self, arguments: &str) {
         println!("{COMMAND}$ kube-gc {arguments}{COMMAND:#}");
+        println!("{}", self.output_of(arguments).trim_end());
+    }
+
+    /// For a report that would only repeat the plan.
+    fn totals_of(&self, arguments: &str) {
+        println!("{COMMAND}$ kube-gc {arguments} | tail -n 1{COMMAND:#}");
+        println!("{}", self.output_of(arguments).lines().last().unwrap_or_default());
+    }
+
+    fn output_of(&self, arguments: &str) -> String {
         let mut command = Invocation::new(&self.binary).words(arguments).on(&self.plane);
         if std::io::stdout().is_terminal() {
             command = command.words("--color always");
         }
-        println!("{}", command.succeeds().stdout.trim_end());
+        command.succeeds().stdout
     }
 }
 

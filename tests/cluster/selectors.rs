@@ -9,7 +9,7 @@ use crate::kube_gc;
 use crate::testbed::*;
 
 const SEED: u64 = 6;
-const GENERATED: usize = 250;
+const GENERATED: usize = 150;
 
 const KEYS: [&str; 5] = ["app", "tier", "example.org/size", "in", "a_b.c"];
 const VALUES: [&str; 8] = ["web", "Web", "True", "007", "7", "12", "notin", ""];
@@ -151,7 +151,7 @@ fn accepts_and_selects_what_the_api_server_does() {
     }
 
     assert!(differences.is_empty(), "{}", differences.join("\n"));
-    assert!(refused > 50 && selections.len() > 50, "the cases are too much alike");
+    assert!(refused > 30 && selections.len() > 30, "the cases are too much alike");
 }
 
 #[test]

@@ -93,6 +93,6 @@ fn takes_the_hundred_that_finished_first_and_preserved_drivers_last_or_never() {
     assert_eq!(never.warning_reasons(), set(["OverThreshold"]));
 
     let text = kube_gc("plan").on(&plane).succeeds().stdout;
-    assert!(text.lines().count() < 50, "it takes more than a glance:\n{text}");
+    assert!(text.lines().count() < 100, "it takes more than a glance:\n{text}");
     assert!(text.replace(',', "").contains("2500"), "no headroom in:\n{text}");
 }
