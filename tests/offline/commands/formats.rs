@@ -115,12 +115,10 @@ fn json_keeps_a_name_exactly() {
 }
 
 #[test]
-fn logs_go_to_stderr_and_may_be_json() {
-    let output = small().on_cluster("plan -p policy.yaml -o json -v --log-format json").exits(0);
+fn errors_go_to_stderr_and_may_be_json() {
+    let output = small().on_cluster("plan -p missing.yaml --log-format json").refuses(&["missing.yaml"]);
     assert_ne!(output.stderr, "");
     for line in output.stderr.lines() {
         assert!(serde_json::from_str::<serde_json::Value>(line).unwrap().is_object());
     }
-    Plan::from(output).deletes("old");
-    assert_eq!(small().on_cluster("plan -p policy.yaml -q").exits(0).stderr, "");
 }

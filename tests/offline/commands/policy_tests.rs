@@ -60,6 +60,11 @@ fn fails_on_a_name_that_is_not_among_the_objects() {
 }
 
 #[test]
+fn a_test_that_lists_no_deletion_expects_none() {
+    run(&test("nothing", "keep: {Pod/ns/new: NotDue}")).exits(1).says(&["Job/ns/owner"]);
+}
+
+#[test]
 fn goes_on_after_a_failure() {
     run(&format!("{}---\n{}", test("first", "delete: []"), test("second", &format!("delete: [{ALL}]"))))
         .exits(1)
@@ -75,7 +80,6 @@ fn fails_when_it_finds_no_test() {
 #[test]
 fn refuses_a_test_that_is_itself_wrong() {
     run(&test("key", "delet: []")).exits(2).says(&["t.yaml:8", "did you mean"]);
-    run(&test("nothing", "keep: {Pod/ns/new: NotDue}")).exits(2).says(&["t.yaml:8", "delete"]);
     run(&test("reason", "delete: [], keep: {Pod/ns/new: NotDeu}")).exits(2).says(&["t.yaml:8", "NotDue"]);
     run(&test("path", "delete: []").replace("../cluster", "../missing")).exits(2).says(&["missing.json"]);
 }

@@ -45,7 +45,7 @@ fn bad_usage_exits_2() {
         ("sweep", "sweep"),
         ("plan -o xml", "markdown"),
         ("plan --yes", "--yes"),
-        ("run --yes", "--policy"),
+        ("run --yes", "-p builtin:default"),
         ("run --yes -p builtin:default --from cluster.json", "--from"),
         ("run --yes -p builtin:default --at 2030-01-01", "--at"),
         ("run --yes -p builtin:default --deadline 60", "unit"),

@@ -20,9 +20,9 @@ fn reports_every_mistake_of_every_file_with_its_source_line() {
         .file("second.yaml", second.yaml())
         .run("validate -p policy.yaml -p second.yaml")
         .exits(2)
-        .says(&["policy.yaml:6", "`Pod`", "unit", "{kinds: [Podd]}"])
-        .says(&["policy.yaml:8", "`ActiveOwner`"])
-        .says(&["second.yaml:6", "did you mean `outcome`"])
+        .says(&["policy.yaml:6", "did you mean \"Pod\"", "unit", "{kinds: [Podd]}"])
+        .says(&["policy.yaml:8", "did you mean \"ActiveOwner\""])
+        .says(&["second.yaml:6", "did you mean \"outcome\""])
         .never_says(&["policy.yaml:7"]);
 }
 

@@ -35,10 +35,11 @@ fn the_report_counts_by_rule_and_lists_matched_objects_in_order() {
 #[test]
 fn an_object_is_reported_with_its_whole_identity() {
     let plan = collect("match: {kinds: [Job]}, ttlAfterFinished: 1h").plan([job("a").succeeded("2h")]);
-    plan.field("a", "apiVersion", "batch/v1")
-        .field("a", "kind", "Job")
-        .field("a", "namespace", "ns")
-        .field("a", "uid", "uid-a");
+    plan.field("a", "apiVersion", "batch/v1").field("a", "kind", "Job").field("a", "namespace", "ns").field(
+        "a",
+        "uid",
+        "uid-Job-a",
+    );
     assert_eq!(plan.list("objects")[0].get("result"), None);
 }
 

@@ -21,7 +21,7 @@ pub fn object(kind: &str, name: &str) -> Object {
         (_, "ClusterRole") => (kind, "rbac.authorization.k8s.io/v1".into()),
         _ => (kind, "v1".into()),
     };
-    let mut metadata = json!({"name": name, "uid": format!("uid-{name}"), "creationTimestamp": ago("100d")});
+    let mut metadata = json!({"name": name, "uid": format!("uid-{kind}-{name}"), "creationTimestamp": ago("100d")});
     if !matches!(kind, "Namespace" | "Node" | "ClusterRole") {
         metadata["namespace"] = json!("ns");
     }

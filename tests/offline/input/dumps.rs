@@ -90,8 +90,8 @@ fn a_manifest_needs_no_uid_and_its_unquoted_labels_are_kept_as_typed() {
 #[test]
 fn a_dump_that_is_cut_short_is_refused_and_not_taken_for_a_smaller_cluster() {
     let text = format!("{:#}", list());
-    refused(&text[..text.len() / 2], &["line"]);
-    refused(&text[..text.len() - 1], &["line"]);
+    refused(&text[..text.len() / 2], &["cut short"]);
+    refused(&text[..text.len() - 1], &["cut short"]);
     // kubectl writes `kind: List` after the items, so a YAML list that lacks it is incomplete.
     let text = yaml(&list());
     refused(&text[..text.rfind("- apiVersion").unwrap()], &["kind"]);
@@ -99,7 +99,7 @@ fn a_dump_that_is_cut_short_is_refused_and_not_taken_for_a_smaller_cluster() {
 
 #[test]
 fn what_is_not_a_dump_is_refused() {
-    refused("", &["no object"]);
+    refused("", &["empty"]);
     refused("NAME   READY   STATUS\nold    0/1     Completed\n", &["kubectl get"]);
     refused("apiVersion: v1\nmetadata: {name: a}\n", &["kind"]);
     refused("apiVersion: v1\nkind: Pod\nmetadata: {namespace: a}\n", &["name"]);

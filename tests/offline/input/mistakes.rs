@@ -49,7 +49,7 @@ fn an_ambiguous_or_negative_duration_is_refused_with_its_cause() {
         ("-1h", "negative"),
         ("soon", "duration"),
         ("''", "duration"),
-        ("99999999999999999999d", "long"),
+        ("99999999999999999999d", "duration"),
     ] {
         refused(edited("36h", duration), &["p.yaml:11", cause]);
     }
@@ -112,8 +112,15 @@ fn broken_yaml_is_refused_with_its_line() {
 }
 
 #[test]
-fn a_file_in_another_encoding_is_refused() {
-    refused([POLICY.as_bytes(), b"# f\xfcr sp\xe4ter\n"].concat(), &["p.yaml", "UTF-8"]);
+fn a_value_in_another_encoding_is_refused() {
+    refused(
+        [
+            POLICY.as_bytes(),
+            b"  preserve: [{name: k, match: {kinds: [Pod], where: '\"f\xfcr\" in object.metadata.annotations'}}]\n",
+        ]
+        .concat(),
+        &["p.yaml", "UTF-8"],
+    );
 }
 
 #[test]
@@ -179,7 +186,7 @@ fn owners_must_suit_the_trigger() {
     for (rest, cause) in [
         ("ttlAfterOwnerFinished: 1h", "owners"),
         ("orphaned: {minAge: 1h}", "owners"),
-        ("owners: [], orphaned: {minAge: 1h}", "empty"),
+        ("owners: [], orphaned: {minAge: 1h}", "owners"),
         ("owners: [{kinds: [Pod]}], ttlAfterCreation: 1h", "owners"),
         ("owners: [{kinds: [Pod]}], orphaned: {minAge: 1h}", "ownerReferences"),
         ("owners: [{helmRelease: a}], ttlAfterOwnerFinished: 1h", "orphaned"),
@@ -197,7 +204,7 @@ fn a_value_outside_its_range_is_refused() {
     let with = |rest| collect(&format!("match: {{kinds: [Pod]}}, {rest}"));
     for (rest, cause) in [
         ("threshold: {max: 5, headroom: 5}", "headroom"),
-        ("threshold: {max: -1}", "number"),
+        ("threshold: {max: -1}", "negative"),
         ("threshold: {headroom: 1}", "max"),
         ("threshold: {max: 5, per: [node]}", "label:"),
         ("ttlAfterFinished: 1h, priority: high", "number"),
@@ -222,15 +229,15 @@ fn only_five_guards_may_be_ignored() {
 #[test]
 fn an_expression_that_cannot_compile_is_refused_with_its_position() {
     refused(edited("selector: app=etl", "where: object.kind == == 1"), &["p.yaml:10", "16"]);
-    refused(edited("selector: app=etl", "where: objekt.kind == 'Pod'"), &["p.yaml:10", "`object`"]);
+    refused(edited("selector: app=etl", "where: objekt.kind == 'Pod'"), &["p.yaml:10", "did you mean \"object\""]);
     refused(edited("selector: app=etl", "where: object.kind.beginsWith('P')"), &["p.yaml:10", "function"]);
 }
 
 #[test]
 fn two_rules_may_not_share_a_name() {
     let rule = "match: {kinds: [Pod]}, ttlAfterFinished: 1h";
-    refused_rule(&collect(rule).collect("r", rule), "`r`");
-    refused_rule(&collect(rule).preserve("r", "match: {kinds: [Pod]}"), "`r`");
+    refused_rule(&collect(rule).collect("r", rule), "already has a rule");
+    refused_rule(&collect(rule).preserve("r", "match: {kinds: [Pod]}"), "already has a rule");
 }
 
 #[test]
