@@ -49,7 +49,8 @@ spec:
                 - --policy=builtin:default
                 - --deadline=480s
                 - --max-rate=50
-                - --termination-log=/dev/termination-log
+                - --termination-log=/termination-log
+              terminationMessagePath: /termination-log
               terminationMessagePolicy: FallbackToLogsOnError
               # The request covers a plan of 150,000 pods; the limit leaves room for an archive's buffers.
               resources:

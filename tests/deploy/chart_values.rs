@@ -50,7 +50,7 @@ fn values_become_flags() {
     );
     let expected = "run --yes --policy=builtin:spark --policy=builtin:optional/tekton \
         --namespace=tenant --deadline=3000000s --max-rate=5 \
-        --termination-log=/dev/termination-log --log-format=json \
+        --termination-log=/termination-log --log-format=json \
         --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --abort-above=9";
     let spec = pod_spec(&objects);
     assert_eq!(arguments(spec).join(" "), expected);
@@ -64,7 +64,7 @@ fn values_become_flags() {
 fn report_only_is_a_dry_run_with_no_events_and_no_archive() {
     let objects = chart("{reportOnly: true, events: true, archive: {volume: {emptyDir: {}}}}");
     let expected = "run --dry-run --policy=builtin:default --deadline=480s --max-rate=50 \
-        --termination-log=/dev/termination-log";
+        --termination-log=/termination-log";
     assert_eq!(arguments(pod_spec(&objects)).join(" "), expected);
     assert_eq!(pod_spec(&objects)["volumes"], Value::Null);
 }
@@ -105,10 +105,9 @@ fn refuses_values_that_would_do_something_else_than_was_meant() {
 
 #[test]
 fn every_values_example_in_the_docs_renders_valid_policies() {
-    let pages = checkout::stems("docs", "md").into_iter();
-    let pages = pages.map(|stem| format!("docs/{stem}.md"));
+    let pages = |folder| checkout::stems(folder, "md").into_iter().map(move |stem| format!("{folder}/{stem}.md"));
     let (mut examples, mut policies) = (0, 0);
-    for page in pages.chain(["README.md".to_owned()]) {
+    for page in [".", "docs"].into_iter().flat_map(pages) {
         let markdown = checkout::read(&page);
         for rest in markdown.split("```yaml\n# values.yaml\n").skip(1) {
             let objects = chart(rest.split_once("```").unwrap().0);

@@ -25,7 +25,7 @@
 {{- end -}}
 {{- $args = append $args (printf "--deadline=%ds" (int .Values.deadlineSeconds)) -}}
 {{- $args = append $args (printf "--max-rate=%d" (int .Values.maxRate)) -}}
-{{- $args = append $args "--termination-log=/dev/termination-log" -}}
+{{- $args = append $args "--termination-log=/termination-log" -}}
 {{- if eq .Values.logFormat "json" -}}
 {{- $args = append $args "--log-format=json" -}}
 {{- end -}}

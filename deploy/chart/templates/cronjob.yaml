@@ -54,6 +54,7 @@ spec:
               image: {{ include "kube-gc.image" . | quote }}
               imagePullPolicy: {{ .Values.image.pullPolicy }}
               args: {{- include "kube-gc.args" . | nindent 16 }}
+              terminationMessagePath: /termination-log
               terminationMessagePolicy: FallbackToLogsOnError
               {{- range $key, $value := pick .Values "env" "envFrom" "resources" "securityContext" }}
               {{- with $value }}

@@ -76,7 +76,8 @@ spec:
             - --yes
             - --policy=/etc/kube-gc/policies
             - --deadline=120s
-            - --termination-log=/dev/termination-log
+            - --termination-log=/termination-log
+          terminationMessagePath: /termination-log
           terminationMessagePolicy: FallbackToLogsOnError
           resources:
             requests:

@@ -25,6 +25,7 @@ impl<'plane> Kubelet<'plane> {
     }
 
     /// Runs the pod to its end, which its status then shows, termination message included.
+    /// A warning fails the test: that is all that a failure to report gives.
     pub fn run(&self, pod: &Value) -> Outcome {
         let [container] = items(&pod["spec"]["containers"]) else {
             panic!("expected one container: {pod:#}");
@@ -50,6 +51,7 @@ impl<'plane> Kubelet<'plane> {
         self.set_status(pod, pod.clone().running());
         let arguments = items(&container["args"]).iter().map(text);
         let outcome = self.image.run(&options).args(arguments).run();
+        assert!(!outcome.stderr.contains("WARN"), "the pod warns:\n{}", outcome.stderr);
         let mut ended = match outcome.code {
             0 => pod.clone().succeeded(now()),
             _ => pod.clone().failed(now()),
@@ -165,6 +167,7 @@ impl<'plane> Kubelet<'plane> {
 }
 
 fn bind(source: &Path, target: &Value, read_only: bool) -> String {
+    assert!(!text(target).starts_with("/dev/"), "buildah's chroot drops a mount at {target} without a word");
     let mode = if read_only { "ro" } else { "rw" };
     format!("--volume={}:{}:{mode}", source.display(), text(target))
 }
