@@ -14,6 +14,9 @@ const FIRST_LIMIT: f64 = 4.0;
 const SLOWDOWN: u32 = 4;
 /// ...but not below this, where a queue is only the server being kept busy.
 const HARMLESS_LATENCY: Duration = Duration::from_millis(250);
+/// Finding the server's limit again costs every delete a pause. So after one, the limit does not
+/// grow for this many times as long, and at most a tenth of the time goes on such pauses.
+const CALM_PER_PAUSE: u32 = 10;
 /// Timers fire late, and a high rate would never be reached if lost time could not be made up.
 const CATCH_UP: Duration = Duration::from_millis(10);
 
@@ -36,6 +39,7 @@ struct Window {
     limit: f64,
     ceiling: f64,
     last_cut: Option<Instant>,
+    no_growth_before: Option<Instant>,
     best: Duration,
     typical: Duration,
 }
@@ -75,6 +79,7 @@ impl Permit<'_> {
         let (mut state, now) = (lock(&self.0.state), Instant::now());
         if let Some(pause) = error.and_then(ApiError::retry_after) {
             state.not_before = state.not_before.max(now + pause);
+            state.window.stay_calm_after(pause, now);
         }
         match error {
             None => state.window.answered(sent, now),
@@ -96,7 +101,14 @@ impl Drop for Permit<'_> {
 impl Window {
     fn new(ceiling: usize) -> Self {
         let ceiling = ceiling.max(1) as f64;
-        Self { limit: FIRST_LIMIT.min(ceiling), ceiling, last_cut: None, best: Duration::MAX, typical: Duration::ZERO }
+        Self {
+            limit: FIRST_LIMIT.min(ceiling),
+            ceiling,
+            last_cut: None,
+            no_growth_before: None,
+            best: Duration::MAX,
+            typical: Duration::ZERO,
+        }
     }
 
     fn answered(&mut self, sent: Instant, now: Instant) {
@@ -104,13 +116,19 @@ impl Window {
         self.typical = (self.typical * 7 + (now - sent)) / 8;
         if self.typical <= HARMLESS_LATENCY.max(self.best.saturating_mul(SLOWDOWN)) {
             let step = if self.last_cut.is_none() { 1.0 } else { 1.0 / self.limit };
-            self.limit = (self.limit + step).min(self.ceiling);
+            if self.no_growth_before <= Some(now) {
+                self.limit = (self.limit + step).min(self.ceiling);
+            }
         } else if self.limit < 2.0 {
             // Slow even for one request: that is a webhook or the network, not a queue of our making.
             self.best = self.typical;
         } else {
             self.cut(0.7, sent, now);
         }
+    }
+
+    fn stay_calm_after(&mut self, pause: Duration, now: Instant) {
+        self.no_growth_before = self.no_growth_before.max(Some(now + pause * CALM_PER_PAUSE));
     }
 
     /// Once a round trip: requests sent before the last cut say nothing of the new limit.
@@ -148,6 +166,15 @@ mod tests {
         limits(&mut window, &mut clock, 40, 10);
         (1..10).for_each(|late| window.cut(0.5, clock, clock + Duration::from_millis(late)));
         assert_eq!(window.limit as usize, 16);
+    }
+
+    #[test]
+    fn stays_below_a_limit_that_cost_a_pause_for_ten_times_as_long() {
+        let (mut window, mut clock) = (Window::new(32), Instant::now());
+        window.cut(0.5, clock, clock);
+        window.stay_calm_after(Duration::from_secs(1), clock);
+        assert_eq!(limits(&mut window, &mut clock, 99, 100), [2; 99]);
+        assert_eq!(limits(&mut window, &mut clock, 3, 100), [2, 2, 3]);
     }
 
     #[test]
