@@ -1,0 +1,61 @@
+//! Under each fault nothing wrong is deleted, the rest is done, and the report tells the truth.
+
+pub mod gate;
+pub mod proxy;
+
+mod bad_deletes;
+mod bad_lists;
+mod credentials;
+mod holds;
+mod overlapping_runs;
+mod races;
+mod requests;
+mod time;
+
+use crate::kube_gc;
+use crate::testbed::*;
+use proxy::{Proxy, Reply, Request};
+
+/// The shared plane, through a proxy with this script.
+pub fn proxy(script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Proxy {
+    Proxy::start(ControlPlane::shared(), script)
+}
+
+/// Pods that the default policies take, longest overdue first, beside `Pod/busy`, which must stay.
+pub fn due_pods(names: impl IntoIterator<Item: AsRef<str>>) -> TestNamespace<'static> {
+    let ns = ControlPlane::shared().namespace("faults");
+    let due = names
+        .into_iter()
+        .zip(0..)
+        .map(|(name, minutes)| pod(name.as_ref()).succeeded(ago("3d") + jiff::SignedDuration::from_mins(minutes)));
+    ns.seed(due.chain([pod("busy").running()]));
+    ns
+}
+
+/// `p000`, `p001` and so on.
+pub fn numbered(range: std::ops::Range<usize>) -> Vec<String> {
+    range.map(|n| format!("p{n:03}")).collect()
+}
+
+/// `Pod/p000`, `Pod/p001` and so on.
+pub fn pod_ids(range: std::ops::Range<usize>) -> Vec<String> {
+    numbered(range).iter().map(|name| format!("Pod/{name}")).collect()
+}
+
+/// A run with the default policies.
+pub fn run(ns: &TestNamespace, proxy: &Proxy) -> Invocation {
+    kube_gc("run --yes -p builtin:default -o json").inside(ns).kubeconfig(proxy.kubeconfig())
+}
+
+/// A run with these collect rules alone.
+fn run_rules(ns: &TestNamespace, proxy: &Proxy, rules: &[&str]) -> Invocation {
+    let spec = format!("collect: [{}]", rules.join(", "));
+    kube_gc("run --yes -o json").spec(&spec).inside(ns).kubeconfig(proxy.kubeconfig())
+}
+
+/// Asserts that the report says this about the object, in its entry or in a warning.
+#[track_caller]
+fn assert_explains(report: &Report, id: &str, text: &str) {
+    let (entry, warnings) = (report.object(id), &report.json["warnings"]);
+    assert!(format!("{entry} {warnings}").contains(text), "{text:?} is not in {entry:#} or {warnings:#}");
+}

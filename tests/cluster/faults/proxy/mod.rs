@@ -1,0 +1,129 @@
+//! A TLS proxy on loopback, in front of the real API server, that shows each request to a script.
+//!
+//! The script runs on the connection's own thread. It may change the cluster, wait, forward the
+//! request, alter the reply or make one up.
+
+mod reply;
+mod request;
+
+use std::collections::BTreeMap;
+use std::io::{BufReader, Read, Write, copy, sink};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+
+use rustls::{ServerConfig, ServerConnection, StreamOwned};
+
+use crate::testbed::{ADMIN, ControlPlane};
+use reply::Delivery;
+pub use reply::Reply;
+use request::Upstream;
+pub use request::{Request, Verb};
+
+/// Stops listening when dropped.
+pub struct Proxy {
+    address: SocketAddr,
+    kubeconfig: PathBuf,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    script: Box<dyn Fn(&Request) -> Reply + Send + Sync>,
+    tls: Arc<ServerConfig>,
+    upstream: Upstream,
+    requests: Mutex<Vec<Request>>,
+    stopped: AtomicBool,
+}
+
+impl Proxy {
+    pub fn start(plane: &ControlPlane, script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Self {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let address = listener.local_addr().unwrap();
+        let shared = Arc::new(Shared {
+            script: Box::new(script),
+            tls: Arc::new(plane.certificates.server_config()),
+            upstream: Upstream { client: plane.certificates.client(), url: plane.url() },
+            requests: Mutex::default(),
+            stopped: AtomicBool::new(false),
+        });
+        let server = shared.clone();
+        thread::spawn(move || {
+            for socket in listener.incoming().flatten().take_while(|_| !server.stopped.load(Ordering::SeqCst)) {
+                let server = server.clone();
+                thread::spawn(move || server.serve(socket));
+            }
+        });
+        let kubeconfig = plane.kubeconfig_at(&format!("https://{address}"), &plane.user(ADMIN));
+        Self { address, kubeconfig, shared }
+    }
+
+    pub fn url(&self) -> String {
+        format!("https://{}", self.address)
+    }
+
+    /// The administrator's, through this proxy.
+    pub fn kubeconfig(&self) -> &PathBuf {
+        &self.kubeconfig
+    }
+
+    /// All that have arrived, in order, answered or not.
+    pub fn requests(&self) -> Vec<Request> {
+        self.shared.requests.lock().unwrap().clone()
+    }
+
+    /// How many requests with this verb have arrived for each `pods` or `pods/name`.
+    pub fn counts(&self, verb: Verb) -> BTreeMap<String, usize> {
+        let mut counts = BTreeMap::new();
+        for request in self.requests().iter().filter(|request| request.verb == verb) {
+            *counts.entry(request.target()).or_default() += 1;
+        }
+        counts
+    }
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        self.shared.stopped.store(true, Ordering::SeqCst);
+        // Wakes the thread that waits for a connection.
+        let _ = TcpStream::connect(self.address);
+    }
+}
+
+impl Shared {
+    /// Ends when either side hangs up; an error here is only the client going away.
+    fn serve(&self, socket: TcpStream) -> std::io::Result<()> {
+        socket.set_nodelay(true)?;
+        let session = ServerConnection::new(self.tls.clone()).unwrap();
+        let mut stream = BufReader::new(StreamOwned::new(session, socket));
+        while let Some(request) = Request::read(&mut stream, &self.upstream) {
+            let reply = (self.script)(&self.record(request));
+            let bytes = reply.to_bytes();
+            match reply.delivery {
+                Delivery::Whole => stream.get_mut().write_all(&bytes)?,
+                Delivery::HangUp => return stream.get_mut().write_all(&bytes[..bytes.len() - reply.body.len() / 2]),
+                Delivery::Stall => {
+                    stream.get_mut().write_all(&bytes[..bytes.len() - reply.body.len() / 2])?;
+                    return wait_for_hang_up(stream);
+                }
+                Delivery::Never => return wait_for_hang_up(stream),
+                Delivery::Reset => {
+                    return tokio::net::TcpSocket::from_std_stream(stream.into_inner().sock).set_zero_linger();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn record(&self, mut request: Request) -> Request {
+        let mut requests = self.requests.lock().unwrap();
+        request.attempt = 1 + requests.iter().filter(|earlier| earlier.asks_the_same_as(&request)).count();
+        requests.push(request.clone());
+        request
+    }
+}
+
+fn wait_for_hang_up(mut stream: impl Read) -> std::io::Result<()> {
+    copy(&mut stream, &mut sink()).map(drop)
+}

@@ -1,0 +1,103 @@
+//! What the proxy answers, and the ways in which an answer can fail to arrive.
+
+use http::HeaderMap;
+use serde_json::{Value, json};
+
+pub struct Reply {
+    pub status: u16,
+    pub body: Vec<u8>,
+    headers: HeaderMap,
+    pub(super) delivery: Delivery,
+}
+
+pub(super) enum Delivery {
+    Whole,
+    HangUp,
+    Stall,
+    Never,
+    Reset,
+}
+
+impl Reply {
+    pub(super) fn new(status: u16, headers: HeaderMap, body: Vec<u8>) -> Self {
+        Self { status, body, headers, delivery: Delivery::Whole }
+    }
+
+    pub fn text(status: u16, content_type: &str, body: &str) -> Self {
+        Self::new(status, HeaderMap::new(), body.into()).header("content-type", content_type)
+    }
+
+    /// A Status, as the API server words its errors.
+    pub fn failure(status: u16, reason: &str) -> Self {
+        let body = json!({
+            "kind": "Status", "apiVersion": "v1", "metadata": {}, "status": "Failure",
+            "code": status, "reason": reason, "message": format!("injected {reason}"),
+        });
+        Self::text(status, "application/json", &body.to_string())
+    }
+
+    /// In the words of RBAC.
+    pub fn forbidden() -> Self {
+        let message = r#"it is forbidden: User "injected" cannot do that"#;
+        Self::failure(403, "Forbidden").edited(|status| status["message"] = json!(message))
+    }
+
+    /// As Priority and Fairness sends it.
+    pub fn too_many_requests(retry_after_seconds: u32) -> Self {
+        let reply = Self::text(429, "text/plain", "Too many requests, please try again later.\n");
+        reply.header("retry-after", &retry_after_seconds.to_string())
+    }
+
+    /// As from an ingress that has lost its route.
+    pub fn html(status: u16) -> Self {
+        Self::text(status, "text/html", "<html><body><h1>Nothing to see here</h1></body></html>")
+    }
+
+    /// A TCP reset in place of an answer.
+    pub fn reset() -> Self {
+        Self { delivery: Delivery::Reset, ..Self::html(502) }
+    }
+
+    /// Silence, for as long as the client keeps the connection open.
+    pub fn never() -> Self {
+        Self { delivery: Delivery::Never, ..Self::html(502) }
+    }
+
+    /// Half of the body, and then the connection closes.
+    pub fn hung_up_halfway(self) -> Self {
+        Self { delivery: Delivery::HangUp, ..self }
+    }
+
+    /// Half of the body, and then silence.
+    pub fn stalled_halfway(self) -> Self {
+        Self { delivery: Delivery::Stall, ..self }
+    }
+
+    /// Half of the body, with a length that calls it whole.
+    pub fn truncated(mut self) -> Self {
+        self.body.truncate(self.body.len() / 2);
+        self
+    }
+
+    pub fn header(mut self, name: &'static str, value: &str) -> Self {
+        self.headers.insert(name, value.parse().unwrap());
+        self
+    }
+
+    pub fn edited(mut self, edit: impl FnOnce(&mut Value)) -> Self {
+        let mut json = serde_json::from_slice(&self.body).unwrap();
+        edit(&mut json);
+        self.body = json.to_string().into_bytes();
+        self
+    }
+
+    pub(super) fn to_bytes(&self) -> Vec<u8> {
+        let mut head = format!("HTTP/1.1 {} \r\ncontent-length: {}\r\n", self.status, self.body.len());
+        for (name, value) in &self.headers {
+            if !["content-length", "transfer-encoding", "connection"].contains(&name.as_str()) {
+                head += &format!("{name}: {}\r\n", value.to_str().unwrap());
+            }
+        }
+        [head.as_bytes(), b"\r\n", &self.body].concat()
+    }
+}
