@@ -1,0 +1,105 @@
+//! Deleting 12,500 finished pods. Every contestant gets a fresh control plane with the same pods.
+
+use std::process::Command;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use reqwest::Method;
+
+use crate::fleet::{THRESHOLD, finished_pods, plane_with};
+use crate::measure::{Cost, measure};
+use crate::testbed::*;
+use crate::{Settings, bare, figures, kube_gc};
+
+const CONCURRENCIES: [usize; 5] = [4, 8, 16, 32, 64];
+
+/// At its default rate the collector would need ten minutes for all the pods.
+const COLLECTOR_SAMPLE: Duration = Duration::from_secs(10);
+
+pub fn beside_every_peer(settings: &Settings) {
+    let count = settings.scaled(THRESHOLD);
+    let concurrency = best_concurrency(count);
+    let (mut limits, mut ours) = (Vec::new(), Vec::new());
+    for round in 1..=settings.rounds {
+        let limit = emptying(count, |plane| bare::delete(plane, &bare::deletions(plane), concurrency));
+        figures::cost(&format!("bare loop, {concurrency} at a time, round {round}"), count, limit);
+        limits.push(limit);
+        let run = emptying(count, |plane| measure(kube_gc("run --yes -p builtin:default").on(plane)).0);
+        figures::cost(&format!("kube-gc run, round {round}"), count, run);
+        ours.push(run);
+    }
+    let collections = emptying(count, delete_collections);
+    figures::cost("deletecollection", count, collections);
+    let kubectl = emptying(count, |plane| {
+        measure(plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --wait=false")).0
+    });
+    figures::cost("kubectl delete --wait=false", count, kubectl);
+    let (sampled, collector) = sample_the_collector(count);
+    figures::cost(&format!("kube-controller-manager, a sample of {sampled} pods"), sampled, collector);
+
+    let (limit, ours) = (Cost::median(limits).seconds, Cost::median(ours).seconds);
+    figures::at_most("time, over the bare loop's", ours / limit, 1.25);
+    figures::at_least("speed, over kubectl's", kubectl.seconds / ours, 2.5);
+    figures::at_least("speed, over deletecollection's", collections.seconds / ours, 1.0);
+    let extrapolated = collector.seconds * count as f64 / sampled as f64;
+    figures::at_least("speed, over kube-controller-manager's", extrapolated / ours, 1.0);
+}
+
+fn emptying(count: usize, contestant: impl FnOnce(&ControlPlane) -> Cost) -> Cost {
+    let plane = plane_with(finished_pods(count));
+    let cost = contestant(&plane);
+    assert_eq!(pods_left(&plane), 0, "the contestant left pods behind");
+    cost
+}
+
+/// Tries each on two slices of one cluster, up and then down, since deletes get cheaper as it empties.
+fn best_concurrency(count: usize) -> usize {
+    let plane = plane_with(finished_pods(count));
+    let deletions = bare::deletions(&plane);
+    let order = CONCURRENCIES.iter().enumerate();
+    let slices = deletions.chunks_exact((count / (2 * CONCURRENCIES.len())).max(1));
+    let mut totals = [(0, Cost::default()); CONCURRENCIES.len()];
+    for ((index, concurrency), slice) in order.clone().chain(order.rev()).zip(slices) {
+        totals[index].0 += slice.len();
+        totals[index].1.seconds += bare::delete(&plane, slice, *concurrency).seconds;
+    }
+    let tried = CONCURRENCIES.into_iter().zip(totals).inspect(|(concurrency, (deleted, cost))| {
+        figures::cost(&format!("tuning the bare loop: {concurrency} at a time"), *deleted, *cost);
+    });
+    tried.min_by(|(_, (_, a)), (_, (_, b))| a.seconds.total_cmp(&b.seconds)).unwrap().0
+}
+
+/// One request for each namespace, one after another, as a script would.
+fn delete_collections(plane: &ControlPlane) -> Cost {
+    let namespaces = plane.list("Namespace", None);
+    Cost::of(|| {
+        for namespace in namespaces {
+            let name = namespace["metadata"]["name"].as_str().unwrap();
+            let path = format!("/api/v1/namespaces/{name}/pods?fieldSelector=status.phase%3DSucceeded");
+            let reply = plane.api.request(Method::DELETE, &path).send().unwrap();
+            reply.error_for_status().unwrap().bytes().unwrap();
+        }
+    })
+}
+
+/// Timed from its first deletion, so its start-up is free. Its flags are the defaults.
+fn sample_the_collector(count: usize) -> (usize, Cost) {
+    let plane = plane_with(finished_pods(count + 1));
+    let mut command = Command::new(Tool::controller_manager().path());
+    command.env_clear().arg("--kubeconfig").arg(plane.kubeconfig());
+    command.args(["--controllers=podgc", "--terminated-pod-gc-threshold=1", "--leader-elect=false", "--secure-port=0"]);
+    let mut collector = Process::server(&mut command, &plane.scratch.join("collector.log"));
+    collector.wait_until_ready("the collector", || pods_left(&plane) <= count);
+    let start = Instant::now();
+    while start.elapsed() < COLLECTOR_SAMPLE && pods_left(&plane) > 1 {
+        sleep(Duration::from_millis(500));
+    }
+    let deleted = count + 1 - pods_left(&plane);
+    (deleted, Cost { seconds: start.elapsed().as_secs_f64(), ..Cost::default() })
+}
+
+fn pods_left(plane: &ControlPlane) -> usize {
+    let page = plane.api.get("/api/v1/pods?limit=1").success();
+    let remaining = page["metadata"]["remainingItemCount"].as_u64().unwrap_or(0);
+    page["items"].as_array().unwrap().len() + remaining as usize
+}

@@ -1,0 +1,68 @@
+//! The clusters that are measured. Their pods are about 5 kB of JSON each.
+
+use serde_json::{Value, json};
+
+use crate::bare;
+use crate::testbed::*;
+
+/// The count at which kube-controller-manager's collector starts.
+pub const THRESHOLD: usize = 12_500;
+
+/// The most pods that Kubernetes supports in a cluster.
+pub const LARGEST: usize = 150_000;
+
+/// How many pods a large cluster has in each namespace.
+const PODS_A_NAMESPACE: usize = 1_500;
+
+/// A plane with no controllers, holding these objects and their namespaces, with its cache warm.
+pub fn plane_with(objects: impl IntoIterator<Item = Value>) -> ControlPlane {
+    let plane = ControlPlane::start(Options::without_controllers());
+    let mut namespaces = NOTHING;
+    plane.seed(objects.into_iter().inspect(|object| {
+        namespaces.extend(object["metadata"]["namespace"].as_str().map(str::to_owned));
+    }));
+    plane.seed(namespaces.iter().map(|name| object("v1", "Namespace", name)));
+    wait_until("the server's cache has caught up", || plane.api.get("/api/v1/pods?limit=1").status == 200);
+    bare::page_through_pods(&plane, bare::Encoding::Plain);
+    plane
+}
+
+/// Succeeded two days ago or more, so the default policies take them all.
+pub fn finished_pods(count: usize) -> impl Iterator<Item = Value> {
+    let newest = ago("2d");
+    (0..count).map(move |n| {
+        let finished = newest - jiff::SignedDuration::from_secs(n as i64);
+        let pod = pod(&format!("nightly-report-{:08x}-exec-{}", n / 10, n % 10))
+            .in_namespace(&format!("team-{}", n / PODS_A_NAMESPACE))
+            .label("spark-role", "executor")
+            .label("spark-app-name", &format!("nightly-report-{}", n / 100))
+            .label("spark-app-selector", &format!("spark-{:032x}", n / 10));
+        padded(pod.succeeded(finished))
+    })
+}
+
+/// Spark applications of ten pods, each with a Service, a ConfigMap and a Secret. One in ten has
+/// finished, and twelve of its objects are due.
+pub fn busy_applications(count: usize) -> impl Iterator<Item = Value> {
+    (0..count).flat_map(|n| {
+        let state = move |pod: Value| if n % 10 == 0 { pod.succeeded(ago("2d")) } else { pod.running() };
+        let mut objects = spark_application(&format!("nightly-report-{n:08x}"), state);
+        let (driver, first) = (objects[0].clone(), objects[1].clone());
+        objects.extend((2..10).map(|index| {
+            let executor = pod(&format!("nightly-report-{n:08x}-exec-{index}")).owned_by(&driver);
+            state(executor.with(json!({"metadata": {"labels": first["metadata"]["labels"]}})))
+        }));
+        let namespace = format!("team-{}", n * 10 / PODS_A_NAMESPACE);
+        objects.into_iter().map(move |object| match object["kind"] == "Pod" {
+            true => {
+                padded(object).with(json!({"spec": {"volumes": driver["spec"]["volumes"]}})).in_namespace(&namespace)
+            }
+            false => object.in_namespace(&namespace),
+        })
+    })
+}
+
+/// The number of `delete` verdicts in a JSON report.
+pub fn deletes_in(outcome: &Outcome) -> usize {
+    outcome.report().json["summary"]["delete"].as_u64().unwrap() as usize
+}

@@ -1,0 +1,61 @@
+//! Planning on a live cluster, with the default policies.
+
+use crate::bare::{Encoding, page_through_pods};
+use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with};
+use crate::measure::{Cost, measure};
+use crate::testbed::ControlPlane;
+use crate::{Settings, figures, kube_gc};
+
+pub fn beside_kubectl(settings: &Settings) {
+    let count = settings.scaled(THRESHOLD);
+    let plane = plane_with(finished_pods(count));
+    let size = page_through_pods(&plane, Encoding::Plain);
+    println!("  {count} pods of {} bytes", size / count as u64);
+    plan_as_json(&plane, count);
+
+    let ours = Cost::median((0..settings.rounds).map(|_| measure(kube_gc("plan").on(&plane)).0));
+    figures::cost("kube-gc plan", count, ours);
+    let kubectl = Cost::median((0..settings.rounds).map(|_| {
+        let dry_run = plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --dry-run=client");
+        let (cost, outcome) = measure(dry_run);
+        assert_eq!(outcome.stdout.lines().count(), count);
+        cost
+    }));
+    figures::cost("kubectl delete --dry-run=client", count, kubectl);
+
+    figures::at_most("peak memory, MB", ours.peak_megabytes, 40.0);
+    figures::at_least("speed, over kubectl's", kubectl.seconds / ours.seconds, 4.0);
+}
+
+pub fn beside_paging(settings: &Settings) {
+    let count = settings.scaled(LARGEST);
+    let plane = plane_with(finished_pods(count));
+    let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
+    let round = |_| [paging(Encoding::Plain), paging(Encoding::Gzip), plan_as_json(&plane, count)];
+    let rounds: Vec<_> = (0..settings.rounds).map(round).collect();
+    let [plain, gzip, ours] = [0, 1, 2].map(|column| Cost::median(rounds.iter().map(|round| round[column])));
+
+    figures::cost(&format!("paging through {count} pods"), count, plain);
+    figures::cost("the same with gzip", count, gzip);
+    figures::cost("kube-gc plan -o json", count, ours);
+    figures::at_most("peak memory, MB", ours.peak_megabytes, 150.0);
+    figures::at_most("time, over the quicker paging's", ours.seconds / plain.seconds.min(gzip.seconds), 1.5);
+}
+
+/// A running pod costs more than a finished one: its labels and what it mounts keep others in use.
+pub fn mostly_running(settings: &Settings) {
+    let applications = settings.scaled(LARGEST / 10);
+    let plane = plane_with(busy_applications(applications));
+
+    let ours = plan_as_json(&plane, applications.div_ceil(10) * 12);
+
+    let what = format!("kube-gc plan -o json, {} pods, {applications} Services", applications * 10);
+    figures::cost(&what, applications * 13, ours);
+    figures::at_most("peak memory, MB", ours.peak_megabytes, 150.0);
+}
+
+fn plan_as_json(plane: &ControlPlane, expected_deletes: usize) -> Cost {
+    let (cost, outcome) = measure(kube_gc("plan -o json").on(plane));
+    assert_eq!(deletes_in(&outcome), expected_deletes);
+    cost
+}

@@ -1,0 +1,129 @@
+//! Ten times the input, along each axis that could hide a quadratic loop.
+//!
+//! The objects are not padded and come from a dump, so that reading them hides as little as it can.
+
+use serde_json::{Value, json};
+
+use crate::fleet::deletes_in;
+use crate::measure::{Cost, measure};
+use crate::testbed::*;
+use crate::{Settings, dump, figures, kube_gc};
+
+/// "About ten": sorting, and caches that the larger input outgrows, add a little.
+const LIMIT: f64 = 12.0;
+
+struct Input {
+    objects: Vec<Value>,
+    /// The default policies, when there are none.
+    rules: Vec<Value>,
+    deletes: usize,
+}
+
+/// What grows, its smaller size, and the input of any size.
+type Axis = (&'static str, usize, fn(usize) -> Input);
+
+const AXES: [Axis; 6] = [
+    ("drivers", 2_000, drivers),
+    ("dependents of one driver", 10_000, dependents),
+    ("namespaces", 2_000, namespaces),
+    ("rules", 50, rules),
+    ("owners linked by labels", 4_000, label_links),
+    ("Services beside running pods", 4_000, services),
+];
+
+pub fn tenfold(settings: &Settings) {
+    for (axis, size, input) in AXES {
+        let size = settings.scaled(size);
+        let [small, large] = [size, size * 10].map(|size| {
+            let input = input(size);
+            let (count, cost) = (input.objects.len(), plan(input, settings.rounds));
+            figures::cost(&format!("{size} {axis}"), count, cost);
+            cost.seconds
+        });
+        figures::at_most("time, over that for a tenth", large / small, LIMIT);
+    }
+}
+
+fn plan(input: Input, rounds: u32) -> Cost {
+    let scratch = Scratch::new();
+    let path = scratch.join("cluster.json");
+    dump::write(&path, input.objects);
+    Cost::median((0..rounds).map(|_| {
+        let plan = kube_gc("plan -o json --from").arg(&path);
+        let spec = json!({"collect": input.rules}).to_string();
+        let (cost, outcome) = measure(if input.rules.is_empty() { plan } else { plan.spec(&spec) });
+        assert_eq!(deletes_in(&outcome), input.deletes);
+        cost
+    }))
+}
+
+fn in_one_namespace(objects: impl Iterator<Item = Value>) -> Vec<Value> {
+    objects.map(|object| object.in_namespace("batch")).collect()
+}
+
+/// Every other one still runs. The rest ended long ago, and go with all five of their objects.
+fn application(n: usize) -> Vec<Value> {
+    let state = |pod: Value| if n.is_multiple_of(2) { pod.failed(ago("40d")) } else { pod.running() };
+    spark_application(&format!("app-{n}"), state)
+}
+
+fn drivers(count: usize) -> Input {
+    let objects = in_one_namespace((0..count).flat_map(application));
+    Input { objects, rules: Vec::new(), deletes: count.div_ceil(2) * 5 }
+}
+
+fn namespaces(count: usize) -> Input {
+    let tenant = |n| {
+        let name = format!("tenant-{n}");
+        let namespace = object("v1", "Namespace", &name);
+        application(n).into_iter().map(move |object| object.in_namespace(&name)).chain([namespace])
+    };
+    Input { objects: (0..count).flat_map(tenant).collect(), rules: Vec::new(), deletes: count.div_ceil(2) * 5 }
+}
+
+fn dependents(count: usize) -> Input {
+    let driver = pod("driver").label("spark-role", "driver").succeeded(ago("8d"));
+    let executor = |name: &str| pod(name).label("spark-role", "executor").succeeded(ago("8d"));
+    let kinds = [service, secret, config_map, executor];
+    let dependents = (0..count).map(|n| kinds[n % kinds.len()](&format!("part-{n}")).owned_by(&driver));
+    Input { objects: in_one_namespace(dependents.chain([driver.clone()])), rules: Vec::new(), deletes: count + 1 }
+}
+
+/// Each is tried on all of 20,000 pods.
+fn rules(count: usize) -> Input {
+    let team_pod = |n| pod(&format!("pod-{n}")).label("team", &format!("t{}", n % count)).succeeded(ago("2d"));
+    let rule = |n| {
+        let matcher = json!({"kinds": ["Pod"], "selector": format!("team=t{n}")});
+        json!({"name": format!("team-{n}"), "match": matcher, "ttlAfterFinished": "1d"})
+    };
+    let objects = in_one_namespace((0..20_000).map(team_pod));
+    Input { deletes: objects.len(), objects, rules: (0..count).map(rule).collect() }
+}
+
+/// For each finished Job: a ConfigMap with its label, and a Secret that names a Job that is gone.
+fn label_links(count: usize) -> Input {
+    let family = |n| {
+        let name = format!("run-{n}");
+        let owner = job(&name).label("run", &name).succeeded(ago("2d"));
+        [owner, config_map(&name).label("run", &name), secret(&name).label("run", &format!("gone-{n}"))]
+    };
+    let rules = vec![
+        json!({"name": "finished", "match": {"kinds": ["ConfigMap"]}, "ttlAfterOwnerFinished": "1h",
+               "owners": [{"kinds": ["Job"], "sameLabels": ["run"]}]}),
+        json!({"name": "orphans", "match": {"kinds": ["Secret"]}, "orphaned": {"minAge": "1h"},
+               "owners": [{"kinds": ["Job"], "nameInLabel": "run"}]}),
+    ];
+    Input { objects: in_one_namespace((0..count).flat_map(family)), rules, deletes: count * 2 }
+}
+
+/// All are due, and share one label with every pod. Every other one selects a pod, so is in use.
+fn services(count: usize) -> Input {
+    let pair = |n: usize| {
+        let name = format!("web-{n}");
+        let selected = if n.is_multiple_of(2) { format!("gone-{n}") } else { name.clone() };
+        let selector = json!({"spec": {"selector": {"app": "web", "instance": selected}}});
+        [pod(&name).label("app", "web").label("instance", &name).running(), service(&name).with(selector)]
+    };
+    let rule = json!({"name": "old", "match": {"kinds": ["Service"], "names": ["web-*"]}, "ttlAfterCreation": "1d"});
+    Input { objects: in_one_namespace((0..count).flat_map(pair)), rules: vec![rule], deletes: count.div_ceil(2) }
+}
