@@ -7,8 +7,12 @@ use super::flags::{Connection, Dump};
 use crate::cluster::{ApiError, Cluster};
 use crate::object::{Catalog, known};
 use crate::observe::{self, Observation, Survey};
+use crate::printable::Printable;
 use crate::report::Origin;
 use crate::snapshot::Entry;
+
+/// The report has them all.
+const MOST_LOGGED: usize = 10;
 
 pub struct Observed {
     /// One for each set of policies in the survey.
@@ -55,6 +59,9 @@ pub async fn from_cluster(cluster: &Cluster, survey: Survey<'_>) -> Result<Obser
         Err(error) => return Err(unreachable(cluster, &error)),
     };
     let observations = observe::from_cluster(cluster, &catalog, survey).await;
+    for failure in observations.iter().flat_map(|seen| seen.snapshot.failures()).take(MOST_LOGGED) {
+        tracing::warn!("{}", Printable(&failure));
+    }
     let id = match observations.first() {
         Some(seen) => observe::cluster_id(cluster, &seen.snapshot).await,
         None => None,

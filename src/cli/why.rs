@@ -57,8 +57,6 @@ impl Args {
         };
         let plan = Plan::make(&observed.first().snapshot, &policies);
         let kinds = wanted.kinds(&plan.snapshot().catalog)?;
-        let failures: Vec<_> = plan.snapshot().failures().collect();
-        failures.iter().for_each(|failure| terminal::caution(&crate::printable::Printable(failure).to_string()));
         let story = match wanted.find(&plan, &observed, &kinds).await? {
             Some(story) => Some(story),
             None => archived(archive.as_ref(), &wanted, &kinds, true).await?,
@@ -71,7 +69,7 @@ impl Args {
             "check its name and -n, or add --archive if it was deleted"
         };
         let missing = || Failure::bad_input(format!("{}/{} was not found{place}; {hint}", wanted.kind, wanted.name));
-        tell(story.ok_or_else(missing)?, !failures.is_empty())
+        tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
     }
 
     fn wanted(&self) -> Result<Wanted<'_>, Failure> {

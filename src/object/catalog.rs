@@ -94,8 +94,8 @@ impl Catalog {
         self.resources.values()
     }
 
-    pub fn first_broken_group(&self) -> Option<&str> {
-        self.broken_groups.values().next().map(String::as_str)
+    pub fn broken_groups(&self) -> impl Iterator<Item = &str> {
+        self.broken_groups.keys().map(String::as_str)
     }
 
     pub fn is_dump(&self) -> bool {

@@ -1,9 +1,10 @@
 //! The objects under which a failed read may hide something that must stay.
 //!
-//! Anything may own one of Kubernetes' own kinds, so failing to read one holds all in that scope.
-//! Custom resources are owned by other custom resources, so failing to read a custom kind holds
-//! those. It holds the rest only on evidence: a rule names their kind as an owner of custom
-//! resources, or something that must stay hangs under an unread owner in their namespace.
+//! Anything may own one of Kubernetes' own kinds, so failing to read one that the cascade check
+//! needs holds all in that scope. Custom resources are owned by other custom resources, so failing
+//! to read a custom kind holds those. It holds the rest only on evidence: a rule names their kind as
+//! an owner of custom resources, or something that must stay hangs under an unread owner in their
+//! namespace. Without that limit, one forbidden CRD would stop every rule.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -16,24 +17,31 @@ use crate::snapshot::{Coverage, Doubt, Id};
 
 pub fn blind_spots(world: &World, must_stay: impl Fn(Id) -> bool) -> Vec<(Id, Doubt)> {
     let snapshot = world.snapshot;
-    let seen: BTreeSet<_> = reads::seen_kinds(snapshot, world.policies).into_iter().collect();
-    let (stranded, owners_of_custom) = (stranded(world, must_stay), owners_of_custom_kinds(world.policies));
+    let needed: BTreeSet<_> =
+        reads::seen_kinds(snapshot, world.policies).into_iter().filter(|kind| !kind.is_custom()).collect();
+    let failed: BTreeSet<_> =
+        snapshot.reads().filter(|(_, outcome)| outcome.is_err()).map(|(query, _)| &query.kind).collect();
+    let stranded = if failed.is_empty() { HashMap::new() } else { stranded(world, must_stay) };
+    let owners_of_custom = owners_of_custom_kinds(world.policies);
     let in_scope = |namespace: Option<&str>, kind: &Kind| {
-        let owns_custom =
+        let owns_anything =
             kind.is_custom() || namespace.is_none() || owners_of_custom.iter().any(|name| name.names(kind));
-        let fits = |below: &&Kind| {
-            (owns_custom || !below.is_custom()) && (namespace.is_none() || snapshot.catalog.is_namespaced(below))
-        };
-        let unread = |below| snapshot.certain_of(&Query::new(below, namespace, Filter::All)).err();
-        seen.iter().filter(fits).find_map(unread).or_else(|| stranded.get(&namespace).cloned()).map(cannot_see)
+        let possible = needed.iter().chain(failed.iter().copied().filter(|_| owns_anything));
+        let mut possible = possible.filter(|below| namespace.is_none() || snapshot.catalog.is_namespaced(below));
+        let unread = possible.find_map(|below| match snapshot.coverage(&Query::new(below, namespace, Filter::All)) {
+            Coverage::Failed(cause) => Some(cause.clone()),
+            _ => None,
+        });
+        unread.or_else(|| stranded.get(&namespace).cloned()).map(cannot_see)
     };
     let mut by_scope = HashMap::new();
     let spot = |id| {
         let object = snapshot.object(id);
         let doubt = if object.kind.is(known::NAMESPACE) {
-            let unread =
-                reads::contents(snapshot, &object.name).iter().find_map(|query| snapshot.certain_of(query).err());
-            snapshot.catalog.first_broken_group().map(Doubt::from).or(unread).map(cannot_see)
+            reads::contents(snapshot, &object.name)
+                .iter()
+                .find_map(|query| snapshot.certain_of(query).err())
+                .map(cannot_see)
         } else {
             let key = (object.namespace(), &object.kind);
             by_scope.entry(key).or_insert_with(|| in_scope(key.0, key.1)).clone()
@@ -43,12 +51,9 @@ pub fn blind_spots(world: &World, must_stay: impl Fn(Id) -> bool) -> Vec<(Id, Do
     snapshot.ids().filter(|id| could_go(snapshot, *id)).filter_map(spot).collect()
 }
 
-/// The namespaces, and `None` if there is any, where something must stay under an owner that could not be read.
+/// The namespaces, and `None` if there is any, with an owner that could not be read and may be below anything.
 fn stranded<'a>(world: &World<'a>, must_stay: impl Fn(Id) -> bool) -> HashMap<Option<&'a str>, Doubt> {
     let (snapshot, mut stranded) = (world.snapshot, HashMap::new());
-    if snapshot.reads().all(|(_, outcome)| outcome.is_ok()) {
-        return stranded;
-    }
     for id in snapshot.ids() {
         let object = snapshot.object(id);
         for (owner, edge) in object.owners.iter().zip(world.graph.edges(id)) {
@@ -56,12 +61,13 @@ fn stranded<'a>(world: &World<'a>, must_stay: impl Fn(Id) -> bool) -> HashMap<Op
                 && *edge != Ownership::Absent
                 && !stranded.contains_key(&object.namespace())
                 && let Coverage::Failed(cause) = snapshot.coverage(&owner_query(snapshot, object, owner))
-                && must_stay(id)
+                && (!owner.kind.is_custom() || must_stay(id))
             {
-                let doubt =
-                    Doubt::from(format!("it may own {owner}, under which {} must stay, and {cause}", object.short()));
+                let doubt = Doubt::from(format!("it may own {owner}, which owns {}, and {cause}", object.short()));
                 stranded.entry(None).or_insert(doubt.clone());
-                stranded.insert(object.namespace(), doubt);
+                if snapshot.catalog.is_namespaced(&owner.kind) {
+                    stranded.insert(object.namespace(), doubt);
+                }
             }
         }
     }

@@ -12,6 +12,8 @@ mod notices;
 mod order;
 mod premises;
 mod preserve;
+#[cfg(test)]
+mod properties;
 pub mod reads;
 mod removal;
 mod threshold;

@@ -35,7 +35,9 @@ pub(super) fn contents(snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
     let resources =
         snapshot.catalog.resources().filter(|r| r.namespaced && r.stored && r.kind.group() != "events.k8s.io");
     let always = known::ALWAYS_SEEN.into_iter().chain(known::TEMPLATED).map(Kind::of);
-    let kinds = resources.map(|resource| resource.kind.clone()).chain(always);
+    // A broken group may serve any kind, so that read is asked for and fails.
+    let hidden = snapshot.catalog.broken_groups().map(|group| Kind::with_plural(group, "*", "*"));
+    let kinds = resources.map(|resource| resource.kind.clone()).chain(always).chain(hidden);
     kinds.map(|kind| Query::new(&kind, Some(namespace), Filter::All)).collect()
 }
 

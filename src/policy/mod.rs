@@ -9,6 +9,8 @@ mod lifecycle;
 mod lint;
 mod matcher;
 mod problem;
+#[cfg(test)]
+mod properties;
 mod rule;
 mod scalars;
 mod selector;
@@ -52,6 +54,12 @@ pub fn load(arguments: &[String]) -> Result<Loaded, Problems> {
     let mut problems = Problems::default();
     let sources = sources::gather(arguments, &mut problems);
     compile::policies(&sources, problems)
+}
+
+#[cfg(test)]
+pub fn from_texts(texts: &[String]) -> PolicySet {
+    let sources: Vec<_> = texts.iter().map(|text| Source { name: "test".into(), text: text.clone() }).collect();
+    compile::policies(&sources, Problems::default()).map(|loaded| loaded.policies).unwrap()
 }
 
 pub fn policy_schema() -> serde_json::Value {
