@@ -6,8 +6,8 @@ use std::time::Duration;
 use super::exit::Failure;
 use super::terminal;
 use crate::cluster::Login;
-use crate::object::Time;
 use crate::object::time::parse_duration;
+use crate::object::{Time, is_namespace_name};
 use crate::policy::{self, PolicySet};
 use crate::report::{Format, Report};
 
@@ -101,8 +101,7 @@ impl Output {
 
 /// An unset shell variable gives an empty name, which must not come to mean "everywhere".
 pub fn namespace(text: &str) -> Result<String, String> {
-    let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-    if text.len() <= 63 && text.starts_with(edge) && text.ends_with(edge) && text.chars().all(|c| edge(c) || c == '-') {
+    if is_namespace_name(text) {
         return Ok(text.to_owned());
     }
     Err("that is not the name of a namespace; give one exact name, and repeat -n for more".into())

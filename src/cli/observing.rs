@@ -28,6 +28,13 @@ pub enum Source {
 }
 
 impl Observed {
+    pub fn with_failures_logged(self) -> Self {
+        for failure in self.observations.iter().flat_map(|seen| seen.snapshot.failures()).take(MOST_LOGGED) {
+            tracing::warn!("{}", Printable(&failure));
+        }
+        self
+    }
+
     pub fn first(&self) -> &Observation {
         &self.observations[0]
     }
@@ -59,9 +66,6 @@ pub async fn from_cluster(cluster: &Cluster, survey: Survey<'_>) -> Result<Obser
         Err(error) => return Err(unreachable(cluster, &error)),
     };
     let observations = observe::from_cluster(cluster, &catalog, survey).await;
-    for failure in observations.iter().flat_map(|seen| seen.snapshot.failures()).take(MOST_LOGGED) {
-        tracing::warn!("{}", Printable(&failure));
-    }
     let id = match observations.first() {
         Some(seen) => observe::cluster_id(cluster, &seen.snapshot).await,
         None => None,

@@ -35,7 +35,7 @@ impl Args {
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
         let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());
-        let observed = observing::observe(&self.dump, &self.connection, survey, &token).await?;
+        let observed = observing::observe(&self.dump, &self.connection, survey, &token).await?.with_failures_logged();
         let plan = Plan::make(&observed.first().snapshot, &current);
         let earlier = earlier
             .as_ref()

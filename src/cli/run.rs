@@ -115,7 +115,7 @@ impl Args {
 
         let read_at = ReadAt::now();
         let survey = Survey { policies: &[&policies], namespaces: &self.namespaces.names, at: None, focus: None };
-        let observed = observing::from_cluster(&cluster, survey).await?;
+        let observed = observing::from_cluster(&cluster, survey).await?.with_failures_logged();
         let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
         saved.iter().try_for_each(|saved| saved.check_cluster(origin, snapshot)).map_err(Failure::bad_input)?;
         let plan = Plan::make(snapshot, &policies);

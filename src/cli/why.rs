@@ -9,6 +9,7 @@ use crate::archive::{Address, Archive, Stored};
 use crate::object::{Catalog, Filter, Kind, KindName, Object, Query};
 use crate::observe::{Recheck, Survey};
 use crate::plan::Plan;
+use crate::policy::PolicySet;
 use crate::report::story::Story;
 use crate::snapshot::Id;
 
@@ -41,13 +42,7 @@ impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         let (wanted, policies) = (self.wanted()?, self.policies.or_default()?);
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
-        let survey = Survey {
-            policies: &[&policies],
-            namespaces: &self.namespaces.names,
-            at: self.dump.at,
-            focus: Some(wanted.name),
-        };
-        let observed = match observing::observe(&self.dump, &self.connection, survey, &CancellationToken::new()).await {
+        let observed = match self.observe(&policies, wanted.name).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {
                 terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
                 let kinds = wanted.kinds(&Catalog::default())?;
@@ -70,6 +65,22 @@ impl Args {
         };
         let missing = || Failure::bad_input(format!("{}/{} was not found{place}; {hint}", wanted.kind, wanted.name));
         tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
+    }
+
+    /// `-n` says where the object is. Thresholds and `last` may count across namespaces, so the
+    /// whole cluster is read for them, unless the user may not.
+    async fn observe(&self, policies: &PolicySet, name: &str) -> Result<Observed, Failure> {
+        let (stop, names) = (CancellationToken::new(), &self.namespaces.names);
+        let survey = Survey { policies: &[policies], namespaces: &[], at: self.dump.at, focus: Some(name) };
+        if names.is_empty() || !self.dump.from.is_empty() || policies.looks_beyond_a_namespace() {
+            let observed = observing::observe(&self.dump, &self.connection, survey, &stop).await?;
+            if names.is_empty() || observed.first().snapshot.failures().next().is_none() {
+                return Ok(observed.with_failures_logged());
+            }
+            terminal::caution("cannot read the whole cluster, so thresholds and last count only what -n covers");
+        }
+        let survey = Survey { namespaces: names, ..survey };
+        Ok(observing::observe(&self.dump, &self.connection, survey, &stop).await?.with_failures_logged())
     }
 
     fn wanted(&self) -> Result<Wanted<'_>, Failure> {

@@ -56,6 +56,11 @@ pub struct OwnerRef {
     pub controller: bool,
 }
 
+pub fn is_namespace_name(text: &str) -> bool {
+    let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
+    text.len() <= 63 && text.starts_with(edge) && text.ends_with(edge) && text.chars().all(|c| edge(c) || c == '-')
+}
+
 impl Object {
     pub fn namespace(&self) -> Option<&str> {
         self.namespace.as_deref()

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use super::dump_format::{DumpError, Item, read_objects};
 use super::{Observation, Side, Survey};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Kind, Resource, Time};
+use crate::object::{Catalog, Kind, Resource, Time, is_namespace_name};
 use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Entry>>;
@@ -44,6 +44,13 @@ fn resource(side: &mut Side, envelope: &Envelope, item: &Item) -> Result<Resourc
     };
     if api_version.is_empty() || kind.is_empty() {
         return Err("it has no apiVersion or no kind".into());
+    }
+    // Under a mangled kind or namespace an owner would be missed, and count as gone.
+    if !kind.chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+        return Err(format!("{kind:?} is not a kind"));
+    }
+    if !envelope.metadata.namespace.is_empty() && !is_namespace_name(&envelope.metadata.namespace) {
+        return Err(format!("{:?} is not the name of a namespace", &*envelope.metadata.namespace));
     }
     let kind = side.reducer.kind(api_version, kind);
     let in_a_namespace =

@@ -38,6 +38,7 @@ use self::links::Links;
 use self::removal::Removal;
 use self::timers::Timer;
 use self::world::World;
+use crate::object::Time;
 use crate::policy::{Guard, PolicySet};
 use crate::snapshot::{Id, Snapshot, Target};
 
@@ -112,6 +113,11 @@ impl<'a> Plan<'a> {
     pub fn holds(&self, id: Id, rule: usize) -> Vec<Hold> {
         let linked = timers::timing(&self.world, &self.links, id, rule).into_owners();
         self.guards.holds(&self.world, id, rule, &linked)
+    }
+
+    /// When the last preserve rule that holds the object runs out, if all of them do.
+    pub fn preserved_until(&self, id: Id) -> Option<Time> {
+        self.guards.own.preserved.until(id)
     }
 
     /// How many objects each preserve rule matched.

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 
 use super::groups;
 use super::world::World;
-use crate::object::{Due, RunState, Ttl};
+use crate::object::{Due, RunState, Time, Ttl};
 use crate::snapshot::{Doubt, Id, Target};
 
 #[derive(Default)]
 pub struct Preserved {
-    /// The firmest rule that holds: whether it yields, and its index.
-    rules: HashMap<Id, (bool, usize)>,
+    /// The firmest rule that holds (whether it yields, and its index), and when the last of them ends.
+    rules: HashMap<Id, ((bool, usize), Due)>,
     pub doubts: HashMap<Id, Doubt>,
     /// How many objects each rule matched.
     pub matched: Vec<usize>,
@@ -39,7 +39,11 @@ impl Preserved {
 
     /// The rule that keeps the object, and whether all that do so yield to a threshold.
     pub fn by(&self, id: Id) -> Option<(usize, bool)> {
-        self.rules.get(&id).map(|&(yields, rule)| (rule, yields))
+        self.rules.get(&id).map(|&((yields, rule), _)| (rule, yields))
+    }
+
+    pub fn until(&self, id: Id) -> Option<Time> {
+        self.rules.get(&id)?.1.time()
     }
 
     fn apply(&mut self, world: &World, index: usize, members: Vec<Id>) {
@@ -67,7 +71,9 @@ impl Preserved {
             |id: &Id| world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.now));
         let hold = (rule.yields_to_threshold, index);
         for id in kept.into_iter().chain(newest.into_iter().filter(within)) {
-            self.rules.entry(id).and_modify(|firmest| *firmest = hold.min(*firmest)).or_insert(hold);
+            let end = world.object(id).aged_since().map_or(Due::Never, |start| rule.period.after(start));
+            let (firmest, until) = self.rules.entry(id).or_insert((hold, end));
+            (*firmest, *until) = (hold.min(*firmest), end.max(*until));
         }
     }
 }

@@ -62,6 +62,9 @@ impl Expression {
         if source.len() > LONGEST {
             return Err(format!("the CEL expression is longer than the limit of {LONGEST} bytes; split the rule"));
         }
+        if source.contains(char::REPLACEMENT_CHARACTER) {
+            return Err("the CEL expression has bytes that are not UTF-8; save the file as UTF-8".into());
+        }
         let parser = cel::parser::Parser::new().enable_optional_syntax(true);
         let parsed = catch_unwind(AssertUnwindSafe(|| parser.parse(source)));
         let mut tree = parsed.map_err(|_| "the CEL expression cannot be parsed")?.map_err(|errors| {

@@ -129,6 +129,12 @@ impl Lifecycles {
         }
     }
 
+    /// The kind's `finishedAt`.
+    pub fn finish_field(&self, kind: &Kind) -> Option<String> {
+        let Lifecycle::Run(endings) = self.find(kind)? else { return None };
+        Some(endings.finished_at.as_ref()?.0.join("."))
+    }
+
     /// The kind as the built-in lifecycles spell it, if it is among them.
     pub fn builtin_name(&self, kind: &Kind) -> Option<&KindName> {
         self.builtin.iter().map(|(name, _)| name).find(|name| name.same_as_kind(kind))

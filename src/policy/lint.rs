@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::globs::Globs;
-use super::{Collect, Ignorable, Matcher, Nature, PolicySet, Problem, Scope, Selector, Source, Trigger};
+use super::{
+    Collect, Ignorable, Link, Matcher, Nature, OwnerEntry, PolicySet, Problem, Scope, Selector, Source, Trigger,
+};
 use crate::object::{Outcome, Ttl, known};
 use crate::yaml::Position;
 
@@ -49,6 +51,11 @@ fn matches_nothing(scope: &Scope, matcher: &Matcher) -> Option<String> {
 }
 
 fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
+    let by_reference = |entry: &OwnerEntry| matches!(entry.link, Link::References);
+    let owners = rule.trigger.owners();
+    if rule.matcher.owner_kinds.as_deref() == Some(&[]) && !owners.is_empty() && owners.iter().all(by_reference) {
+        return Some("ownerKinds: [] matches only what has no ownerReference, and its owners need one".into());
+    }
     let Trigger::AfterFinished(ttl) = &rule.trigger else {
         let only_runs = rule.matcher.kinds.iter().all(|kind| set.lifecycles.nature(kind.guess()) == Nature::Run);
         let wants_unfinished = rule.matcher.condition.as_ref().is_some_and(|condition| {
@@ -73,16 +80,22 @@ fn shadowed(rule: &Collect, set: &PolicySet) -> Option<String> {
         return Some(format!("{} preserves all that it matches, for ever", keeper.name));
     }
     let winner = set.collect.iter().filter(|_| !is_threshold).find(|other| {
-        let always_applies = match (&other.trigger, &rule.trigger) {
-            (Trigger::AfterCreation(_), _) => true,
+        // `None` where the other rule leaves out an outcome that this one times.
+        let always_later = match (&other.trigger, &rule.trigger) {
+            (Trigger::AfterCreation(theirs), Trigger::AfterCreation(ours)) => Some(theirs > ours),
+            (Trigger::AfterCreation(_), _) => Some(false),
             (Trigger::AfterFinished(theirs), Trigger::AfterFinished(ours)) => {
-                OUTCOMES.into_iter().all(|outcome| theirs.of(outcome).is_some() || ours.of(outcome).is_none())
+                let mut timed =
+                    OUTCOMES.into_iter().filter_map(|outcome| Some((theirs.of(outcome), ours.of(outcome)?)));
+                timed.try_fold(true, |later, (theirs, ours)| Some((theirs? > ours) && later))
             }
-            _ => false,
+            _ => None,
         };
-        other.priority > rule.priority && always_applies && covers(&other.scope, &other.matcher, rule)
-    });
-    winner.map(|winner| format!("{} matches all that it does, at a higher priority", winner.name))
+        let wins = always_later.is_some_and(|later| (other.priority, later) > (rule.priority, false));
+        wins && covers(&other.scope, &other.matcher, rule)
+    })?;
+    let how = if winner.priority > rule.priority { "a higher priority" } else { "the same priority and a longer TTL" };
+    Some(format!("{} matches all that it does, with {how}; raise this rule's priority", winner.name))
 }
 
 /// Whether the scope and the matcher surely take every object that the rule does.

@@ -92,6 +92,20 @@ impl PolicySet {
         self.named_kinds().any(|name| name.guess().is(kind))
     }
 
+    /// Whether a verdict in one namespace can depend on what is counted in another, or on a cluster-scoped owner.
+    pub fn looks_beyond_a_namespace(&self) -> bool {
+        let global = |name: &KindName| {
+            name.guess().namespaced() != Some(true) && self.lifecycles.builtin_name(name.guess()).is_none()
+        };
+        self.groupings().any(|per| per.iter().all(|per| *per == Per::Outcome)) || self.collected_kinds().any(global)
+    }
+
+    /// The `per` of each threshold and each `last`.
+    fn groupings(&self) -> impl Iterator<Item = &[Per]> {
+        let thresholds = self.collect.iter().filter_map(|rule| Some(&*rule.trigger.threshold()?.per));
+        thresholds.chain(self.preserve.iter().filter_map(|rule| Some(&*rule.last.as_ref()?.per)))
+    }
+
     /// The labels that planning asks for after matching is done.
     pub fn label_keys(&self) -> BTreeSet<&str> {
         let linking = self.owner_entries().flat_map(|entry| match &entry.link {
@@ -99,9 +113,7 @@ impl PolicySet {
             Link::NameInLabel(key) => std::slice::from_ref(key),
             _ => &[],
         });
-        let thresholds = self.collect.iter().filter_map(|rule| rule.trigger.threshold()).flat_map(|t| &t.per);
-        let lasts = self.preserve.iter().filter_map(|rule| rule.last.as_ref()).flat_map(|last| &last.per);
-        let grouping = thresholds.chain(lasts).filter_map(|per| match per {
+        let grouping = self.groupings().flatten().filter_map(|per| match per {
             Per::Label(key) => Some(key),
             _ => None,
         });

@@ -63,6 +63,9 @@ words!(Ignorable, "a guard that can be ignored":
     "InUse" => Self::InUse, "GitOps" => Self::GitOps);
 
 fn name(text: &str) -> Result<Name, String> {
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err(format!("{text:?} has bytes that are not UTF-8; save the file as UTF-8"));
+    }
     if text.trim().is_empty() || text.len() > 253 || text.contains('/') || text.contains(char::is_control) {
         return Err(format!("{text:?} is not a name; use 1 to 253 characters, and no slash"));
     }

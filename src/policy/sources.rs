@@ -35,10 +35,21 @@ pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Vec<Sourc
     for argument in arguments {
         match argument.strip_prefix("builtin:") {
             Some(name) => sources.extend(builtins(name, problems)),
-            None => sources.extend(files(Path::new(argument), problems)),
+            None => {
+                // Passing over an emptied file would silently drop its preserve rules.
+                let found = files(Path::new(argument), problems);
+                if !found.is_empty() && found.iter().all(is_blank) {
+                    problems.add_for_file(argument, "found no policy in it; give a file with a RetentionPolicy");
+                }
+                sources.extend(found);
+            }
         }
     }
     sources
+}
+
+fn is_blank(source: &Source) -> bool {
+    yaml::Reader::new(&source.text, LIMITS).is_ok_and(|mut reader| matches!(reader.document(&mut Some), Ok(None)))
 }
 
 fn builtins(name: &str, problems: &mut Problems) -> Vec<Source> {
@@ -59,7 +70,8 @@ pub(super) fn files(path: &Path, problems: &mut Problems) -> Vec<Source> {
         None => vec![path.to_owned()],
         Some(Ok(paths)) if !paths.is_empty() => paths,
         Some(listed) => {
-            let empty = "the folder holds no *.yaml, *.yml or *.json file (its subfolders are not searched)";
+            let empty =
+                "found no policy: the folder holds no *.yaml, *.yml or *.json file (its subfolders are not searched)";
             complain(path, listed.map_or_else(|error| format!("cannot read the folder: {error}"), |_| empty.into()));
             Vec::new()
         }

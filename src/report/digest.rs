@@ -1,6 +1,6 @@
 //! A report cut down to what a person reads at a glance: a few short tables, remarks and one totals line.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::rows::{Change, Row};
 use super::{Report, Warning};
@@ -12,6 +12,8 @@ const FEW_IN_ALL: usize = 30;
 /// In a larger table, so does a group of up to this many.
 const FEW_IN_GROUP: usize = 3;
 const MOST_NAMESPACES: usize = 6;
+/// More kinds than this that were read and are empty are only counted.
+const FEW_KINDS: usize = 6;
 const MOST_WARNINGS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -153,8 +155,19 @@ fn by_namespace(group: Group, most: usize) -> Vec<[String; 3]> {
 pub fn heading(report: &Report) -> Vec<String> {
     let scope =
         if report.namespaces.is_empty() { String::new() } else { format!(" in {}", report.namespaces.join(", ")) };
-    let kinds: Vec<_> = report.kinds_read.iter().map(|kind| kind.split('.').next().unwrap_or(kind)).collect();
-    let kinds = if kinds.len() > 24 { format!("{} kinds", kinds.len()) } else { kinds.join(", ") };
+    let snapshot = report.objects.plan.snapshot();
+    let found: BTreeSet<_> = snapshot.ids().map(|id| snapshot.object(id).kind.name()).collect();
+    let empty = report
+        .kinds_read
+        .iter()
+        .map(|kind| kind.split('.').next().unwrap_or(kind))
+        .filter(|kind| !found.contains(kind));
+    let (found, empty): (Vec<_>, Vec<_>) = (found.iter().copied().collect(), empty.collect());
+    let kinds = match (found.len(), empty.len()) {
+        (_, 0..=FEW_KINDS) => [found, empty].concat().join(", "),
+        (0, empty) => format!("{empty} kinds"),
+        (_, empty) => format!("{}, and {empty} kinds with no objects", found.join(", ")),
+    };
     let read = format!("Read {} objects{scope}, as of {}: {kinds}", grouped(report.summary.scanned), report.at);
     report.cluster.describe().into_iter().chain([read]).collect()
 }

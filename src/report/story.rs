@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::text::{BOLD, GREEN, RED};
 use crate::archive::{Record, Stored};
-use crate::object::{Object, RunState, Time};
+use crate::object::{Clock, Object, RunState, Time};
 use crate::plan::{Ownership, Plan, Reason, Timing, Verdict};
 use crate::policy::{Guard, Miss};
 use crate::printable::Printable;
@@ -26,7 +26,7 @@ impl Story {
     }
 
     pub fn of(plan: &Plan, id: Id, focus: &Focus) -> Self {
-        let (object, verdict, now) = (plan.snapshot().object(id), plan.verdict(id), plan.snapshot().now);
+        let (object, verdict) = (plan.snapshot().object(id), plan.verdict(id));
         let headline = match verdict {
             Some(verdict) if verdict.reason.deletes() => {
                 format!("{object} goes at the next run ({}): {}", verdict.reason, verdict.message)
@@ -41,7 +41,7 @@ impl Story {
         let guards = holds.iter().map(|hold| hold.guard);
         let followers = plan.followers([id]).into_iter().map(|id| plan.snapshot().object(id).short());
         let sections = vec![
-            ("State", vec![state(object, now)]),
+            ("State", vec![state(plan, object)]),
             ("Owners", owners(plan, id)),
             ("Rules", rules(plan, id)),
             ("Nearly", near_misses(plan, id, focus)),
@@ -80,11 +80,7 @@ impl Story {
         Self::new(
             headline,
             goes,
-            vec![
-                ("State", vec![state(object, snapshot.now)]),
-                ("Owners", owners.collect()),
-                ("To change", vec![advice]),
-            ],
+            vec![("State", vec![state(plan, object)]), ("Owners", owners.collect()), ("To change", vec![advice])],
         )
     }
 
@@ -137,10 +133,20 @@ impl Story {
     }
 }
 
-fn state(object: &Object, now: Time) -> String {
+fn state(plan: &Plan, object: &Object) -> String {
+    let now = plan.snapshot().now;
     let created = object.created.map_or(String::new(), |created| format!("; created {} ago", now.since(created)));
     match &object.state {
-        RunState::Finished(end) => format!("{} {} ago, at {} by {}", end.outcome, now.since(end.at), end.at, end.clock),
+        RunState::Finished(end) => {
+            let field = plan.policies().lifecycles.finish_field(&object.kind).filter(|_| end.clock == Clock::Field);
+            format!(
+                "{} {} ago, at {} by {}",
+                end.outcome,
+                now.since(end.at),
+                end.at,
+                field.unwrap_or(end.clock.to_string())
+            )
+        }
         RunState::Unfinished => format!("has not finished{created}"),
         RunState::NotARun => format!("its kind never finishes{created}"),
         RunState::Unknown(cause) => format!("unknown: {cause}"),
@@ -151,7 +157,7 @@ fn run_line(plan: &Plan, id: Id) -> String {
     let object = plan.snapshot().object(id);
     let state = match &object.state {
         RunState::Finished(finish) => finish.describe(plan.snapshot().now),
-        _ => state(object, plan.snapshot().now),
+        _ => state(plan, object),
     };
     let verdict = plan
         .verdict(id)
@@ -245,6 +251,9 @@ fn when(plan: &Plan, id: Id, guarded: bool) -> String {
     let own = match plan.verdict(id).map(|verdict| (verdict.reason, verdict.due)) {
         Some((reason, _)) if reason.deletes() => return "at the next run".into(),
         Some((Reason::Held(Guard::Terminating), _)) => return "once its finalizers and grace period let it".into(),
+        Some((Reason::Held(Guard::Preserved), _)) if let Some(end) = plan.preserved_until(id) => {
+            format!("by {end}, in {}, when no preserve rule holds it any more", end.since(now))
+        }
         Some((Reason::Held(_), _)) => "as soon as no guard holds it".to_owned(),
         Some((_, Some(due))) => format!(
             "at {due}, in {}{}",

@@ -77,7 +77,7 @@ pub fn as_utf8(input: impl Read) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
-/// Every name and label is ASCII, so bytes of a legacy encoding can only be in comments and prose.
+/// Bytes of a legacy encoding become U+FFFD. That is harmless in comments and prose, and refused elsewhere.
 pub fn text_of(bytes: Vec<u8>) -> String {
     String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }

@@ -72,6 +72,7 @@ impl<'t> Reader<'t> {
             Some((index, _)) => {
                 flaw(Position { line: index + 1, column: 1 }, "a tab is used for indentation; indent with spaces")
             }
+            None if error.info().contains("recursion limit") => self.too_deep(at),
             None if error.info().contains("anchor") => {
                 flaw(at, &format!("not valid YAML: {}; quote a value that starts with * or &", error.info()))
             }

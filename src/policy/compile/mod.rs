@@ -59,11 +59,6 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
         }
         set.policy_count += 1;
     }
-    if set.policy_count == 0 && problems.is_empty() {
-        let files: Vec<_> = sources.iter().map(|source| source.name.as_str()).collect();
-        problems
-            .add_for_file(&files.join(", "), "found no policy; give a file with a RetentionPolicy, or builtin:default");
-    }
     if !problems.is_empty() {
         return Err(problems);
     }
