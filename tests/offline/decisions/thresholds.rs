@@ -191,12 +191,11 @@ fn the_default_set_gives_up_the_pods_of_a_training_job_and_last_of_all_a_driver(
     let mut objects = vec![
         pod("worker").succeeded("2d").owned_by(&training),
         driver("driver").succeeded("3d"),
-        driver("failure").failed("4d"),
+        driver("oldest-driver").succeeded("4d"),
+        driver("failure").failed("5d"),
         training,
     ];
-    objects.extend((0..9_999).map(|n| pod(&format!("kept-{n}")).succeeded("1h").marked_keep()));
-    let workspace = Workspace::new().cluster(objects.clone());
-    workspace.plan("").deletes("worker driver");
-    objects.pop();
-    workspace.cluster(objects).plan("").deletes("worker");
+    // Two more than the 10,000 that the default threshold leaves.
+    objects.extend((0..9_998).map(|n| pod(&format!("kept-{n}")).succeeded("1h").marked_keep()));
+    Workspace::new().cluster(objects).plan("").deletes("worker oldest-driver");
 }
