@@ -20,7 +20,12 @@ fn machine(installers: &[&str]) -> (Scratch, Finder) {
     for name in installers {
         symlink(fake, scratch.join(name)).unwrap();
     }
-    let finder = Finder { folder: None, cache: scratch.join("cache"), search_path: vec![scratch.path().to_owned()] };
+    let finder = Finder {
+        folder: None,
+        cache: scratch.join("cache"),
+        search_path: vec![scratch.path().to_owned()],
+        announces: false,
+    };
     (scratch, finder)
 }
 

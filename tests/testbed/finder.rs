@@ -17,6 +17,8 @@ pub struct Finder {
     pub cache: PathBuf,
     /// Where to look for micromamba, mamba and conda.
     pub search_path: Vec<PathBuf>,
+    /// Whether to tell the user that an install has begun.
+    pub announces: bool,
 }
 
 impl Finder {
@@ -30,6 +32,7 @@ impl Finder {
             folder: variable(FOLDER_VARIABLE).map(PathBuf::from),
             cache: cache.join("kube-gc"),
             search_path: env::split_paths(&variable("PATH").unwrap_or_default()).collect(),
+            announces: true,
         }
     }
 
@@ -68,8 +71,10 @@ impl Finder {
         if program.is_file() {
             return Ok(program);
         }
-        // Not `eprintln!`, which the test harness would hide during a long download.
-        writeln!(io::stderr(), "installing {}", program.display())?;
+        if self.announces {
+            // Not `eprintln!`, which the test harness would hide during a long download.
+            writeln!(io::stderr(), "installing {}", program.display())?;
+        }
         match (self.installer(), &tool.release) {
             (Some(installer), _) => install_package(&installer, tool, &home)?,
             (None, Some(release)) => release.download(&program)?,
