@@ -30,7 +30,7 @@ pub struct Archive {
 pub enum ArchiveError {
     #[error("cannot use the archive {url}: {cause}")]
     Unusable { url: String, cause: String },
-    #[error("the archive failed: {0}")]
+    #[error("the archive failed: {}", store::explain(.0))]
     Store(#[from] object_store::Error),
     #[error("the archive's {path} is damaged, or from a later kube-gc: {cause}")]
     Damaged { path: String, cause: String },
@@ -42,6 +42,14 @@ pub struct Stored {
     pub folder: Folder,
 }
 
+#[derive(Default)]
+pub struct Found {
+    /// Newest first.
+    pub records: Vec<Stored>,
+    /// Records that cannot be understood. They may be among those wanted, and hide no others.
+    pub damaged: Vec<ArchiveError>,
+}
+
 impl Archive {
     /// For reading. Nothing is created.
     pub fn open(url: &str) -> Result<Self, ArchiveError> {
@@ -51,8 +59,7 @@ impl Archive {
     /// For writing: proves that something can be stored, so that a run can stop before any delete.
     pub async fn open_writable(url: &str) -> Result<Self, ArchiveError> {
         let store = store::open(url, true)?;
-        let unusable =
-            |error| ArchiveError::Unusable { url: url.to_owned(), cause: format!("it cannot be written: {error}") };
+        let unusable = |error| store::unusable(url, format!("it cannot be written: {}", store::explain(&error)));
         store.put(&Path::from(layout::MARKER), layout::MARKER_TEXT.into()).await.map_err(unusable)?;
         Ok(Self { store, large_uploads: log_writer::large_uploads() })
     }
@@ -74,23 +81,21 @@ impl Archive {
         Ok(self.store.put(&path, (json + "\n").into()).await.map(drop)?)
     }
 
-    /// The records at or below the address, newest first.
-    pub async fn find(&self, address: &Address<'_>) -> Result<Vec<Stored>, ArchiveError> {
-        self.find_where(address, |_| true).await
-    }
-
-    pub async fn find_where(
-        &self,
-        address: &Address<'_>,
-        wanted: impl Fn(&Record) -> bool,
-    ) -> Result<Vec<Stored>, ArchiveError> {
+    /// The wanted records at or below the address.
+    pub async fn find(&self, address: &Address<'_>, wanted: impl Fn(&Record) -> bool) -> Result<Found, ArchiveError> {
         let files = self.store.list(Some(&address.prefix())).map_err(ArchiveError::from);
-        let folders = files.try_filter_map(|file| async move { Ok(Folder::of_record(&file.location)) });
-        let records = folders.map_ok(|folder| self.read_record(folder)).try_buffer_unordered(RECORDS_AT_ONCE);
-        let matching =
-            records.try_filter(|stored| std::future::ready(address.means(&stored.record) && wanted(&stored.record)));
-        let mut found: Vec<_> = matching.try_collect().await?;
-        found.sort_by(|a, b| (b.record.archived_at, &b.folder).cmp(&(a.record.archived_at, &a.folder)));
+        let folders = files.try_filter_map(|file| std::future::ready(Ok(Folder::of_record(&file.location))));
+        let mut records = folders.map_ok(|folder| self.read_record(folder)).try_buffer_unordered(RECORDS_AT_ONCE);
+        let mut found = Found::default();
+        while let Some(read) = records.next().await {
+            match read {
+                Ok(stored) if address.means(&stored.record) && wanted(&stored.record) => found.records.push(stored),
+                Ok(_) => {}
+                Err(error @ ArchiveError::Damaged { .. }) => found.damaged.push(error),
+                Err(error) => return Err(error),
+            }
+        }
+        found.records.sort_by(|a, b| (b.record.archived_at, &b.folder).cmp(&(a.record.archived_at, &a.folder)));
         Ok(found)
     }
 

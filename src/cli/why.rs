@@ -201,11 +201,18 @@ async fn archived(
     } else {
         wanted.namespaces.clone()
     };
-    let mut found = Vec::new();
+    let (mut found, mut damaged) = (Vec::new(), Vec::new());
     for namespace in namespaces.iter().map(|namespace| Some(&**namespace)).chain([None]) {
         for kind in kinds {
-            found.extend(archive.find(&Address { namespace, kind, name: Some(wanted.name) }).await.map_err(failed)?);
+            let address = Address { namespace, kind, name: Some(wanted.name) };
+            let here = archive.find(&address, |_| true).await.map_err(failed)?;
+            found.extend(here.records);
+            damaged.extend(here.damaged);
         }
+    }
+    // It may be the latest, and then an earlier record would tell the wrong story.
+    if let Some(error) = damaged.pop() {
+        return Err(failed(error));
     }
     found.sort_by_key(|stored: &Stored| std::cmp::Reverse(stored.record.archived_at));
     Ok(Story::of_archived(&found, known_gone))

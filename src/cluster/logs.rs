@@ -7,6 +7,7 @@ use kube::client::Body;
 use super::request::{Request, escape, lost};
 use super::{ApiError, Cluster};
 
+#[derive(Clone, Copy)]
 pub struct LogRequest<'a> {
     pub namespace: &'a str,
     pub pod: &'a str,

@@ -5,6 +5,16 @@ use serde_json::Value as Json;
 /// The containers in a pod's manifest.
 pub struct Containers<'a>(&'a Json);
 
+/// One run of one container.
+#[derive(Clone, Copy)]
+pub struct ContainerLog<'a> {
+    pub container: &'a str,
+    pub previous: bool,
+    pub may_have_started: bool,
+    /// Nothing more will be written to it.
+    pub has_ended: bool,
+}
+
 impl<'a> Containers<'a> {
     pub fn of(pod: &'a Json) -> Self {
         Self(pod)
@@ -25,16 +35,29 @@ impl<'a> Containers<'a> {
         self.names().find(|name| Some(*name) == chosen).or(self.names().next())
     }
 
-    /// Each log: its container, whether it is the previous run's, and whether that run may have started.
-    pub fn logs(&self) -> impl Iterator<Item = (&'a str, bool, bool)> {
-        self.names().flat_map(|name| {
-            let mut statuses =
-                self.items("status", ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"]);
-            let status = statuses.find(|status| status["name"] == name).unwrap_or(&Json::Null);
-            let restarted = status["restartCount"].as_u64() > Some(0) || status["lastState"]["terminated"].is_object();
-            let started = restarted || !status["state"]["waiting"].is_object();
-            [(name, false, started)].into_iter().chain(restarted.then_some((name, true, true)))
+    pub fn logs(&self) -> impl Iterator<Item = ContainerLog<'a>> {
+        self.names().flat_map(|container| {
+            let (state, restarted) = (&self.status(container)["state"], self.has_restarted(container));
+            let current = ContainerLog {
+                container,
+                previous: false,
+                may_have_started: restarted || !state["waiting"].is_object(),
+                has_ended: state["terminated"].is_object(),
+            };
+            let previous = ContainerLog { container, previous: true, may_have_started: true, has_ended: true };
+            [current].into_iter().chain(restarted.then_some(previous))
         })
+    }
+
+    pub fn has_restarted(&self, container: &str) -> bool {
+        let status = self.status(container);
+        status["restartCount"].as_u64() > Some(0) || status["lastState"]["terminated"].is_object()
+    }
+
+    fn status(&self, container: &str) -> &'a Json {
+        let mut all =
+            self.items("status", ["containerStatuses", "initContainerStatuses", "ephemeralContainerStatuses"]);
+        all.find(|status| status["name"] == container).unwrap_or(&Json::Null)
     }
 
     fn items(&self, part: &'static str, lists: [&'static str; 3]) -> impl Iterator<Item = &'a Json> + use<'a> {

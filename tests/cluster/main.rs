@@ -3,6 +3,7 @@
 #[path = "../testbed/mod.rs"]
 mod testbed;
 
+mod archive;
 mod cleanup;
 mod connection;
 mod control_plane;

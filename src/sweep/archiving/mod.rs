@@ -1,12 +1,15 @@
 //! Stores an object, and all that goes with it, before it is deleted.
 
+mod logs;
+
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use tokio::sync::Semaphore;
 
+use self::logs::LogCopier;
 use super::breaker::Breaker;
-use crate::archive::{Address, Archive, ArchiveError, Folder, LogRecord, Record, VerdictRecord};
-use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs, Shape};
+use crate::archive::{Address, Archive, ArchiveError, Record, VerdictRecord};
+use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::wire::COPYING_ANNOTATIONS;
 use crate::object::{Containers, Object, Resource, known};
 use crate::plan::Plan;
@@ -22,6 +25,7 @@ pub struct Archiver<'a> {
     cluster: &'a Cluster,
     archive: &'a Archive,
     plan: &'a Plan<'a>,
+    logs: LogCopier<'a>,
     slots: Semaphore,
     breaker: Breaker,
 }
@@ -46,7 +50,8 @@ impl From<ArchiveError> for Trouble {
 
 impl<'a> Archiver<'a> {
     pub fn new(cluster: &'a Cluster, archive: &'a Archive, plan: &'a Plan) -> Self {
-        Self { cluster, archive, plan, slots: Semaphore::new(OBJECTS_AT_ONCE), breaker: Breaker::default() }
+        let (logs, slots) = (LogCopier::new(cluster, archive), Semaphore::new(OBJECTS_AT_ONCE));
+        Self { cluster, archive, plan, logs, slots, breaker: Breaker::default() }
     }
 
     pub async fn store(&self, id: Id, dependents: &[Id]) -> Result<(), Unarchived> {
@@ -64,7 +69,10 @@ impl<'a> Archiver<'a> {
         self.breaker.note(matches!(result, Err(Trouble::Store(_))));
         result.map_err(|trouble| match trouble {
             Trouble::Cluster(_, ApiError::Stopped) => Unarchived::Stopped,
-            Trouble::Cluster(step, error) => Unarchived::Failed(format!("cannot archive {step} of {name}: {error}")),
+            Trouble::Cluster(step, error) => {
+                let error = error.to_string().replace("kube-gc rbac", "kube-gc rbac --archive");
+                Unarchived::Failed(format!("cannot archive {step} of {name}: {error}"))
+            }
             Trouble::Store(error) => Unarchived::Failed(format!("cannot archive {name}: {error}")),
             Trouble::Changed => Unarchived::Changed(format!("{name} has changed since it was read")),
         })
@@ -90,14 +98,12 @@ impl<'a> Archiver<'a> {
         // A store that may be written but not read is fine: the object is then stored again.
         let still_logs =
             object.kind.is(known::POD) && !matches!(manifest["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
-        if !still_logs && self.archive.find_where(&address, is_current).await.is_ok_and(|found| !found.is_empty()) {
+        if !still_logs && self.archive.find(&address, is_current).await.is_ok_and(|found| !found.records.is_empty()) {
             return Ok(());
         }
         let (folder, mut logs) = (address.new_folder(now), Vec::new());
-        for (container, previous, started) in containers.logs().filter(|_| object.kind.is(known::POD)) {
-            let (namespace, node) = (object.namespace().unwrap_or_default(), containers.node());
-            let request = LogRequest { namespace, pod: &object.name, node, container, previous, tail: None };
-            logs.push(self.log(&folder, &request, started).await?);
+        for log in containers.logs().filter(|_| object.kind.is(known::POD)) {
+            logs.push(self.logs.copy(object, containers.node(), log, &folder).await?);
         }
         self.archive.put_manifest(&folder, &manifest).await?;
         let record = Record {
@@ -150,36 +156,5 @@ impl<'a> Archiver<'a> {
         manifest.insert("apiVersion".into(), resource.api_version().into());
         manifest.insert("kind".into(), object.kind.name().into());
         Ok(Some(manifest.into()))
-    }
-
-    async fn log(&self, folder: &Folder, request: &LogRequest<'_>, started: bool) -> Result<LogRecord, Trouble> {
-        let trouble = |error| Trouble::Cluster(format!("the log of container {}", request.container), error);
-        let record = LogRecord {
-            container: request.container.to_owned(),
-            previous: request.previous,
-            file: None,
-            missing: None,
-        };
-        let logs = if started {
-            self.cluster.logs(request).await.map_err(trouble)?
-        } else {
-            Logs::Never("the container never started")
-        };
-        let mut stream: LogStream = match logs {
-            Logs::Stream(stream) => stream,
-            Logs::Never(why) => return Ok(LogRecord { missing: Some(why.to_owned()), ..record }),
-        };
-        let (mut writer, file) = self.archive.log_writer(folder, request.container, request.previous);
-        let copied = async {
-            while let Some(chunk) = stream.next().await.map_err(trouble)? {
-                writer.write(&chunk).await?;
-            }
-            Ok(writer.finish().await?)
-        };
-        if let Err(trouble) = copied.await {
-            writer.abandon().await;
-            return Err(trouble);
-        }
-        Ok(LogRecord { file: Some(file), ..record })
     }
 }
