@@ -9,6 +9,7 @@ mod proxy;
 #[path = "../../tests/testbed/mod.rs"]
 mod testbed;
 
+mod archive;
 mod bare;
 mod delete;
 mod dump;
@@ -35,6 +36,7 @@ const SCENARIOS: &[Scenario] = &[
     ("dump", dump::streamed),
     ("scaling", scaling::tenfold),
     ("requests", requests::counted),
+    ("archive", archive::large_logs),
 ];
 
 #[derive(Parser)]

@@ -1,0 +1,49 @@
+//! A gigabyte of logs through `run --archive` and back, to a folder and to S3.
+
+#[allow(dead_code, reason = "the benchmark neither looks into the store nor kills it")]
+#[path = "../../tests/cluster/archive/s3.rs"]
+mod s3;
+
+use self::s3::S3;
+use crate::measure::measure;
+use crate::testbed::*;
+use crate::{Settings, figures, kube_gc};
+
+const BYTES: usize = 1_000_000_000;
+const TARGET_MEGABYTES: f64 = 64.0;
+/// Twice as many as kube-gc archives at once.
+const MANY: u64 = 32;
+const SPEC: &str = "collect: [{name: pods, match: {kinds: [Pod]}, ttlAfterFinished: 1h}]";
+
+pub fn large_logs(settings: &Settings) {
+    let plane = ControlPlane::start(Options::without_controllers());
+    let lines = settings.scaled(BYTES) as u64 / GENERATED_LINE_BYTES;
+    println!("  the rates are in lines of {GENERATED_LINE_BYTES} bytes, which gzip shrinks by only a quarter");
+    // Each store is new, so that the disk holds one gigabyte at a time.
+    for pods in [1, MANY] {
+        let folder = Scratch::new();
+        there_and_back(&plane, pods, lines, "a folder", |command| command.arg("--archive").arg(folder.path()));
+        drop(folder);
+        let s3 = S3::start();
+        there_and_back(&plane, pods, lines, "S3", |command| s3.archive(command, "benchmark"));
+    }
+}
+
+fn there_and_back(plane: &ControlPlane, pods: u64, lines: u64, store: &str, archive: impl Fn(Invocation) -> Invocation) {
+    let (ns, kubelet, lines_each) = (plane.namespace("archive"), Kubelet::start(plane), lines.div_ceil(pods).max(1));
+    for name in (0..pods).map(|number| format!("pod-{number}")) {
+        ns.seed([kubelet.host(pod(&name).label("app", "chatty").succeeded(ago("2d")))]);
+        kubelet.serve(&format!("{name}/main"), Log::Generated(lines_each));
+    }
+    let what = format!("{pods} × {} MB", lines_each * GENERATED_LINE_BYTES / 1_000_000);
+
+    let (cost, _) = measure(archive(kube_gc("run --yes")).spec(SPEC).inside(&ns));
+    assert_eq!(ns.contents(), NOTHING);
+    figures::cost(&format!("kube-gc run --archive: {what} to {store}"), lines as usize, cost);
+    figures::at_most("peak memory, MB", cost.peak_megabytes, TARGET_MEGABYTES);
+
+    // To find the last line it unzips the whole log, and checks its CRC.
+    let (cost, logs) = measure(archive(kube_gc("logs -l app=chatty --tail 1")).inside(&ns));
+    assert_eq!(logs.stdout.matches(&generated_line(lines_each - 1)).count() as u64, pods);
+    figures::cost(&format!("kube-gc logs: {what} from {store}"), lines as usize, cost);
+}
