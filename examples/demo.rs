@@ -18,16 +18,24 @@ const HEADING: Style = AnsiColor::Cyan.on_default().bold();
 const COMMAND: Style = Style::new().bold();
 const ASIDE: Style = Style::new().dimmed();
 
+const REPORT_LOG: &str = "\
+INFO report: reading 31 days of orders
+WARN report: skipped 12 rows with no currency
+INFO report: wrote 48,210 rows to monthly_sales
+";
+
 fn main() {
     let binary = build_kube_gc();
 
     heading("Starting etcd, kube-apiserver and kube-controller-manager");
     let plane = ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() });
     println!("Kubernetes {} is at {}.", kubernetes_version(), plane.url());
+    let kubelet = Kubelet::start(&plane);
+    println!("No pod really runs: a stand-in kubelet serves their logs.");
     let demo = Demo { binary, plane };
 
     heading("Filling it with what a few workloads leave behind");
-    let namespaces = fill(&demo.plane);
+    let namespaces = fill(&demo.plane, &kubelet);
 
     heading("What would go, and what is held back?");
     demo.kube_gc("plan");
@@ -35,13 +43,19 @@ fn main() {
     heading("Why is this failed executor still here after two days?");
     demo.kube_gc("why pod/stream-exec-1 -n spark");
 
-    heading("Sweeping");
-    demo.totals_of("run -p builtin:default --yes --wait --quiet");
+    heading("Sweeping, with an archive");
+    demo.totals_of("run -p builtin:default --archive ./archive --yes --wait --quiet");
 
     heading("What is left");
     for namespace in &namespaces {
         show_contents(namespace);
     }
+
+    heading("Where did report-driver go?");
+    demo.kube_gc("why pod/report-driver -n spark --archive ./archive");
+
+    heading("The pod is gone, and its log is not");
+    demo.kube_gc("logs report-driver -n spark --archive ./archive");
 
     println!("\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,");
     println!("which only reads: cargo run -- plan{ASIDE:#}");
@@ -67,6 +81,7 @@ impl Demo {
 
     fn output_of(&self, arguments: &str) -> String {
         let mut command = Invocation::new(&self.binary).words(arguments).on(&self.plane);
+        command = command.configure(|command| _ = command.current_dir(self.plane.scratch.path()));
         if std::io::stdout().is_terminal() {
             command = command.words("--color always");
         }
@@ -74,7 +89,7 @@ impl Demo {
     }
 }
 
-fn fill(plane: &ControlPlane) -> [TestNamespace<'_>; 3] {
+fn fill<'a>(plane: &'a ControlPlane, kubelet: &Kubelet) -> [TestNamespace<'a>; 3] {
     let [spark, ml, ci] = ["spark", "ml", "ci"].map(|name| plane.namespace_named(name));
     let add = |namespace: &TestNamespace, what: &str, objects: Vec<Value>| {
         println!("{:<6} {what}", namespace.name);
@@ -87,7 +102,8 @@ fn fill(plane: &ControlPlane) -> [TestNamespace<'_>; 3] {
     add(&spark, "stream, an application that is running and has lost an executor", stream);
     let etl = spark_application("etl", finished("20m"));
     add(&spark, "etl, which finished 20 minutes ago", etl);
-    let report = spark_application("report", finished("8d"));
+    let report = spark_application("report", finished("8d")).into_iter().map(|it| kubelet.host(it)).collect();
+    kubelet.serve("report-driver/spark-kubernetes-driver", Log::text(REPORT_LOG));
     add(&spark, "report, which finished 8 days ago", report);
 
     let mnist = tf_job("mnist", finished("9d"));

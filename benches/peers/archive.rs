@@ -29,7 +29,13 @@ pub fn large_logs(settings: &Settings) {
     }
 }
 
-fn there_and_back(plane: &ControlPlane, pods: u64, lines: u64, store: &str, archive: impl Fn(Invocation) -> Invocation) {
+fn there_and_back(
+    plane: &ControlPlane,
+    pods: u64,
+    lines: u64,
+    store: &str,
+    archive: impl Fn(Invocation) -> Invocation,
+) {
     let (ns, kubelet, lines_each) = (plane.namespace("archive"), Kubelet::start(plane), lines.div_ceil(pods).max(1));
     for name in (0..pods).map(|number| format!("pod-{number}")) {
         ns.seed([kubelet.host(pod(&name).label("app", "chatty").succeeded(ago("2d")))]);
