@@ -4,6 +4,9 @@
 #[path = "../../tests/cluster/archive/s3.rs"]
 mod s3;
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use self::s3::S3;
 use crate::measure::measure;
 use crate::testbed::*;
@@ -13,6 +16,8 @@ const BYTES: usize = 1_000_000_000;
 const TARGET_MEGABYTES: f64 = 64.0;
 /// Twice as many as kube-gc archives at once.
 const MANY: u64 = 32;
+/// For its first 15 s, SeaweedFS holds back most writes.
+const WARM_UP: Duration = Duration::from_secs(16);
 const SPEC: &str = "collect: [{name: pods, match: {kinds: [Pod]}, ttlAfterFinished: 1h}]";
 
 pub fn large_logs(settings: &Settings) {
@@ -25,6 +30,7 @@ pub fn large_logs(settings: &Settings) {
         there_and_back(&plane, pods, lines, "a folder", |command| command.arg("--archive").arg(folder.path()));
         drop(folder);
         let s3 = S3::start();
+        sleep(WARM_UP);
         there_and_back(&plane, pods, lines, "S3", |command| s3.archive(command, "benchmark"));
     }
 }
@@ -41,7 +47,7 @@ fn there_and_back(
         ns.seed([kubelet.host(pod(&name).label("app", "chatty").succeeded(ago("2d")))]);
         kubelet.serve(&format!("{name}/main"), Log::Generated(lines_each));
     }
-    let what = format!("{pods} × {} MB", lines_each * GENERATED_LINE_BYTES / 1_000_000);
+    let what = format!("{pods} × {:.1} MB", (lines_each * GENERATED_LINE_BYTES) as f64 / 1e6);
 
     let (cost, _) = measure(archive(kube_gc("run --yes")).spec(SPEC).inside(&ns));
     assert_eq!(ns.contents(), NOTHING);
