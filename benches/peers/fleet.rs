@@ -2,7 +2,6 @@
 
 use serde_json::{Value, json};
 
-use crate::bare;
 use crate::testbed::*;
 
 /// The count at which kube-controller-manager's collector starts.
@@ -14,17 +13,34 @@ pub const LARGEST: usize = 150_000;
 /// How many pods a large cluster has in each namespace.
 const PODS_A_NAMESPACE: usize = 1_500;
 
-/// A plane with no controllers, holding these objects and their namespaces, with its cache warm.
+/// A plane with no controllers, holding these objects and their namespaces, and at rest.
 pub fn plane_with(objects: impl IntoIterator<Item = Value>) -> ControlPlane {
     let plane = ControlPlane::start(Options::without_controllers());
-    let mut namespaces = NOTHING;
+    let (mut namespaces, mut last_pod) = (NOTHING, None);
     plane.seed(objects.into_iter().inspect(|object| {
         namespaces.extend(object["metadata"]["namespace"].as_str().map(str::to_owned));
+        if object["kind"] == "Pod" {
+            last_pod = Some(plane.api.path_of(object));
+        }
     }));
     plane.seed(namespaces.iter().map(|name| object("v1", "Namespace", name)));
-    wait_until("the server's cache has caught up", || plane.api.get("/api/v1/pods?limit=1").status == 200);
-    bare::page_through_pods(&plane, bare::Encoding::Plain);
+    if let Some(path) = last_pod {
+        wait_until("the server's cache has caught up", || {
+            plane.api.get(&format!("{path}?resourceVersion=0")).status == 200
+        });
+    }
     plane
+}
+
+/// Seeded pods lie in etcd as JSON, which the server is slow to decode. An empty patch makes it
+/// store each as protobuf, as in a real cluster. That takes as long as deleting them would.
+pub fn store_as_protobuf(plane: &ControlPlane, pods: impl Iterator<Item = Value>) {
+    let paths: Vec<_> = pods.map(|pod| plane.api.path_of(&pod)).collect();
+    std::thread::scope(|threads| {
+        for share in paths.chunks(paths.len().div_ceil(16)) {
+            threads.spawn(|| share.iter().for_each(|path| drop(plane.api.patch(path, &json!({})).success())));
+        }
+    });
 }
 
 /// Succeeded two days ago or more, so the default policies take them all.

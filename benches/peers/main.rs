@@ -48,7 +48,7 @@ struct Settings {
     #[arg(long, default_value_t = 1.0)]
     scale: f64,
     /// How often to repeat what is compared closely; the median counts
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Passed by `cargo bench`, and not by `cargo test --all-targets`
     #[arg(long, hide = true)]
@@ -58,6 +58,11 @@ struct Settings {
 impl Settings {
     fn scaled(&self, size: usize) -> usize {
         ((size as f64 * self.scale) as usize).max(1)
+    }
+
+    /// What takes only seconds is noisier, and cheap to repeat.
+    fn short_rounds(&self) -> u32 {
+        self.rounds.max(3)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Planning on a live cluster, with the default policies.
 
 use crate::bare::{Encoding, page_through_pods};
-use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with};
+use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, measure};
 use crate::testbed::ControlPlane;
 use crate::{Settings, figures, kube_gc};
@@ -9,13 +9,18 @@ use crate::{Settings, figures, kube_gc};
 pub fn beside_kubectl(settings: &Settings) {
     let count = settings.scaled(THRESHOLD);
     let plane = plane_with(finished_pods(count));
+    store_as_protobuf(&plane, finished_pods(count));
     let size = page_through_pods(&plane, Encoding::Plain);
     println!("  {count} pods of {} bytes", size / count as u64);
     plan_as_json(&plane, count);
 
-    let ours = Cost::median((0..settings.rounds).map(|_| measure(kube_gc("plan").on(&plane)).0));
+    for (what, encoding) in [("paging through them", Encoding::Plain), ("the same with gzip", Encoding::Gzip)] {
+        let paging = |_| Cost::of(|| _ = page_through_pods(&plane, encoding));
+        figures::cost(what, count, Cost::median((0..settings.short_rounds()).map(paging)));
+    }
+    let ours = Cost::median((0..settings.short_rounds()).map(|_| measure(kube_gc("plan").on(&plane)).0));
     figures::cost("kube-gc plan", count, ours);
-    let kubectl = Cost::median((0..settings.rounds).map(|_| {
+    let kubectl = Cost::median((0..settings.short_rounds()).map(|_| {
         let dry_run = plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --dry-run=client");
         let (cost, outcome) = measure(dry_run);
         assert_eq!(outcome.stdout.lines().count(), count);

@@ -36,7 +36,7 @@ pub fn tenfold(settings: &Settings) {
         let size = settings.scaled(size);
         let [small, large] = [size, size * 10].map(|size| {
             let input = input(size);
-            let (count, cost) = (input.objects.len(), plan(input, settings.rounds));
+            let (count, cost) = (input.objects.len(), plan(input, settings.short_rounds()));
             figures::cost(&format!("{size} {axis}"), count, cost);
             cost.seconds
         });
