@@ -67,6 +67,11 @@ impl ApiError {
         self.status().is_some_and(|status| status.message.contains("denied the request"))
     }
 
+    /// It says nothing of this object, and the next request will likely fare the same.
+    pub fn is_outage(&self) -> bool {
+        self.code() == Some(401) || (self.status().is_none() && self.code() != Some(404))
+    }
+
     fn may_pass(&self) -> bool {
         match self {
             Self::Lost(_) | Self::Garbled(_) => true,

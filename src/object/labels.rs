@@ -12,7 +12,7 @@ pub trait LabelSource {
 pub struct Label(Arc<str>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Labels(Box<[Label]>);
+pub struct Labels(Arc<[Label]>);
 
 impl Label {
     pub fn new(key: &str, value: &str) -> Self {
@@ -36,8 +36,8 @@ impl LabelSource for Labels {
     }
 }
 
-impl FromIterator<Label> for Labels {
-    fn from_iter<I: IntoIterator<Item = Label>>(labels: I) -> Self {
-        Self(labels.into_iter().collect())
+impl From<Arc<[Label]>> for Labels {
+    fn from(labels: Arc<[Label]>) -> Self {
+        Self(labels)
     }
 }

@@ -40,7 +40,7 @@ pub struct Object {
     pub created: Option<Time>,
     pub terminating: bool,
     pub has_orphan_finalizer: bool,
-    pub owners: Box<[OwnerRef]>,
+    pub owners: Arc<[OwnerRef]>,
     pub state: RunState,
     /// Only the labels that something will ask for.
     pub labels: Labels,
@@ -48,7 +48,7 @@ pub struct Object {
     pub usage: Usage,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct OwnerRef {
     pub kind: Kind,
     pub name: Box<str>,

@@ -40,7 +40,7 @@ use self::timers::Timer;
 use self::world::World;
 use crate::object::Time;
 use crate::policy::{Guard, PolicySet};
-use crate::snapshot::{Id, Snapshot, Target};
+use crate::snapshot::{Id, Interner, Snapshot, Target};
 
 pub struct Plan<'a> {
     pub world: World<'a>,
@@ -126,7 +126,7 @@ impl<'a> Plan<'a> {
     }
 
     fn apply_timers(&mut self) {
-        let (mut going, mut doubtful) = (Vec::new(), Vec::new());
+        let (mut going, mut doubtful, mut messages) = (Vec::new(), Vec::new(), Interner::default());
         for id in self.snapshot().ids() {
             let verdict = self.judge(id);
             match verdict.as_ref().map(|verdict| (verdict.reason, verdict.rule)) {
@@ -140,7 +140,8 @@ impl<'a> Plan<'a> {
                 _ if self.guards.may_go_with_unread_owner(&self.world, id) => doubtful.push((id, true)),
                 _ => {}
             }
-            self.verdicts.push(verdict);
+            self.verdicts
+                .push(verdict.map(|verdict| Verdict { message: messages.share(&*verdict.message), ..verdict }));
         }
         self.remove(&going);
         going.append(&mut doubtful);

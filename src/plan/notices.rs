@@ -64,7 +64,9 @@ impl Plan<'_> {
     /// The kinds whose absence a verdict can rest on.
     fn owner_kinds(&self) -> BTreeSet<Kind> {
         let (snapshot, policies, mut kinds) = (self.snapshot(), self.policies(), BTreeSet::new());
-        kinds.extend(self.verdicts().flat_map(|(id, _)| &snapshot.object(id).owners).map(|owner| owner.kind.clone()));
+        kinds.extend(
+            self.verdicts().flat_map(|(id, _)| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()),
+        );
         kinds.retain(|kind| policies.lifecycles.nature(kind) == Nature::Run);
         for entry in policies.owner_entries() {
             kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));

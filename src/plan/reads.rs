@@ -85,7 +85,7 @@ fn owners_and_users(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
     }
     let objects = snapshot.ids().map(|id| snapshot.object(id)).filter(|object| snapshot.in_scope(object));
     let mut kinds = BTreeSet::new();
-    kinds.extend(objects.flat_map(|object| &object.owners).map(|owner| owner.kind.clone()));
+    kinds.extend(objects.flat_map(|object| object.owners.iter()).map(|owner| owner.kind.clone()));
     // A Node, say, can only be below something that is cluster-scoped too.
     let anything_global = candidates().any(|object| object.home().is_none());
     kinds.retain(|kind| match policies.lifecycles.nature(kind) {

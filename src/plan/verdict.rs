@@ -1,6 +1,7 @@
 //! What happens to an object, and why.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
@@ -13,7 +14,7 @@ pub struct Verdict {
     /// The collect rule that decided: for `WithOwner`, the owner's.
     pub rule: usize,
     pub due: Option<Time>,
-    pub message: Box<str>,
+    pub message: Arc<str>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

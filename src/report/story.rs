@@ -202,7 +202,7 @@ fn rules(plan: &Plan, id: Id) -> Vec<String> {
         let (rule, own) = (&plan.policies().collect[index], deciding.filter(|verdict| verdict.rule == index));
         let says = match (timing, own) {
             (Timing::Unlinked, _) => return None,
-            (Timing::Applies(timer), _) => timer.verdict(index, plan.snapshot().now).message.into(),
+            (Timing::Applies(timer), _) => timer.verdict(index, plan.snapshot().now).message.to_string(),
             (Timing::Idle(..), Some(verdict)) => verdict.message.to_string(),
             (Timing::Idle(_, story), None) => story,
             (Timing::Unknown(doubt), _) => doubt.to_string(),

@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use entry::{Entry, Match, Target};
+pub use interner::Interner;
 pub use reduce::{Focus, Reducer};
 
 use crate::object::{Catalog, Filter, Kind, Labels, Object, Presence, Query, Resource, Time, known};

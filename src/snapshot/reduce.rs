@@ -9,8 +9,8 @@ use super::interner::Interner;
 use super::{Doubt, Entry, Match, Target};
 use crate::object::wire::{Envelope, Reference};
 use crate::object::{
-    Catalog, Kind, Label, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, Use, has_template, known, pod,
-    service_selector, uses_of_pod, uses_of_template,
+    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, Use, has_template, known,
+    pod, service_selector, uses_of_pod, uses_of_template,
 };
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Scope, Subject};
 
@@ -22,6 +22,8 @@ pub struct Reducer<'p> {
     by_kind: HashMap<Kind, Rc<Interest<'p>>>,
     kinds: HashMap<String, HashMap<String, Kind>>,
     labels: HashSet<Label>,
+    label_sets: Interner<[Label]>,
+    owners: Interner<[OwnerRef]>,
     namespaces: Interner<str>,
     matches: Interner<[Match]>,
     uses: Interner<[Use]>,
@@ -56,6 +58,8 @@ impl<'p> Reducer<'p> {
             by_kind: HashMap::new(),
             kinds: HashMap::new(),
             labels: HashSet::new(),
+            label_sets: Interner::default(),
+            owners: Interner::default(),
             namespaces: Interner::default(),
             matches: Interner::default(),
             uses: Interner::default(),
@@ -90,7 +94,7 @@ impl<'p> Reducer<'p> {
         };
         let subject = Subject { resource, namespace, envelope, json, now: self.now };
         let interest = self.interest(kind);
-        let owners: Box<[_]> = metadata.owner_references.iter().map(|reference| self.owner(reference)).collect();
+        let owners: Vec<_> = metadata.owner_references.iter().map(|reference| self.owner(reference)).collect();
         let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
         let (state, usage, main_exits) = if kind.is(known::POD) { self.pod(&subject)? } else { self.other(&subject)? };
         let all_labels = kind.is(known::NAMESPACE) || (interest.selectable && usage != Usage::None);
@@ -106,9 +110,9 @@ impl<'p> Reducer<'p> {
             created: metadata.creation_timestamp.0,
             terminating: metadata.deletion_timestamp.is_some(),
             has_orphan_finalizer: metadata.finalizers.iter().any(|finalizer| &**finalizer == "orphan"),
-            owners,
+            owners: self.owners.share(&owners),
             state,
-            labels: labels.into_iter().map(|label| self.share_label(label)).collect(),
+            labels: self.share_labels(labels),
             marks: Marks::read(kind, metadata),
             usage,
         };
@@ -133,7 +137,7 @@ impl<'p> Reducer<'p> {
     fn other(&mut self, subject: &Subject) -> serde_json::Result<Progress> {
         let (kind, state) = (&subject.resource.kind, self.policies.lifecycles.state(subject)?);
         let usage = if kind.is(known::SERVICE) {
-            Usage::Selects(service_selector(subject.envelope)?.into_iter().collect())
+            Usage::Selects(self.share_labels(service_selector(subject.envelope)?))
         } else if has_template(kind) && state.finish().is_none() {
             Usage::Uses(self.uses.share(&uses_of_template(subject.envelope)?))
         } else {
@@ -196,11 +200,14 @@ impl<'p> Reducer<'p> {
         kind
     }
 
-    fn share_label(&mut self, label: Label) -> Label {
-        self.labels.get(&label).cloned().unwrap_or_else(|| {
-            self.labels.insert(label.clone());
-            label
-        })
+    fn share_labels(&mut self, mut labels: Vec<Label>) -> Labels {
+        for label in &mut labels {
+            match self.labels.get(label) {
+                Some(shared) => *label = shared.clone(),
+                None => _ = self.labels.insert(label.clone()),
+            }
+        }
+        self.label_sets.share(&labels).into()
     }
 
     fn interest(&mut self, kind: &Kind) -> Rc<Interest<'p>> {

@@ -187,7 +187,7 @@ impl<'a> Pass<'a> {
     }
 
     fn failure(&self, step: String, error: &ApiError) -> Attempt {
-        self.breaker.note(error.status().is_none() && error.code() != Some(404));
+        self.breaker.note(error.is_outage());
         Attempt::Settled(Fate::Failed, format!("{step}: {error}"))
     }
 
