@@ -18,11 +18,14 @@ spec:
         kinds: [Pod]
         ownerKinds: [] # a controller would only make another
         selector: "!dag_id" # Airflow's pods have no owner, but Airflow is waiting for them
-        # A pod is also Pending while a scheduling gate holds it, and while an init container works.
+        # A pod is also Pending while a scheduling gate holds it, while an init container works,
+        # and while its main container runs beside a sidecar that cannot start.
         where: >-
           has(object.status) && has(object.status.phase) && object.status.phase == "Pending"
           && !(has(object.spec) && has(object.spec.schedulingGates))
           && !(has(object.status.initContainerStatuses)
             && object.status.initContainerStatuses.exists(init, has(init.state.running)))
+          && !(has(object.status.containerStatuses)
+            && object.status.containerStatuses.exists(main, !has(main.state.waiting)))
       ttlAfterCreation: 1d
       ignoreGuards: [Active]

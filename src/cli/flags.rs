@@ -77,7 +77,9 @@ impl Policies {
 }
 
 pub fn load(arguments: &[String]) -> Result<PolicySet, Failure> {
-    Ok(policy::load(arguments)?.policies)
+    let loaded = policy::load(arguments)?;
+    loaded.warnings.iter().for_each(|warning| terminal::caution(&warning.to_string()));
+    Ok(loaded.policies)
 }
 
 impl Connection {

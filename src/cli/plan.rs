@@ -7,6 +7,7 @@ use super::stopping::Stop;
 use super::{flags, observing};
 use crate::observe::Survey;
 use crate::plan::Plan;
+use crate::policy;
 use crate::report::Report;
 
 #[derive(clap::Args)]
@@ -29,7 +30,8 @@ pub struct Args {
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         let current = self.policies.or_default()?;
-        let earlier = (!self.compare.is_empty()).then(|| flags::load(&self.compare)).transpose()?;
+        let earlier =
+            (!self.compare.is_empty()).then(|| policy::load(&self.compare).map(|old| old.policies)).transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
         let survey = Survey { policies: &policies, namespaces: &self.namespaces.names, at: self.dump.at, focus: None };
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.

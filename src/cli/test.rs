@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use super::exit::{Exit, Failure};
 use super::observing::{self, Source};
-use super::{flags, terminal};
+use super::terminal;
 use crate::object::Object;
 use crate::observe::Survey;
 use crate::plan::{Plan, Reason, Verdict};
-use crate::policy::{ObjectName, PolicyTest};
+use crate::policy::{self, ObjectName, PolicyTest};
 use crate::printable::Printable;
 use crate::report::text::{GREEN, RED};
 
@@ -47,7 +47,7 @@ impl Args {
 
 /// Where the plan is not what the test expects.
 fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
-    let policies = flags::load(&test.policies)?;
+    let policies = policy::load(&test.policies)?.policies;
     let survey = Survey { policies: &[&policies], namespaces: &[], at: Some(test.at), focus: None };
     let observed = observing::from_dump(&test.objects, survey)?;
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());

@@ -159,7 +159,7 @@ impl KindName {
 
     pub fn names(&self, kind: &Kind) -> bool {
         let spelt = |word: &str| word.eq_ignore_ascii_case(self.0.name());
-        self.0.group() == kind.group()
+        is_group(self.0.group(), kind.group())
             && (spelt(kind.name()) || spelt(kind.plural()) || (kind.is_custom() && spelt(&plural_of(kind.name()))))
     }
 
@@ -170,7 +170,7 @@ impl KindName {
 
     /// Like [`Self::names`], for a kind that may itself be only a guess from a plural.
     pub fn same_as_kind(&self, kind: &Kind) -> bool {
-        self.names(kind) || (self.0.group() == kind.group() && self.0.plural() == kind.name())
+        self.names(kind) || (is_group(kind.group(), self.0.group()) && KindName(kind.clone()).names(&self.0))
     }
 
     /// The best guess at the kind. It is exact for Kubernetes' own kinds.
@@ -195,11 +195,12 @@ impl FromStr for KindName {
             return Err(KindNameError::Malformed);
         }
         let (word, group) = lower.split_once('.').map_or((&*lower, None), |(word, group)| (word, Some(group)));
-        let builtin = BUILTIN_KINDS.iter().filter(|kind| group.is_none_or(|group| group == kind.group)).find(|kind| {
-            kind.name.eq_ignore_ascii_case(word)
-                || plural_of(kind.name) == word
-                || kind.short_names.split(' ').any(|short| short == word)
-        });
+        let builtin =
+            BUILTIN_KINDS.iter().filter(|kind| group.is_none_or(|group| is_group(group, kind.group))).find(|kind| {
+                kind.name.eq_ignore_ascii_case(word)
+                    || plural_of(kind.name) == word
+                    || kind.short_names.split(' ').any(|short| short == word)
+            });
         match (builtin, group, text.split('.').next()) {
             (Some(kind), ..) => Ok(Self(Kind::new(kind.group, kind.name))),
             // A custom group always has a dot: `Pod.v1` and `Jbo.batch` are mistakes.
@@ -216,6 +217,13 @@ impl fmt::Display for KindName {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.0.is_custom() { self.0.fmt(f) } else { f.write_str(self.0.name()) }
     }
+}
+
+/// kubectl also takes `jobs.v1.batch`. A real group may start with a version too, so both readings count.
+fn is_group(spelt: &str, group: &str) -> bool {
+    let is_version =
+        |text: &str| text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    spelt == group || spelt.split_once('.').is_some_and(|(version, rest)| is_version(version) && rest == group)
 }
 
 fn qualified(name: &str, group: &str) -> String {
@@ -245,6 +253,9 @@ mod tests {
         for text in ["Pod", "pod", "pods", "po", "PODS"] {
             assert!(name(text).guess().is(known::POD), "{text}");
         }
+        assert!(name("jobs.v1.batch").guess().is(known::JOB));
+        assert!(name("tfjobs.v1.kubeflow.org").names(&Kind::new("kubeflow.org", "TFJob")));
+        assert!(name("TFJob.kubeflow.org").same(&name("tfjobs.v1.kubeflow.org")));
         assert!(name("jobs.batch").guess().is(known::JOB));
         assert_eq!(name("netpol").guess().resource_name(), "networkpolicies.networking.k8s.io");
     }

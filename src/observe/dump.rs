@@ -77,6 +77,12 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
     side.snapshot.catalog = catalog.clone();
     for entries in shelves.values_mut() {
         entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()));
+        if let [first, .., last] = &entries[..]
+            && first.object.namespace.is_some() != last.object.namespace.is_some()
+        {
+            let cause = "it has no namespace, and others of its kind have one".into();
+            return Err(DumpError::Malformed { place: first.object.to_string(), cause });
+        }
         // Overlapping dumps are fine. Which of two different copies is true, nobody can tell.
         if let Some([twice, _]) = entries.array_windows().find(|[a, b]| a.key() == b.key() && !a.is_copy_of(b)) {
             return Err(DumpError::Contradiction(twice.object.to_string()));

@@ -108,6 +108,11 @@ impl Survey<'_> {
         if policies.collected_kinds().any(|name| name.guess().is(known::NAMESPACE)) {
             let verbs: &[_] = if self.wishes.archive { &["get", "list"] } else { &["list"] };
             self.everywhere("*", "*", verbs, "all that is in a Namespace is checked before it goes");
+            for name in
+                policies.named_kinds().filter(|name| maybe_global(name.guess()) && !name.guess().is(known::NAMESPACE))
+            {
+                self.add(None, name, &["list"], "a Namespace may own them");
+            }
         }
     }
 

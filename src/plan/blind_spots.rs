@@ -38,7 +38,7 @@ pub fn blind_spots(world: &World, must_stay: impl Fn(Id) -> bool) -> Vec<(Id, Do
     let spot = |id| {
         let object = snapshot.object(id);
         let doubt = if object.kind.is(known::NAMESPACE) {
-            reads::contents(snapshot, &object.name)
+            reads::contents(snapshot, world.policies, &object.name)
                 .iter()
                 .find_map(|query| snapshot.certain_of(query).err())
                 .map(cannot_see)

@@ -1,12 +1,12 @@
 //! What would be lost below each object.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::blind_spots::blind_spots;
-use super::graph::{closure, spread};
+use super::graph::{Graph, Ownership, closure, spread};
 use super::guards::Own;
 use super::world::World;
-use crate::object::RunState;
+use crate::object::{RunState, SYSTEM_NAMESPACES};
 use crate::snapshot::{Doubt, Id};
 
 /// Each map leads from an object to one below it that is in the way.
@@ -16,6 +16,10 @@ pub struct Below {
     pub yielding: HashMap<Id, Id>,
     pub active: HashMap<Id, Id>,
     pub in_use: HashMap<Id, Id>,
+    /// Outside the namespaces of `-n`.
+    pub outside: HashMap<Id, Id>,
+    /// By each system namespace.
+    pub system: [HashMap<Id, Id>; 3],
     pub doubts: HashMap<Id, Doubt>,
     pub use_doubts: HashMap<Id, Doubt>,
 }
@@ -41,12 +45,13 @@ impl Below {
             yielding: over(&|id| matches!(own.preserved.by(id), Some((_, true)))),
             active: over(&is_active),
             in_use: used_from_outside(world, own),
+            outside: over(&|id| !snapshot.in_scope(world.object(id))),
+            system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
             doubts: doubts_over(&|id| own.doubt(world, id)),
             use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
         };
         let must_stay = |id| {
-            let itself =
-                is_kept(id) || is_active(id) || own.preserved.by(id).is_some() || own.users.of.contains_key(&id);
+            let itself = is_kept(id) || is_active(id) || own.preserved.by(id).is_some() || !own.users.of(id).is_empty();
             itself
                 || [&below.kept, &below.yielding, &below.active, &below.in_use].iter().any(|map| map.contains_key(&id))
         };
@@ -56,23 +61,43 @@ impl Below {
     }
 }
 
-/// An owner is held when something below it has a user that is not below it too.
+/// An owner is held when something below it has a user that would not go with it.
 fn used_from_outside(world: &World, own: &Own) -> HashMap<Id, Id> {
     let (graph, mut held) = (&world.graph, HashMap::new());
     for id in world.snapshot.ids().filter(|id| graph.above(*id).next().is_some()) {
-        let (users, is_record) = (own.users.of.get(&id), world.object(id).marks().helm_record.is_some());
-        if users.is_none() && !is_record {
+        let (users, is_record) = (own.users.of(id), world.object(id).marks().helm_record.is_some());
+        if users.is_empty() && !is_record {
             continue;
         }
-        let owners = closure(graph.above(id), |id| graph.above(id));
-        let mut covering = if is_record { Vec::new() } else { owners.clone() };
-        for user in users.into_iter().flatten() {
-            let around_user = closure([*user], |id| graph.above(id));
-            covering.retain(|owner| around_user.binary_search(owner).is_ok());
-        }
-        for owner in owners.into_iter().filter(|owner| covering.binary_search(owner).is_err()) {
-            held.entry(owner).or_insert(id);
+        for owner in closure(graph.above(id), |id| graph.above(id)) {
+            if !held.contains_key(&owner) && (is_record || !users.iter().all(|user| takes(graph, owner, *user))) {
+                held.insert(owner, id);
+            }
         }
     }
     held
+}
+
+/// Whether the object goes when only `owner` is deleted. One with a second owner may not.
+fn takes(graph: &Graph, owner: Id, object: Id) -> bool {
+    if object == owner || graph.container(object) == Some(owner) {
+        return true;
+    }
+    let (mut waiting, mut gone) =
+        (closure([object], |id| graph.above(id).filter(move |_| id != owner)), HashSet::from([owner]));
+    loop {
+        let has_gone = |edge: &Ownership| {
+            edge.owner().is_some_and(|id| gone.contains(&id) && (id == owner || !graph.has_orphan_finalizer(id)))
+        };
+        let follows = |id: &mut Id| {
+            let mut edges = graph.edges(*id).iter().filter(|edge| **edge != Ownership::Absent).peekable();
+            (edges.peek().is_some() && edges.all(has_gone))
+                || graph.container(*id).is_some_and(|namespace| gone.contains(&namespace))
+        };
+        let next: Vec<_> = waiting.extract_if(.., follows).collect();
+        if next.is_empty() || next.contains(&object) {
+            return !next.is_empty();
+        }
+        gone.extend(next);
+    }
 }

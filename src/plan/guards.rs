@@ -6,11 +6,9 @@ use super::preserve::{self, Preserved};
 use super::usage::Users;
 use super::world::World;
 use super::{Reason, Verdict};
-use crate::object::{Presence, RunState, Time};
+use crate::object::{Presence, RunState, SYSTEM_NAMESPACES, Time};
 use crate::policy::{Collect, Guard, Ignorable};
 use crate::snapshot::{Doubt, Id};
-
-const SYSTEM_NAMESPACES: [&str; 3] = ["kube-system", "kube-public", "kube-node-lease"];
 
 pub struct Guards {
     pub own: Own,
@@ -40,7 +38,7 @@ pub(super) enum Strength {
 }
 
 impl Hold {
-    fn new(guard: Guard, message: impl Into<String>) -> Self {
+    pub(super) fn new(guard: Guard, message: impl Into<String>) -> Self {
         let strength = if guard == Guard::Undetermined { Strength::Doubtful } else { Strength::Firm };
         Self { guard, message: message.into(), strength }
     }
@@ -138,17 +136,21 @@ impl Guards {
 
     fn in_use(&self, world: &World, id: Id) -> Option<String> {
         let record = world.object(id).marks().helm_record.as_ref();
-        let user = self.own.users.of.get(&id).and_then(|users| users.first());
+        let user = self.own.users.of(id).first();
         let by_user = user.map(|user| format!("it is in use by {}", world.object(*user).short()));
         by_user.or(record.map(|record| format!("it is a record of the Helm release {}", record.release)))
     }
 
     fn cascade(&self, world: &World, id: Id, rule: &Collect) -> Option<Hold> {
         let below = &self.below;
+        let mut barred =
+            SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !rule.scope.names_literally(name));
         let obstacles = [
             (below.kept.get(&id), "is marked or preserved", Strength::Firm),
             (below.active.get(&id).filter(|_| !rule.ignores(Ignorable::Active)), "has not finished", Strength::Firm),
             (below.in_use.get(&id).filter(|_| !rule.ignores(Ignorable::InUse)), "is in use", Strength::Firm),
+            (below.outside.get(&id), "is outside what -n covers", Strength::Firm),
+            (barred.find_map(|(_, below)| below.get(&id)), "is in a system namespace", Strength::Firm),
             (below.yielding.get(&id), "is preserved", Strength::Yields),
         ];
         obstacles.into_iter().find_map(|(dependent, state, strength)| {

@@ -97,6 +97,11 @@ impl<'a> Plan<'a> {
         self.verdict(id).is_some_and(|verdict| verdict.reason.deletes())
     }
 
+    /// Whether it goes, and does not orphan what is below it.
+    pub fn takes_dependents(&self, id: Id) -> bool {
+        self.removal.cascades(id)
+    }
+
     /// What each collect rule that matches the object makes of it.
     pub fn timings(&self, id: Id) -> Vec<(usize, Timing)> {
         let collecting = self.world.matches(id).filter_map(|(target, doubt)| match target {
@@ -127,17 +132,20 @@ impl<'a> Plan<'a> {
 
     fn apply_timers(&mut self) {
         let (mut going, mut doubtful, mut messages) = (Vec::new(), Vec::new(), Interner::default());
+        let a_read_failed = self.snapshot().failures().next().is_some();
         for id in self.snapshot().ids() {
             let verdict = self.judge(id);
             match verdict.as_ref().map(|verdict| (verdict.reason, verdict.rule)) {
                 Some((reason, rule)) if reason.deletes() => going.push((id, self.world.cascades(id, rule))),
-                Some((Reason::Held(Guard::Undetermined), _)) => doubtful.push((id, true)),
+                Some((Reason::Held(Guard::Undetermined), _)) if a_read_failed => doubtful.push((id, true)),
                 Some((Reason::Held(Guard::UnknownOwner), rule))
                     if self.holds(id, rule).iter().all(Hold::is_doubtful) =>
                 {
                     doubtful.push((id, true));
                 }
-                _ if self.guards.may_go_with_unread_owner(&self.world, id) => doubtful.push((id, true)),
+                _ if a_read_failed && self.guards.may_go_with_unread_owner(&self.world, id) => {
+                    doubtful.push((id, true))
+                }
                 _ => {}
             }
             self.verdicts

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Plan, Reason};
 use crate::object::{Kind, known};
-use crate::policy::{Link, Matcher, Nature};
+use crate::policy::{Link, Matcher};
 
 #[derive(Serialize)]
 pub struct Notice {
@@ -50,7 +50,7 @@ impl Plan<'_> {
             (
                 Notice::NOT_IN_DUMP,
                 lacking.collect(),
-                "is an owner kind that the dump lacks, so all such owners count as gone",
+                "is an owner kind that the dump lacks: a run or a linked owner of that kind counts as gone",
             )
         } else {
             let named = self.policies().named_kinds().map(|name| catalog.kind_named(name));
@@ -64,10 +64,7 @@ impl Plan<'_> {
     /// The kinds whose absence a verdict can rest on.
     fn owner_kinds(&self) -> BTreeSet<Kind> {
         let (snapshot, policies, mut kinds) = (self.snapshot(), self.policies(), BTreeSet::new());
-        kinds.extend(
-            self.verdicts().flat_map(|(id, _)| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()),
-        );
-        kinds.retain(|kind| policies.lifecycles.nature(kind) == Nature::Run);
+        kinds.extend(snapshot.ids().flat_map(|id| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()));
         for entry in policies.owner_entries() {
             kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));
             if let Link::HelmRelease(_) = entry.link {

@@ -31,14 +31,21 @@ pub(super) fn seen_kinds(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Kind>
 }
 
 /// Everything that a Namespace would take with it. Events are served twice, and read once.
-pub(super) fn contents(snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
+pub(super) fn contents(snapshot: &Snapshot, policies: &PolicySet, namespace: &str) -> Vec<Query> {
     let resources =
         snapshot.catalog.resources().filter(|r| r.namespaced && r.stored && r.kind.group() != "events.k8s.io");
     let always = known::ALWAYS_SEEN.into_iter().chain(known::TEMPLATED).map(Kind::of);
     // A broken group may serve any kind, so that read is asked for and fails.
     let hidden = snapshot.catalog.broken_groups().map(|group| Kind::with_plural(group, "*", "*"));
     let kinds = resources.map(|resource| resource.kind.clone()).chain(always).chain(hidden);
-    kinds.map(|kind| Query::new(&kind, Some(namespace), Filter::All)).collect()
+    // It may also own cluster-scoped objects, which `-n` would leave unread.
+    let global = seen_kinds(snapshot, policies)
+        .into_iter()
+        .filter(|kind| !snapshot.catalog.is_namespaced(kind) && !kind.is(known::NAMESPACE));
+    kinds
+        .map(|kind| Query::new(&kind, Some(namespace), Filter::All))
+        .chain(global.map(|kind| Query::new(&kind, None, Filter::All)))
+        .collect()
 }
 
 fn named(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
@@ -132,5 +139,5 @@ fn namespace_contents(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
         let waits = |id| plan.verdict(id).is_some_and(|verdict| verdict.reason == Reason::Held(Guard::Undetermined));
         namespaces.retain(|namespace| plan.with_all_above(*namespace).into_iter().any(waits));
     }
-    namespaces.into_iter().flat_map(|id| contents(snapshot, &snapshot.object(id).name)).collect()
+    namespaces.into_iter().flat_map(|id| contents(snapshot, policies, &snapshot.object(id).name)).collect()
 }

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use super::graph::closure;
 use super::guards::{Hold, Strength};
-use super::{Plan, Reason, Verdict, groups};
+use super::{Plan, Reason, Timing, Verdict, groups, timers};
 use crate::object::{Finish, Time};
 use crate::policy::{Guard, Threshold};
-use crate::snapshot::{Id, Target};
+use crate::snapshot::{Doubt, Id, Target};
 
 /// What one threshold counted.
 pub struct Count {
@@ -86,6 +86,7 @@ impl Plan<'_> {
             self.wanted[pass.rule].push(id);
         }
         let mut holds = self.guards.holds(&self.world, id, pass.rule, &[]);
+        holds.extend(self.doubt_about_timers(id).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)));
         let yields = |hold: &Hold| {
             hold.strength == Strength::Yields
                 && last_resort
@@ -119,6 +120,14 @@ impl Plan<'_> {
         );
         self.verdicts[id.index()] = Some(Verdict::new(Reason::OverThreshold, pass.rule, due, message));
         self.remove(&going);
+    }
+
+    fn doubt_about_timers(&self, id: Id) -> Option<Doubt> {
+        self.timings(id).into_iter().find_map(|(_, timing)| match timing {
+            Timing::Unknown(doubt) => Some(doubt),
+            Timing::Applies(timer) => timers::held_back_by_mark(&self.world, id, &timer).err(),
+            _ => None,
+        })
     }
 
     /// A preserved dependent yields to a threshold that takes it, not to one that takes its owner.

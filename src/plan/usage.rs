@@ -8,7 +8,9 @@ use crate::object::{Filter, Kind, Label, Object, Query, Usable, Usage, known};
 use crate::snapshot::{Doubt, Id};
 
 pub struct Users {
-    pub of: HashMap<Id, Vec<Id>>,
+    users: HashMap<Id, Vec<Id>>,
+    /// Services with one selector share the users of the first.
+    same_as: HashMap<Id, Id>,
     /// Where something that could not be read may be a user.
     pub doubts: HashMap<Id, Doubt>,
 }
@@ -18,10 +20,14 @@ impl Users {
         let usable = |object: &Object| Usable::of(&object.kind).is_some() || object.kind.is(known::SERVICE);
         let at_stake = |id: &Id| could_go(world.snapshot, *id) || world.graph.container(*id).is_some();
         let used: Vec<_> = world.snapshot.ids().filter(|id| usable(world.object(*id))).filter(at_stake).collect();
-        let mut users = Self { of: HashMap::new(), doubts: doubts(world, &used) };
+        let mut users = Self { users: HashMap::new(), same_as: HashMap::new(), doubts: doubts(world, &used) };
         users.find_references(world, &used);
         users.find_selections(world, &used);
         users
+    }
+
+    pub fn of(&self, id: Id) -> &[Id] {
+        self.users.get(self.same_as.get(&id).unwrap_or(&id)).map_or(&[], Vec::as_slice)
     }
 
     fn find_references(&mut self, world: &World, used: &[Id]) {
@@ -42,7 +48,7 @@ impl Users {
             let Usage::Uses(uses) = &object.usage else { continue };
             for id in uses.iter().filter_map(|used| wanted.get(&(object.namespace(), used.what, &*used.name))).flatten()
             {
-                self.of.entry(*id).or_default().push(user);
+                self.users.entry(*id).or_default().push(user);
             }
         }
     }
@@ -55,9 +61,12 @@ impl Users {
         };
         let mut frequency = HashMap::<&Label, usize>::new();
         used.iter().flat_map(|id| selector(*id)).for_each(|label| *frequency.entry(label).or_default() += 1);
-        let mut waiting = HashMap::<_, Vec<Id>>::new();
-        for &id in used {
-            if let Some(rarest) = selector(id).iter().min_by_key(|label| frequency.get(label)) {
+        let (mut waiting, mut first_with) = (HashMap::<_, Vec<Id>>::new(), HashMap::new());
+        for &id in used.iter().filter(|id| !selector(**id).is_empty()) {
+            let first = *first_with.entry((world.object(id).namespace(), selector(id))).or_insert(id);
+            if first != id {
+                self.same_as.insert(id, first);
+            } else if let Some(rarest) = selector(id).iter().min_by_key(|label| frequency.get(label)) {
                 waiting.entry((world.object(id).namespace(), rarest)).or_default().push(id);
             }
         }
@@ -68,7 +77,7 @@ impl Users {
                 let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
                 for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label)))
                 {
-                    self.of.entry(*service).or_default().push(user);
+                    self.users.entry(*service).or_default().push(user);
                 }
             }
         }

@@ -1,9 +1,10 @@
 //! `where`: CEL over `object` and `now`, checked at load as far as the cel crate allows.
 
+use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use cel::common::ast::{EntryExpr, Expr, LiteralValue};
+use cel::common::ast::{CallExpr, EntryExpr, Expr, LiteralValue};
 use cel::{Context, Env, ExecutionError, IdedExpr, Value};
 
 use super::problem::nearest;
@@ -15,13 +16,16 @@ const LONGEST: usize = 4096;
 const DEEPEST: usize = 100;
 /// Each macro inside another multiplies the work, and cel has no cost limit of its own.
 const MOST_NESTED_MACROS: usize = 3;
+const MOST_STEPS: u32 = 100_000;
+/// Wraps each macro's loop condition, to count its steps and end it when they run out.
+const STEP: &str = "kubeGcStep";
 
 /// cel's own `duration` refuses `7d`, and reads `1h7d` as one hour. Calls to it are renamed.
 const OWN_DURATION: &str = "kubeGcDuration";
 
 const FUNCTIONS: &str = "size contains startsWith endsWith matches int uint double string bytes bool dyn type \
     timestamp duration getDate getDayOfMonth getDayOfWeek getDayOfYear getFullYear getHours getMilliseconds \
-    getMinutes getMonth getSeconds charAt indexOf lastIndexOf lowerAscii upperAscii replace split substring trim join \
+    getMinutes getMonth getSeconds charAt indexOf lastIndexOf lowerAscii upperAscii split substring trim \
     orValue hasValue value or";
 const TYPE_NAMES: [&str; 10] = ["int", "uint", "double", "bool", "string", "bytes", "list", "map", "null_type", "type"];
 
@@ -38,6 +42,7 @@ pub enum Failure {
 }
 
 thread_local! {
+    static STEPS: Cell<u32> = const { Cell::new(0) };
     static CONTEXT: Option<Context<'static, 'static>> = context();
 }
 
@@ -48,6 +53,8 @@ fn context() -> Option<Context<'static, 'static>> {
     let duration =
         |text: Arc<String>| duration(&text).map_err(|cause| ExecutionError::function_error("duration", cause));
     context.add_function(OWN_DURATION, duration).ok()?;
+    let step = |go_on: bool| STEPS.replace(STEPS.get().saturating_add(1)) < MOST_STEPS && go_on;
+    context.add_function(STEP, step).ok()?;
     Some(context)
 }
 
@@ -90,6 +97,10 @@ impl Expression {
         self.view.reads_body()
     }
 
+    pub fn names_body_fields(&self) -> bool {
+        self.view.names_body_fields()
+    }
+
     /// An error, a panic and a result that is no boolean are all failures.
     pub fn holds(&self, subject: &Subject) -> Result<bool, Failure> {
         let object = subject.to_cel(&self.view).map_err(|error| Failure::Other(error.to_string()))?;
@@ -100,7 +111,11 @@ impl Expression {
             context.add_variable_from_value("now", Value::Timestamp(now));
             Some(context.resolve(&self.tree))
         };
+        STEPS.set(0);
         match catch_unwind(AssertUnwindSafe(|| CONTEXT.with(evaluate))) {
+            _ if STEPS.get() > MOST_STEPS => {
+                Err(Failure::Other(format!("its macros take more than the limit of {MOST_STEPS} steps")))
+            }
             Ok(Some(Ok(Value::Bool(holds)))) => Ok(holds),
             Ok(Some(Ok(value))) => Err(Failure::Other(format!("it gives a {}, not true or false", value.type_of()))),
             Ok(Some(Err(ExecutionError::NoSuchKey(key)))) => Err(Failure::MissingField(key.to_string())),
@@ -158,10 +173,8 @@ impl Check {
                     let others = FUNCTIONS.split(' ').chain(["has", "all", "exists", "exists_one", "map", "filter"]);
                     return Err(unknown("function", name, others, "see the policy reference for the list"));
                 }
-                if name == "duration" {
-                    if let [IdedExpr { expr: Expr::Literal(LiteralValue::String(text)), .. }] = &call.args[..] {
-                        duration(text.inner()).map_err(|cause| (text.inner().to_owned(), cause))?;
-                    }
+                check_literal(call)?;
+                if call.func_name == "duration" {
                     call.func_name = OWN_DURATION.to_owned();
                 }
                 let mut operands = call.target.as_deref_mut().into_iter().chain(&mut call.args);
@@ -181,6 +194,9 @@ impl Check {
                 for part in [&mut each.accu_init, &mut each.loop_cond, &mut each.loop_step, &mut each.result] {
                     self.walk(part, &[], depth)?;
                 }
+                let condition = std::mem::take(&mut each.loop_cond);
+                each.loop_cond.expr =
+                    Expr::Call(CallExpr { func_name: STEP.into(), target: None, args: vec![condition] });
                 self.macros -= 1;
                 self.bound.truncate(outer);
             }
@@ -198,6 +214,26 @@ impl Check {
         }
         Ok(())
     }
+}
+
+/// A duration, a time or a pattern that is written out would fail on every object.
+fn check_literal(call: &CallExpr) -> Result<(), Refusal> {
+    let Some(literal @ IdedExpr { expr: Expr::Literal(LiteralValue::String(text)), .. }) = call.args.last() else {
+        return Ok(());
+    };
+    let alone = |target| {
+        let call = CallExpr { func_name: call.func_name.clone(), target, args: vec![literal.clone()] };
+        let error =
+            CONTEXT.with(|context| context.as_ref()?.resolve(&IdedExpr { id: 0, expr: Expr::Call(call) }).err());
+        error.map(|error| error.to_string().split_whitespace().collect::<Vec<_>>().join(" "))
+    };
+    let cause = match &*call.func_name {
+        "duration" => duration(text.inner()).err(),
+        "timestamp" => alone(None).map(|_| format!("{:?} is not a time like 2026-03-01T12:00:00Z", text.inner())),
+        "matches" => alone(Some(Box::new(literal.clone()))),
+        _ => None,
+    };
+    cause.map_or(Ok(()), |cause| Err((text.inner().to_owned(), cause)))
 }
 
 fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>, otherwise: &str) -> Refusal {

@@ -1,4 +1,4 @@
-//! Finds rules that are valid, but can never fire.
+//! Finds rules that are valid, but can never fire or do not mean what they seem to.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use super::globs::Globs;
 use super::{
     Collect, Ignorable, Link, Matcher, Nature, OwnerEntry, PolicySet, Problem, Scope, Selector, Source, Trigger,
 };
-use crate::object::{Outcome, Ttl, known};
+use crate::object::{Outcome, SYSTEM_NAMESPACES, Ttl, known};
 use crate::yaml::Position;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Succeeded, Outcome::Failed, Outcome::Evicted];
@@ -26,7 +26,25 @@ pub(super) fn warnings(set: &PolicySet, places: &BTreeMap<String, (&Source, Posi
         let (source, at) = places.get(name)?;
         Some(Problem::at(source, *at, format!("the rule {name} can never fire: {}", cause?)))
     };
-    collect.chain(preserve).filter_map(warn).collect()
+    let matchers = set.collect.iter().map(|rule| (&rule.name, &rule.matcher));
+    let matchers = matchers.chain(set.preserve.iter().map(|rule| (&rule.name, &rule.matcher)));
+    let doubts = matchers.filter_map(|(name, matcher)| {
+        let (source, at) = places.get(name)?;
+        Some(Problem::at(source, *at, format!("the rule {name} may not mean what it says: {}", misleading(matcher)?)))
+    });
+    collect.chain(preserve).filter_map(warn).chain(doubts).collect()
+}
+
+fn misleading(matcher: &Matcher) -> Option<String> {
+    if matcher.names_body_fields() && matcher.kinds.iter().any(|kind| kind.guess().is(known::SECRET)) {
+        return Some("a Secret shows where only its metadata, so its type and data always look absent".into());
+    }
+    // Only RBAC's names may have capitals.
+    let lower_case = matcher.kinds.iter().all(|kind| !kind.guess().group().starts_with("rbac."));
+    let mut patterns = matcher.names.iter().chain([&matcher.exclude_names]).flat_map(Globs::patterns);
+    let odd =
+        patterns.find(|pattern| pattern.contains("-.*") || (lower_case && pattern.contains(char::is_uppercase)))?;
+    Some(format!("{odd:?} can match no name; names are in lower case, and this is a glob, not a regular expression"))
 }
 
 fn matches_nothing(scope: &Scope, matcher: &Matcher) -> Option<String> {
@@ -51,6 +69,13 @@ fn matches_nothing(scope: &Scope, matcher: &Matcher) -> Option<String> {
 }
 
 fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
+    let is_system = |name: &String| SYSTEM_NAMESPACES.contains(&name.as_str()) && !rule.scope.names_literally(name);
+    let only_namespaces = rule.matcher.kinds.iter().all(|kind| kind.guess().is(known::NAMESPACE));
+    if only_namespaces
+        && rule.matcher.names.as_ref().and_then(Globs::literals).is_some_and(|names| names.iter().all(is_system))
+    {
+        return Some("the SystemNamespace guard keeps all that it names".into());
+    }
     let by_reference = |entry: &OwnerEntry| matches!(entry.link, Link::References);
     let owners = rule.trigger.owners();
     if rule.matcher.owner_kinds.as_deref() == Some(&[]) && !owners.is_empty() && owners.iter().all(by_reference) {
@@ -65,9 +90,12 @@ fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
         let held = only_runs && wants_unfinished && !rule.ignores(Ignorable::Active);
         return held.then(|| "it matches only unfinished runs, which the Active guard keeps; see ignoreGuards".into());
     };
-    let outcome = rule.matcher.outcome?;
-    let timed = OUTCOMES.into_iter().any(|actual| outcome.includes(actual) && ttl.of(actual).is_some());
-    (!timed).then(|| format!("it matches the outcome {outcome}, which its TTL leaves out"))
+    let evictable = rule.matcher.kinds.iter().any(|kind| kind.guess().is(known::POD));
+    let possible = |actual: &Outcome| {
+        rule.matcher.outcome.is_none_or(|wanted| wanted.includes(*actual)) && (evictable || *actual != Outcome::Evicted)
+    };
+    let timed = OUTCOMES.into_iter().filter(possible).any(|actual| ttl.of(actual).is_some());
+    (!timed).then(|| "its TTL leaves out every outcome that it can match".into())
 }
 
 fn shadowed(rule: &Collect, set: &PolicySet) -> Option<String> {

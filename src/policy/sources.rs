@@ -48,7 +48,7 @@ pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Vec<Sourc
     sources
 }
 
-fn is_blank(source: &Source) -> bool {
+pub(super) fn is_blank(source: &Source) -> bool {
     yaml::Reader::new(&source.text, LIMITS).is_ok_and(|mut reader| matches!(reader.document(&mut Some), Ok(None)))
 }
 

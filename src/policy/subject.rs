@@ -42,7 +42,11 @@ impl View {
     }
 
     pub(super) fn reads_body(&self) -> bool {
-        self.everything || self.fields.keys().any(|field| !matches!(&**field, "metadata" | "kind" | "apiVersion"))
+        self.everything || self.names_body_fields()
+    }
+
+    pub(super) fn names_body_fields(&self) -> bool {
+        self.fields.keys().any(|field| !matches!(&**field, "metadata" | "kind" | "apiVersion"))
     }
 
     fn project(&self, json: &str) -> serde_json::Result<Map<String, Json>> {

@@ -202,7 +202,7 @@ pub fn remarks(report: &Report) -> Vec<(&'static str, Tone, Vec<String>)> {
 fn notices(notices: &[Notice]) -> Vec<String> {
     let merged = [
         (Notice::NOT_SERVED, "not served by this cluster"),
-        (Notice::NOT_IN_DUMP, "owner kinds that the dump lacks, so such owners count as gone"),
+        (Notice::NOT_IN_DUMP, "owner kinds that the dump lacks (runs and linked owners then count as gone)"),
         (Notice::NO_MATCH, "matches nothing"),
     ];
     let shared = merged.iter().filter_map(|(reason, text)| {

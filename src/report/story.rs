@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::text::{BOLD, GREEN, RED};
 use crate::archive::{Record, Stored};
-use crate::object::{Clock, Object, RunState, Time};
+use crate::object::{Clock, Object, RunState, Time, known};
 use crate::plan::{Ownership, Plan, Reason, Timing, Verdict};
 use crate::policy::{Guard, Miss};
 use crate::printable::Printable;
@@ -34,10 +34,13 @@ impl Story {
             Some(verdict) => format!("{object} stays ({}): {}", verdict.reason, verdict.message),
             None => format!("{object} stays (NoRule): no collect rule matches it"),
         };
-        let holds = verdict
+        let mut holds = verdict
             .filter(|verdict| !verdict.reason.deletes())
             .map(|verdict| plan.holds(id, verdict.rule))
             .unwrap_or_default();
+        // A Namespace's contents are read only once nothing else keeps it.
+        let unread_by_choice = object.kind.is(known::NAMESPACE) && plan.snapshot().failures().next().is_none();
+        holds.retain(|hold| !(unread_by_choice && hold.guard == Guard::Undetermined));
         let guards = holds.iter().map(|hold| hold.guard);
         let followers = plan.followers([id]).into_iter().map(|id| plan.snapshot().object(id).short());
         let sections = vec![
@@ -48,7 +51,7 @@ impl Story {
             ("Guards", holds.iter().map(|hold| format!("{:?}: {}", hold.guard, hold.message)).collect()),
             ("When", vec![when(plan, id, !holds.is_empty())]),
             ("Goes with it", followers.collect()),
-            ("To change", advice(plan, verdict, guards)),
+            ("To change", advice(plan, object, verdict, guards)),
         ];
         Self::new(headline, plan.deletes(id), sections)
     }
@@ -64,13 +67,17 @@ impl Story {
             ));
             id.filter(|id| owner.means(snapshot.object(*id)))
         };
-        let goes = !object.owners.is_empty()
-            && object.owners.iter().all(|owner| found(owner).is_some_and(|id| plan.deletes(id)));
-        let headline = match goes {
-            true => {
-                format!("{object} goes at the next run (WithOwner): Kubernetes removes it once its owners are gone")
+        let namespace = plan.world.namespace_of(object).iter().flatten().any(|id| plan.takes_dependents(*id));
+        let taken = |owner| found(owner).is_some_and(|id| plan.takes_dependents(id));
+        let goes = namespace || (!object.owners.is_empty() && object.owners.iter().all(taken));
+        let headline = match (goes, object.owners.is_empty()) {
+            (true, _) => {
+                format!("{object} goes at the next run (WithOwner): Kubernetes removes it with what is above it")
             }
-            false => format!("{object} stays (NoRule): no policy names its kind"),
+            (false, true) => format!("{object} stays (NoRule): no policy names its kind"),
+            (false, false) => {
+                format!("{object} has no verdict (NoRule): no policy names its kind, so it goes only with its owners")
+            }
         };
         let owners = object.owners.iter().map(|owner| found(owner).map_or(owner.to_string(), |id| run_line(plan, id)));
         let advice = format!(
@@ -255,11 +262,10 @@ fn when(plan: &Plan, id: Id, guarded: bool) -> String {
             format!("by {end}, in {}, when no preserve rule holds it any more", end.since(now))
         }
         Some((Reason::Held(_), _)) => "as soon as no guard holds it".to_owned(),
-        Some((_, Some(due))) => format!(
-            "at {due}, in {}{}",
-            due.since(now),
-            if guarded { ", unless a guard still holds it then" } else { "" }
-        ),
+        Some((_, Some(due))) => {
+            let end = plan.preserved_until(id).map_or(due, |end| end.max(due));
+            format!("at {end}, in {}{}", end.since(now), if guarded { ", at the earliest: see Guards" } else { "" })
+        }
         Some((Reason::NotFinished, _)) => "its TTL starts at the finish".into(),
         Some((Reason::OwnerExists, _)) => "once its owner is gone".into(),
         Some((Reason::UnderThreshold, _)) => "when the threshold needs it".into(),
@@ -274,7 +280,7 @@ fn when(plan: &Plan, id: Id, guarded: bool) -> String {
         .unwrap_or_default()
 }
 
-fn advice(plan: &Plan, verdict: Option<&Verdict>, guards: impl Iterator<Item = Guard>) -> Vec<String> {
+fn advice(plan: &Plan, object: &Object, verdict: Option<&Verdict>, guards: impl Iterator<Item = Guard>) -> Vec<String> {
     const KEEP: &str = "to keep it, annotate it with kube-gc/keep=true or kube-gc/keep-until=DATE";
     let Some(verdict) = verdict else { return vec!["to have it collected, add a collect rule that matches it".into()] };
     let rule = &plan.policies().collect[verdict.rule].name;
@@ -288,6 +294,7 @@ fn advice(plan: &Plan, verdict: Option<&Verdict>, guards: impl Iterator<Item = G
         Guard::UnknownOwner => {
             format!("declare the owner's kind under lifecycles, or add ignoreGuards: [UnknownOwner] to {rule}")
         }
+        Guard::Cascade if object.kind.is(known::NAMESPACE) => "to let it go, free what is in it".into(),
         Guard::Cascade => format!("free what is below it, or give {rule} propagationPolicy: Orphan"),
         Guard::Undetermined => "fix what could not be read or evaluated".into(),
         Guard::Active | Guard::ActiveOwner | Guard::InUse | Guard::GitOps => {
@@ -296,6 +303,9 @@ fn advice(plan: &Plan, verdict: Option<&Verdict>, guards: impl Iterator<Item = G
     };
     match verdict.reason {
         Reason::Held(first) => [first].into_iter().chain(guards.filter(|guard| *guard != first)).map(lift).collect(),
+        Reason::NotDue if object.marks().expiry.is_some() => {
+            vec!["no timer takes it before its kube-gc/ttl or kube-gc/expires mark; change or remove that".into()]
+        }
         Reason::NotDue => vec![
             format!("to have it go sooner, shorten the TTL of {rule}, or add a rule of higher priority"),
             KEEP.into(),

@@ -54,3 +54,12 @@ metadata:
   creationTimestamp: "2025-12-31T12:00:00Z"
   labels: {spark-role: driver, spark-app-name: etl}
 status: {phase: Pending}
+---
+apiVersion: v1
+kind: Pod
+metadata: {name: at-work-beside-a-stuck-sidecar, namespace: ci, uid: pods-20, creationTimestamp: "2025-12-31T12:00:00Z"}
+status:
+  phase: Pending
+  containerStatuses:
+    - {name: main, state: {running: {startedAt: "2025-12-31T12:01:00Z"}}}
+    - {name: sidecar, state: {waiting: {reason: ImagePullBackOff}}}

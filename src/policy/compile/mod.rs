@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSection, SpecSection};
 use super::form::{Each, Field, Form};
 use super::globs::Globs;
-use super::problem::{Notes, Problems};
+use super::problem::{Notes, Problem, Problems};
 use super::rule::Last;
 use super::scalars::Name;
 use super::{Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, Scope, Source, lint, sources};
@@ -65,7 +65,10 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
     set.collect.sort_by(|a, b| a.name.cmp(&b.name));
     set.preserve.sort_by(|a, b| a.name.cmp(&b.name));
     owners::number_entries(&mut set.collect);
-    let warnings = lint::warnings(&set, &places);
+    let blank = sources.iter().filter(|source| sources::is_blank(source));
+    let blank =
+        blank.map(|source| Problem::at(source, Position { line: 1, column: 1 }, "the file holds no policy".into()));
+    let warnings = blank.chain(lint::warnings(&set, &places)).collect();
     Ok(Loaded { policies: set, warnings })
 }
 
@@ -111,7 +114,8 @@ fn sections<T>(field: Field<Each<T>>) -> Vec<T> {
 fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
     for field in [&section.include, &section.exclude] {
         let mut patterns = field.value.iter().flat_map(Globs::patterns);
-        if let Some((at, pattern)) = field.at.zip(patterns.find(|p| p.contains(|c: char| c.is_uppercase() || c == '.')))
+        if let Some((at, pattern)) =
+            field.at.zip(patterns.find(|p| p.contains(|c: char| c.is_uppercase() || "._".contains(c))))
         {
             notes.add(at, format!("{pattern:?} can match no namespace; use lower case, and globs like team-*"));
         }

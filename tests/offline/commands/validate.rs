@@ -39,6 +39,11 @@ fn warns_of_a_rule_that_can_never_fire() {
     let pods = |keys| collect(&format!("match: {{kinds: [Pod], {keys}}}, ttlAfterFinished: {{succeeded: 1h}}"));
     let unwarned: Vec<_> = [
         pods("outcome: failed"),
+        pods("excludeNames: ['prod-.*']"),
+        pods("excludeNames: ['Prod-*']"),
+        collect("match: {kinds: [Job]}, ttlAfterFinished: {evicted: 1h}"),
+        collect("match: {kinds: [Namespace], names: [kube-system]}, ttlAfterCreation: 1h"),
+        collect("match: {kinds: [Secret], where: '!has(object.data)'}, ttlAfterCreation: 1h"),
         pods("selector: 'app=a,app=b'"),
         pods("selector: 'app,!app'"),
         pods("names: [a], excludeNames: ['*']"),
@@ -65,4 +70,27 @@ fn does_not_warn_of_a_rule_that_is_only_partly_shadowed() {
         .collect("failures", "match: {kinds: [Pod]}, ttlAfterFinished: {failed: 7d}")
         .preserve("recent", "match: {kinds: [Pod]}, for: 2h");
     validate(&policy).exits(0).never_says(&["warning:"]);
+}
+
+#[test]
+fn refuses_a_literal_that_would_fail_on_every_object() {
+    let with = |expression| {
+        validate(&collect(&format!("match: {{kinds: [Pod], where: '{expression}'}}, ttlAfterFinished: 1h")))
+    };
+    with(r#"now > timestamp("2026-01-01")"#).refuses(&["is not a time"]);
+    with(r#"object.metadata.name.matches("(")"#).refuses(&["regex"]);
+    with(r#"object.metadata.name.matches("^a") && now > timestamp("2026-01-01T00:00:00Z")"#).exits(0);
+}
+
+#[test]
+fn refuses_an_exclusion_that_no_namespace_can_match() {
+    let policy = collect("match: {kinds: [Pod]}, ttlAfterFinished: 1h").namespaces("exclude: [team_a]");
+    validate(&policy).refuses(&["team_a", "can match no namespace"]);
+}
+
+#[test]
+fn plan_warns_of_an_emptied_file_in_a_folder() {
+    let policy = collect("match: {kinds: [Pod]}, ttlAfterFinished: 1h").yaml();
+    let workspace = Workspace::new().file("all/a.yaml", policy).file("all/keep.yaml", "").cluster([pod("busy")]);
+    workspace.on_cluster("plan -p all").exits(0).says(&["warning:", "keep.yaml", "holds no policy"]);
 }

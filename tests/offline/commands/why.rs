@@ -91,3 +91,26 @@ fn agrees_with_plan_about_a_threshold_that_spans_namespaces() {
     workspace.plan("-p policy.yaml").deletes("oldest");
     workspace.on_cluster("why pod/oldest -n ns -p policy.yaml").exits(0).says(&["OverThreshold"]);
 }
+
+#[test]
+fn does_not_say_that_an_orphaned_dependent_goes() {
+    let owner = pod("owner").succeeded("2h");
+    let ask = |propagation| {
+        let policy =
+            collect(&format!("match: {{kinds: [Pod]}}, ttlAfterFinished: 1h, propagationPolicy: {propagation}"));
+        policy
+            .saved()
+            .cluster([object("Secret", "key").owned_by(&owner), owner.clone()])
+            .on_cluster("why secret/key -p policy.yaml")
+    };
+    ask("Background").exits(0).says(&["Secret/ns/key goes at the next run"]);
+    ask("Orphan").exits(0).says(&["Secret/ns/key has no verdict"]);
+}
+
+#[test]
+fn dates_the_end_by_the_preserve_rule_that_outlasts_the_timer() {
+    let policy =
+        collect("match: {kinds: [Pod]}, ttlAfterFinished: 3d").preserve("month", "match: {kinds: [Pod]}, for: 30d");
+    let cluster = policy.saved().cluster([pod("done").succeeded("1d")]);
+    cluster.on_cluster("why pod/done -p policy.yaml").exits(0).says(&["at 2026-03-30T12:00:00Z, in 29d"]);
+}

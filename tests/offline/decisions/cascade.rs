@@ -184,3 +184,37 @@ fn the_shipped_preview_policy_takes_a_running_helm_release() {
         "TTLAfterCreation",
     );
 }
+
+#[test]
+fn a_user_that_a_second_owner_keeps_alive_is_not_below() {
+    let policy = jobs("ignoreGuards: [Active]");
+    let user = mounting_claim(pod("user")).owned_by(&top());
+    policy.plan([top(), claim().owned_by(&top()), user.clone()]).deletes("top claim user");
+    policy
+        .plan([top(), job("live"), claim().owned_by(&top()), user.owned_by(&job("live"))])
+        .is("top=Cascade live=NotFinished");
+}
+
+#[test]
+fn a_cluster_scoped_owner_does_not_reach_into_a_system_namespace() {
+    let role = object("ClusterRole", "role");
+    let policy = collect("match: {kinds: [ClusterRole], names: [role]}, ttlAfterCreation: 1d");
+    policy.plan([claim().owned_by(&role), role.clone()]).deletes("role claim");
+    policy.plan([claim().within("kube-system").owned_by(&role), role]).is("role=Cascade");
+}
+
+#[test]
+fn a_namespace_under_n_does_not_take_a_cluster_scoped_object_along() {
+    let policy = collect("match: {kinds: [Namespace], names: [ns]}, ttlAfterCreation: 1d")
+        .preserve("roles", "match: {kinds: [ClusterRole]}");
+    let cluster = policy.saved().cluster([object("ClusterRole", "role").owned_by(&namespace("ns")), namespace("ns")]);
+    cluster.plan("-p policy.yaml -n ns").is("ns=Cascade");
+}
+
+#[test]
+fn a_dump_without_the_kinds_in_between_says_so() {
+    let deployment = object("Deployment", "web");
+    let replica = pod("replica").marked_keep().owned_by(&object("ReplicaSet", "web-1").owned_by(&deployment));
+    let policy = collect("match: {kinds: [Deployment], names: [web]}, ttlAfterCreation: 1d");
+    policy.plan([deployment, replica]).notices("KindNotInDump").mentions("notices", "ReplicaSet");
+}

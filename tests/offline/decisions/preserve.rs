@@ -133,3 +133,19 @@ fn an_object_that_may_not_match_pushes_no_other_out_of_last() {
         .plan([done("unsure", 2), sure])
         .deletes("");
 }
+
+#[test]
+fn a_where_on_what_a_secret_does_not_show_cannot_lift_the_veto() {
+    collect("match: {kinds: [Secret], names: ['*']}, ttlAfterCreation: 1d")
+        .preserve("tls", "match: {kinds: [Secret], where: 'has(object.type)'}")
+        .plan([object("Secret", "tls").with("type", "kubernetes.io/tls".into())])
+        .is("tls=Undetermined");
+}
+
+#[test]
+fn a_kind_may_be_spelt_with_its_version_as_in_kubectl() {
+    collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
+        .preserve("all", "match: {kinds: [jobs.v1.batch]}")
+        .plan([job("done").succeeded("2h")])
+        .is("done=Preserved");
+}

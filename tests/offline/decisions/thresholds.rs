@@ -199,3 +199,16 @@ fn the_default_set_gives_up_the_pods_of_a_training_job_and_last_of_all_a_driver(
     objects.extend((0..9_998).map(|n| pod(&format!("kept-{n}")).succeeded("1h").marked_keep()));
     Workspace::new().cluster(objects).plan("").deletes("worker oldest-driver");
 }
+
+#[test]
+fn a_failed_where_counts_as_taken_only_where_it_is_in_the_way() {
+    let policy = collect("match: {kinds: [Pod]}, threshold: {max: 2}")
+        .collect("broken", "match: {kinds: [Pod], selector: odd, where: object.spec.absent}, ttlAfterFinished: never");
+    let pods = |odd| {
+        ["a", "b", "c", "d"].into_iter().zip(["4h", "3h", "2h", "1h"]).map(move |(name, age)| {
+            if name == odd { pod(name).succeeded(age).label("odd", "") } else { pod(name).succeeded(age) }
+        })
+    };
+    policy.plan(pods("d")).is("a=OverThreshold b=OverThreshold c=UnderThreshold d=Undetermined");
+    policy.plan(pods("a")).is("a=Undetermined b=OverThreshold c=UnderThreshold d=UnderThreshold");
+}

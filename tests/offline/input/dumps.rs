@@ -115,3 +115,13 @@ fn the_time_may_be_a_date_or_have_an_offset_and_nothing_else() {
     assert_eq!(Plan::from(at("2026-03-01")).0["at"], "2026-03-01T00:00:00Z");
     at("01/03/2026").refuses(&["--at", "01/03/2026"]);
 }
+
+#[test]
+fn refuses_an_object_that_would_be_missed_as_an_owner() {
+    let refused =
+        |objects: Vec<Object>, cause| workspace().cluster(objects).on_cluster("plan -p p.yaml").refuses(&[cause]);
+    refused(vec![pod("a").with("kind", "Pod.".into())], "is not a kind");
+    refused(vec![pod("a").within("Data")], "is not the name of a namespace");
+    let widget = |name| object("Widget.example.org", name);
+    refused(vec![widget("a"), widget("b").with("metadata.namespace", Value::Null)], "it has no namespace");
+}

@@ -66,3 +66,13 @@ fn multiplying_aliases() -> String {
     let level = |n: u32| format!("a{n}: &a{n} [{}]\n", vec![format!("*a{}", n - 1); 10].join(", "));
     format!("a0: &a0 x\n{}", (1..=12).map(level).collect::<String>())
 }
+
+#[test]
+fn macros_that_run_too_long_leave_the_object_undetermined() {
+    let list = format!("{:?}", Vec::from_iter(0..200));
+    let rule = |expression| collect(&format!("match: {{kinds: [Pod], where: '{expression}'}}, ttlAfterFinished: 1h"));
+    let old = || [pod("old").succeeded("2h")];
+    rule(format!("{list}.all(a, {list}.all(b, true))")).plan(old()).is("old=TTLAfterFinished");
+    let endless = rule(format!("{list}.all(a, {list}.all(b, {list}.all(c, true)))"));
+    endless.plan(old()).is("old=Undetermined").mentions("warnings", "100000 steps");
+}
