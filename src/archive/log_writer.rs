@@ -14,7 +14,7 @@ use super::{ArchiveError, damaged};
 const PART: usize = 5 << 20;
 /// Any number of logs may buffer this much. To buffer a whole part takes one of a few permits.
 const SMALL: usize = 256 << 10;
-const LARGE_UPLOADS: usize = 3;
+const LARGE_UPLOADS: usize = 2;
 
 pub(super) fn large_uploads() -> Semaphore {
     Semaphore::new(LARGE_UPLOADS)

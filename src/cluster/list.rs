@@ -1,13 +1,10 @@
-//! Reads objects: one by name, or a list page by page.
+//! Reads objects: one by name, or a whole list.
 
 use bytes::Bytes;
-use serde::Deserialize;
 use serde_json::value::RawValue;
-use tokio::task::JoinSet;
 
-use super::request::{JSON, Request, collection_path, escape, lost, object_path, parse};
-use super::{ApiError, Backoff, Cluster};
-use crate::object::wire::or_default;
+use super::request::{JSON, Request, collection_path, escape, object_path, parse};
+use super::{ApiError, Cluster};
 use crate::object::{Filter, Query, Resource};
 
 /// About 2.5 MB of pods. Two pages are held at once.
@@ -22,20 +19,6 @@ pub(super) const METADATA: &str = "application/json;as=PartialObjectMetadata;g=m
 pub enum Shape {
     Whole,
     Metadata,
-}
-
-/// Both fields are required, so that no other reply can pass for an empty list.
-#[derive(Deserialize)]
-struct Page<'a> {
-    metadata: PageMetadata,
-    #[serde(borrow, deserialize_with = "or_default")]
-    items: Vec<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-struct PageMetadata {
-    #[serde(rename = "continue", default, deserialize_with = "or_default")]
-    next: String,
 }
 
 impl Cluster {
@@ -92,45 +75,5 @@ impl Cluster {
             Err(error) if error.proves_absent(name) => Ok(None),
             result => result.map(Some),
         }
-    }
-
-    /// The server prepares each page while the one before it is being reduced.
-    async fn pages<T>(
-        &self,
-        first: &Request,
-        reduce: &mut impl FnMut(&str) -> Result<T, String>,
-    ) -> Result<Vec<T>, ApiError> {
-        let (mut items, mut request, mut backoff, mut coming) =
-            (Vec::new(), first.clone(), Backoff::default(), JoinSet::new());
-        coming.spawn(self.clone().page(request.clone(), None));
-        while let Some(body) = coming.join_next().await {
-            let body = body.map_err(lost)??;
-            let page: Page = match parse(&body) {
-                Ok(page) => page,
-                Err(error) => {
-                    coming.spawn(self.clone().page(request.clone(), Some(backoff.after(&error).ok_or(error)?)));
-                    continue;
-                }
-            };
-            if !page.metadata.next.is_empty() {
-                let path = format!("{}&continue={}", first.path, escape(&page.metadata.next));
-                if path == request.path {
-                    return Err(ApiError::Garbled("it repeats a page".into()));
-                }
-                (request.path, backoff) = (path, Backoff::default());
-                coming.spawn(self.clone().page(request.clone(), None));
-            }
-            for item in page.items {
-                items.push(reduce(item.get()).map_err(ApiError::Garbled)?);
-            }
-        }
-        Ok(items)
-    }
-
-    async fn page(self, request: Request, pause: Option<std::time::Duration>) -> Result<Bytes, ApiError> {
-        if let Some(pause) = pause {
-            tokio::time::sleep(pause).await;
-        }
-        self.fetch(&request, Ok).await
     }
 }

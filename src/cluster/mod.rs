@@ -7,6 +7,7 @@ mod list;
 mod login;
 mod logs;
 mod pacer;
+mod pages;
 mod request;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
