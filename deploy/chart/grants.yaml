@@ -23,7 +23,7 @@ default:
     - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -75,7 +75,7 @@ helm-hooks:
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -122,7 +122,7 @@ jobs:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -170,7 +170,7 @@ kubeflow:
     - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -220,7 +220,7 @@ spark:
     - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -268,7 +268,7 @@ terminated-pods:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -314,7 +314,7 @@ argo-workflows:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -364,7 +364,7 @@ expiry-marks:
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -416,7 +416,7 @@ kubeflow-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -462,7 +462,7 @@ parameter-servers:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -537,7 +537,7 @@ spark-client-mode:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -583,7 +583,7 @@ stuck-pending:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -629,7 +629,7 @@ tekton:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -675,7 +675,7 @@ unused-claims:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
@@ -722,9 +722,14 @@ yunikorn:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","serviceaccounts"], verbs: [delete]}
-    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [delete]}
-    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations"], resourceNames: ["yunikorn-admission-controller-mutations"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["validatingwebhookconfigurations"], resourceNames: ["yunikorn-admission-controller-validations"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings"], resourceNames: ["yunikorn-admission-controller-cluster-rbac","yunikorn-rbac","yunikorn-rbac-kube-scheduler","yunikorn-rbac-volume-scheduler"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], resourceNames: ["yunikorn-admission-controller-cluster-role","yunikorn-scheduler"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [get]}
@@ -752,8 +757,10 @@ yunikorn:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","serviceaccounts"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [get]}

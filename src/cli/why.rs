@@ -6,6 +6,7 @@ use super::exit::{Exit, Failure};
 use super::observing::{self, Observed, Source};
 use super::{flags, terminal};
 use crate::archive::{Address, Archive, Stored};
+use crate::cluster::LoginError;
 use crate::object::{Catalog, Filter, Kind, KindName, Object, Query};
 use crate::observe::{Recheck, Survey};
 use crate::plan::Plan;
@@ -44,7 +45,9 @@ impl Args {
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {
-                terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
+                if failure.messages != [LoginError::NoCluster.to_string()] {
+                    terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
+                }
                 let kinds = wanted.kinds(&Catalog::default())?;
                 return tell(archived(archive.as_ref(), &wanted, &kinds, false).await?.ok_or(failure)?, false);
             }

@@ -22,6 +22,12 @@ pub enum Logs {
     Stream(LogStream),
     /// Asking again will not help, for this reason.
     Never(&'static str),
+    /// The kubelet cannot find it: it has been dropped, or the kubelet or its runtime is restarting.
+    Unfound,
+}
+
+impl Logs {
+    pub const DROPPED: &str = "the kubelet has dropped it";
 }
 
 pub struct LogStream {
@@ -30,8 +36,7 @@ pub struct LogStream {
     body: Body,
 }
 
-const DROPPED: &str = "the kubelet has dropped it";
-/// A kubelet sends these with status 200 in place of a log that it no longer has.
+/// A kubelet sends these with status 200 in place of a log that it cannot find.
 const APOLOGIES: [&str; 2] = ["unable to retrieve container logs for ", "failed to try resolving symlinks in path "];
 
 impl Cluster {
@@ -44,7 +49,7 @@ impl Cluster {
         let response = match self.retrying(&request.path, || self.in_time(self.open(&request))).await {
             Ok(response) if response.status() == 204 => return Ok(Logs::Never("the pod was never scheduled")),
             Ok(response) => response,
-            Err(error) => return never(&error, wanted).map(Logs::Never).ok_or(error),
+            Err(error) => return missing(&error, wanted).ok_or(error),
         };
         let mut stream = LogStream { cluster: self.clone(), first: None, body: response.into_body() };
         let first = stream.next().await?;
@@ -53,7 +58,7 @@ impl Cluster {
                 && !text.trim_ascii_end().contains(&b'\n')
         });
         if apology {
-            let Some(more) = stream.next().await? else { return Ok(Logs::Never(DROPPED)) };
+            let Some(more) = stream.next().await? else { return Ok(Logs::Unfound) };
             return Ok(Logs::Stream(LogStream {
                 first: Some([first.unwrap_or_default(), more].concat().into()),
                 ..stream
@@ -63,19 +68,19 @@ impl Cluster {
     }
 }
 
-fn never(error: &ApiError, wanted: &LogRequest) -> Option<&'static str> {
+fn missing(error: &ApiError, wanted: &LogRequest) -> Option<Logs> {
     let status = error.status()?;
     let says = |phrases: &[&str]| phrases.iter().any(|phrase| status.message.contains(phrase));
-    match error.code()? {
+    Some(Logs::Never(match error.code()? {
         // The kubelet's own 404, as the API server passes it on.
-        404 if status.details.kind == "pods/log" => Some(DROPPED),
+        404 if status.details.kind == "pods/log" => return Some(Logs::Unfound),
         // This names the node, under the kind "pods", and does not mean that the pod is gone.
-        404 if wanted.node == Some(&status.details.name) => Some("its node is gone"),
-        404 if status.details.name == wanted.pod => Some("the pod is gone"),
-        400 if says(&["is waiting to start", "does not have a host assigned"]) => Some("the container never started"),
-        400 if says(&["is terminated", "is not available", "not found"]) => Some(DROPPED),
-        _ => None,
-    }
+        404 if wanted.node == Some(&status.details.name) => "its node is gone",
+        404 if status.details.name == wanted.pod => "the pod is gone",
+        400 if says(&["is waiting to start", "does not have a host assigned"]) => "the container never started",
+        400 if says(&["is terminated", "is not available", "not found"]) => Logs::DROPPED,
+        _ => return None,
+    }))
 }
 
 impl LogStream {

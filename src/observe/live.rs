@@ -94,6 +94,12 @@ impl<'a> Recheck<'a> {
         }
     }
 
+    pub fn reduce(&self, resource: &Resource, json: &str) -> Result<Entry, String> {
+        let mut entry = self.reducer.borrow_mut().item(resource, json)?;
+        entry.settle_in(self.snapshot, self.policies);
+        Ok(entry)
+    }
+
     pub async fn read(&self, query: &Query) -> Result<Vec<Entry>, ApiError> {
         let presence = match self.snapshot.catalog.presence(&query.kind) {
             served @ Presence::Served(_) => served,
@@ -107,9 +113,6 @@ impl<'a> Recheck<'a> {
         };
         let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
         let shape = shape(self.reducer.borrow_mut().needs_body(&query.kind));
-        let mut entries =
-            self.cluster.read(&resource, &query, shape, |json| self.reducer.borrow_mut().item(&resource, json)).await?;
-        entries.iter_mut().for_each(|entry| entry.settle_in(self.snapshot, self.policies));
-        Ok(entries)
+        self.cluster.read(&resource, &query, shape, |json| self.reduce(&resource, json)).await
     }
 }

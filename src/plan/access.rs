@@ -26,8 +26,16 @@ pub struct Need {
     can_go: bool,
 }
 
-/// By place, and then by API group and resource.
-pub type Access = BTreeMap<Where, BTreeMap<(String, String), Need>>;
+/// What a permission is for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Objects {
+    pub group: String,
+    pub resource: String,
+    /// Empty is any.
+    pub names: Vec<String>,
+}
+
+pub type Access = BTreeMap<Where, BTreeMap<Objects, Need>>;
 
 struct Survey<'a> {
     policies: &'a PolicySet,
@@ -47,8 +55,17 @@ pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
 impl Survey<'_> {
     fn rules(&mut self) {
         for rule in &self.policies.collect {
-            let verbs: &[_] = if self.wishes.read_only { &["list"] } else { &["list", "delete"] };
-            rule.matcher.kinds.iter().for_each(|kind| self.named(kind, verbs, &format!("collected by {}", rule.name)));
+            let why = format!("collected by {}", rule.name);
+            for kind in &rule.matcher.kinds {
+                match rule.matcher.literal_names() {
+                    _ if self.wishes.read_only => self.named(kind, &["list"], &why),
+                    None => self.named(kind, &["list", "delete"], &why),
+                    Some(names) => {
+                        self.named(kind, &["list"], &why);
+                        self.some_of(kind, names, &["delete"], &why);
+                    }
+                }
+            }
         }
         for rule in &self.policies.preserve {
             rule.matcher
@@ -124,6 +141,9 @@ impl Survey<'_> {
                 need.reasons.push("manifests for --archive".into());
             }
             self.everywhere("", "pods/log", &["get"], "logs for --archive");
+            if self.wishes.namespaces.is_empty() {
+                self.add(None, &KindName::of(known::NODE), &["get"], "--archive tells a dropped log from a sick node");
+            }
         }
         if self.wishes.events {
             self.everywhere("", "events", &["create"], "--events");
@@ -141,6 +161,11 @@ impl Survey<'_> {
     /// A kind that is read in the run's scope. With `-n`, cluster-scoped objects are not, but a
     /// Role can grant requests for its own Namespace by name.
     fn named(&mut self, name: &KindName, verbs: &[&'static str], why: &str) {
+        self.some_of(name, &[], verbs, why);
+    }
+
+    /// As `named`, for only the objects with these names, if there are any.
+    fn some_of(&mut self, name: &KindName, objects: &[String], verbs: &[&'static str], why: &str) {
         let is_namespace = name.guess().is(known::NAMESPACE);
         let can_go = !is_namespace || verbs.contains(&"delete");
         for place in self.places() {
@@ -148,7 +173,7 @@ impl Survey<'_> {
                 |verb: &&'static str| if *verb == "list" && is_namespace && place.is_some() { "get" } else { *verb };
             let verbs: Vec<_> = verbs.iter().map(by_name).collect();
             if place.is_none() || is_namespace || name.guess().namespaced() != Some(false) {
-                self.add(place, name, &verbs, why).can_go |= can_go;
+                self.add_some(place, name, objects, &verbs, why).can_go |= can_go;
             }
         }
     }
@@ -159,21 +184,38 @@ impl Survey<'_> {
     }
 
     fn add(&mut self, place: Where, name: &KindName, verbs: &[&'static str], why: &str) -> &mut Need {
+        self.add_some(place, name, &[], verbs, why)
+    }
+
+    fn add_some(
+        &mut self,
+        place: Where,
+        name: &KindName,
+        names: &[String],
+        verbs: &[&'static str],
+        why: &str,
+    ) -> &mut Need {
         let builtin = self.policies.lifecycles.builtin_name(name.guess());
         let kind = builtin.unwrap_or(name).guess();
-        let need = self.grant(place, kind.group(), kind.plural(), verbs, why);
+        let objects = Objects { group: kind.group().into(), resource: kind.plural().into(), names: names.to_vec() };
+        let need = self.grant(place, objects, verbs, why);
         need.plural_guessed |= builtin.is_none() && name.plural_is_guessed();
         need
     }
 
     fn everywhere(&mut self, group: &str, resource: &str, verbs: &[&'static str], why: &str) {
         for place in self.places() {
-            self.grant(place, group, resource, verbs, why);
+            self.grant(
+                place,
+                Objects { group: group.into(), resource: resource.into(), names: Vec::new() },
+                verbs,
+                why,
+            );
         }
     }
 
-    fn grant(&mut self, place: Where, group: &str, resource: &str, verbs: &[&'static str], why: &str) -> &mut Need {
-        let need = self.access.entry(place).or_default().entry((group.to_owned(), resource.to_owned())).or_default();
+    fn grant(&mut self, place: Where, objects: Objects, verbs: &[&'static str], why: &str) -> &mut Need {
+        let need = self.access.entry(place).or_default().entry(objects).or_default();
         need.verbs.extend(verbs);
         if !need.reasons.iter().any(|reason| reason == why) {
             need.reasons.push(why.to_owned());

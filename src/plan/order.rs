@@ -13,7 +13,6 @@ use crate::snapshot::Id;
 #[derive(Clone, Copy, Debug)]
 pub struct Deletion {
     pub id: Id,
-    pub rule: usize,
     pub due: Option<Time>,
     pub propagation: Propagation,
     /// Higher than that of everything below it. Dependents go first: their owners can then still be
@@ -26,38 +25,83 @@ pub struct Deletion {
 /// For what is in, or above, a cycle of owners.
 const LAST_WAVE: u32 = u32::MAX;
 
+impl Deletion {
+    /// Or above one. These have no order among themselves.
+    pub fn is_in_a_cycle(&self) -> bool {
+        self.wave == LAST_WAVE
+    }
+}
+
 impl Plan<'_> {
-    /// Longest overdue first.
+    /// Longest overdue first, each behind the requests below it, so that the list can be cut anywhere.
     pub fn deletions(&self) -> Vec<Deletion> {
         let due = || self.verdicts().filter(|(_, verdict)| verdict.reason.is_due());
-        let with_owners =
-            due().filter(|(_, verdict)| !self.policies().collect[verdict.rule].trigger.owners().is_empty());
-        let linked: HashMap<_, _> = with_owners.map(|(id, _)| (id, self.linked_owners(id))).collect();
+        let linked: HashMap<_, _> =
+            due().map(|(id, _)| (id, self.awaiting_links(id))).filter(|(_, owners)| !owners.is_empty()).collect();
         let above = |id| linked.get(&id).into_iter().flatten().copied().chain(self.world.graph.above(id));
         let waves = self.waves(above);
         let deletions = due().map(|(id, verdict)| Deletion {
             id,
-            rule: verdict.rule,
             due: verdict.due,
             propagation: self.world.propagation(id, verdict.rule),
             wave: waves[id.index()],
             family: above(id).next().unwrap_or(id),
         });
-        let mut deletions: Vec<_> = deletions.filter(|deletion| !self.is_left_to_its_owner(deletion)).collect();
+        let mut deletions: Vec<_> =
+            deletions.filter(|deletion| deletion.is_in_a_cycle() || !self.is_left_to_its_owner(deletion.id)).collect();
         deletions.sort_unstable_by_key(|deletion| (deletion.due, deletion.id));
+        let turns = self.turns(&deletions, &linked);
+        deletions.sort_by_key(|deletion| (turns[deletion.id.index()], deletion.wave));
         deletions
     }
 
-    /// A controller may start a missing child again, as a failed TrainJob does its JobSet, so a run
+    /// For each object, the place of the first of these deletions that is at or above it.
+    fn turns(&self, deletions: &[Deletion], linked: &HashMap<Id, Vec<Id>>) -> Vec<Option<u32>> {
+        let mut linked_below = HashMap::<_, Vec<_>>::new();
+        for (id, owners) in linked {
+            owners.iter().for_each(|owner| linked_below.entry(*owner).or_default().push(*id));
+        }
+        let (mut turns, mut pending) = (vec![None; self.snapshot().len()], Vec::new());
+        for (deletion, turn) in deletions.iter().zip(0..) {
+            pending.push(deletion.id);
+            while let Some(id) = pending.pop() {
+                if turns[id.index()].is_none() {
+                    turns[id.index()] = Some(turn);
+                    pending.extend(self.world.graph.below(id).chain(linked_below.remove(&id).into_iter().flatten()));
+                }
+            }
+        }
+        turns
+    }
+
+    /// A controller may start a missing child again, as a failed TrainJob does its JobSet, so a due run
     /// other than a pod is not deleted ahead of an owner that takes it anyway.
-    fn is_left_to_its_owner(&self, deletion: &Deletion) -> bool {
-        let object = self.world.object(deletion.id);
-        let carrier = self.removal.carrier(&self.world.graph, deletion.id);
+    pub fn is_left_to_its_owner(&self, id: Id) -> bool {
+        let object = self.world.object(id);
+        let carrier = || self.removal.carrier(&self.world.graph, id);
         object.state != RunState::NotARun
             && !object.kind.is(known::POD)
-            && deletion.propagation != Propagation::Orphan
-            && deletion.wave != LAST_WAVE
-            && carrier.is_some_and(|carrier| !self.world.object(carrier).kind.is(known::NAMESPACE))
+            && self.verdict(id).is_some_and(|verdict| verdict.reason.is_due())
+            && self.takes_dependents(id)
+            && carrier().is_some_and(|carrier| !self.world.object(carrier).kind.is(known::NAMESPACE))
+    }
+
+    /// Whether the same would go if the object had no request of its own.
+    pub fn would_follow_an_owner(&self, id: Id) -> bool {
+        self.takes_dependents(id) && self.removal.carrier(&self.world.graph, id).is_some()
+    }
+
+    /// What must stay while this object does: an owner would take it along, or leave it with no link to be found by.
+    pub fn waiting_for(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.awaiting_links(id).into_iter().chain(self.world.graph.above(id))
+    }
+
+    fn awaiting_links(&self, id: Id) -> Vec<Id> {
+        let has_owners = |rule: usize| !self.policies().collect[rule].trigger.owners().is_empty();
+        match self.verdict(id) {
+            Some(verdict) if verdict.reason.is_due() && has_owners(verdict.rule) => self.linked_owners(id),
+            _ => Vec::new(),
+        }
     }
 
     /// The owners that the object's timers found.
@@ -88,6 +132,9 @@ impl Plan<'_> {
     /// All that was read and goes when this object of the plan does, itself left out.
     pub fn goes_with(&self, id: Id) -> Vec<Id> {
         let (graph, removal) = (&self.world.graph, &self.removal);
+        if graph.below(id).next().is_none() {
+            return Vec::new();
+        }
         let follows = |dependent: &Id| removal.carrier(graph, *dependent).is_some();
         let mut ids =
             closure([id], |owner| graph.below(owner).filter(move |_| removal.cascades(owner)).filter(follows));

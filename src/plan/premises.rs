@@ -1,7 +1,7 @@
 //! What a deletion rests on besides the object itself, and whether that still holds.
 //!
 //! A precondition guards only the object that is deleted. Its owners can come back to life, or
-//! appear, without its resourceVersion changing.
+//! appear, without its resourceVersion changing, and so can a run that is left to go with it.
 
 use super::graph::{Ownership, closure, owner_query};
 use super::links::{Found, live_record};
@@ -18,6 +18,8 @@ pub struct Premise<'a> {
 
 enum Claim<'a> {
     Unchanged(Id),
+    /// A due run with no request of its own, and so no precondition, is unchanged or gone.
+    StillDue(Id),
     Absent(&'a OwnerRef),
     /// The `owners` entry finds exactly these for the object, unchanged.
     Finds {
@@ -55,6 +57,9 @@ impl<'a> Plan<'a> {
                 premises.push(Premise { queries: vec![query], claim });
             }
         }
+        for run in self.goes_with(id).into_iter().filter(|run| self.is_left_to_its_owner(*run)) {
+            premises.push(Premise { queries: vec![world.object(run).query()], claim: Claim::StillDue(run) });
+        }
         premises
     }
 }
@@ -76,6 +81,10 @@ impl Premise<'_> {
         };
         match &self.claim {
             Claim::Unchanged(owner) => unchanged(*owner),
+            Claim::StillDue(run) => match fresh.iter().all(|now| now.may_go_as_planned(snapshot.entry(*run))) {
+                true => Ok(()),
+                false => Err(format!("{} below it has changed", snapshot.object(*run).short())),
+            },
             Claim::Absent(owner) => appeared(fresh.iter().find(|entry| owner.means(&entry.object))),
             Claim::Finds { entry, object, owners } => {
                 owners.iter().try_for_each(|owner| unchanged(*owner))?;

@@ -33,6 +33,11 @@ impl Matcher {
         self.selector.is_some() || self.names.is_some() || self.condition.is_some()
     }
 
+    /// The only names that it can match, if `names` has no glob.
+    pub fn literal_names(&self) -> Option<&[String]> {
+        self.names.as_ref()?.literals()
+    }
+
     pub fn owner_kinds(&self) -> &[KindName] {
         self.owner_kinds.as_deref().unwrap_or_default()
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::plan::access::{Access, Need};
+use crate::plan::access::{Access, Need, Objects};
 use crate::printable::Printable;
 
 const API: &str = "rbac.authorization.k8s.io";
@@ -35,24 +35,23 @@ pub fn write(access: &Access, binding: &Binding, out: &mut impl Write) -> io::Re
 }
 
 /// Resources of one group share a rule when they need the same for the same reasons.
-fn write_rules(needs: &BTreeMap<(String, String), Need>, out: &mut impl Write) -> io::Result<()> {
+fn write_rules(needs: &BTreeMap<Objects, Need>, out: &mut impl Write) -> io::Result<()> {
     let mut rules = BTreeMap::<_, Vec<_>>::new();
-    for ((group, resource), need) in needs {
-        rules.entry((group, &need.reasons, &need.verbs, need.plural_guessed)).or_default().push(quote(resource));
+    for (Objects { group, resource, names }, need) in needs {
+        rules.entry((group, &need.reasons, names, &need.verbs, need.plural_guessed)).or_default().push(quote(resource));
     }
-    for ((group, reasons, verbs, guessed), resources) in rules {
+    for ((group, reasons, names, verbs, guessed), resources) in rules {
         reasons.iter().try_for_each(|reason| writeln!(out, "  # {}", Printable(reason)))?;
         if guessed {
             writeln!(out, "  # the plural is guessed: check it with \"kubectl api-resources\"")?;
         }
         let verbs: Vec<_> = VERB_ORDER.into_iter().filter(|verb| verbs.contains(verb)).collect();
-        writeln!(
-            out,
-            "  - apiGroups: [{}]\n    resources: [{}]\n    verbs: [{}]",
-            quote(group),
-            resources.join(", "),
-            verbs.join(", ")
-        )?;
+        writeln!(out, "  - apiGroups: [{}]\n    resources: [{}]", quote(group), resources.join(", "))?;
+        if !names.is_empty() {
+            let names: Vec<_> = names.iter().map(|name| quote(name)).collect();
+            writeln!(out, "    resourceNames: [{}]", names.join(", "))?;
+        }
+        writeln!(out, "    verbs: [{}]", verbs.join(", "))?;
     }
     Ok(())
 }

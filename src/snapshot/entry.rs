@@ -56,6 +56,12 @@ impl Entry {
             == (&b.uid, &b.state, &b.marks, &b.owners, &other.matches)
     }
 
+    /// For a dependent that was read again. Its owners are left out, as they go one by one.
+    pub fn may_go_as_planned(&self, then: &Self) -> bool {
+        let (a, b) = (&self.object, &then.object);
+        a.uid == b.uid && (a.terminating || (&a.state, &a.marks, &self.matches) == (&b.state, &b.marks, &then.matches))
+    }
+
     /// The same object, perhaps read at another moment that changed nothing of note.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         let resource_version = other.object.resource_version.clone();

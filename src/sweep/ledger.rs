@@ -1,6 +1,7 @@
 //! What became of each object that the plan deletes.
 
-use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -25,7 +26,7 @@ pub struct Ledger {
     fates: Vec<Option<Fate>>,
     details: HashMap<Id, Box<str>>,
     /// Owners that must stay because of what happened to something below them.
-    pub(super) blocked: HashMap<Id, (Fate, String)>,
+    blocked: HashMap<Id, (Fate, String)>,
     /// Reads that failed after the first plan was made.
     pub unread: Vec<String>,
 }
@@ -90,16 +91,37 @@ impl Ledger {
         self.set(id, result, detail);
     }
 
-    pub(super) fn fail_all(&mut self, ids: Vec<Id>, cause: &str) -> Vec<Id> {
-        ids.into_iter().for_each(|id| self.set(id, Fate::Failed, cause));
+    pub(super) fn fail_all(&mut self, plan: &Plan, ids: Vec<Id>, cause: &str) -> Vec<Id> {
+        ids.into_iter().for_each(|id| self.settle(plan, id, Fate::Failed, cause.to_owned()));
         Vec::new()
+    }
+
+    /// `id` is of `plan`, which is `first` or was made later.
+    pub(super) fn block_owners(&mut self, first: &Plan, plan: &Plan, id: Id, fate: Fate, detail: &str) {
+        let why = format!("{} below it stays: {detail}", plan.snapshot().object(id).short());
+        let (mut pending, mut seen): (Vec<_>, _) = (plan.waiting_for(id).collect(), HashSet::from([id]));
+        while let Some(owner) = pending.pop() {
+            match original(first, plan, owner).map(|owner| self.blocked.entry(owner)) {
+                // A later plan may know of more above it.
+                Some(Entry::Occupied(_)) if std::ptr::eq(first, plan) => continue,
+                Some(slot) if owner != id => _ = slot.or_insert_with(|| (fate, why.clone())),
+                _ => {}
+            }
+            if seen.insert(owner) {
+                pending.extend(plan.waiting_for(owner));
+            }
+        }
+    }
+
+    pub(super) fn blocked(&self, id: Id) -> Option<(Fate, String)> {
+        self.blocked.get(&id).cloned()
     }
 
     /// Gives a fate to all that had no request of its own: it shares its owners'.
     pub(super) fn follow_owners(&mut self, plan: &Plan) {
         let deleted = || plan.snapshot().ids().filter(|id| plan.deletes(*id));
         for (fate, fates) in
-            [(Fate::Terminating, &[Fate::Deleted, Fate::Terminating, Fate::Gone][..]), (Fate::DryRun, &[Fate::DryRun])]
+            [(Fate::Terminating, &[Fate::Deleted, Fate::Terminating][..]), (Fate::DryRun, &[Fate::DryRun])]
         {
             let done: Vec<_> = deleted().filter(|id| self.fate(*id).is_some_and(|own| fates.contains(&own))).collect();
             for id in plan.followers(done).into_iter().filter(|id| plan.deletes(*id)) {
@@ -108,16 +130,24 @@ impl Ledger {
                 }
             }
         }
-        let staying: Vec<_> =
-            deleted().filter_map(|id| Some((id, self.fate(id).filter(|fate| fate.stays())?))).collect();
-        for (owner, fate) in staying {
+        // Whoever deleted an owner first may have orphaned its dependents.
+        let unfollowed = |id| match self.fate(id)? {
+            Fate::Gone => Some((id, Fate::Changed, "was already gone")),
+            fate => fate.stays().then_some((id, fate, "stays")),
+        };
+        for (owner, fate, what) in deleted().filter_map(unfollowed).collect::<Vec<_>>() {
             for id in plan.goes_with(owner).into_iter().filter(|id| plan.deletes(*id)) {
                 if self.fate(id).is_none() {
-                    self.set(id, fate, format!("{} above it stays", plan.snapshot().object(owner).short()));
+                    self.set(id, fate, format!("{} above it {what}", plan.snapshot().object(owner).short()));
                 }
             }
         }
     }
+}
+
+/// What the first plan, which the ledger speaks of, calls an object of `plan`.
+pub(super) fn original(first: &Plan, plan: &Plan, id: Id) -> Option<Id> {
+    if std::ptr::eq(first, plan) { Some(id) } else { first.snapshot().counterpart(plan.snapshot().object(id)) }
 }
 
 impl fmt::Display for Fate {

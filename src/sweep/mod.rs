@@ -7,16 +7,20 @@ mod breaker;
 mod ledger;
 mod pass;
 mod rereads;
+mod select;
 mod wait;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 pub use age::ReadAt;
 pub use ledger::{Fate, Ledger};
+pub use select::select;
 use tokio_util::sync::CancellationToken;
 
+use self::ledger::original;
 use self::pass::Pass;
+use self::select::beyond;
 use crate::archive::Archive;
 use crate::cluster::{Cluster, Pacer};
 use crate::observe::{self, Survey};
@@ -49,40 +53,6 @@ pub struct Sweep<'a> {
     pub on_progress: &'a dyn Fn(),
 }
 
-/// The deletions that a run will attempt, and the ledger with the others deferred.
-pub fn select(
-    plan: &Plan,
-    reviewed: Option<&HashSet<String>>,
-    max_deletions: Option<usize>,
-) -> (Vec<Deletion>, Ledger) {
-    let (mut deletions, mut ledger) = (plan.deletions(), Ledger::new(plan));
-    if let Some(uids) = reviewed {
-        deletions.retain(|deletion| {
-            let unreviewed = beyond(plan, deletion, |id| uids.contains(&*plan.snapshot().object(id).uid));
-            let why = |id| {
-                if id == deletion.id {
-                    "it".to_owned()
-                } else {
-                    plan.snapshot().object(id).short() + ", which would go with it,"
-                }
-            };
-            unreviewed
-                .map(|id| ledger.set(deletion.id, Fate::Deferred, format!("{} is not in the saved plan", why(id))))
-                .is_none()
-        });
-    }
-    for deletion in deletions.split_off(max_deletions.unwrap_or(usize::MAX).min(deletions.len())) {
-        ledger.set(deletion.id, Fate::Deferred, "--max-deletions was reached");
-    }
-    (deletions, ledger)
-}
-
-/// Something that the deletion would remove and that is not allowed to go.
-fn beyond(plan: &Plan, deletion: &Deletion, allowed: impl Fn(Id) -> bool) -> Option<Id> {
-    let terminating = |id: &Id| plan.snapshot().object(*id).terminating;
-    [deletion.id].into_iter().chain(plan.goes_with(deletion.id)).filter(|id| !terminating(id)).find(|id| !allowed(*id))
-}
-
 impl Sweep<'_> {
     pub async fn run(&self, plan: &Plan<'_>, read_at: ReadAt, deletions: Vec<Deletion>, mut ledger: Ledger) -> Ledger {
         let pacer = Pacer::new(self.concurrency, self.interval);
@@ -113,32 +83,42 @@ impl Sweep<'_> {
         {
             _ if self.stop.is_cancelled() => return left,
             Ok(observation) => observation.snapshot,
-            Err(cause) => return ledger.fail_all(left, &format!("cannot plan again: {cause}")),
+            Err(cause) => return ledger.fail_all(first, left, &format!("cannot plan again: {cause}")),
         };
         ledger.unread.extend(snapshot.failures());
         let plan = Plan::make(&snapshot, first.policies());
-        let planned =
-            |id| first.snapshot().counterpart(snapshot.object(id)).is_some_and(|original| first.deletes(original));
-        let still_due: HashMap<_, _> = plan.deletions().into_iter().map(|deletion| (deletion.id, deletion)).collect();
+        let deletions = self.carry_over(first, &plan, &left, ledger);
+        let attempted = deletions.len();
+        match Pass::new(self, pacer, first, &plan, read_at, ledger).run(deletions).await {
+            left if left.len() == attempted && !self.stop.is_cancelled() => {
+                ledger.fail_all(first, left, "no plan stays fresh for long enough")
+            }
+            left => left,
+        }
+    }
+
+    /// The new plan's deletions for what is left of the first. The rest of that is settled.
+    fn carry_over(&self, first: &Plan, plan: &Plan, left: &[Id], ledger: &mut Ledger) -> Vec<Deletion> {
+        let planned = |id| original(first, plan, id).is_some_and(|id| first.deletes(id));
+        let mut unsent: BTreeMap<_, _> = plan.deletions().into_iter().map(|deletion| (deletion.id, deletion)).collect();
         let mut deletions = Vec::new();
-        for &original in &left {
-            let id = snapshot.counterpart(first.snapshot().object(original));
-            match id.and_then(|id| still_due.get(&id)).filter(|deletion| beyond(&plan, deletion, planned).is_none()) {
-                Some(deletion) => deletions.push(*deletion),
+        for &original in left {
+            let id = plan.snapshot().counterpart(first.snapshot().object(original));
+            match id.filter(|id| unsent.contains_key(id) && beyond(plan, *id, planned).is_none()) {
+                Some(id) => deletions.extend(unsent.remove(&id)),
                 None => {
-                    let (fate, detail) = dropped(&plan, first, original, id);
+                    let (fate, detail) = dropped(plan, first, original, id);
                     ledger.settle(first, original, fate, detail);
                     (self.on_progress)();
                 }
             }
         }
-        let attempted = deletions.len();
-        match Pass::new(self, pacer, first, &plan, read_at, ledger).run(deletions).await {
-            left if left.len() == attempted && !self.stop.is_cancelled() => {
-                ledger.fail_all(left, "no plan stays fresh for long enough")
+        for id in unsent.into_keys().filter(|id| !plan.would_follow_an_owner(*id)) {
+            if original(first, plan, id).and_then(|id| ledger.fate(id)).is_none_or(Fate::stays) {
+                ledger.block_owners(first, plan, id, Fate::Changed, "it waits for the next run");
             }
-            left => left,
         }
+        deletions
     }
 }
 

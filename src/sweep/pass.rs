@@ -8,6 +8,7 @@ use tokio::time::Instant;
 
 use super::archiving::{Archiver, Unarchived};
 use super::breaker::Breaker;
+use super::ledger::original;
 use super::rereads::{Broken, Rereads};
 use super::{DryRun, Fate, Ledger, ReadAt, Sweep};
 use crate::cluster::{ApiError, Backoff, Deleted, Pacer, Shape};
@@ -32,8 +33,6 @@ pub struct Pass<'a> {
 
 enum Attempt {
     Settled(Fate, String),
-    /// As `Settled`, and nothing above the object may go either.
-    Blocking(Fate, String),
     /// The run was stopped, or the plan grew old, before it was deleted.
     Left,
 }
@@ -88,32 +87,18 @@ impl<'a> Pass<'a> {
     /// Gives back the object if it is left for later.
     async fn settle(&self, deletion: &Deletion) -> Option<Id> {
         let original = self.original(deletion.id)?;
-        let (fate, detail) = match self.attempt(deletion, original).await {
-            Attempt::Left => return Some(original),
-            Attempt::Settled(fate, detail) => (fate, detail),
-            Attempt::Blocking(fate, detail) => {
-                self.block_owners(deletion.id, fate, &detail);
-                (fate, detail)
-            }
-        };
-        self.ledger.borrow_mut().settle(self.first, original, fate, detail);
+        let Attempt::Settled(fate, detail) = self.attempt(deletion, original).await else { return Some(original) };
+        let mut ledger = self.ledger.borrow_mut();
+        if fate.stays() && ledger.blocked(original).is_none() {
+            ledger.block_owners(self.first, self.plan, deletion.id, fate, &detail);
+        }
+        ledger.settle(self.first, original, fate, detail);
         (self.sweep.on_progress)();
         None
     }
 
     fn original(&self, id: Id) -> Option<Id> {
-        if std::ptr::eq(self.first, self.plan) {
-            Some(id)
-        } else {
-            self.first.snapshot().counterpart(self.plan.snapshot().object(id))
-        }
-    }
-
-    fn block_owners(&self, id: Id, fate: Fate, detail: &str) {
-        let why = format!("{} below it stays: {detail}", self.plan.snapshot().object(id).short());
-        for owner in self.plan.with_all_above(id).into_iter().filter_map(|owner| self.original(owner)) {
-            self.ledger.borrow_mut().blocked.entry(owner).or_insert_with(|| (fate, why.clone()));
-        }
+        original(self.first, self.plan, id)
     }
 
     fn must_stop(&self) -> bool {
@@ -124,8 +109,8 @@ impl<'a> Pass<'a> {
         if self.sweep.dry_run == DryRun::Client {
             return Attempt::Settled(Fate::DryRun, String::new());
         }
-        if let Some((fate, why)) = self.ledger.borrow().blocked.get(&original) {
-            return Attempt::Settled(*fate, why.clone());
+        if let Some((fate, why)) = self.ledger.borrow().blocked(original) {
+            return Attempt::Settled(fate, why);
         }
         if self.must_stop() {
             return Attempt::Left;
@@ -133,17 +118,15 @@ impl<'a> Pass<'a> {
         if self.breaker.has_given_up() {
             return Attempt::Settled(Fate::Failed, "not tried, as the API server has stopped answering".into());
         }
-        if let Some(archiver) = self.archiver.as_ref().filter(|_| self.plan.policies().collect[deletion.rule].archive) {
+        if let Some(archiver) = &self.archiver {
             let settled = |id: &Id| {
                 self.original(*id).and_then(|id| self.ledger.borrow().fate(id)).is_some_and(|fate| !fate.stays())
             };
-            let mut dependents = self.plan.goes_with(deletion.id);
-            dependents.retain(|id| !settled(id));
-            match archiver.store(deletion.id, &dependents).await {
+            match archiver.store(deletion, settled).await {
                 Ok(()) => {}
                 Err(Unarchived::Stopped) => return Attempt::Left,
-                Err(Unarchived::Changed(what)) => return Attempt::Blocking(Fate::Changed, what),
-                Err(Unarchived::Failed(cause)) => return Attempt::Blocking(Fate::Failed, cause),
+                Err(Unarchived::Changed(what)) => return Attempt::Settled(Fate::Changed, what),
+                Err(Unarchived::Failed(cause)) => return Attempt::Settled(Fate::Failed, cause),
             }
         }
         self.delete(deletion).await
@@ -158,7 +141,7 @@ impl<'a> Pass<'a> {
         loop {
             let Some(permit) = sweep.stop.run_until_cancelled(self.pacer.admit()).await else { return Attempt::Left };
             match self.rereads.confirm(self.plan, &premises).await {
-                Err(Broken::Changed(what)) => return Attempt::Blocking(Fate::Changed, what),
+                Err(Broken::Changed(what)) => return Attempt::Settled(Fate::Changed, what),
                 Err(Broken::Unread(_, ApiError::Stopped)) => return Attempt::Left,
                 Err(Broken::Unread(query, error)) => return self.failure(format!("cannot {query}"), &error),
                 Ok(()) if self.must_stop() => return Attempt::Left,
@@ -206,7 +189,7 @@ impl<'a> Pass<'a> {
             Deleted::Terminating => Fate::Terminating,
             Deleted::Already => Fate::Gone,
             Deleted::Changed if may_have_happened && self.is_terminating(resource, object).await => Fate::Terminating,
-            Deleted::Changed => return Attempt::Blocking(Fate::Changed, "it has changed since it was read".into()),
+            Deleted::Changed => return Attempt::Settled(Fate::Changed, "it has changed since it was read".into()),
         };
         Attempt::Settled(fate, String::new())
     }

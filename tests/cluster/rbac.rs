@@ -85,6 +85,21 @@ fn for_pods_needs_no_access_to_secrets() {
 }
 
 #[test]
+fn a_rule_that_lists_its_names_may_delete_only_those() {
+    let ns = ControlPlane::shared().namespace("rbac");
+    ns.seed([config_map("listed"), config_map("other")]);
+    let policy = "{apiVersion: kube-gc/v1, kind: RetentionPolicy, metadata: {name: few}, spec: \
+        {collect: [{name: few, match: {kinds: [ConfigMap], names: [listed]}, ttlAfterCreation: 1h}]}}";
+    let policy = ns.plane.scratch.write(&format!("{}.yaml", ns.name), policy);
+
+    run_with_least_rights(&ns, "few", &format!("-p {} -n {}", policy.display(), ns.name));
+
+    let account = ns.plane.kubeconfig_for(&ns.plane.service_account(&ns.name, "few"));
+    let other = ns.plane.kubectl().words("delete configmap other").inside(&ns).kubeconfig(account);
+    other.exits(1).complains("forbidden");
+}
+
+#[test]
 fn read_only_is_enough_to_plan_and_cannot_delete() {
     let ns = ControlPlane::shared().namespace("rbac");
     mixed_cluster::fill(&ns);

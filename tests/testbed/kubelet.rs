@@ -27,6 +27,8 @@ pub enum Log {
     Refused(u16, String),
     /// What a kubelet says, with status 200, once the runtime has removed the container.
     Dropped,
+    /// One of these for each request, and the last from then on.
+    InTurn(Vec<Log>),
 }
 
 impl Log {
@@ -120,7 +122,11 @@ impl State {
             BufReader::new(&mut client).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
         let Some((name, tail)) = head.first().and_then(|line| requested(line)) else { return Ok(()) };
         self.requests.lock().unwrap().push(name.clone());
-        let log = self.logs.lock().unwrap().get(&name).cloned();
+        let log = self.logs.lock().unwrap().get_mut(&name).map(|log| match log {
+            Log::InTurn(logs) if logs.len() > 1 => logs.remove(0),
+            Log::InTurn(logs) => logs[0].clone(),
+            log => log.clone(),
+        });
         let log = log.unwrap_or_else(|| Log::Text(format!("log of {name}\n")));
         let status = if let Log::Refused(status, _) = log { status } else { 200 };
         write!(client, "HTTP/1.1 {status} -\r\nContent-Type: text/plain\r\n")?;
@@ -141,6 +147,7 @@ impl State {
                 generate(&mut client, tail.map_or(0, |tail| lines.saturating_sub(tail))..lines)?;
             }
             (Log::Refused(_, body), _) => chunk(&mut client, &body)?,
+            (Log::InTurn(_), _) => panic!("turns do not nest"),
             (Log::Dropped, _) => chunk(&mut client, "unable to retrieve container logs for containerd://4f1d")?,
         }
         client.write_all(b"0\r\n\r\n")?;

@@ -15,11 +15,21 @@ rules:
   # collected by uninstall/service-account
   - apiGroups: [""]
     resources: [serviceaccounts]
-    verbs: [list, delete]
+    verbs: [list]
+  # collected by uninstall/service-account
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    resourceNames: [my-release-app]
+    verbs: [delete]
   # collected by uninstall/settings
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [list, delete]
+    verbs: [list]
+  # collected by uninstall/settings
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [my-release-settings]
+    verbs: [delete]
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
@@ -74,7 +84,12 @@ rules:
   # collected by uninstall/binding
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
-    verbs: [list, delete]
+    verbs: [list]
+  # collected by uninstall/binding
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterrolebindings]
+    resourceNames: ["my-namespace:my-release-app"]
+    verbs: [delete]
   # an unfinished owner keeps what is below it
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications]

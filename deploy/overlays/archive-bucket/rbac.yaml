@@ -3,6 +3,10 @@ kind: ClusterRole
 metadata:
   name: kube-gc
 rules:
+  # --archive tells a dropped log from a sick node
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get]
   # checked before an owner goes
   # manifests for --archive
   - apiGroups: [""]

@@ -44,10 +44,11 @@ pub async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -
     let failed = |error| partial(format!("cannot read the log of {pod}: {error}"));
     let mut stream = match cluster.logs(&request).await {
         Ok(Logs::Stream(stream)) => stream,
-        Ok(Logs::Never(_)) if previous && !containers.has_restarted(container) => {
+        Ok(Logs::Never(_) | Logs::Unfound) if previous && !containers.has_restarted(container) => {
             return Err(partial(format!("{pod} has no such log: the container had no previous run")));
         }
         Ok(Logs::Never(why)) => return Ok(lost(partial(format!("{pod} has no such log: {why}")))),
+        Ok(Logs::Unfound) => return Ok(lost(partial(format!("{pod} has no such log: {}", Logs::DROPPED)))),
         Err(error) => return Ok(lost(failed(error))),
     };
     let mut written = Ok(());

@@ -5,7 +5,7 @@ mod cluster;
 mod oracle;
 mod rules;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use self::cluster::{KINDS, NOW, Thing};
 use super::{Plan, Reason, reads};
@@ -41,7 +41,16 @@ fn verdicts(things: &[Thing], order: &[usize], policies: &[String], fails: impl 
         snapshot.settle(&policies);
     }
     let plan = Plan::make(&snapshot, &policies);
-    let requested = plan.deletions().into_iter().map(|deletion| deletion.id).collect::<Vec<_>>();
+    let deletions = plan.deletions();
+    let requested: Vec<_> = deletions.iter().map(|deletion| deletion.id).collect();
+    let mut above_a_later_one = HashSet::new();
+    for deletion in deletions.iter().rev().filter(|deletion| !deletion.is_in_a_cycle()) {
+        assert!(!above_a_later_one.contains(&deletion.id), "an owner is ahead of its dependent");
+        let mut pending = vec![deletion.id];
+        while let Some(id) = pending.pop() {
+            pending.extend(plan.waiting_for(id).filter(|owner| above_a_later_one.insert(*owner)));
+        }
+    }
     let followers = plan.followers(requested.iter().copied());
     let mut carried_out: Vec<_> =
         requested.into_iter().chain(followers).filter(|id| !snapshot.object(*id).terminating).collect();

@@ -2,27 +2,35 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use serde_json::Value as Json;
 
 use super::Trouble;
 use crate::archive::{Archive, Folder, LogRecord, LogWriter};
-use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs};
-use crate::object::{ContainerLog, Object};
+use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs, Shape};
+use crate::object::{ContainerLog, Kind, Object, Resource, known};
 
 /// After this many logs in a row with no answer from a node, its other pods fail unasked. Each
 /// would cost a round of time-outs, and hold up the pods of healthy nodes.
 const SILENCES: u32 = 3;
 /// How much of a log's end is compared with its last line.
 const END: usize = 4096;
+/// A log that the kubelet cannot find is asked for again after this long, in case its runtime was restarting.
+const SECOND_ASKING: Duration = Duration::from_secs(2);
+/// For this long after that, the node is believed at once. A node drops logs by the hundred.
+const BELIEVED_FOR: Duration = Duration::from_secs(10);
 
 pub struct LogCopier<'a> {
     cluster: &'a Cluster,
     archive: &'a Archive,
     silences: RefCell<HashMap<String, u32>>,
+    believed: RefCell<HashMap<String, Instant>>,
 }
 
 impl<'a> LogCopier<'a> {
     pub fn new(cluster: &'a Cluster, archive: &'a Archive) -> Self {
-        Self { cluster, archive, silences: RefCell::default() }
+        Self { cluster, archive, silences: RefCell::default(), believed: RefCell::default() }
     }
 
     pub async fn copy(
@@ -36,12 +44,13 @@ impl<'a> LogCopier<'a> {
         let request = LogRequest { namespace, pod: &pod.name, node, container, previous, tail: None };
         let record = LogRecord { container: container.to_owned(), previous, file: None, missing: None };
         let logs = match log.may_have_started {
-            true => self.open(&request).await.map_err(|error| trouble(&request, error))?,
+            true => self.open_or_make_sure(&request).await.map_err(|error| trouble(&request, error))?,
             false => Logs::Never("the container never started"),
         };
         let stream = match logs {
             Logs::Stream(stream) => stream,
             Logs::Never(why) => return Ok(LogRecord { missing: Some(why.to_owned()), ..record }),
+            Logs::Unfound => return Ok(LogRecord { missing: Some(Logs::DROPPED.to_owned()), ..record }),
         };
         let (mut writer, file) = self.archive.log_writer(folder, container, previous);
         if let Err(trouble) = self.transfer(&request, log.has_ended, stream, &mut writer).await {
@@ -72,15 +81,44 @@ impl<'a> LogCopier<'a> {
         Ok(writer.finish().await?)
     }
 
-    /// Empty if the log has gone meanwhile: what was read is then all that can ever be had.
     async fn last_line(&self, request: &LogRequest<'_>) -> Result<Vec<u8>, ApiError> {
+        let Logs::Stream(mut stream) = self.open(&LogRequest { tail: Some(1), ..*request }).await? else {
+            return Err(ApiError::Lost("the kubelet lost it while it was being read, so it may be cut short".into()));
+        };
         let mut end = Vec::new();
-        if let Logs::Stream(mut stream) = self.open(&LogRequest { tail: Some(1), ..*request }).await? {
-            while let Some(chunk) = stream.next().await? {
-                keep_the_end(&mut end, &chunk);
-            }
+        while let Some(chunk) = stream.next().await? {
+            keep_the_end(&mut end, &chunk);
         }
         Ok(end)
+    }
+
+    /// A kubelet answers alike for a log that it has dropped and while its container runtime is down.
+    async fn open_or_make_sure(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
+        let (logs, node) = (self.open(request).await?, request.node.unwrap_or_default());
+        let believed = self.believed.borrow().get(node).is_some_and(|since| since.elapsed() < BELIEVED_FOR);
+        if believed || !matches!(logs, Logs::Unfound) {
+            return Ok(logs);
+        }
+        tokio::time::sleep(SECOND_ASKING).await;
+        let logs = self.open(request).await?;
+        if matches!(logs, Logs::Unfound) {
+            if self.says_it_is_not_ready(node).await? {
+                return Err(ApiError::Lost(format!("the kubelet cannot find it while its node {node} is not ready")));
+            }
+            self.believed.borrow_mut().insert(node.to_owned(), Instant::now());
+        }
+        Ok(logs)
+    }
+
+    /// No Role can grant this read, so a refusal is no failure.
+    async fn says_it_is_not_ready(&self, node: &str) -> Result<bool, ApiError> {
+        let node = match self.cluster.get(&Resource::assumed(&Kind::of(known::NODE)), None, node, Shape::Whole).await {
+            Err(error) if error.code() == Some(403) => None,
+            result => result?,
+        };
+        let node: Json = node.and_then(|body| serde_json::from_slice(&body).ok()).unwrap_or_default();
+        let mut conditions = node["status"]["conditions"].as_array().into_iter().flatten();
+        Ok(conditions.any(|condition| condition["type"] == "Ready" && condition["status"] == "False"))
     }
 
     async fn open(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {

@@ -1,6 +1,9 @@
 //! Stores an object, and all that goes with it, before it is deleted.
 
 mod logs;
+mod manifest;
+
+use std::collections::BTreeSet;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
@@ -10,9 +13,9 @@ use self::logs::LogCopier;
 use super::breaker::Breaker;
 use crate::archive::{Address, Archive, ArchiveError, Record, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
-use crate::object::wire::COPYING_ANNOTATIONS;
-use crate::object::{Containers, Object, Resource, known};
-use crate::plan::Plan;
+use crate::object::{Containers, Resource, known};
+use crate::observe::Recheck;
+use crate::plan::{Deletion, Plan};
 use crate::snapshot::Id;
 
 /// Each holds a gzip state and a connection, which is about a megabyte.
@@ -25,6 +28,7 @@ pub struct Archiver<'a> {
     cluster: &'a Cluster,
     archive: &'a Archive,
     plan: &'a Plan<'a>,
+    recheck: Recheck<'a>,
     logs: LogCopier<'a>,
     slots: Semaphore,
     breaker: Breaker,
@@ -51,12 +55,24 @@ impl From<ArchiveError> for Trouble {
 impl<'a> Archiver<'a> {
     pub fn new(cluster: &'a Cluster, archive: &'a Archive, plan: &'a Plan) -> Self {
         let (logs, slots) = (LogCopier::new(cluster, archive), Semaphore::new(OBJECTS_AT_ONCE));
-        Self { cluster, archive, plan, logs, slots, breaker: Breaker::default() }
+        let recheck = Recheck::new(cluster, plan.snapshot(), plan.policies());
+        Self { cluster, archive, plan, recheck, logs, slots, breaker: Breaker::default() }
     }
 
-    pub async fn store(&self, id: Id, dependents: &[Id]) -> Result<(), Unarchived> {
-        self.store_one(id, true).await?;
-        stream::iter(dependents).map(Ok).try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(*id, false)).await
+    /// What has `settled` was dealt with by a deletion of its own.
+    pub async fn store(&self, deletion: &Deletion, settled: impl Fn(&Id) -> bool) -> Result<(), Unarchived> {
+        let (plan, mut dependents) = (self.plan, self.plan.goes_with(deletion.id));
+        let archives = |id| plan.verdict(id).is_some_and(|verdict| plan.policies().collect[verdict.rule].archive);
+        if archives(deletion.id) {
+            self.store_one(deletion.id, true).await?;
+        } else {
+            // A run that is left to its owner has a rule of its own, which may ask for an archive.
+            dependents.retain(|id| plan.is_left_to_its_owner(*id) && archives(*id));
+            let trees = dependents.iter().flat_map(|run| plan.goes_with(*run).into_iter().chain([*run]));
+            dependents = trees.collect::<BTreeSet<_>>().into_iter().collect();
+        }
+        dependents.retain(|id| !settled(id));
+        stream::iter(dependents).map(Ok).try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(id, false)).await
     }
 
     async fn store_one(&self, id: Id, is_target: bool) -> Result<(), Unarchived> {
@@ -81,12 +97,8 @@ impl<'a> Archiver<'a> {
     async fn copy(&self, id: Id, is_target: bool) -> Result<(), Trouble> {
         let (snapshot, object) = (self.plan.snapshot(), self.plan.snapshot().object(id));
         let resource = snapshot.resource(&object.kind);
-        let Some(manifest) = self.manifest(&resource, object).await? else { return Ok(()) };
+        let Some(manifest) = self.manifest(&resource, id, is_target).await? else { return Ok(()) };
         let text = |key: &str| manifest["metadata"][key].as_str().unwrap_or_default();
-        // A dependent's version moves as its siblings go. The target's would fail the delete anyway.
-        if text("uid") != &*object.uid || (is_target && text("resourceVersion") != &*object.resource_version) {
-            return Err(Trouble::Changed);
-        }
         let (now, containers) = (jiff::Timestamp::now(), Containers::of(&manifest));
         let address = Address { namespace: object.namespace(), kind: &object.kind, name: Some(&object.name) };
         let verdict = self.verdict(id);
@@ -132,29 +144,19 @@ impl<'a> Archiver<'a> {
         }
     }
 
-    /// Of a Secret, only the metadata is asked for, and only that is kept whatever is sent.
-    async fn manifest(&self, resource: &Resource, object: &Object) -> Result<Option<Json>, Trouble> {
-        let is_secret = object.kind.is(known::SECRET);
-        let body = self.cluster.get(
-            resource,
-            object.namespace(),
-            &object.name,
-            if is_secret { Shape::Metadata } else { Shape::Whole },
-        );
+    /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
+    async fn manifest(&self, resource: &Resource, id: Id, is_target: bool) -> Result<Option<Json>, Trouble> {
+        let (then, object) = (self.plan.snapshot().entry(id), self.plan.snapshot().object(id));
+        let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
+        let garbled = || trouble(ApiError::Garbled("it is no object".into()));
+        let body = self.cluster.get(resource, object.namespace(), &object.name, shape);
         let Some(body) = body.await.map_err(trouble)? else { return Ok(None) };
-        let mut manifest: serde_json::Map<_, _> =
-            serde_json::from_slice(&body).map_err(|_| trouble(ApiError::Garbled("it is no object".into())))?;
-        if is_secret {
-            manifest.retain(|key, _| key == "metadata");
-            if let Some(Json::Object(annotations)) =
-                manifest.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"))
-            {
-                annotations.retain(|key, _| !COPYING_ANNOTATIONS.contains(&key.as_str()));
-            }
+        let now = self.recheck.reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;
+        // A dependent's version moves as its siblings go. The target's would fail the delete anyway.
+        if !now.may_go_as_planned(then) || (is_target && now.object.resource_version != object.resource_version) {
+            return Err(Trouble::Changed);
         }
-        manifest.insert("apiVersion".into(), resource.api_version().into());
-        manifest.insert("kind".into(), object.kind.name().into());
-        Ok(Some(manifest.into()))
+        Ok(Some(manifest::to_store(resource, serde_json::from_slice(&body).map_err(|_| garbled())?)))
     }
 }

@@ -1,6 +1,7 @@
 //! No archive, no delete.
 
 use super::*;
+use crate::faults::races::after_listing;
 
 #[test]
 fn a_failing_kubelet_keeps_the_pod_and_its_owner_until_it_recovers() {
@@ -53,6 +54,58 @@ fn keeps_a_pod_whose_log_was_cut_short() {
     pods.iter().for_each(|pod| assert_explains(&report, pod, "cut short"));
     assert_eq!(site.ns.contents(), set(&pods));
     assert_eq!(site.layout(), NOTHING);
+}
+
+#[test]
+fn keeps_a_pod_whose_log_cannot_be_shown_to_be_whole() {
+    let site = Site::new();
+    site.seed([done(pod("old"))]);
+    let (cut, forgotten) = (Log::Cut("one\ntwo\n".into(), 4), Log::Refused(404, "no such pod".into()));
+    site.kubelet.serve("old/main", Log::InTurn(vec![cut, forgotten]));
+
+    let report = site.sweep(FINISHED, 1);
+
+    assert_explains(&report, "Pod/old", "may be cut short");
+    assert_eq!((site.ns.contents(), site.layout()), (set(["Pod/old"]), NOTHING));
+}
+
+#[test]
+fn does_not_take_a_runtime_that_is_restarting_for_a_dropped_log() {
+    let site = Site::new();
+    site.seed([done(pod("old"))]);
+    site.kubelet.serve("old/main", Log::InTurn(vec![Log::Dropped, Log::text("still here\n")]));
+
+    site.sweep(FINISHED, 0);
+
+    assert_eq!(site.text("pods/old/main.log.gz"), "still here\n");
+}
+
+#[test]
+fn does_not_believe_that_a_log_is_dropped_while_its_node_is_not_ready() {
+    let site = Site::new();
+    site.seed([done(pod("old"))]);
+    site.kubelet.serve("old/main", Log::Dropped);
+    let node = site.ns.plane.get("Node", "", &site.kubelet.node).unwrap();
+    site.ns.plane.patch_status(&node, json!({"conditions": [{"type": "Ready", "status": "False"}]}));
+
+    let report = site.sweep(FINISHED, 1);
+
+    assert_explains(&report, "Pod/old", "is not ready");
+    assert_eq!((site.ns.contents(), site.layout()), (set(["Pod/old"]), NOTHING));
+}
+
+#[test]
+fn keeps_an_owner_whose_dependent_turns_out_to_be_marked_when_it_is_stored() {
+    let site = Site::new();
+    site.seed(job_with_pod("build", done));
+    let proxy = after_listing(&site.ns, "pods", |ns| {
+        ns.plane.patch(&ns.get("Pod/build-pod"), json!({}).label("kube-gc/keep", "true"));
+    });
+
+    let run = site.kube_gc("run --yes -o json").spec(JOBS).kubeconfig(proxy.kubeconfig()).succeeds();
+
+    assert_eq!(run.report().within(&site.ns).results(), each(["Job/build", "Pod/build-pod"], "changed"));
+    assert_eq!(site.ns.contents(), set(["Job/build", "Pod/build-pod"]));
 }
 
 #[test]

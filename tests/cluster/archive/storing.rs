@@ -109,6 +109,24 @@ fn a_rule_with_archive_false_stores_nothing_and_asks_no_kubelet() {
 }
 
 #[test]
+fn an_owner_with_archive_false_does_not_speak_for_what_is_due_by_another_rule() {
+    let site = Site::new();
+    let top = job("top").succeeded(ago("3d"));
+    let middle = done(job("middle").owned_by(&top));
+    site.seed([top.clone(), done(pod("due").owned_by(&top)), middle.clone(), done(pod("leaf").owned_by(&middle))]);
+    let spec = "collect:
+- {name: tops, match: {kinds: [Job], names: [top]}, ttlAfterFinished: 1h, archive: false}
+- {name: others, match: {kinds: [Job, Pod], names: [middle, due]}, ttlAfterFinished: 1h}";
+
+    for _ in 0..2 {
+        site.kube_gc("run --yes --wait --max-deletions 1").spec(spec).succeeds();
+    }
+
+    assert_eq!(site.ns.contents(), NOTHING);
+    assert_eq!(site.layout(), stored([("pods/due", &["main"]), ("jobs.batch/middle", &[]), ("pods/leaf", &["main"])]));
+}
+
+#[test]
 fn a_dry_run_stores_nothing() {
     let site = Site::new();
     site.seed([done(pod("old"))]);
@@ -126,7 +144,11 @@ fn never_stores_or_prints_a_secrets_data_or_last_applied() {
     let site = Site::new();
     let applied = r#"{"stringData":{"password":"hunter2"}}"#;
     let token = |name| {
-        secret(name).annotation("kubectl.kubernetes.io/last-applied-configuration", applied).annotation("team", "data")
+        secret(name)
+            .annotation("kubectl.kubernetes.io/last-applied-configuration", applied)
+            .annotation("example.org/copy", applied)
+            .annotation("openshift.io/token-secret.value", &"hunter2".repeat(20))
+            .annotation("team", "data")
     };
     let owner = done(pod("owner"));
     site.seed([owner.clone(), token("owned").owned_by(&owner), token("loose")]);
@@ -140,7 +162,8 @@ fn never_stores_or_prints_a_secrets_data_or_last_applied() {
     for name in ["owned", "loose"] {
         let manifest = site.json(&format!("secrets/{name}/manifest.json"));
         assert_eq!(set(manifest.as_object().unwrap().keys()), set(["apiVersion", "kind", "metadata"]));
-        assert_eq!(manifest["metadata"]["annotations"], json!({"team": "data"}));
+        let kept = json!({"team": "data", "example.org/copy": "(not stored)", "openshift.io/token-secret.value": "(not stored)"});
+        assert_eq!(manifest["metadata"]["annotations"], kept);
     }
     let files = site.files().into_iter().map(|(name, bytes)| unzipped(&name, &bytes));
     for text in files.chain([run.stdout, run.stderr]) {

@@ -32,6 +32,7 @@ fn with_no_cluster_searches_every_namespace_and_does_not_claim_the_delete() {
 
     let story = kube_gc("why pod/old --archive").arg(site.folder()).succeeds();
 
+    assert_eq!(story.stderr, "");
     assert_tells(story, &[&format!("Pod/{}/old was archived for deletion", site.ns.name), "test/finished"]);
 }
 

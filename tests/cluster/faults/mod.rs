@@ -2,13 +2,14 @@
 
 pub mod gate;
 pub mod proxy;
+pub mod races;
 
 mod bad_deletes;
 mod bad_lists;
 mod credentials;
 mod holds;
 mod overlapping_runs;
-mod races;
+mod owners;
 mod requests;
 mod time;
 

@@ -7,7 +7,7 @@ use super::{due_pods, proxy, run, run_rules};
 use crate::testbed::*;
 
 /// Makes the change once the server has answered the first list of that resource.
-fn after_listing(
+pub fn after_listing(
     ns: &TestNamespace<'static>,
     resource: &'static str,
     change: impl Fn(&TestNamespace) + Send + Sync + 'static,
