@@ -757,6 +757,8 @@ yunikorn:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles"], verbs: [list]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}

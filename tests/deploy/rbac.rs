@@ -14,6 +14,8 @@ use crate::rig::{checkout, render};
 
 /// The chart puts the release's namespace in its place.
 const PLACEHOLDER: &str = "release-namespace";
+/// Beside this one, another policy can need more than it does alone.
+const COLLECTS_NAMESPACES: &str = "-p builtin:preview-namespaces";
 
 #[track_caller]
 fn assert_current(file: &str, expected: &str) {
@@ -82,10 +84,12 @@ fn assert_grants_are_current() {
             writeln!(table, "{policy}:").unwrap();
             let single = format!("-n {PLACEHOLDER}");
             for (scope, flags) in [("cluster", ""), ("singleNamespace", &single)] {
-                let with = |more| needed(&format!("-p builtin:{policy} {flags} {more}"));
+                let with = |more: &str| needed(&format!("-p builtin:{policy} {flags} {more}"));
                 let (plan, delete) = (with("--read-only"), with(""));
                 writeln!(table, "  {scope}:").unwrap();
                 write_grants(&mut table, "plan", &plan);
+                let alone = &plan | &needed(&format!("{COLLECTS_NAMESPACES} {flags} --read-only"));
+                write_grants(&mut table, "previews", &(&with(&format!("{COLLECTS_NAMESPACES} --read-only")) - &alone));
                 write_grants(&mut table, "delete", &(&delete - &plan));
                 write_grants(&mut table, "events", &(&with("--events") - &delete));
                 write_grants(&mut table, "archive", &(&with("--archive") - &delete));

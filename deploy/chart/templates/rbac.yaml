@@ -5,6 +5,10 @@ This adds up the entries that the values choose.
 {{- $grants := .Files.Get "grants.yaml" | replace "release-namespace" .Release.Namespace | fromYaml }}
 {{- $scope := ternary "singleNamespace" "cluster" .Values.singleNamespace }}
 {{- $purposes := list "plan" }}
+{{- range .Values.policies.builtin }}
+{{- /* A Namespace may own the cluster-scoped objects that another policy names. */}}
+{{- if eq (trimPrefix "optional/" .) "preview-namespaces" }}{{ $purposes = append $purposes "previews" }}{{ end }}
+{{- end }}
 {{- if not .Values.reportOnly }}
 {{- $purposes = append $purposes "delete" }}
 {{- if .Values.events }}{{ $purposes = append $purposes "events" }}{{ end }}
