@@ -34,7 +34,7 @@ rules:
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [list]
+    verbs: [get, list]
   # may stand between an owner and a pod
   - apiGroups: [""]
     resources: [replicationcontrollers]

@@ -2,8 +2,8 @@
 # Written by: KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac
 default:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -58,8 +58,8 @@ default:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 helm-hooks:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -106,8 +106,8 @@ helm-hooks:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 jobs:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -152,8 +152,8 @@ jobs:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 kubeflow:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -202,8 +202,8 @@ kubeflow:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 spark:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -252,8 +252,8 @@ spark:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 terminated-pods:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -298,8 +298,8 @@ terminated-pods:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 argo-workflows:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -344,8 +344,8 @@ argo-workflows:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 expiry-marks:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -400,8 +400,8 @@ expiry-marks:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 kubeflow-orphans:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -446,8 +446,8 @@ kubeflow-orphans:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 parameter-servers:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -492,7 +492,7 @@ parameter-servers:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 preview-namespaces:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
@@ -521,8 +521,8 @@ preview-namespaces:
     - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
 spark-client-mode:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -567,8 +567,8 @@ spark-client-mode:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 stuck-pending:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -613,8 +613,8 @@ stuck-pending:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 tekton:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -659,8 +659,8 @@ tekton:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 unused-claims:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
@@ -705,8 +705,8 @@ unused-claims:
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 yunikorn:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","nodes","persistentvolumeclaims","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [list]}

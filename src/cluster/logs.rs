@@ -40,18 +40,27 @@ pub struct LogStream {
 const APOLOGIES: [&str; 2] = ["unable to retrieve container logs for ", "failed to try resolving symlinks in path "];
 
 impl Cluster {
-    pub async fn logs(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
+    /// As `logs`, for an excerpt, whose one line may well be a quoted apology.
+    pub async fn logs_as_sent(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
         let (namespace, pod, container) = (escape(wanted.namespace), escape(wanted.pod), escape(wanted.container));
         let mut path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/log?container={container}");
         path.extend(wanted.previous.then_some("&previous=true"));
         path.extend(wanted.tail.map(|lines| format!("&tailLines={lines}")));
         let request = Request::get(path, "*/*");
-        let response = match self.retrying(&request.path, || self.in_time(self.open(&request))).await {
-            Ok(response) if response.status() == 204 => return Ok(Logs::Never("the pod was never scheduled")),
-            Ok(response) => response,
-            Err(error) => return missing(&error, wanted).ok_or(error),
+        match self.retrying(&request.path, || self.in_time(self.open(&request))).await {
+            Ok(response) if response.status() == 204 => Ok(Logs::Never("the pod was never scheduled")),
+            Ok(response) => {
+                Ok(Logs::Stream(LogStream { cluster: self.clone(), first: None, body: response.into_body() }))
+            }
+            Err(error) => missing(&error, wanted).ok_or(error),
+        }
+    }
+
+    pub async fn logs(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
+        let mut stream = match self.logs_as_sent(wanted).await? {
+            Logs::Stream(stream) => stream,
+            missing => return Ok(missing),
         };
-        let mut stream = LogStream { cluster: self.clone(), first: None, body: response.into_body() };
         let first = stream.next().await?;
         let apology = first.as_ref().is_some_and(|text| {
             APOLOGIES.iter().any(|apology| text.starts_with(apology.as_bytes()))

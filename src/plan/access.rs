@@ -101,7 +101,7 @@ impl Survey<'_> {
 
     fn guards(&mut self) {
         let policies = self.policies;
-        self.named(&KindName::of(known::NAMESPACE), &["list"], "keep marks and namespace selectors");
+        self.named(&KindName::of(known::NAMESPACE), &["get", "list"], "keep marks and namespace selectors");
         for kind in known::ALWAYS_SEEN {
             self.named(&KindName::of(kind), &["list"], "checked before an owner goes");
         }

@@ -7,6 +7,7 @@ mod cascade;
 mod graph;
 mod groups;
 mod guards;
+mod layers;
 mod links;
 mod notices;
 mod order;

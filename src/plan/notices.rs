@@ -30,7 +30,8 @@ impl Notice {
 
 impl Plan<'_> {
     pub fn notices(&self) -> Vec<Notice> {
-        let mut notices = self.missing_kinds();
+        let mut notices = self.missing_namespaces();
+        notices.extend(self.missing_kinds());
         for (index, rule) in self.policies().collect.iter().enumerate() {
             notices.extend(if self.collected[index] == 0 {
                 self.no_match(&rule.name, &rule.matcher)
@@ -41,6 +42,17 @@ impl Plan<'_> {
         let idle = self.policies().preserve.iter().zip(self.preserved_counts()).filter(|(_, matched)| **matched == 0);
         notices.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
         notices
+    }
+
+    /// A dump need not hold its Namespaces.
+    fn missing_namespaces(&self) -> Vec<Notice> {
+        let snapshot = self.snapshot();
+        let absent = |name: &&String| snapshot.namespace(name) == Ok(None) && !snapshot.catalog.is_dump();
+        let notice = |name| {
+            let message = format!("the namespace {name} does not exist; check -n");
+            Notice { reason: "NoSuchNamespace", rule: None, kind: None, message }
+        };
+        snapshot.namespaces.iter().filter(absent).map(notice).collect()
     }
 
     fn missing_kinds(&self) -> Vec<Notice> {

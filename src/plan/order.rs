@@ -4,10 +4,11 @@ use std::collections::HashMap;
 
 use super::Plan;
 use super::graph::closure;
+use super::layers::{Layer, layers};
 use super::removal::Removal;
 use crate::object::{RunState, Time, known};
 use crate::policy::Propagation;
-use crate::snapshot::Id;
+use crate::snapshot::{Id, Match, Target};
 
 /// One DELETE request.
 #[derive(Clone, Copy, Debug)]
@@ -17,42 +18,48 @@ pub struct Deletion {
     pub propagation: Propagation,
     /// Higher than that of everything below it. Dependents go first: their owners can then still be
     /// read, and a dependent that turns out to have changed can still stop its owner.
-    pub wave: u32,
+    pub wave: Wave,
+    /// Names the cycle of owners and links that it is in. One that is left behind could lose its link for good.
+    pub cycle: Option<Id>,
     /// An owner that it shares with its siblings, so that one re-read can serve them all.
     pub family: Id,
 }
 
-/// For what is in, or above, a cycle of owners.
-const LAST_WAVE: u32 = u32::MAX;
-
-impl Deletion {
-    /// Or above one. These have no order among themselves.
-    pub fn is_in_a_cycle(&self) -> bool {
-        self.wave == LAST_WAVE
-    }
-}
+/// The layer by ownerReferences and links; and then, inside a cycle, by ownerReferences alone.
+type Wave = (u32, u32);
 
 impl Plan<'_> {
-    /// Longest overdue first, each behind the requests below it, so that the list can be cut anywhere.
+    /// Longest overdue first, each behind the requests below it, and each cycle in one piece.
     pub fn deletions(&self) -> Vec<Deletion> {
+        let (graph, ids) = (&self.world.graph, self.snapshot().ids().collect::<Vec<_>>());
         let due = || self.verdicts().filter(|(_, verdict)| verdict.reason.is_due());
         let linked: HashMap<_, _> =
             due().map(|(id, _)| (id, self.awaiting_links(id))).filter(|(_, owners)| !owners.is_empty()).collect();
-        let above = |id| linked.get(&id).into_iter().flatten().copied().chain(self.world.graph.above(id));
-        let waves = self.waves(above);
-        let deletions = due().map(|(id, verdict)| Deletion {
-            id,
-            due: verdict.due,
-            propagation: self.world.propagation(id, verdict.rule),
-            wave: waves[id.index()],
-            family: above(id).next().unwrap_or(id),
+        let above = |id| linked.get(&id).into_iter().flatten().copied().chain(graph.above(id));
+        let linking = layers(&ids, above, |id| self.is_due(id));
+        let owning = layers(&ids, |id| graph.above(id), |id| self.is_due(id));
+        // Where objects own each other, none could be left to the others.
+        let requested = due().filter(|(id, _)| owning[id.index()].cycle.is_some() || !self.is_left_to_its_owner(*id));
+        let deletions = requested.map(|(id, verdict)| {
+            let Layer { height, cycle } = linking[id.index()];
+            Deletion {
+                id,
+                due: verdict.due,
+                propagation: self.world.propagation(id, verdict.rule),
+                wave: (height, cycle.map_or(0, |_| owning[id.index()].height)),
+                cycle,
+                family: above(id).next().unwrap_or(id),
+            }
         });
-        let mut deletions: Vec<_> =
-            deletions.filter(|deletion| deletion.is_in_a_cycle() || !self.is_left_to_its_owner(deletion.id)).collect();
+        let mut deletions: Vec<_> = deletions.collect();
         deletions.sort_unstable_by_key(|deletion| (deletion.due, deletion.id));
         let turns = self.turns(&deletions, &linked);
-        deletions.sort_by_key(|deletion| (turns[deletion.id.index()], deletion.wave));
+        deletions.sort_by_key(|it| (turns[it.id.index()], it.wave.0, it.cycle, it.wave.1));
         deletions
+    }
+
+    fn is_due(&self, id: Id) -> bool {
+        self.verdict(id).is_some_and(|verdict| verdict.reason.is_due())
     }
 
     /// For each object, the place of the first of these deletions that is at or above it.
@@ -76,12 +83,12 @@ impl Plan<'_> {
 
     /// A controller may start a missing child again, as a failed TrainJob does its JobSet, so a due run
     /// other than a pod is not deleted ahead of an owner that takes it anyway.
-    pub fn is_left_to_its_owner(&self, id: Id) -> bool {
+    pub(super) fn is_left_to_its_owner(&self, id: Id) -> bool {
         let object = self.world.object(id);
         let carrier = || self.removal.carrier(&self.world.graph, id);
         object.state != RunState::NotARun
             && !object.kind.is(known::POD)
-            && self.verdict(id).is_some_and(|verdict| verdict.reason.is_due())
+            && self.is_due(id)
             && self.takes_dependents(id)
             && carrier().is_some_and(|carrier| !self.world.object(carrier).kind.is(known::NAMESPACE))
     }
@@ -97,36 +104,17 @@ impl Plan<'_> {
     }
 
     fn awaiting_links(&self, id: Id) -> Vec<Id> {
-        let has_owners = |rule: usize| !self.policies().collect[rule].trigger.owners().is_empty();
-        match self.verdict(id) {
-            Some(verdict) if verdict.reason.is_due() && has_owners(verdict.rule) => self.linked_owners(id),
-            _ => Vec::new(),
-        }
+        let has_owners = |found: &Match| match found.target {
+            Target::Collect(rule) => !self.policies().collect[rule].trigger.owners().is_empty(),
+            _ => false,
+        };
+        let may_be_linked = self.is_due(id) && self.snapshot().entry(id).matches.iter().any(has_owners);
+        if may_be_linked { self.linked_owners(id) } else { Vec::new() }
     }
 
     /// The owners that the object's timers found.
     pub fn linked_owners(&self, id: Id) -> Vec<Id> {
         self.timings(id).into_iter().flat_map(|(_, timing)| timing.into_owners()).collect()
-    }
-
-    fn waves<I: Iterator<Item = Id>>(&self, above: impl Fn(Id) -> I) -> Vec<u32> {
-        let ids = || self.snapshot().ids();
-        let (mut waiting, mut heights) = (vec![0_u32; self.snapshot().len()], vec![0; self.snapshot().len()]);
-        ids().flat_map(&above).for_each(|owner| waiting[owner.index()] += 1);
-        let mut ready: Vec<_> = ids().filter(|id| waiting[id.index()] == 0).collect();
-        while let Some(id) = ready.pop() {
-            let has_request = self.verdict(id).is_some_and(|verdict| verdict.reason.is_due());
-            for owner in above(id) {
-                heights[owner.index()] = heights[owner.index()].max(heights[id.index()] + u32::from(has_request));
-                waiting[owner.index()] -= 1;
-                ready.extend((waiting[owner.index()] == 0).then_some(owner));
-            }
-        }
-        heights
-            .into_iter()
-            .zip(waiting)
-            .map(|(height, waiting)| if waiting == 0 { height } else { LAST_WAVE })
-            .collect()
     }
 
     /// All that was read and goes when this object of the plan does, itself left out.
@@ -147,6 +135,12 @@ impl Plan<'_> {
         let cascades = |id| self.verdict(id).is_none_or(|verdict| self.world.cascades(id, verdict.rule));
         let going: Vec<_> = deleted.into_iter().map(|id| (id, cascades(id))).collect();
         Removal::new(self.snapshot().len()).remove(&self.world.graph, &going).into_iter().map(|(id, _)| id).collect()
+    }
+
+    /// The owner that takes the object along, the one that takes that, and so on.
+    pub fn carriers(&self, id: Id) -> impl Iterator<Item = Id> {
+        let ids = closure([id], |id| self.removal.carrier(&self.world.graph, id).into_iter());
+        ids.into_iter().filter(move |other| *other != id)
     }
 
     /// The object, and all whose deletion could take it along.

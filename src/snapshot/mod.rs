@@ -152,7 +152,8 @@ impl Snapshot {
         match self.coverage(query) {
             Coverage::Complete => Ok(()),
             Coverage::Failed(cause) => Err(cause.clone()),
-            Coverage::NotRead => Err(format!("did not {query}").into()),
+            Coverage::NotRead if self.namespaces.is_empty() => Err(format!("did not {query}").into()),
+            Coverage::NotRead => Err(format!("did not {query}, which is outside -n").into()),
         }
     }
 

@@ -108,6 +108,9 @@ impl Sweep<'_> {
                 Some(id) => deletions.extend(unsent.remove(&id)),
                 None => {
                     let (fate, detail) = dropped(plan, first, original, id);
+                    if fate.stays() {
+                        ledger.block_owners(first, first, original, fate, &detail);
+                    }
                     ledger.settle(first, original, fate, detail);
                     (self.on_progress)();
                 }

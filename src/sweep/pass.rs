@@ -101,6 +101,16 @@ impl<'a> Pass<'a> {
         original(self.first, self.plan, id)
     }
 
+    fn fate(&self, id: Id) -> Option<Fate> {
+        self.ledger.borrow().fate(self.original(id)?)
+    }
+
+    /// Whether this run has removed the object, by its own request or by an owner's.
+    fn went(&self, id: Id) -> bool {
+        let removed = |id| self.fate(id).is_some_and(Fate::removed);
+        removed(id) || self.plan.carriers(id).any(removed)
+    }
+
     fn must_stop(&self) -> bool {
         self.sweep.stop.is_cancelled() || self.read_at.age() >= self.sweep.max_plan_age
     }
@@ -119,10 +129,7 @@ impl<'a> Pass<'a> {
             return Attempt::Settled(Fate::Failed, "not tried, as the API server has stopped answering".into());
         }
         if let Some(archiver) = &self.archiver {
-            let settled = |id: &Id| {
-                self.original(*id).and_then(|id| self.ledger.borrow().fate(id)).is_some_and(|fate| !fate.stays())
-            };
-            match archiver.store(deletion, settled).await {
+            match archiver.store(deletion.id, |id| self.fate(id).is_some_and(|fate| !fate.stays())).await {
                 Ok(()) => {}
                 Err(Unarchived::Stopped) => return Attempt::Left,
                 Err(Unarchived::Changed(what)) => return Attempt::Settled(Fate::Changed, what),
@@ -135,12 +142,12 @@ impl<'a> Pass<'a> {
     /// All waiting comes before the premises are checked, and they are checked before every attempt.
     async fn delete(&self, deletion: &Deletion) -> Attempt {
         let (sweep, snapshot) = (self.sweep, self.plan.snapshot());
-        let (object, premises) = (snapshot.object(deletion.id), self.plan.premises(deletion.id));
+        let object = snapshot.object(deletion.id);
         let resource = snapshot.resource(&object.kind);
         let (mut backoff, mut may_have_happened) = (Backoff::default(), false);
         loop {
             let Some(permit) = sweep.stop.run_until_cancelled(self.pacer.admit()).await else { return Attempt::Left };
-            match self.rereads.confirm(self.plan, &premises).await {
+            match self.rereads.confirm(self.plan, deletion.id, |id| self.went(id)).await {
                 Err(Broken::Changed(what)) => return Attempt::Settled(Fate::Changed, what),
                 Err(Broken::Unread(_, ApiError::Stopped)) => return Attempt::Left,
                 Err(Broken::Unread(query, error)) => return self.failure(format!("cannot {query}"), &error),

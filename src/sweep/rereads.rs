@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use futures::{StreamExt, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
 use super::ReadAt;
@@ -12,10 +13,12 @@ use crate::cluster::{ApiError, Cluster};
 use crate::object::Query;
 use crate::observe::Recheck;
 use crate::plan::{Plan, Premise};
-use crate::snapshot::Entry;
+use crate::snapshot::{Entry, Id};
 
 /// How old "just before" may be. At full speed, an owner's dependents all go within it.
 const FRESH: Duration = Duration::from_secs(2);
+/// For one deletion.
+const READS_AT_ONCE: usize = 8;
 /// Expired reads are dropped whenever the cache has grown to this.
 const TIDY_AT: usize = 1024;
 
@@ -42,25 +45,25 @@ impl<'a> Rereads<'a> {
     }
 
     /// A slow read lets the others age, so those are then done once more.
-    pub async fn confirm(&self, plan: &Plan<'_>, premises: &[Premise<'_>]) -> Result<(), Broken> {
-        let started = ReadAt::now();
-        self.check(plan, premises).await?;
-        if started.age() > FRESH { self.check(plan, premises).await } else { Ok(()) }
+    pub async fn confirm(&self, plan: &Plan<'_>, id: Id, went: impl Fn(Id) -> bool) -> Result<(), Broken> {
+        let (started, premises) = (ReadAt::now(), plan.premises(id, &went));
+        self.check(plan, &premises, &went).await?;
+        if started.age() > FRESH { self.check(plan, &premises, &went).await } else { Ok(()) }
     }
 
-    async fn check(&self, plan: &Plan<'_>, premises: &[Premise<'_>]) -> Result<(), Broken> {
+    async fn check(&self, plan: &Plan<'_>, premises: &[Premise<'_>], went: impl Fn(Id) -> bool) -> Result<(), Broken> {
         for premise in premises {
-            let reads: Vec<_> = premise.queries.iter().map(|query| self.slot(query)).collect();
-            let mut fresh = Vec::new();
-            for (query, read) in premise.queries.iter().zip(&reads) {
+            let reads: Vec<_> = premise.queries.iter().map(|query| (query, self.slot(query))).collect();
+            let found = stream::iter(&reads).map(|(query, read)| async move {
                 let fetch = || async {
                     let result = self.recheck.read(query).await;
                     (ReadAt::now(), result)
                 };
                 let (_, result) = read.get_or_init(fetch).await;
-                fresh.extend(result.as_ref().map_err(|error| Broken::Unread(query.clone(), error.clone()))?);
-            }
-            premise.check(plan, &fresh).map_err(Broken::Changed)?;
+                result.as_ref().map_err(|error| Broken::Unread((*query).clone(), error.clone()))
+            });
+            let found: Vec<_> = found.buffered(READS_AT_ONCE).try_collect().await?;
+            premise.check(plan, &found.into_iter().flatten().collect::<Vec<_>>(), &went).map_err(Broken::Changed)?;
         }
         Ok(())
     }

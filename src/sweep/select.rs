@@ -12,41 +12,38 @@ pub fn select(
     reviewed: Option<&HashSet<String>>,
     max_deletions: Option<usize>,
 ) -> (Vec<Deletion>, Ledger) {
-    let (mut deletions, mut ledger) = (plan.deletions(), Ledger::new(plan));
-    if let Some(uids) = reviewed {
-        for deletion in &deletions {
-            let why = match beyond(plan, deletion.id, |id| uids.contains(&*plan.snapshot().object(id).uid)) {
-                None => continue,
-                Some(id) if id == deletion.id => "it is not in the saved plan".to_owned(),
-                Some(id) => {
-                    let name = plan.snapshot().object(id).short();
-                    format!("{name}, which would go with it, is not in the saved plan")
+    let (deletions, mut ledger) = (plan.deletions(), Ledger::new(plan));
+    let (mut selected, most) = (Vec::new(), max_deletions.unwrap_or(usize::MAX));
+    for group in deletions.chunk_by(|a, b| a.cycle.is_some() && a.cycle == b.cycle) {
+        for deletion in group {
+            let why = match reviewed.and_then(|uids| unreviewed(plan, deletion.id, uids)) {
+                Some(why) => why,
+                None if group.len() > most.max(1) => {
+                    format!("it is one of {} that must go together, which --max-deletions does not allow", group.len())
                 }
+                None if selected.len() + group.len() > most => "--max-deletions was reached".to_owned(),
+                None => continue,
             };
             ledger.block_owners(plan, plan, deletion.id, Fate::Deferred, &why);
             ledger.set(deletion.id, Fate::Deferred, why);
         }
-        drop_deferred(&mut deletions, &mut ledger);
-    }
-    for deletion in deletions.split_off(max_deletions.unwrap_or(usize::MAX).min(deletions.len())) {
-        let why = "--max-deletions was reached";
-        // The order puts every other owner behind the cut too. A cycle that the cut splits must still make progress.
-        if deletion.is_in_a_cycle() && !plan.takes_dependents(deletion.id) {
-            ledger.block_owners(plan, plan, deletion.id, Fate::Deferred, why);
+        for deletion in group {
+            match (ledger.fate(deletion.id), ledger.blocked(deletion.id)) {
+                (None, None) => selected.push(*deletion),
+                (None, Some((fate, why))) => ledger.set(deletion.id, fate, why),
+                (Some(_), _) => {}
+            }
         }
-        ledger.set(deletion.id, Fate::Deferred, why);
     }
-    drop_deferred(&mut deletions, &mut ledger);
-    (deletions, ledger)
+    (selected, ledger)
 }
 
-fn drop_deferred(deletions: &mut Vec<Deletion>, ledger: &mut Ledger) {
-    deletions.retain(|deletion| {
-        if let (None, Some((fate, why))) = (ledger.fate(deletion.id), ledger.blocked(deletion.id)) {
-            ledger.set(deletion.id, fate, why);
-        }
-        ledger.fate(deletion.id).is_none()
-    });
+fn unreviewed(plan: &Plan, id: Id, uids: &HashSet<String>) -> Option<String> {
+    let object = |id| plan.snapshot().object(id);
+    Some(match beyond(plan, id, |id| uids.contains(&*object(id).uid))? {
+        other if other == id => "it is not in the saved plan".to_owned(),
+        other => format!("{}, which would go with it, is not in the saved plan", object(other).short()),
+    })
 }
 
 /// Something that deleting the object would remove, and that is not allowed to go.

@@ -97,3 +97,10 @@ fn one_kind_that_cannot_be_listed_inside_holds_it() {
     assert_eq!(report.keep_reasons(), map([(name(&ns), "Undetermined")]));
     assert_eq!(ns.itself()["status"]["phase"], "Active");
 }
+
+#[test]
+fn says_so_when_a_namespace_does_not_exist() {
+    let plan = kube_gc("plan -n misspelt -n default -o json").on(ControlPlane::shared()).succeeds();
+
+    assert_eq!(plan.report().notices("NoSuchNamespace"), ["the namespace misspelt does not exist; check -n"]);
+}

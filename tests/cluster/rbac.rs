@@ -41,6 +41,11 @@ fn is_enough_for_the_shipped_policies_over_the_whole_cluster() {
     mixed_cluster::fill(&first);
     run_with_least_rights(&first, "default-set", "-p builtin:default");
 
+    let third = plane.namespace_named("third");
+    mixed_cluster::fill(&third);
+    let cluster_wide = plane.kubeconfig_for(&plane.service_account("first", "default-set"));
+    kube_gc("run --yes --wait -p builtin:default -n third").kubeconfig(cluster_wide).succeeds();
+
     mixed_cluster::fill(&second);
     let report = run_with_least_rights(&first, "optional", mixed_cluster::POLICIES);
     mixed_cluster::assert_judged_in_full(&report, &second);

@@ -41,7 +41,7 @@ rules:
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [list]
+    verbs: [get, list]
   # logs for --archive
   - apiGroups: [""]
     resources: [pods/log]

@@ -8,7 +8,7 @@ mod rules;
 use std::collections::{BTreeMap, HashSet};
 
 use self::cluster::{KINDS, NOW, Thing};
-use super::{Plan, Reason, reads};
+use super::{Deletion, Plan, Reason, reads};
 use crate::object::{Catalog, Kind, Query, Resource, known};
 use crate::policy;
 use crate::snapshot::{Reducer, Snapshot};
@@ -43,14 +43,7 @@ fn verdicts(things: &[Thing], order: &[usize], policies: &[String], fails: impl 
     let plan = Plan::make(&snapshot, &policies);
     let deletions = plan.deletions();
     let requested: Vec<_> = deletions.iter().map(|deletion| deletion.id).collect();
-    let mut above_a_later_one = HashSet::new();
-    for deletion in deletions.iter().rev().filter(|deletion| !deletion.is_in_a_cycle()) {
-        assert!(!above_a_later_one.contains(&deletion.id), "an owner is ahead of its dependent");
-        let mut pending = vec![deletion.id];
-        while let Some(id) = pending.pop() {
-            pending.extend(plan.waiting_for(id).filter(|owner| above_a_later_one.insert(*owner)));
-        }
-    }
+    assert_dependents_come_first(&plan, &deletions);
     let followers = plan.followers(requested.iter().copied());
     let mut carried_out: Vec<_> =
         requested.into_iter().chain(followers).filter(|id| !snapshot.object(*id).terminating).collect();
@@ -67,4 +60,21 @@ fn verdicts(things: &[Thing], order: &[usize], policies: &[String], fails: impl 
         )
     };
     plan.verdicts().map(row).collect()
+}
+
+/// Inside a cycle there is no such order.
+fn assert_dependents_come_first(plan: &Plan, deletions: &[Deletion]) {
+    let in_the_queue = deletions.chunk_by(|a, b| a.cycle.is_some() && a.cycle == b.cycle).collect::<Vec<_>>();
+    let mut by_wave = in_the_queue.clone();
+    by_wave.sort_by_key(|group| (group[0].wave.0, std::cmp::Reverse(group[0].id)));
+    for groups in [in_the_queue, by_wave] {
+        let mut above_a_later_one = HashSet::new();
+        for group in groups.into_iter().rev() {
+            let mut pending: Vec<_> = group.iter().map(|deletion| deletion.id).collect();
+            assert!(!pending.iter().any(|id| above_a_later_one.contains(id)), "an owner is ahead of its dependent");
+            while let Some(id) = pending.pop() {
+                pending.extend(plan.waiting_for(id).filter(|owner| above_a_later_one.insert(*owner)));
+            }
+        }
+    }
 }

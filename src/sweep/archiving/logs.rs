@@ -126,7 +126,10 @@ impl<'a> LogCopier<'a> {
         if self.silences.borrow().get(node).is_some_and(|count| *count >= SILENCES) {
             return Err(ApiError::Lost(format!("its node {node} has stopped answering")));
         }
-        let logs = self.cluster.logs(request).await;
+        let logs = match request.tail {
+            Some(_) => self.cluster.logs_as_sent(request).await,
+            None => self.cluster.logs(request).await,
+        };
         let mut silences = self.silences.borrow_mut();
         match &logs {
             Err(error) if is_silence(error) => *silences.entry(node.to_owned()).or_default() += 1,

@@ -3,8 +3,6 @@
 mod logs;
 mod manifest;
 
-use std::collections::BTreeSet;
-
 use futures::{StreamExt, TryStreamExt, stream};
 use serde_json::Value as Json;
 use tokio::sync::Semaphore;
@@ -15,7 +13,7 @@ use crate::archive::{Address, Archive, ArchiveError, Record, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::{Containers, Resource, known};
 use crate::observe::Recheck;
-use crate::plan::{Deletion, Plan};
+use crate::plan::Plan;
 use crate::snapshot::Id;
 
 /// Each holds a gzip state and a connection, which is about a megabyte.
@@ -60,18 +58,22 @@ impl<'a> Archiver<'a> {
     }
 
     /// What has `settled` was dealt with by a deletion of its own.
-    pub async fn store(&self, deletion: &Deletion, settled: impl Fn(&Id) -> bool) -> Result<(), Unarchived> {
-        let (plan, mut dependents) = (self.plan, self.plan.goes_with(deletion.id));
-        let archives = |id| plan.verdict(id).is_some_and(|verdict| plan.policies().collect[verdict.rule].archive);
-        if archives(deletion.id) {
-            self.store_one(deletion.id, true).await?;
-        } else {
-            // A run that is left to its owner has a rule of its own, which may ask for an archive.
-            dependents.retain(|id| plan.is_left_to_its_owner(*id) && archives(*id));
-            let trees = dependents.iter().flat_map(|run| plan.goes_with(*run).into_iter().chain([*run]));
-            dependents = trees.collect::<BTreeSet<_>>().into_iter().collect();
+    pub async fn store(&self, target: Id, settled: impl Fn(Id) -> bool) -> Result<(), Unarchived> {
+        let plan = self.plan;
+        let by_its_rule = |id| {
+            let verdict = plan.verdict(id).filter(|verdict| verdict.reason.deletes());
+            verdict.map(|verdict| plan.policies().collect[verdict.rule].archive)
+        };
+        let stores_target = by_its_rule(target) != Some(false);
+        if stores_target {
+            self.store_one(target, true).await?;
         }
-        dependents.retain(|id| !settled(id));
+        // A verdict names the rule of only one owner.
+        let wanted = |id: Id| match by_its_rule(id) {
+            Some(false) => stores_target && plan.snapshot().object(id).owners.len() > 1,
+            archives => archives.unwrap_or(stores_target),
+        };
+        let dependents = plan.goes_with(target).into_iter().filter(|id| wanted(*id) && !settled(*id));
         stream::iter(dependents).map(Ok).try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(id, false)).await
     }
 

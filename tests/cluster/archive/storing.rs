@@ -127,6 +127,32 @@ fn an_owner_with_archive_false_does_not_speak_for_what_is_due_by_another_rule() 
 }
 
 #[test]
+fn a_run_with_archive_false_is_not_stored_with_its_owner() {
+    let site = Site::new();
+    let top = done(job("top"));
+    let middle = done(job("middle").owned_by(&top));
+    site.seed([top, middle.clone(), done(pod("leaf").owned_by(&middle))]);
+    let spec = "collect:
+- {name: tops, match: {kinds: [Job], names: [top]}, ttlAfterFinished: 1h}
+- {name: others, match: {kinds: [Job], names: [middle]}, ttlAfterFinished: 1h, archive: false}";
+
+    site.sweep(spec, 0);
+
+    assert_eq!((site.ns.contents(), site.layout()), (NOTHING, stored([("jobs.batch/top", &[])])));
+}
+
+#[test]
+fn stores_a_log_that_ends_by_quoting_a_kubelets_apology() {
+    let (site, log) = (Site::new(), "step 1\nunable to retrieve container logs for containerd://abc\n");
+    site.seed([done(pod("ci"))]);
+    site.kubelet.serve("ci/main", Log::text(log));
+
+    site.sweep(FINISHED, 0);
+
+    assert_eq!(site.text("pods/ci/main.log.gz"), log);
+}
+
+#[test]
 fn a_dry_run_stores_nothing() {
     let site = Site::new();
     site.seed([done(pod("old"))]);

@@ -7,6 +7,7 @@ pub mod races;
 mod bad_deletes;
 mod bad_lists;
 mod credentials;
+mod cycles;
 mod holds;
 mod overlapping_runs;
 mod owners;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::proxy::{Proxy, Reply, Request, Verb};
 use super::races::after_listing;
-use super::{assert_explains, proxy, run_rules};
+use super::{assert_explains, numbered, proxy, run_rules};
 use crate::kube_gc;
 use crate::testbed::*;
 
@@ -103,6 +103,51 @@ fn a_run_that_is_left_to_its_owner_stops_it_by_changing() {
         assert_eq!(report.results(), each(["Job/top", "Job/middle", "Pod/leaf"], "changed"));
         assert_eq!(ns.contents(), set(["Job/top", "Job/middle", "Pod/leaf"]));
     }
+}
+
+#[test]
+fn many_runs_that_are_left_to_one_owner_are_read_again_in_one_list() {
+    let ns = ControlPlane::shared().namespace("owners");
+    let top = job("top").succeeded(ago("3d"));
+    let steps = numbered(0..101).into_iter().map(|name| job(&name).owned_by(&top).succeeded(ago("3d")));
+    ns.seed(steps.chain([top.clone()]).rev());
+    let proxy = after_listing(&ns, "jobs", |ns| {
+        ns.plane.patch(&ns.get("Job/p050"), json!({}).label("kube-gc/keep", "true"));
+    });
+
+    let report = run_rules(&ns, &proxy, &[JOBS]).succeeds().report().within(&ns);
+
+    assert_explains(&report, "Job/top", "Job/p050 below it has changed");
+    assert_eq!(ns.contents().len(), 102);
+    assert!(!proxy.counts(Verb::Get).keys().any(|target| target.starts_with("jobs/")));
+}
+
+#[test]
+fn a_dependent_that_a_new_plan_cannot_judge_keeps_its_owner() {
+    let ns = linked_by_a_label();
+    ns.seed([job("first").succeeded(ago("9d"))]);
+    let settings = ns.get("ConfigMap/settings");
+    let proxy = proxy(move |request| {
+        if request.is(Verb::Delete, "jobs/first") {
+            ControlPlane::shared().patch(&settings, json!({}).annotation("kube-gc/ttl", "soon"));
+            std::thread::sleep(std::time::Duration::from_secs(3));
+        }
+        request.forward()
+    });
+
+    run_rules(&ns, &proxy, &[JOBS, SETTINGS]).words("--concurrency 1 --max-plan-age 3s").exits(1);
+
+    assert_eq!(ns.contents(), set(["Job/top", "ConfigMap/settings"]));
+}
+
+#[test]
+fn a_link_orders_the_deletes_even_when_another_rule_decides() {
+    let (ns, proxy) = (linked_by_a_label(), proxy(Request::forward));
+    let by_age = "{name: old, match: {kinds: [ConfigMap], selector: run}, ttlAfterCreation: 1h, priority: 1}";
+
+    let run = run_rules(&ns, &proxy, &[TOPS, SETTINGS, by_age]).words("--concurrency 1").succeeds();
+
+    assert_eq!(run.report().within(&ns).results(), each(["Job/top", "ConfigMap/settings"], "deleted"));
 }
 
 #[test]
