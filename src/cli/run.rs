@@ -64,7 +64,7 @@ struct Limits {
     #[arg(long, value_name = "N", value_parser = interval)]
     max_rate: Option<Duration>,
     /// The most deletes in flight; fewer are sent while the server is in trouble
-    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..=1024))]
     concurrency: u16,
     /// Start nothing new after this long, and defer the rest
     #[arg(long, value_name = "DURATION", value_parser = flags::duration)]
