@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use reqwest::Method;
 
-use crate::fleet::{THRESHOLD, finished_pods, plane_with};
+use crate::fleet::{THRESHOLD, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, measure};
 use crate::testbed::*;
 use crate::{Settings, bare, figures, kube_gc};
@@ -47,6 +47,7 @@ pub fn beside_every_peer(settings: &Settings) {
 
 fn emptying(count: usize, contestant: impl FnOnce(&ControlPlane) -> Cost) -> Cost {
     let plane = plane_with(finished_pods(count));
+    store_as_protobuf(&plane, finished_pods(count));
     let cost = contestant(&plane);
     assert_eq!(pods_left(&plane), 0, "the contestant left pods behind");
     cost

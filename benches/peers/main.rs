@@ -62,7 +62,7 @@ impl Settings {
 
     /// What takes only seconds is noisier, and cheap to repeat.
     fn short_rounds(&self) -> u32 {
-        self.rounds.max(3)
+        self.rounds.max(7)
     }
 }
 

@@ -9,8 +9,8 @@ use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 use crate::testbed::{Invocation, Outcome};
 
 /// `VmHWM` is the kernel's own high-water mark, but it goes with the process. So only growth in
-/// the last interval of its life can be missed.
-const INTERVAL: Duration = Duration::from_millis(2);
+/// the last interval of its life can be missed. Asking more often slows what is measured.
+const INTERVAL: Duration = Duration::from_millis(10);
 
 /// Linux reports processor time in hundredths of a second on every architecture.
 const TICKS_A_SECOND: f64 = 100.0;
@@ -29,6 +29,12 @@ impl Cost {
         let start = Instant::now();
         work();
         Self { seconds: start.elapsed().as_secs_f64(), ..Self::default() }
+    }
+
+    /// The median of each contestant, when each round runs them all. Taking turns, they share the machine's slow spells.
+    pub fn medians<const N: usize>(rounds: u32, round: impl Fn() -> [Self; N]) -> [Self; N] {
+        let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
+        std::array::from_fn(|column| Self::median(rounds.iter().map(|round| round[column])))
     }
 
     /// The round with the median time, and the highest peak of any round.

@@ -14,18 +14,16 @@ pub fn beside_kubectl(settings: &Settings) {
     println!("  {count} pods of {} bytes", size / count as u64);
     plan_as_json(&plane, count);
 
-    for (what, encoding) in [("paging through them", Encoding::Plain), ("the same with gzip", Encoding::Gzip)] {
-        let paging = |_| Cost::of(|| _ = page_through_pods(&plane, encoding));
-        figures::cost(what, count, Cost::median((0..settings.short_rounds()).map(paging)));
-    }
-    let ours = Cost::median((0..settings.short_rounds()).map(|_| measure(kube_gc("plan").on(&plane)).0));
-    figures::cost("kube-gc plan", count, ours);
-    let kubectl = Cost::median((0..settings.short_rounds()).map(|_| {
+    let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
+    let [plain, gzip, ours, kubectl] = Cost::medians(settings.short_rounds(), || {
         let dry_run = plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --dry-run=client");
-        let (cost, outcome) = measure(dry_run);
+        let (kubectl, outcome) = measure(dry_run);
         assert_eq!(outcome.stdout.lines().count(), count);
-        cost
-    }));
+        [paging(Encoding::Plain), paging(Encoding::Gzip), measure(kube_gc("plan").on(&plane)).0, kubectl]
+    });
+    figures::cost("paging through them", count, plain);
+    figures::cost("the same with gzip", count, gzip);
+    figures::cost("kube-gc plan", count, ours);
     figures::cost("kubectl delete --dry-run=client", count, kubectl);
 
     figures::at_most("peak memory, MB", ours.peak_megabytes, 40.0);
@@ -36,9 +34,8 @@ pub fn beside_paging(settings: &Settings) {
     let count = settings.scaled(LARGEST);
     let plane = plane_with(finished_pods(count));
     let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
-    let round = |_| [paging(Encoding::Plain), paging(Encoding::Gzip), plan_as_json(&plane, count)];
-    let rounds: Vec<_> = (0..settings.rounds).map(round).collect();
-    let [plain, gzip, ours] = [0, 1, 2].map(|column| Cost::median(rounds.iter().map(|round| round[column])));
+    let round = || [paging(Encoding::Plain), paging(Encoding::Gzip), plan_as_json(&plane, count)];
+    let [plain, gzip, ours] = Cost::medians(settings.rounds, round);
 
     figures::cost(&format!("paging through {count} pods"), count, plain);
     figures::cost("the same with gzip", count, gzip);

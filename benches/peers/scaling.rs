@@ -2,6 +2,8 @@
 //!
 //! The objects are not padded and come from a dump, so that reading them hides as little as it can.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::fleet::deletes_in;
@@ -33,28 +35,28 @@ const AXES: [Axis; 6] = [
 
 pub fn tenfold(settings: &Settings) {
     for (axis, size, input) in AXES {
-        let size = settings.scaled(size);
-        let [small, large] = [size, size * 10].map(|size| {
-            let input = input(size);
-            let (count, cost) = (input.objects.len(), plan(input, settings.short_rounds()));
-            figures::cost(&format!("{size} {axis}"), count, cost);
-            cost.seconds
+        let (size, scratch) = (settings.scaled(size), Scratch::new());
+        let cases = [size, size * 10].map(|size| {
+            let (mut input, path) = (input(size), scratch.join(&format!("{size}.json")));
+            let count = input.objects.len();
+            dump::write(&path, std::mem::take(&mut input.objects));
+            (size, count, input, path)
         });
-        figures::at_most("time, over that for a tenth", large / small, LIMIT);
+        let costs =
+            Cost::medians(settings.short_rounds(), || cases.each_ref().map(|(.., input, path)| plan(input, path)));
+        for ((size, count, ..), cost) in cases.iter().zip(costs) {
+            figures::cost(&format!("{size} {axis}"), *count, cost);
+        }
+        figures::at_most("time, over that for a tenth", costs[1].seconds / costs[0].seconds, LIMIT);
     }
 }
 
-fn plan(input: Input, rounds: u32) -> Cost {
-    let scratch = Scratch::new();
-    let path = scratch.join("cluster.json");
-    dump::write(&path, input.objects);
-    Cost::median((0..rounds).map(|_| {
-        let plan = kube_gc("plan -o json --from").arg(&path);
-        let spec = json!({"collect": input.rules}).to_string();
-        let (cost, outcome) = measure(if input.rules.is_empty() { plan } else { plan.spec(&spec) });
-        assert_eq!(deletes_in(&outcome), input.deletes);
-        cost
-    }))
+fn plan(input: &Input, dump: &Path) -> Cost {
+    let plan = kube_gc("plan -o json --from").arg(dump);
+    let spec = json!({"collect": input.rules}).to_string();
+    let (cost, outcome) = measure(if input.rules.is_empty() { plan } else { plan.spec(&spec) });
+    assert_eq!(deletes_in(&outcome), input.deletes);
+    cost
 }
 
 fn in_one_namespace(objects: impl Iterator<Item = Value>) -> Vec<Value> {
