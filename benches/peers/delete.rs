@@ -19,15 +19,13 @@ const COLLECTOR_SAMPLE: Duration = Duration::from_secs(10);
 pub fn beside_every_peer(settings: &Settings) {
     let count = settings.scaled(THRESHOLD);
     let concurrency = best_concurrency(count);
-    let (mut limits, mut ours) = (Vec::new(), Vec::new());
-    for round in 1..=settings.rounds {
+    let medians = Cost::medians(settings.rounds, |round| {
         let limit = emptying(count, |plane| bare::delete(plane, &bare::deletions(plane), concurrency));
         figures::cost(&format!("bare loop, {concurrency} at a time, round {round}"), count, limit);
-        limits.push(limit);
         let run = emptying(count, |plane| measure(kube_gc("run --yes -p builtin:default").on(plane)).0);
         figures::cost(&format!("kube-gc run, round {round}"), count, run);
-        ours.push(run);
-    }
+        [limit, run]
+    });
     let collections = emptying(count, delete_collections);
     figures::cost("deletecollection", count, collections);
     let kubectl = emptying(count, |plane| {
@@ -37,7 +35,7 @@ pub fn beside_every_peer(settings: &Settings) {
     let (sampled, collector) = sample_the_collector(count);
     figures::cost(&format!("kube-controller-manager, a sample of {sampled} pods"), sampled, collector);
 
-    let (limit, ours) = (Cost::median(limits).seconds, Cost::median(ours).seconds);
+    let [limit, ours] = medians.map(|cost| cost.seconds);
     figures::at_most("time, over the bare loop's", ours / limit, 1.25);
     figures::at_least("speed, over kubectl's", kubectl.seconds / ours, 2.5);
     figures::at_least("speed, over deletecollection's", collections.seconds / ours, 1.0);

@@ -32,13 +32,13 @@ impl Cost {
     }
 
     /// The median of each contestant, when each round runs them all. Taking turns, they share the machine's slow spells.
-    pub fn medians<const N: usize>(rounds: u32, round: impl Fn() -> [Self; N]) -> [Self; N] {
-        let rounds: Vec<_> = (0..rounds).map(|_| round()).collect();
+    pub fn medians<const N: usize>(rounds: u32, round: impl Fn(u32) -> [Self; N]) -> [Self; N] {
+        let rounds: Vec<_> = (1..=rounds).map(round).collect();
         std::array::from_fn(|column| Self::median(rounds.iter().map(|round| round[column])))
     }
 
     /// The round with the median time, and the highest peak of any round.
-    pub fn median(rounds: impl IntoIterator<Item = Self>) -> Self {
+    fn median(rounds: impl IntoIterator<Item = Self>) -> Self {
         let mut rounds: Vec<_> = rounds.into_iter().collect();
         rounds.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let peak_megabytes = rounds.iter().map(|round| round.peak_megabytes).fold(0.0, f64::max);

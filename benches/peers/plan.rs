@@ -15,7 +15,7 @@ pub fn beside_kubectl(settings: &Settings) {
     plan_as_json(&plane, count);
 
     let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
-    let [plain, gzip, ours, kubectl] = Cost::medians(settings.short_rounds(), || {
+    let [plain, gzip, ours, kubectl] = Cost::medians(settings.short_rounds(), |_| {
         let dry_run = plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --dry-run=client");
         let (kubectl, outcome) = measure(dry_run);
         assert_eq!(outcome.stdout.lines().count(), count);
@@ -34,7 +34,7 @@ pub fn beside_paging(settings: &Settings) {
     let count = settings.scaled(LARGEST);
     let plane = plane_with(finished_pods(count));
     let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
-    let round = || [paging(Encoding::Plain), paging(Encoding::Gzip), plan_as_json(&plane, count)];
+    let round = |_| [paging(Encoding::Plain), paging(Encoding::Gzip), plan_as_json(&plane, count)];
     let [plain, gzip, ours] = Cost::medians(settings.rounds, round);
 
     figures::cost(&format!("paging through {count} pods"), count, plain);

@@ -43,7 +43,7 @@ pub fn tenfold(settings: &Settings) {
             (size, count, input, path)
         });
         let costs =
-            Cost::medians(settings.short_rounds(), || cases.each_ref().map(|(.., input, path)| plan(input, path)));
+            Cost::medians(settings.short_rounds(), |_| cases.each_ref().map(|(.., input, path)| plan(input, path)));
         for ((size, count, ..), cost) in cases.iter().zip(costs) {
             figures::cost(&format!("{size} {axis}"), *count, cost);
         }
