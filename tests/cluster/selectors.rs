@@ -1,5 +1,7 @@
 //! kube-gc accepts the selectors that the API server accepts, and selects the same objects.
 
+mod schema;
+
 use std::collections::BTreeSet;
 
 use fastrand::Rng;
