@@ -1,5 +1,8 @@
 //! Finds rules that are valid, but can never fire or do not mean what they seem to.
 
+mod fields;
+mod schema;
+
 use std::collections::BTreeMap;
 
 use super::globs::Globs;
@@ -28,17 +31,26 @@ pub(super) fn warnings(set: &PolicySet, places: &BTreeMap<String, (&Source, Posi
     };
     let matchers = set.collect.iter().map(|rule| (&rule.name, &rule.matcher));
     let matchers = matchers.chain(set.preserve.iter().map(|rule| (&rule.name, &rule.matcher)));
-    let doubts = matchers.filter_map(|(name, matcher)| {
+    let doubts = matchers.flat_map(|(name, matcher)| doubts(matcher).map(move |doubt| (name, doubt)));
+    let doubts = doubts.filter_map(|(name, doubt)| {
         let (source, at) = places.get(name)?;
-        Some(Problem::at(source, *at, format!("the rule {name} may not mean what it says: {}", misleading(matcher)?)))
+        Some(Problem::at(source, *at, format!("the rule {name} may not mean what it says: {doubt}")))
     });
     collect.chain(preserve).filter_map(warn).chain(doubts).collect()
 }
 
-fn misleading(matcher: &Matcher) -> Option<String> {
-    if matcher.names_body_fields() && matcher.kinds.iter().any(|kind| kind.guess().is(known::SECRET)) {
-        return Some("a Secret shows where only its metadata, so its type and data always look absent".into());
-    }
+fn doubts(matcher: &Matcher) -> impl Iterator<Item = String> {
+    let unknown_fields = matcher.condition.iter().flat_map(|condition| fields::unknown(condition, &matcher.kinds));
+    unknown_fields.chain(hidden_of_secrets(matcher)).chain(impossible_name(matcher))
+}
+
+fn hidden_of_secrets(matcher: &Matcher) -> Option<String> {
+    let takes_secrets = matcher.kinds.iter().any(|kind| kind.guess().is(known::SECRET));
+    let hidden = matcher.condition.as_ref().filter(|_| takes_secrets)?.asks_of_a_secret()?;
+    Some(format!("{hidden} A Secret that the rule cannot decide is kept as Undetermined."))
+}
+
+fn impossible_name(matcher: &Matcher) -> Option<String> {
     // Only RBAC's names may have capitals.
     let lower_case = matcher.kinds.iter().all(|kind| !kind.guess().group().starts_with("rbac."));
     let mut patterns = matcher.names.iter().chain([&matcher.exclude_names]).flat_map(Globs::patterns);

@@ -3,7 +3,7 @@
 use super::expression::Expression;
 use super::globs::Globs;
 use super::{Selector, Subject};
-use crate::object::{Kind, KindName, Outcome, known};
+use crate::object::{Kind, KindName, Outcome};
 
 pub struct Matcher {
     pub kinds: Vec<KindName>,
@@ -46,18 +46,8 @@ impl Matcher {
         self.condition.as_ref().is_some_and(Expression::reads_body)
     }
 
-    /// Whether the object is a Secret that passes the other keys, and `where` asks about its hidden fields.
-    pub fn is_blind_to(&self, subject: &Subject, owners: &[Kind]) -> bool {
-        subject.resource.kind.is(known::SECRET)
-            && self.names_body_fields()
-            && !self.plain_keys(subject, owners).contains(&false)
-    }
-
-    pub(super) fn names_body_fields(&self) -> bool {
-        self.condition.as_ref().is_some_and(Expression::names_body_fields)
-    }
-
     /// Tests all but `kinds` and `outcome`. `where` is evaluated last, and is the only key that can fail.
+    /// It does fail where its result could depend on a Secret's body.
     pub fn test(&self, subject: &Subject, owners: &[Kind]) -> Result<bool, String> {
         if self.plain_keys(subject, owners).contains(&false) {
             return Ok(false);

@@ -28,6 +28,11 @@ pub(super) struct View {
 
 type Fields<'a> = BTreeMap<Text<'a>, &'a RawValue>;
 
+/// Whether a read of an object's metadata leaves out this top-level field.
+pub(super) fn is_body(field: &str) -> bool {
+    !matches!(field, "metadata" | "kind" | "apiVersion")
+}
+
 impl View {
     pub(super) fn add(&mut self, path: &[&str]) {
         match path {
@@ -41,12 +46,17 @@ impl View {
         }
     }
 
-    pub(super) fn reads_body(&self) -> bool {
-        self.everything || self.names_body_fields()
+    /// Like [`Self::add`], where it matters only whether the field is there.
+    pub(super) fn add_presence(&mut self, path: &[&str]) {
+        match path {
+            [] => {}
+            [field] => _ = self.fields.entry((*field).to_owned()).or_insert(Some(BTreeSet::new())),
+            _ => self.add(path),
+        }
     }
 
-    pub(super) fn names_body_fields(&self) -> bool {
-        self.fields.keys().any(|field| !matches!(&**field, "metadata" | "kind" | "apiVersion"))
+    pub(super) fn reads_body(&self) -> bool {
+        self.everything || self.fields.keys().any(|field| is_body(field))
     }
 
     fn project(&self, json: &str) -> serde_json::Result<Map<String, Json>> {
@@ -89,7 +99,8 @@ impl Subject<'_> {
         Ok(path.iter().fold(&object, |value, key| &value[key]).clone())
     }
 
-    pub(super) fn to_cel(&self, view: &View) -> serde_json::Result<cel::Value> {
+    /// The object as an expression sees it. A Secret has no body, and no annotation that copies it.
+    pub(super) fn shown(&self, view: &View) -> serde_json::Result<Json> {
         let mut object = view.project(self.json)?;
         let mut metadata = match object.remove("metadata") {
             Some(Json::Object(metadata)) => metadata,
@@ -110,12 +121,12 @@ impl Subject<'_> {
         object.insert("apiVersion".into(), self.resource.api_version().into());
         object.insert("kind".into(), self.resource.kind.name().into());
         object.insert("metadata".into(), metadata.into());
-        Ok(to_cel(object.into()))
+        Ok(object.into())
     }
 }
 
 /// Integers become `int`, where serde would make them `uint`. A null field is a missing one.
-fn to_cel(json: Json) -> cel::Value {
+pub(super) fn to_cel(json: Json) -> cel::Value {
     match json {
         Json::Null => cel::Value::Null,
         Json::Bool(value) => value.into(),

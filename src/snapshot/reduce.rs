@@ -235,10 +235,6 @@ impl<'p> Interest<'p> {
     fn matches(&self, subject: &Subject, owners: &[Kind]) -> Vec<Match> {
         let rules =
             self.rules_in(subject.home()).filter_map(|&(target, _, matcher)| match matcher.test(subject, owners) {
-                // A Secret shows only its metadata, so "no" may be wrong, and must not lift a veto.
-                Ok(false) if matches!(target, Target::Preserve(_)) && matcher.is_blind_to(subject, owners) => {
-                    Some(Match { target, doubt: Some("its where reads more of a Secret than its metadata".into()) })
-                }
                 Ok(matched) => matched.then_some(Match { target, doubt: None }),
                 Err(cause) => Some(Match { target, doubt: Some(format!("its where failed: {cause}").into()) }),
             });

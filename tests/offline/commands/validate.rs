@@ -1,3 +1,5 @@
+mod expressions;
+
 use crate::harness::*;
 
 fn validate(policy: &Policy) -> Output {

@@ -1,3 +1,5 @@
+mod secrets;
+
 use serde_json::json;
 
 use crate::harness::*;
@@ -147,11 +149,27 @@ fn where_always_finds_labels_annotations_and_owner_references() {
 }
 
 #[test]
-fn where_sees_only_the_metadata_of_a_secret() {
-    let secret =
-        object("Secret", "s").with("data", json!({"k": "aHVudGVyMg=="})).with("stringData", json!({"k": "hunter2"}));
-    let rule = "match: {kinds: [Secret], where: 'has(object.data) || has(object.stringData)'}, ttlAfterCreation: 1h";
-    collect(rule).plan([secret]).is("");
+fn where_gives_the_same_answer_however_a_field_is_reached() {
+    let with = |priority: i32| json!({"priority": priority, "containers": [{"name": format!("c{priority}")}]});
+    for expression in [
+        r#"object["spec"]["priority"] == 1"#,
+        r#"object.?spec.?priority.orValue(0) == 1"#,
+        r#"object[?"spec"].value().priority == 1"#,
+        r#"object["sp" + "ec"]["prio" + "rity"] == 1"#,
+        r#"object.?spec.orValue({}).containers[0].name == "c1""#,
+        r#""priority" in object.spec && has(object.status) && dyn(object).spec.priority == 1"#,
+        r#"size(object.spec) == 2 && object.spec.exists(key, object.spec[key] == 1)"#,
+        r#"[object].map(o, o.spec).filter(s, s.priority == 1).size() == 1"#,
+        r#"{"o": object}.o.spec.priority == 1"#,
+        r#"(has(object.nothing) ? object.status : object.spec).priority == 1"#,
+        r#"{"name": "c1"} in object.spec.containers"#,
+        r#"{"priority": 1, "containers": [{"name": "c1"}]} in [object.spec]"#,
+        r#"object.spec == {"priority": 1, "containers": [{"name": "c1"}]}"#,
+        r#"[object.spec].exists(object, object.priority == 1)"#,
+    ] {
+        let pods = [done("a").spec(with(1)), done("b").spec(with(2))];
+        matching(&format!("kinds: [Pod], where: '{expression}'"), pods).is("a=TTLAfterFinished");
+    }
 }
 
 #[test]
