@@ -19,3 +19,4 @@ spec:
         # Selectors cannot see annotations; CEL can. It runs only where the other keys match.
         where: '"helm.sh/hook" in object.metadata.annotations'
       ttlAfterFinished: {succeeded: 1h, failed: 7d}
+      deferToOwnTTL: true

@@ -2,8 +2,8 @@
 #
 # Finished Jobs that nothing else looks after. Their pods go with them.
 #
-# A Job that Argo CD or Flux tracks, or that is in a Helm manifest, would be created and run again.
-# The GitOps guard keeps those.
+# A Job that a tool such as Argo CD, Flux, Helm or Terraform manages would be created and run again.
+# The GitOps guard keeps those, and the InUse guard keeps a Job that an init container waits for.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:
@@ -18,3 +18,5 @@ spec:
       # A catch-all: any rule at the usual priority, 0, decides instead of this one.
       priority: -1
       ttlAfterFinished: {succeeded: 1d, failed: 7d}
+      # A Job that asks for longer, by ttlSecondsAfterFinished or another cleaner's mark, gets it.
+      deferToOwnTTL: true

@@ -22,6 +22,7 @@ spec:
           - MPIJob.kubeflow.org
           - TrainJob.trainer.kubeflow.org
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
+      deferToOwnTTL: true # a longer runPolicy.ttlSecondsAfterFinished wins
       # Parameter servers run on after their job has ended, and would hold it for ever.
       ignoreGuards: [Active]
 

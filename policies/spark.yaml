@@ -20,6 +20,8 @@ spec:
     - name: drivers
       match: {kinds: [Pod], selector: spark-role=driver}
       ttlAfterFinished: 7d
+      # Not before the time that the driver or its SparkApplication asks for, as by timeToLiveSeconds.
+      deferToOwnTTL: true
 
     # These would otherwise live as long as the driver, keytabs and tokens included. Most have no
     # labels: `match` describes what is deleted, and `owners` finds it by its ownerReferences.
@@ -36,6 +38,7 @@ spec:
         # No owner at all: a ScheduledSparkApplication keeps its own history.
         ownerKinds: []
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
+      deferToOwnTTL: true
 
   # Preserve rules veto, whichever rule or file nominates. Nor does an owner go over them.
   preserve:
@@ -55,4 +58,5 @@ spec:
   lifecycles:
     - kind: Pod
       selector: spark-role=driver
-      mainContainer: spark-kubernetes-driver
+      # With a pod template, Spark's container keeps the name that the template gave it.
+      mainContainer: {port: driver-rpc-port, firstArg: driver, otherwise: spark-kubernetes-driver}

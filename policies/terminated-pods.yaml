@@ -13,6 +13,8 @@ spec:
       # latest. At -1 this one gives way to every ordinary rule, be that shorter or longer.
       priority: -1
       ttlAfterFinished: {succeeded: 1d, evicted: 1d, failed: 7d}
+      # Not before the time that the pod or its Job asks for. The threshold below does not wait.
+      deferToOwnTTL: true
 
     # Above 12,500 terminated pods, kube-controller-manager starts deleting them itself: by creation
     # time, and with no regard for labels, owners, preserve rules or keep marks. The only way to keep
@@ -20,6 +22,7 @@ spec:
     # are left, which leaves room for 2,500 more before the next run.
     #
     # If your control plane sets --terminated-pod-gc-threshold, `max` should be that number.
+    # RKE2 sets it to 1,000.
     - name: threshold
       match: {kinds: [Pod]}
       threshold: {max: 12500, headroom: 2500}

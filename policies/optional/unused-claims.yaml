@@ -8,8 +8,9 @@
 # first run that finds it idle.
 #
 # With the default set: a Spark claim with no owner waits for the last pod of its application, and
-# spark.yaml keeps the driver a week. The guards keep a claim that an unfinished pod, a workload's
-# template or a StatefulSet refers to, and the idle claims that a running driver owns and reuses.
+# spark.yaml keeps the driver a week. The guards keep a claim that a workload's template or a
+# StatefulSet refers to, and the idle claims that a running driver owns and reuses. They also keep a
+# claim until the last pod that mounted it has gone, finished or not: Kubernetes would not free it.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

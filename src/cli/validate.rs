@@ -25,7 +25,7 @@ impl Args {
         warnings.iter().for_each(|warning| terminal::caution(&warning.to_string()));
         let count = |count: usize, one: &str, many: &str| format!("{count} {}", if count == 1 { one } else { many });
         let mut parts = vec![
-            count(set.policy_count, "policy", "policies"),
+            count(set.names.len(), "policy", "policies"),
             count(set.collect.len(), "collect rule", "collect rules"),
             count(set.preserve.len(), "preserve rule", "preserve rules"),
         ];

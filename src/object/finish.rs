@@ -11,6 +11,8 @@ pub enum RunState {
     NotARun,
     Unfinished,
     Finished(Finish),
+    /// It has finished, and records no time for that. Only what counts from the finish is held by this.
+    Untimed(Outcome),
     Unknown(Arc<str>),
 }
 
@@ -39,7 +41,8 @@ pub enum Clock {
     Containers,
     MainContainer,
     Condition,
-    Field,
+    /// The entry of its lifecycle's `finishedAt` with this index.
+    Source(u8),
 }
 
 impl RunState {
@@ -50,17 +53,27 @@ impl RunState {
         }
     }
 
+    pub fn outcome(&self) -> Option<Outcome> {
+        match self {
+            Self::Finished(Finish { outcome, .. }) | Self::Untimed(outcome) => Some(*outcome),
+            _ => None,
+        }
+    }
+
     /// A finished state, whose time is never before the object's creation.
     pub fn finished(outcome: Outcome, time: Option<(Time, Clock)>, created: Option<Time>) -> Self {
-        let Some(time) = time else {
-            return Self::Unknown(format!("it has {outcome}, but records no time for that").into());
-        };
+        let Some(time) = time else { return Self::Untimed(outcome) };
         let (at, clock) = created.map_or(time, |created| time.max((created, Clock::Creation)));
         Self::Finished(Finish { outcome, at, clock })
     }
 }
 
 impl Outcome {
+    /// Why nothing can count from the finish of a run that is [`RunState::Untimed`].
+    pub fn lacks_a_time(self) -> String {
+        format!("it has {self}, but records no time for that")
+    }
+
     /// Whether `actual` counts as this outcome: `failed` includes evicted.
     pub fn includes(self, actual: Self) -> bool {
         self == actual || (self, actual) == (Self::Failed, Self::Evicted)
@@ -72,7 +85,7 @@ impl Finish {
     pub fn describe(self, now: Time) -> String {
         let when = if self.at > now { format!("at {}", self.at) } else { format!("{} ago", now.since(self.at)) };
         match self.clock {
-            Clock::Containers | Clock::Condition | Clock::Field => format!("{} {when}", self.outcome),
+            Clock::Containers | Clock::Condition | Clock::Source(_) => format!("{} {when}", self.outcome),
             clock => format!("{} {when} (by {clock})", self.outcome),
         }
     }
@@ -99,7 +112,7 @@ impl fmt::Display for Clock {
             Self::Containers => "its containers' finishedAt",
             Self::MainContainer => "its main container's exit",
             Self::Condition => "its final condition",
-            Self::Field => "the finishedAt field of its lifecycle",
+            Self::Source(_) => "the finishedAt of its lifecycle",
         })
     }
 }

@@ -17,18 +17,12 @@ pub mod known {
     pub const SECRET: Known = ("", "Secret");
     pub const CONFIG_MAP: Known = ("", "ConfigMap");
     pub const CLAIM: Known = ("", "PersistentVolumeClaim");
-    pub const SERVICE_ACCOUNT: Known = ("", "ServiceAccount");
     pub const NAMESPACE: Known = ("", "Namespace");
     pub const NODE: Known = ("", "Node");
     pub const JOB: Known = ("batch", "Job");
     pub const CRON_JOB: Known = ("batch", "CronJob");
-    pub const DEPLOYMENT: Known = ("apps", "Deployment");
-    pub const STATEFUL_SET: Known = ("apps", "StatefulSet");
-    pub const DAEMON_SET: Known = ("apps", "DaemonSet");
     pub const CRD: Known = ("apiextensions.k8s.io", "CustomResourceDefinition");
 
-    /// The kinds, besides Jobs, whose pod templates keep things in use.
-    pub const TEMPLATED: [Known; 4] = [DEPLOYMENT, STATEFUL_SET, DAEMON_SET, CRON_JOB];
     /// The kinds that the cascade check always sees.
     pub const ALWAYS_SEEN: [Known; 3] = [CLAIM, POD, JOB];
     /// The kinds in which Helm stores releases.

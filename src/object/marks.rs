@@ -15,9 +15,36 @@ pub struct Marks {
     /// Another tool's way to say "keep", which holds only the object itself.
     foreign_keep: Option<&'static str>,
     pub expiry: Option<Result<Expiry, String>>,
-    /// The tool that would create the object again.
-    pub recreated_by: Option<&'static str>,
+    pub tracking: Option<Tracking>,
+    /// Read only when some rule has `deferToOwnTTL`.
+    pub retentions: Vec<Retention>,
     pub helm_record: Option<HelmRecord>,
+}
+
+/// The tool that manages the object, and may create it again.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tracking {
+    pub tool: String,
+    /// The tool runs a hook at its next sync, whether or not the last one is still there.
+    pub is_hook: bool,
+    /// Others set the same label, and the object has no managedFields that would tell.
+    pub is_a_guess: bool,
+}
+
+/// A wish of the object's own about how long it stays.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Retention {
+    /// The field or the mark.
+    pub source: String,
+    pub asked: Asked,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Asked {
+    Until(Due),
+    /// A TTL that has not begun to count.
+    AfterItFinishes,
+    Unreadable(&'static str),
 }
 
 /// At least one of the two is given.
@@ -35,17 +62,30 @@ pub struct HelmRecord {
 }
 
 impl Marks {
-    pub const NONE: Self =
-        Self { keep: false, keep_until: None, foreign_keep: None, expiry: None, recreated_by: None, helm_record: None };
+    pub const NONE: Self = Self {
+        keep: false,
+        keep_until: None,
+        foreign_keep: None,
+        expiry: None,
+        tracking: None,
+        retentions: Vec::new(),
+        helm_record: None,
+    };
 
     /// `None` for the many objects that have no mark.
-    pub fn read(kind: &Kind, metadata: &Metadata) -> Option<Box<Self>> {
+    pub fn read(
+        kind: &Kind,
+        metadata: &Metadata,
+        tracking: Option<Tracking>,
+        retentions: Vec<Retention>,
+    ) -> Option<Box<Self>> {
         let marks = Self {
             keep: metadata.marks(KEEP).any(|value| value != "false"),
             keep_until: latest(metadata, KEEP_UNTIL).transpose(),
             foreign_keep: foreign_keep(metadata),
             expiry: expiry(metadata).transpose(),
-            recreated_by: recreated_by(kind, metadata),
+            tracking,
+            retentions,
             helm_record: helm_record(kind, metadata),
         };
         (marks != Self::NONE).then(|| Box::new(marks))
@@ -59,6 +99,10 @@ impl Marks {
             Some(Err(cause)) => Some(format!("an unreadable {cause}")),
             _ => None,
         }
+    }
+
+    pub fn has_foreign_keep(&self) -> bool {
+        self.foreign_keep.is_some()
     }
 
     pub fn own_keep(&self, now: Time) -> Option<String> {
@@ -96,21 +140,6 @@ fn foreign_keep(metadata: &Metadata) -> Option<&'static str> {
     }
     let forever = metadata.marks("janitor/ttl").any(|value| value.trim().eq_ignore_ascii_case("forever"));
     forever.then_some("janitor/ttl: forever")
-}
-
-fn recreated_by(kind: &Kind, metadata: &Metadata) -> Option<&'static str> {
-    let label = |key| metadata.labels.label(key);
-    let annotated = |key| metadata.annotations.label(key).is_some();
-    if !metadata.owner_references.is_empty() {
-        None
-    } else if annotated("argocd.argoproj.io/tracking-id") || label("argocd.argoproj.io/instance").is_some() {
-        Some("Argo CD")
-    } else if label("kustomize.toolkit.fluxcd.io/name").or(label("helm.toolkit.fluxcd.io/name")).is_some() {
-        Some("Flux")
-    } else {
-        let managed = label("app.kubernetes.io/managed-by") == Some("Helm");
-        (kind.is(known::JOB) && managed && !annotated("helm.sh/hook")).then_some("Helm")
-    }
 }
 
 fn helm_record(kind: &Kind, metadata: &Metadata) -> Option<HelmRecord> {

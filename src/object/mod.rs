@@ -23,10 +23,10 @@ pub use containers::{ContainerLog, Containers};
 pub use finish::{Clock, Finish, Outcome, RunState};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
-pub use marks::Marks;
+pub use marks::{Asked, Marks, Retention, Tracking};
 pub use query::{Filter, Query};
 pub use time::{Due, Span, Time, Ttl};
-pub use uses::{Usable, Usage, Use, has_template, service_selector, uses_of_pod, uses_of_template};
+pub use uses::{Location, Usage, Use, service_selector};
 
 /// What planning needs to know of one object. It is small, because 150,000 are held at once.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ pub struct Object {
     /// Only the labels that something will ask for.
     pub labels: Labels,
     pub marks: Option<Box<Marks>>,
-    pub usage: Usage,
+    pub usage: Arc<Usage>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -84,7 +84,8 @@ impl Object {
     }
 
     pub fn marks(&self) -> &Marks {
-        self.marks.as_deref().unwrap_or(&Marks::NONE)
+        static NONE: Marks = Marks::NONE;
+        self.marks.as_deref().unwrap_or(&NONE)
     }
 
     /// `Kind/name`, for a sentence in which the namespace is plain.

@@ -116,6 +116,13 @@ impl Metadata<'_> {
     }
 }
 
+impl<'a> Conditions<'a> {
+    /// Some controllers append, so the last entry of a type is the current one.
+    pub fn current(&self, kind: &str) -> Option<&Condition<'a>> {
+        self.conditions.iter().rfind(|condition| *condition.kind == *kind)
+    }
+}
+
 impl TextMap<'_> {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().map(|(key, value)| (&**key, &**value))

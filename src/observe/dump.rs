@@ -88,8 +88,9 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
             return Err(DumpError::Contradiction(twice.object.to_string()));
         }
     }
-    while let Some(queries) = side.next_reads() {
-        for query in queries {
+    while let Some(reads) = side.next_reads() {
+        for read in reads {
+            let query = &read.query;
             let shelf = shelves.entry(query.kind.clone()).or_default();
             let found = match query.namespace.as_deref() {
                 None if shelf.iter().all(|entry| query.finds(&entry.object)) => std::mem::take(shelf),
@@ -100,7 +101,7 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
                     inside.filter(|entry| query.finds(&entry.object)).cloned().collect()
                 }
             };
-            side.snapshot.record(query, Ok(found));
+            side.snapshot.record(read, Ok(found));
         }
     }
     let mut rest: Vec<_> = shelves.into_values().flatten().collect();

@@ -7,20 +7,20 @@ use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Kind, Presence, Query, Resource, known};
 use crate::policy::PolicySet;
-use crate::snapshot::{Entry, Reducer, Snapshot};
+use crate::snapshot::{Entry, ReadError, Reducer, Snapshot};
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
 pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, survey: Survey<'_>) -> Vec<Observation> {
     let mut sides = survey.sides(catalog, survey.at.unwrap_or_else(|| cluster.now()));
     let mut observations = Vec::new();
     while !sides.is_empty() {
-        while let Some(queries) = sides[0].next_reads() {
-            for query in queries {
-                if !sides[0].spare.contains_key(&query) {
-                    read_for_all(cluster, catalog, &query, &mut sides).await;
+        while let Some(reads) = sides[0].next_reads() {
+            for read in reads {
+                if !sides[0].spare.contains_key(&read.query) {
+                    read_for_all(cluster, catalog, &read.query, &mut sides).await;
                 }
-                let result = sides[0].spare.remove(&query).unwrap_or(Err("it was not read".into()));
-                sides[0].snapshot.record(query, result);
+                let result = sides[0].spare.remove(&read.query).unwrap_or(Err("it was not read".to_owned().into()));
+                sides[0].snapshot.record(read, result);
             }
         }
         observations.push(sides.remove(0).finish());
@@ -33,16 +33,16 @@ async fn read_for_all(cluster: &Cluster, catalog: &Catalog, query: &Query, sides
     let count = sides.len();
     let mut results = match (catalog.presence(&query.kind), &mut *sides) {
         (Presence::NotServed, _) => Ok(vec![Vec::new(); count]),
-        (Presence::Unknown(cause), _) => Err(cause),
+        (Presence::Unknown(cause), _) => Err(cause.into()),
         // The usual case gets its entries in one vector, which the snapshot takes over.
         (Presence::Served(resource), [only]) => {
             let entries = cluster.read(&resource, query, shape, |json| only.reducer.item(&resource, json)).await;
-            entries.map(|entries| vec![entries]).map_err(|error| error.to_string())
+            entries.map(|entries| vec![entries]).map_err(read_error)
         }
         (Presence::Served(resource), several) => {
             let reduce = |json: &str| several.iter_mut().map(|side| side.reducer.item(&resource, json)).collect();
             let rows = cluster.read(&resource, query, shape, reduce).await;
-            rows.map(|rows| columns(rows, count)).map_err(|error| error.to_string())
+            rows.map(|rows| columns(rows, count)).map_err(read_error)
         }
     };
     tracing::debug!(ok = results.is_ok(), "{query}");
@@ -50,6 +50,11 @@ async fn read_for_all(cluster: &Cluster, catalog: &Catalog, query: &Query, sides
         let result = results.as_mut().map(|columns| columns.pop().unwrap_or_default());
         side.spare.insert(query.clone(), result.map_err(|cause| cause.clone()));
     }
+}
+
+/// A 403 with no Status comes from a proxy, and says nothing of permissions.
+fn read_error(error: ApiError) -> ReadError {
+    ReadError { cause: error.to_string(), is_forbidden: error.code() == Some(403) && error.status().is_some() }
 }
 
 fn columns(rows: Vec<Vec<Entry>>, count: usize) -> Vec<Vec<Entry>> {

@@ -12,7 +12,7 @@ pub use live::{Recheck, cluster_id, from_cluster};
 use crate::object::{Catalog, Query, Time};
 use crate::plan::reads;
 use crate::policy::PolicySet;
-use crate::snapshot::{Entry, Focus, Reducer, Snapshot};
+use crate::snapshot::{Entry, Focus, Read, ReadError, Reducer, Snapshot};
 
 /// What to observe, and for whom.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ struct Side<'a> {
     reducer: Reducer<'a>,
     snapshot: Snapshot,
     /// Read for the other side, and handed over only if this one asks too.
-    spare: BTreeMap<Query, Result<Vec<Entry>, String>>,
+    spare: BTreeMap<Query, Result<Vec<Entry>, ReadError>>,
 }
 
 impl<'a> Survey<'a> {
@@ -56,9 +56,9 @@ impl<'a> Survey<'a> {
 }
 
 impl Side<'_> {
-    fn next_reads(&mut self) -> Option<Vec<Query>> {
+    fn next_reads(&mut self) -> Option<Vec<Read>> {
         self.snapshot.settle(self.policies);
-        Some(reads::next(&self.snapshot, self.policies)).filter(|queries| !queries.is_empty())
+        Some(reads::next(&self.snapshot, self.policies)).filter(|reads| !reads.is_empty())
     }
 
     fn finish(self) -> Observation {

@@ -48,6 +48,7 @@ pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
     survey.rules();
     survey.owners();
     survey.guards();
+    survey.users();
     survey.extras();
     survey.access
 }
@@ -105,9 +106,7 @@ impl Survey<'_> {
         for kind in known::ALWAYS_SEEN {
             self.named(&KindName::of(kind), &["list"], "checked before an owner goes");
         }
-        let maybe_global = |kind: &Kind| {
-            kind.namespaced().map_or(policies.lifecycles.builtin_name(kind).is_none(), |namespaced| !namespaced)
-        };
+        let maybe_global = |kind: &Kind| policies.may_be_cluster_scoped(kind);
         let anything_global = policies
             .collected_kinds()
             .map(KindName::guess)
@@ -119,9 +118,6 @@ impl Survey<'_> {
                 _ => self.named(name, &["list"], "may stand between an owner and a pod"),
             }
         }
-        for kind in known::TEMPLATED {
-            self.named(&KindName::of(kind), &["list"], "their templates keep things in use");
-        }
         if policies.collected_kinds().any(|name| name.guess().is(known::NAMESPACE)) {
             let verbs: &[_] = if self.wishes.archive { &["get", "list"] } else { &["list"] };
             self.everywhere("*", "*", verbs, "all that is in a Namespace is checked before it goes");
@@ -130,6 +126,26 @@ impl Survey<'_> {
             {
                 self.add(None, name, &["list"], "a Namespace may own them");
             }
+        }
+    }
+
+    fn users(&mut self) {
+        let policies = self.policies;
+        let takes_namespaces = policies.may_take_unowned(&Kind::of(known::NAMESPACE));
+        for reference in &policies.references.all {
+            let (user, used) = (reference.user(), reference.used());
+            let why = match &reference.declared_by {
+                Some(policy) => format!("references declared by {policy}"),
+                // The cascade check has asked for these already.
+                None if known::ALWAYS_SEEN.iter().any(|kind| user.guess().is(*kind)) => continue,
+                None if reference.holds_owned => "their templates keep things in use".to_owned(),
+                None if takes_namespaces || policies.may_take_unowned(used.guess()) => format!("may use a {used}"),
+                None => continue,
+            };
+            if reference.crosses_namespaces {
+                self.add(None, user, &["list"], &why);
+            }
+            self.named(user, &["list"], &why);
         }
     }
 
@@ -195,7 +211,9 @@ impl Survey<'_> {
         verbs: &[&'static str],
         why: &str,
     ) -> &mut Need {
-        let builtin = self.policies.lifecycles.builtin_name(name.guess());
+        let mut referrers =
+            self.policies.references.all.iter().filter(|it| it.declared_by.is_none()).map(|it| &it.from);
+        let builtin = self.policies.lifecycles.builtin_name(name.guess()).or(referrers.find(|it| it.same(name)));
         let kind = builtin.unwrap_or(name).guess();
         let objects = Objects { group: kind.group().into(), resource: kind.plural().into(), names: names.to_vec() };
         let need = self.grant(place, objects, verbs, why);

@@ -5,34 +5,90 @@
 //! to read a custom kind holds those. It holds the rest only on evidence: a rule names their kind as
 //! an owner of custom resources, or something that must stay hangs under an unread owner in their
 //! namespace. Without that limit, one forbidden CRD would stop every rule.
+//!
+//! A kind with no lifecycle that no rule names is read only to see what stands between an owner
+//! and something that must stay. No printed role can foresee it, so its being forbidden is kept apart.
 
 use std::collections::{BTreeSet, HashMap};
 
 use super::graph::{Ownership, could_go, owner_query};
 use super::reads;
 use super::world::World;
-use crate::object::{Filter, Kind, KindName, Query, known};
-use crate::policy::{Matcher, PolicySet};
-use crate::snapshot::{Coverage, Doubt, Id};
+use crate::object::{Filter, Kind, KindName, OwnerRef, Query, known};
+use crate::policy::{Matcher, Nature, PolicySet};
+use crate::snapshot::{Coverage, Doubt, Id, Unread};
 
-pub fn blind_spots(world: &World, must_stay: impl Fn(Id) -> bool) -> Vec<(Id, Doubt)> {
+pub struct BlindSpots {
+    pub objects: Vec<(Id, Doubt)>,
+    /// By namespace, with `None` for cluster-scoped owners. It holds only those that may not go unchecked.
+    pub forbidden_between: ByNamespace,
+}
+
+type ByNamespace = HashMap<Option<String>, Doubt>;
+
+impl BlindSpots {
+    pub fn new(world: &World, must_stay: impl Fn(Id) -> bool) -> Self {
+        let seen: BTreeSet<_> = reads::seen_kinds(world.snapshot, world.policies).into_iter().collect();
+        let is_incidental =
+            |kind: &Kind| !seen.contains(kind) && world.policies.lifecycles.nature(kind) == Nature::Other;
+        let (mut stranded, mut forbidden_between) = (ByNamespace::new(), ByNamespace::new());
+        for (id, owner, unread) in unread_owners(world) {
+            let (object, is_incidental) = (world.object(id), is_incidental(&owner.kind));
+            let doubts = if is_incidental && unread.is_forbidden { &mut forbidden_between } else { &mut stranded };
+            let home = object.namespace().filter(|_| world.snapshot.catalog.is_namespaced(&owner.kind));
+            let home = home.map(str::to_owned);
+            if !doubts.contains_key(&home) && (!(is_incidental || owner.kind.is_custom()) || must_stay(id)) {
+                let doubt = format!("it may own {owner}, which owns {}, and {}", object.short(), unread.doubt);
+                let doubt = cannot_see(doubt.into());
+                doubts.entry(None).or_insert(doubt.clone());
+                doubts.insert(home, doubt);
+            }
+        }
+        Self { objects: objects(world, &seen, is_incidental, &stranded), forbidden_between }
+    }
+}
+
+/// Each object with an owner that could not be read, and so may be below anything.
+fn unread_owners<'w>(world: &'w World) -> impl Iterator<Item = (Id, &'w OwnerRef, &'w Unread)> {
     let snapshot = world.snapshot;
-    let needed: BTreeSet<_> =
-        reads::seen_kinds(snapshot, world.policies).into_iter().filter(|kind| !kind.is_custom()).collect();
-    let failed: BTreeSet<_> =
-        snapshot.reads().filter(|(_, outcome)| outcome.is_err()).map(|(query, _)| &query.kind).collect();
-    let stranded = if failed.is_empty() { HashMap::new() } else { stranded(world, must_stay) };
+    let any_failed = snapshot.reads().any(|(_, outcome)| outcome.is_err());
+    snapshot.ids().filter(move |_| any_failed).flat_map(move |id| {
+        let object = snapshot.object(id);
+        let owners = object.owners.iter().zip(world.graph.edges(id));
+        let unfound = owners.filter(|(_, edge)| edge.owner().is_none() && **edge != Ownership::Absent);
+        unfound.filter_map(move |(owner, _)| match snapshot.coverage(&owner_query(snapshot, object, owner)) {
+            Coverage::Failed(unread) => Some((id, owner, unread)),
+            _ => None,
+        })
+    })
+}
+
+fn objects(
+    world: &World,
+    seen: &BTreeSet<Kind>,
+    is_incidental: impl Fn(&Kind) -> bool,
+    stranded: &ByNamespace,
+) -> Vec<(Id, Doubt)> {
+    let snapshot = world.snapshot;
+    let needed: Vec<_> = seen.iter().filter(|kind| !kind.is_custom()).collect();
+    // The contents of a Namespace are all read to see what would be lost. Other incidental kinds are not.
+    let is_contents = |query: &Query| {
+        let namespace = query.namespace.as_deref().and_then(|name| snapshot.namespace(name).ok().flatten());
+        namespace.is_some_and(|id| could_go(snapshot, id))
+    };
+    let failed = snapshot.failed_reads().filter(|(query, _)| !is_incidental(&query.kind) || is_contents(query));
+    let failed: BTreeSet<_> = failed.map(|(query, _)| &query.kind).collect();
     let owners_of_custom = owners_of_custom_kinds(world.policies);
     let in_scope = |namespace: Option<&str>, kind: &Kind| {
         let owns_anything =
             kind.is_custom() || namespace.is_none() || owners_of_custom.iter().any(|name| name.names(kind));
-        let possible = needed.iter().chain(failed.iter().copied().filter(|_| owns_anything));
+        let possible = needed.iter().copied().chain(failed.iter().copied().filter(|_| owns_anything));
         let mut possible = possible.filter(|below| namespace.is_none() || snapshot.catalog.is_namespaced(below));
         let unread = possible.find_map(|below| match snapshot.coverage(&Query::new(below, namespace, Filter::All)) {
-            Coverage::Failed(cause) => Some(cause.clone()),
+            Coverage::Failed(unread) => Some(unread.doubt.clone()),
             _ => None,
         });
-        unread.or_else(|| stranded.get(&namespace).cloned()).map(cannot_see)
+        unread.map(cannot_see).or_else(|| stranded.get(&namespace.map(str::to_owned)).cloned())
     };
     let mut by_scope = HashMap::new();
     let spot = |id| {
@@ -49,29 +105,6 @@ pub fn blind_spots(world: &World, must_stay: impl Fn(Id) -> bool) -> Vec<(Id, Do
         Some((id, doubt?))
     };
     snapshot.ids().filter(|id| could_go(snapshot, *id)).filter_map(spot).collect()
-}
-
-/// The namespaces, and `None` if there is any, with an owner that could not be read and may be below anything.
-fn stranded<'a>(world: &World<'a>, must_stay: impl Fn(Id) -> bool) -> HashMap<Option<&'a str>, Doubt> {
-    let (snapshot, mut stranded) = (world.snapshot, HashMap::new());
-    for id in snapshot.ids() {
-        let object = snapshot.object(id);
-        for (owner, edge) in object.owners.iter().zip(world.graph.edges(id)) {
-            if edge.owner().is_none()
-                && *edge != Ownership::Absent
-                && !stranded.contains_key(&object.namespace())
-                && let Coverage::Failed(cause) = snapshot.coverage(&owner_query(snapshot, object, owner))
-                && (!owner.kind.is_custom() || must_stay(id))
-            {
-                let doubt = Doubt::from(format!("it may own {owner}, which owns {}, and {cause}", object.short()));
-                stranded.entry(None).or_insert(doubt.clone());
-                if snapshot.catalog.is_namespaced(&owner.kind) {
-                    stranded.insert(object.namespace(), doubt);
-                }
-            }
-        }
-    }
-    stranded
 }
 
 fn owners_of_custom_kinds(policies: &PolicySet) -> Vec<&KindName> {

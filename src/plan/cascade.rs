@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::blind_spots::blind_spots;
+use super::blind_spots::BlindSpots;
 use super::graph::{Graph, Ownership, closure, spread};
 use super::guards::Own;
 use super::world::World;
@@ -15,13 +15,24 @@ pub struct Below {
     pub kept: HashMap<Id, Id>,
     pub yielding: HashMap<Id, Id>,
     pub active: HashMap<Id, Id>,
-    pub in_use: HashMap<Id, Id>,
+    /// In use with no user to show for it, such as a Helm release's record.
+    pub always_in_use: HashMap<Id, Id>,
+    /// It has a user, which may or may not go with the same owner.
+    with_users: HashMap<Id, Id>,
     /// Outside the namespaces of `-n`.
     pub outside: HashMap<Id, Id>,
     /// By each system namespace.
     pub system: [HashMap<Id, Id>; 3],
     pub doubts: HashMap<Id, Doubt>,
     pub use_doubts: HashMap<Id, Doubt>,
+    /// By namespace: a kind that may stand between any owner there and something that must stay is forbidden.
+    pub forbidden_between: HashMap<Option<String>, Doubt>,
+}
+
+/// An object below an owner, and a user of it that would not go with that owner.
+pub struct UsedBelow {
+    pub dependent: Id,
+    pub user: Id,
 }
 
 impl Below {
@@ -38,44 +49,51 @@ impl Below {
             let doubtful = dependents().filter_map(|id| Some((id, explain(id, doubt(id)?))));
             spread(doubtful.flat_map(|(id, doubt)| up(id).map(move |owner| (owner, doubt.clone()))), up)
         };
-        let is_kept = |id| own.keep_mark(world, id).is_some() || matches!(own.preserved.by(id), Some((_, false)));
-        let is_active = |id| world.object(id).state == RunState::Unfinished;
+        // What every namespace gets must not hold the Namespace, and has no owner.
+        let is_always_in_use = |id| {
+            let object = world.object(id);
+            object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && !object.owners.is_empty())
+        };
         let mut below = Self {
-            kept: over(&is_kept),
+            kept: over(&|id| own.keep_mark(world, id).is_some() || matches!(own.preserved.by(id), Some((_, false)))),
             yielding: over(&|id| matches!(own.preserved.by(id), Some((_, true)))),
-            active: over(&is_active),
-            in_use: used_from_outside(world, own),
+            active: over(&|id| world.object(id).state == RunState::Unfinished),
+            always_in_use: over(&is_always_in_use),
+            with_users: over(&|id| own.users.has_any(id)),
             outside: over(&|id| !snapshot.in_scope(world.object(id))),
             system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
             doubts: doubts_over(&|id| own.doubt(world, id)),
             use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
+            forbidden_between: HashMap::new(),
         };
-        let must_stay = |id| {
-            let itself = is_kept(id) || is_active(id) || own.preserved.by(id).is_some() || !own.users.of(id).is_empty();
-            itself
-                || [&below.kept, &below.yielding, &below.active, &below.in_use].iter().any(|map| map.contains_key(&id))
-        };
-        let blind = spread(blind_spots(world, must_stay), up);
-        below.doubts.extend(blind);
-        below
+        let blind = BlindSpots::new(world, |id| below.must_stay(world, own, id));
+        below.doubts.extend(spread(blind.objects, up));
+        Self { forbidden_between: blind.forbidden_between, ..below }
     }
-}
 
-/// An owner is held when something below it has a user that would not go with it.
-fn used_from_outside(world: &World, own: &Own) -> HashMap<Id, Id> {
-    let (graph, mut held) = (&world.graph, HashMap::new());
-    for id in world.snapshot.ids().filter(|id| graph.above(*id).next().is_some()) {
-        let (users, is_record) = (own.users.of(id), world.object(id).marks().helm_record.is_some());
-        if users.is_empty() && !is_record {
-            continue;
-        }
-        for owner in closure(graph.above(id), |id| graph.above(id)) {
-            if !held.contains_key(&owner) && (is_record || !users.iter().all(|user| takes(graph, owner, *user))) {
-                held.insert(owner, id);
-            }
-        }
+    /// Whether the object, or something below it, would hold an owner or might.
+    pub fn must_stay(&self, world: &World, own: &Own, id: Id) -> bool {
+        let object = world.object(id);
+        let above = [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users];
+        object.state == RunState::Unfinished
+            || above.iter().any(|map| map.contains_key(&id))
+            || own.keep_mark(world, id).is_some()
+            || own.preserved.by(id).is_some()
+            || own.users.has_any(id)
+            || own.always_in_use(world, id).is_some()
+            || own.doubt(world, id).is_some()
+            || [&self.doubts, &self.use_doubts, &own.users.doubts].iter().any(|map| map.contains_key(&id))
     }
-    held
+
+    /// The users that would be left without something if only this owner were deleted.
+    pub fn used_below(&self, world: &World, own: &Own, owner: Id) -> impl Iterator<Item = UsedBelow> {
+        let graph = &world.graph;
+        let leads_to_users = move |id: &Id| self.with_users.contains_key(id) || own.users.has_any(*id);
+        let down = move |id| graph.below(id).filter(leads_to_users);
+        let dependents = if self.with_users.contains_key(&owner) { closure(down(owner), down) } else { Vec::new() };
+        let pairs = move |dependent| own.users.of(dependent).map(move |user| UsedBelow { dependent, user });
+        dependents.into_iter().flat_map(pairs).filter(move |used| !takes(graph, owner, used.user))
+    }
 }
 
 /// Whether the object goes when only `owner` is deleted. One with a second owner may not.

@@ -32,7 +32,7 @@ pub fn split(world: &World, ids: impl IntoIterator<Item = Id>, per: &[Per]) -> V
 fn part<'a>(object: &'a Object, per: &Per) -> Option<Part<'a>> {
     Some(match per {
         Per::Namespace => Part::Namespace(object.namespace()),
-        Per::Outcome => Part::Outcome(object.state.finish().map(|finish| finish.outcome)),
+        Per::Outcome => Part::Outcome(object.state.outcome()),
         Per::Label(key) => Part::Label(object.namespace(), object.labels.get(key)?),
         Per::Owner => {
             let controlled = object.owners.iter().any(|owner| owner.controller);

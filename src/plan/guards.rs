@@ -1,12 +1,12 @@
 //! The vetoes that hold for every trigger, in their order.
 
 use super::ancestry::Ancestry;
-use super::cascade::Below;
+use super::cascade::{Below, UsedBelow};
 use super::preserve::{self, Preserved};
 use super::usage::Users;
 use super::world::World;
 use super::{Reason, Verdict};
-use crate::object::{Presence, RunState, SYSTEM_NAMESPACES, Time};
+use crate::object::{Presence, RunState, SYSTEM_NAMESPACES, Time, Tracking};
 use crate::policy::{Collect, Guard, Ignorable};
 use crate::snapshot::{Doubt, Id};
 
@@ -26,6 +26,24 @@ pub struct Hold {
     pub guard: Guard,
     pub message: String,
     pub(super) strength: Strength,
+}
+
+/// The users that go in the same plan, and so hold nothing.
+#[derive(Clone, Copy)]
+pub enum Leaving<'f> {
+    None,
+    These(&'f dyn Fn(Id) -> bool),
+    All,
+}
+
+impl Leaving<'_> {
+    fn first_that_stays<T>(self, mut uses: impl Iterator<Item = T>, user: impl Fn(&T) -> Id) -> Option<T> {
+        match self {
+            Self::None => uses.next(),
+            Self::These(goes) => uses.find(|used| !goes(user(used))),
+            Self::All => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +79,14 @@ impl Own {
         own.or_else(|| holders.copied().find_map(|holder| inherited_mark(world, holder)))
     }
 
+    /// Why the object is in use, whatever refers to it.
+    pub fn always_in_use(&self, world: &World, id: Id) -> Option<String> {
+        let object = world.object(id);
+        let record = object.marks().helm_record.as_ref();
+        let record = record.map(|record| format!("it is a record of the Helm release {}", record.release));
+        record.or_else(|| object.usage.always_in_use.clone())
+    }
+
     /// Why it cannot be told whether the object is marked, preserved or active.
     pub fn doubt(&self, world: &World, id: Id) -> Option<Doubt> {
         let object = world.object(id);
@@ -89,8 +115,16 @@ impl Guards {
         self.own.ancestry.doubts.contains_key(&id) && world.policies.collected_kinds().any(|name| !name.names(kind))
     }
 
+    pub fn must_stay(&self, world: &World, id: Id) -> bool {
+        self.below.must_stay(world, &self.own, id)
+    }
+
+    pub fn used_below(&self, world: &World, id: Id) -> impl Iterator<Item = UsedBelow> {
+        self.below.used_below(world, &self.own, id)
+    }
+
     /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
-    pub fn holds(&self, world: &World, id: Id, rule_index: usize, linked: &[Id]) -> Vec<Hold> {
+    pub fn holds(&self, world: &World, id: Id, rule_index: usize, linked: &[Id], leaving: Leaving) -> Vec<Hold> {
         let (object, rule, own) = (world.object(id), &world.policies.collect[rule_index], &self.own);
         let cascades = world.cascades(id, rule_index);
         let heeds = |guard| !rule.ignores(guard);
@@ -101,7 +135,7 @@ impl Guards {
         let system = object.home().filter(|home| SYSTEM_NAMESPACES.contains(home) && !rule.scope.names_literally(home));
         let active_owner =
             lineage().find_map(|id| own.ancestry.active.get(&id)).filter(|_| heeds(Ignorable::ActiveOwner));
-        let recreator = object.marks().recreated_by.filter(|_| heeds(Ignorable::GitOps));
+        let tracking = object.marks().tracking.as_ref().filter(|_| heeds(Ignorable::GitOps));
         let holds = [
             object.terminating.then(|| Hold::new(Guard::Terminating, "it is already being deleted")),
             own.keep_mark(world, id)
@@ -118,10 +152,10 @@ impl Guards {
                 Hold::new(Guard::ActiveOwner, format!("{} above it has not finished", world.object(*run).short()))
             }),
             lineage().find_map(|id| self.unknown_owner(world, id)).filter(|_| heeds(Ignorable::UnknownOwner)),
-            self.in_use(world, id).filter(|_| heeds(Ignorable::InUse)).map(|why| Hold::new(Guard::InUse, why)),
-            recreator.map(|tool| Hold::new(Guard::GitOps, format!("{tool} would create it again"))),
-            cascades.then(|| self.cascade(world, id, rule)).flatten(),
-            self.doubt(world, id, rule, cascades, linked).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)),
+            heeds(Ignorable::InUse).then(|| self.in_use(world, id, leaving)).flatten(),
+            tracking.map(|tracking| Hold::new(Guard::GitOps, describe_tracking(tracking))),
+            cascades.then(|| self.cascade(world, id, rule, leaving)).flatten(),
+            self.doubt(world, id, rule_index, linked).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)),
         ];
         holds.into_iter().flatten().collect()
     }
@@ -134,21 +168,23 @@ impl Guards {
         Some(Hold { strength: if unsure { Strength::Doubtful } else { Strength::Firm }, ..hold })
     }
 
-    fn in_use(&self, world: &World, id: Id) -> Option<String> {
-        let record = world.object(id).marks().helm_record.as_ref();
-        let user = self.own.users.of(id).first();
-        let by_user = user.map(|user| format!("it is in use by {}", world.object(*user).short()));
-        by_user.or(record.map(|record| format!("it is a record of the Helm release {}", record.release)))
+    fn in_use(&self, world: &World, id: Id, leaving: Leaving) -> Option<Hold> {
+        let user = leaving.first_that_stays(self.own.users.of(id), |user| *user);
+        let by_user = user.map(|user| format!("it is in use by {}", user_name(world, id, user)));
+        by_user.or_else(|| self.own.always_in_use(world, id)).map(|why| Hold::new(Guard::InUse, why))
     }
 
-    fn cascade(&self, world: &World, id: Id, rule: &Collect) -> Option<Hold> {
-        let below = &self.below;
+    fn cascade(&self, world: &World, id: Id, rule: &Collect, leaving: Leaving) -> Option<Hold> {
+        let (below, heeds_use) = (&self.below, !rule.ignores(Ignorable::InUse));
+        let used = heeds_use.then(|| leaving.first_that_stays(self.used_below(world, id), |used| used.user)).flatten();
+        let in_use = used.as_ref().map(|used| format!("is in use by {}", user_name(world, used.dependent, used.user)));
         let mut barred =
             SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !rule.scope.names_literally(name));
         let obstacles = [
             (below.kept.get(&id), "is marked or preserved", Strength::Firm),
             (below.active.get(&id).filter(|_| !rule.ignores(Ignorable::Active)), "has not finished", Strength::Firm),
-            (below.in_use.get(&id).filter(|_| !rule.ignores(Ignorable::InUse)), "is in use", Strength::Firm),
+            (below.always_in_use.get(&id).filter(|_| heeds_use), "is in use", Strength::Firm),
+            (used.as_ref().map(|used| &used.dependent), in_use.as_deref().unwrap_or_default(), Strength::Firm),
             (below.outside.get(&id), "is outside what -n covers", Strength::Firm),
             (barred.find_map(|(_, below)| below.get(&id)), "is in a system namespace", Strength::Firm),
             (below.yielding.get(&id), "is preserved", Strength::Yields),
@@ -159,14 +195,35 @@ impl Guards {
         })
     }
 
-    fn doubt(&self, world: &World, id: Id, rule: &Collect, cascades: bool, linked: &[Id]) -> Option<Doubt> {
-        let heeds_use = !rule.ignores(Ignorable::InUse);
+    fn doubt(&self, world: &World, id: Id, rule: usize, linked: &[Id]) -> Option<Doubt> {
+        let (cascades, heeds_use) = (world.cascades(id, rule), !world.policies.collect[rule].ignores(Ignorable::InUse));
+        let between = &self.below.forbidden_between;
+        let must_be_checked = !between.is_empty() && cascades && !world.may_go_unchecked(id, rule);
         let others = [
             linked.iter().find_map(|owner| self.own.ancestry.doubts.get(owner)),
             self.own.users.doubts.get(&id).filter(|_| heeds_use),
             self.below.doubts.get(&id).filter(|_| cascades),
             self.below.use_doubts.get(&id).filter(|_| cascades && heeds_use),
+            must_be_checked.then(|| between.get(&world.object(id).namespace().map(str::to_owned))).flatten(),
         ];
         self.own.doubt(world, id).or_else(|| others.into_iter().flatten().next().cloned())
+    }
+}
+
+/// With its namespace, if that is not the used object's.
+fn user_name(world: &World, used: Id, user: Id) -> String {
+    let user = world.object(user);
+    if user.namespace() == world.object(used).namespace() { user.short() } else { user.to_string() }
+}
+
+fn describe_tracking(Tracking { tool, is_hook, is_a_guess }: &Tracking) -> String {
+    let guess = "it has that tool's label, and no managedFields to show who set it";
+    match (is_hook, is_a_guess) {
+        (false, false) => format!("{tool} would create it again"),
+        (false, true) => format!("{tool} may create it again: {guess}"),
+        (true, false) => {
+            format!("it is a hook that {tool} tracks; deleting it would start nothing, but it is {tool}'s to remove")
+        }
+        (true, true) => format!("it is a hook that {tool} may track: {guess}; deleting it would start nothing"),
     }
 }

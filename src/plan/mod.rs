@@ -4,13 +4,16 @@ pub mod access;
 mod ancestry;
 mod blind_spots;
 mod cascade;
+mod further_reads;
 mod graph;
 mod groups;
 mod guards;
 mod layers;
+mod leaving_users;
 mod links;
 mod notices;
 mod order;
+mod own_ttl;
 mod premises;
 mod preserve;
 #[cfg(test)]
@@ -19,6 +22,7 @@ pub mod reads;
 mod removal;
 mod threshold;
 mod timers;
+mod unmet_links;
 mod usage;
 mod verdict;
 mod world;
@@ -32,9 +36,11 @@ pub use order::Deletion;
 pub use premises::Premise;
 pub use threshold::Count;
 pub use timers::Timing;
+pub use unmet_links::UnmetLink;
 pub use verdict::{Reason, Verdict};
 
-use self::guards::Guards;
+use self::guards::{Guards, Leaving};
+use self::leaving_users::HeldByUsers;
 use self::links::Links;
 use self::removal::Removal;
 use self::timers::Timer;
@@ -53,6 +59,9 @@ pub struct Plan<'a> {
     discounted: Removal,
     /// For each collect rule, the objects that it would take if nothing were in its way.
     wanted: Vec<Vec<Id>>,
+    in_use: Vec<HeldByUsers>,
+    /// For an object with a request, those that must not go unless it does, as it is or takes along their user.
+    used: HashMap<Id, Vec<Id>>,
     /// How many objects each collect rule matched.
     pub collected: Vec<usize>,
     pub counts: Vec<Count>,
@@ -70,10 +79,14 @@ impl<'a> Plan<'a> {
             wanted: vec![Vec::new(); policies.collect.len()],
             collected: vec![0; policies.collect.len()],
             counts: Vec::new(),
+            in_use: Vec::new(),
+            used: HashMap::new(),
             world,
         };
         plan.apply_timers();
         plan.apply_thresholds();
+        plan.take_what_only_leaving_users_hold();
+        plan.used = plan.waiting_for_users();
         plan
     }
 
@@ -118,7 +131,7 @@ impl<'a> Plan<'a> {
     /// Every guard that holds the object against the rule, in order.
     pub fn holds(&self, id: Id, rule: usize) -> Vec<Hold> {
         let linked = timers::timing(&self.world, &self.links, id, rule).into_owners();
-        self.guards.holds(&self.world, id, rule, &linked)
+        self.holds_now(id, rule, &linked)
     }
 
     /// When the last preserve rule that holds the object runs out, if all of them do.
@@ -155,9 +168,16 @@ impl<'a> Plan<'a> {
         self.remove(&going);
         going.append(&mut doubtful);
         self.discounted.remove(&self.world.graph, &going);
+        let is_used = |verdict: &Verdict| matches!(verdict.reason, Reason::Held(Guard::InUse | Guard::Cascade));
+        let used = self.verdicts().filter(|(_, verdict)| is_used(verdict));
+        self.in_use = used.filter_map(|(id, _)| self.held_by_users(id)).collect();
+        self.take_what_only_leaving_users_hold();
+        if a_read_failed {
+            self.discount_what_might_be_freed();
+        }
     }
 
-    /// The verdict by timers alone.
+    /// Counts the object for each rule that matches it, and gives the verdict by timers while every user stays.
     fn judge(&mut self, id: Id) -> Option<Verdict> {
         let timings = self.timings(id);
         for (rule, timing) in timings.iter().filter(|(_, timing)| !matches!(timing, Timing::Unlinked)) {
@@ -166,23 +186,26 @@ impl<'a> Plan<'a> {
                 self.wanted[*rule].push(id);
             }
         }
-        let doubt = timings.iter().find_map(|(rule, timing)| match timing {
-            Timing::Unknown(cause) => Some(Verdict::undetermined(*rule, cause)),
-            _ => None,
-        });
-        let Some((rule, timer)) = timers::deciding(self.policies(), &timings) else {
-            return doubt.or_else(|| timers::idle_verdict(self.policies(), &timings));
+        self.verdict_by_timers(id, &timings, Leaving::None)
+    }
+
+    fn verdict_by_timers(&self, id: Id, timings: &[(usize, Timing)], leaving: Leaving) -> Option<Verdict> {
+        let deciding = timers::deciding(self.policies(), timings);
+        let doubt = timers::doubt(self.policies(), timings, deciding.map(|(rule, _)| rule));
+        let doubt = doubt.map(|(rule, cause)| Verdict::undetermined(rule, cause));
+        let Some((rule, timer)) = deciding else {
+            return doubt.or_else(|| timers::idle_verdict(self.policies(), timings));
         };
         match timers::held_back_by_mark(&self.world, id, timer) {
             Err(cause) => doubt.or(Some(Verdict::undetermined(rule, &cause))),
             Ok(Some(later)) => doubt.or(Some(later.verdict(rule, self.world.now))),
             Ok(None) if !timer.due.reached(self.world.now) => doubt.or(Some(timer.verdict(rule, self.world.now))),
-            Ok(None) => Some(self.unless_held(id, rule, timer, doubt)),
+            Ok(None) => Some(self.unless_held(id, rule, timer, doubt, leaving)),
         }
     }
 
-    fn unless_held(&self, id: Id, rule: usize, timer: &Timer, doubt: Option<Verdict>) -> Verdict {
-        match self.guards.holds(&self.world, id, rule, &timer.owners).first() {
+    fn unless_held(&self, id: Id, rule: usize, timer: &Timer, doubt: Option<Verdict>, leaving: Leaving) -> Verdict {
+        match self.guards.holds(&self.world, id, rule, &timer.owners, leaving).first() {
             Some(hold) => hold.verdict(rule, timer.due.time()),
             None => doubt.unwrap_or_else(|| timer.verdict(rule, self.world.now)),
         }

@@ -32,6 +32,9 @@ impl Plan<'_> {
     pub fn notices(&self) -> Vec<Notice> {
         let mut notices = self.missing_namespaces();
         notices.extend(self.missing_kinds());
+        notices.extend(self.skipped_checks());
+        let idle = |message| Notice { reason: "IdleReference", rule: None, kind: None, message };
+        notices.extend(self.references_that_find_nothing().into_iter().map(idle));
         for (index, rule) in self.policies().collect.iter().enumerate() {
             notices.extend(if self.collected[index] == 0 {
                 self.no_match(&rule.name, &rule.matcher)
@@ -42,6 +45,21 @@ impl Plan<'_> {
         let idle = self.policies().preserve.iter().zip(self.preserved_counts()).filter(|(_, matched)| **matched == 0);
         notices.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
         notices
+    }
+
+    /// One for each kind, however many namespaces it was forbidden in.
+    fn skipped_checks(&self) -> Vec<Notice> {
+        let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(|it| it.is_skipped));
+        let notice = |kind: &Kind| {
+            let message = format!(
+                "a {} owns something that must stay, and kube-gc may not look up what owns the {0}, so an owner above \
+                 it goes unchecked; to have that checked, add the permission list on {} to kube-gc's role",
+                kind.name(),
+                kind.resource_name()
+            );
+            Notice { reason: "CheckSkipped", rule: None, kind: Some(kind.to_string()), message }
+        };
+        skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(notice).collect()
     }
 
     /// A dump need not hold its Namespaces.
@@ -65,7 +83,12 @@ impl Plan<'_> {
                 "is an owner kind that the dump lacks: a run or a linked owner of that kind counts as gone",
             )
         } else {
-            let named = self.policies().named_kinds().map(|name| catalog.kind_named(name));
+            let declared = self.policies().references.all.iter().filter(|it| it.declared_by.is_some());
+            let named = self
+                .policies()
+                .named_kinds()
+                .chain(declared.flat_map(|it| [&it.from, &it.to]))
+                .map(|name| catalog.kind_named(name));
             (Notice::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
         };
         let notice =
@@ -88,8 +111,7 @@ impl Plan<'_> {
 
     /// A rule whose kinds could not be read has a warning instead.
     fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Notice> {
-        let unread =
-            self.snapshot().reads().any(|(query, outcome)| outcome.is_err() && matcher.takes_kind(&query.kind));
+        let unread = self.snapshot().failed_reads().any(|(query, _)| matcher.takes_kind(&query.kind));
         (!unread).then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
     }
 

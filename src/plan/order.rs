@@ -25,19 +25,24 @@ pub struct Deletion {
     pub family: Id,
 }
 
-/// The layer by ownerReferences and links; and then, inside a cycle, by ownerReferences alone.
-type Wave = (u32, u32);
+/// The layer by ownerReferences, links and uses. Inside a cycle, the layer without links, and then without uses too.
+type Wave = (u32, (u32, u32));
 
 impl Plan<'_> {
     /// Longest overdue first, each behind the requests below it, and each cycle in one piece.
     pub fn deletions(&self) -> Vec<Deletion> {
         let (graph, ids) = (&self.world.graph, self.snapshot().ids().collect::<Vec<_>>());
         let due = || self.verdicts().filter(|(_, verdict)| verdict.reason.is_due());
+        let awaiting = |id| self.awaiting_links(id).into_iter().chain(self.used_by(id)).collect::<Vec<_>>();
         let linked: HashMap<_, _> =
-            due().map(|(id, _)| (id, self.awaiting_links(id))).filter(|(_, owners)| !owners.is_empty()).collect();
+            due().map(|(id, _)| (id, awaiting(id))).filter(|(_, ids)| !ids.is_empty()).collect();
         let above = |id| linked.get(&id).into_iter().flatten().copied().chain(graph.above(id));
         let linking = layers(&ids, above, |id| self.is_due(id));
         let owning = layers(&ids, |id| graph.above(id), |id| self.is_due(id));
+        // A claim can wait for its pod as a user while the pod waits for it as a linked owner. The user goes first.
+        let using = (!self.used.is_empty())
+            .then(|| layers(&ids, |id| graph.above(id).chain(self.used_by(id)), |id| self.is_due(id)));
+        let in_a_cycle = |id: Id| (using.as_ref().unwrap_or(&owning)[id.index()].height, owning[id.index()].height);
         // Where objects own each other, none could be left to the others.
         let requested = due().filter(|(id, _)| owning[id.index()].cycle.is_some() || !self.is_left_to_its_owner(*id));
         let deletions = requested.map(|(id, verdict)| {
@@ -46,7 +51,7 @@ impl Plan<'_> {
                 id,
                 due: verdict.due,
                 propagation: self.world.propagation(id, verdict.rule),
-                wave: (height, cycle.map_or(0, |_| owning[id.index()].height)),
+                wave: (height, cycle.map_or((0, 0), |_| in_a_cycle(id))),
                 cycle,
                 family: above(id).next().unwrap_or(id),
             }
@@ -58,7 +63,7 @@ impl Plan<'_> {
         deletions
     }
 
-    fn is_due(&self, id: Id) -> bool {
+    pub(super) fn is_due(&self, id: Id) -> bool {
         self.verdict(id).is_some_and(|verdict| verdict.reason.is_due())
     }
 
@@ -98,9 +103,15 @@ impl Plan<'_> {
         self.takes_dependents(id) && self.removal.carrier(&self.world.graph, id).is_some()
     }
 
-    /// What must stay while this object does: an owner would take it along, or leave it with no link to be found by.
+    /// What must stay while this object does: an owner would take it along, or leave it with no link to be
+    /// found by, and it would be left without something that it uses.
     pub fn waiting_for(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.awaiting_links(id).into_iter().chain(self.world.graph.above(id))
+        self.awaiting_links(id).into_iter().chain(self.world.graph.above(id)).chain(self.used_by(id))
+    }
+
+    /// The due objects that were in use by this one, or by something that goes with it.
+    pub fn used_by(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.used.get(&id).into_iter().flatten().copied()
     }
 
     fn awaiting_links(&self, id: Id) -> Vec<Id> {

@@ -1,6 +1,5 @@
 //! Which objects the preserve rules keep.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::groups;
@@ -54,14 +53,15 @@ impl Preserved {
             if object.state == RunState::Unfinished || (rule.period == Ttl::Never && rule.last.is_none()) {
                 kept.push(id);
             } else if let Some(start) = object.aged_since() {
-                timed.push(Reverse((start, id)));
+                timed.push((start, id));
             } else {
                 self.doubts.insert(id, format!("{} has no time to count from", rule.name).into());
             }
         }
-        // A threshold takes ties in the order of names, so the last names count as the newest.
-        timed.sort_unstable();
-        let mut newest: Vec<_> = timed.into_iter().map(|Reverse((_, id))| id).collect();
+        // After a restore all have one creation time. The last names then count as the newest.
+        let name = |id: Id| natural_order(&world.object(id).name);
+        timed.sort_unstable_by(|a, b| b.0.cmp(&a.0).then_with(|| name(b.1).cmp(name(a.1))).then(b.1.cmp(&a.1)));
+        let mut newest: Vec<_> = timed.into_iter().map(|(_, id)| id).collect();
         if let Some(last) = &rule.last {
             let groups =
                 groups::split(world, newest.into_iter().filter(|id| !world.object(*id).terminating), &last.per);
@@ -76,6 +76,17 @@ impl Preserved {
             (*firmest, *until) = (hold.min(*firmest), end.max(*until));
         }
     }
+}
+
+/// A key by which `v9` comes before `v10`: a run of digits is a number, and more digits make a larger one.
+fn natural_order(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+    name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|chunk| match chunk {
+        [b'0'..=b'9', ..] => {
+            let digits = &chunk[chunk.iter().take_while(|digit| **digit == b'0').count()..];
+            (b'0', digits.len(), digits)
+        }
+        _ => (chunk[0], 0, chunk),
+    })
 }
 
 /// `preserved by spark/recent-drivers for another 6d`.

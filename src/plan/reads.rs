@@ -2,26 +2,31 @@
 
 use std::collections::BTreeSet;
 
+use super::further_reads::further_reads;
 use super::graph::{could_go, is_candidate};
 use super::links::release_queries;
-use super::{Plan, Reason};
-use crate::object::{Filter, Kind, Query, Usable, known};
-use crate::policy::{Guard, Link, Nature, PolicySet};
-use crate::snapshot::{Coverage, Snapshot};
+use super::usage::query_for_users;
+use crate::object::{Filter, Kind, Query, known};
+use crate::policy::{Link, Nature, PolicySet};
+use crate::snapshot::{Coverage, Need, Read, Snapshot};
 
 /// The next reads, in the order in which to do them. Empty once the snapshot is ready to plan on.
-pub fn next(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
-    let stages: [fn(&Snapshot, &PolicySet) -> Vec<Query>; 4] = [named, owners_and_users, searches, namespace_contents];
-    let unread = |mut queries: Vec<Query>| {
-        let mut asked = BTreeSet::new();
-        queries.retain(|query| matches!(snapshot.coverage(query), Coverage::NotRead) && asked.insert(query.clone()));
-        queries
+pub fn next(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Read> {
+    let is_open = |read: &Read| match snapshot.coverage(&read.query) {
+        Coverage::Complete => false,
+        Coverage::NotRead => true,
+        // What was skipped is asked for again once a verdict rests on it, so that its failure counts.
+        Coverage::Failed(unread) => unread.is_skipped && read.need != Need::IfAllowed,
     };
-    stages
-        .into_iter()
-        .map(|stage| unread(stage(snapshot, policies)))
-        .find(|queries| !queries.is_empty())
-        .unwrap_or_default()
+    let open = |mut reads: Vec<Read>| {
+        let mut asked = BTreeSet::new();
+        reads.retain(|read| is_open(read) && asked.insert(read.query.clone()));
+        reads
+    };
+    let stages: [fn(&Snapshot, &PolicySet) -> Vec<Query>; 3] = [named, owners_and_users, searches];
+    let granted = stages.into_iter().map(|stage| stage(snapshot, policies).into_iter().map(Read::granted).collect());
+    let first = granted.map(open).find(|reads| !reads.is_empty());
+    first.unwrap_or_else(|| open(further_reads(snapshot, policies)))
 }
 
 /// The kinds that the cascade check sees, whatever else is read.
@@ -34,7 +39,7 @@ pub(super) fn seen_kinds(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Kind>
 pub(super) fn contents(snapshot: &Snapshot, policies: &PolicySet, namespace: &str) -> Vec<Query> {
     let resources =
         snapshot.catalog.resources().filter(|r| r.namespaced && r.stored && r.kind.group() != "events.k8s.io");
-    let always = known::ALWAYS_SEEN.into_iter().chain(known::TEMPLATED).map(Kind::of);
+    let always = known::ALWAYS_SEEN.map(Kind::of);
     // A broken group may serve any kind, so that read is asked for and fails.
     let hidden = snapshot.catalog.broken_groups().map(|group| Kind::with_plural(group, "*", "*"));
     let kinds = resources.map(|resource| resource.kind.clone()).chain(always).chain(hidden);
@@ -84,7 +89,7 @@ fn in_scope(snapshot: &Snapshot, kind: &Kind) -> Vec<Query> {
     snapshot.namespaces.iter().map(|namespace| Query::new(kind, Some(namespace), Filter::All)).collect()
 }
 
-/// The run and standing kinds above what was read, and the kinds whose templates keep things in use.
+/// The run and standing kinds above what was read, and the kinds that can keep any object in use.
 fn owners_and_users(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
     let candidates = || snapshot.ids().filter(|id| is_candidate(snapshot, *id)).map(|id| snapshot.object(id));
     if candidates().next().is_none() {
@@ -100,10 +105,13 @@ fn owners_and_users(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
         Nature::Standing => anything_global || snapshot.catalog.is_namespaced(kind),
         Nature::Other => false,
     });
-    if snapshot.ids().any(|id| Usable::of(&snapshot.object(id).kind).is_some() && could_go(snapshot, id)) {
-        kinds.extend(known::TEMPLATED.map(Kind::of));
-    }
-    kinds.iter().flat_map(|kind| in_scope(snapshot, kind)).collect()
+    let at_stake: BTreeSet<_> =
+        snapshot.ids().filter(|id| could_go(snapshot, *id)).map(|id| &snapshot.object(id).kind).collect();
+    let references = at_stake.into_iter().flat_map(|kind| policies.references.holding(kind, true));
+    let (anywhere, local): (Vec<_>, Vec<_>) = references.partition(|reference| reference.crosses_namespaces);
+    kinds.extend(local.into_iter().map(|reference| snapshot.catalog.kind_named(reference.user())));
+    let anywhere = anywhere.into_iter().map(|reference| query_for_users(snapshot, reference, None));
+    kinds.iter().flat_map(|kind| in_scope(snapshot, kind)).chain(anywhere).collect()
 }
 
 /// Owners that `-n` must not hide, and Helm's records.
@@ -127,17 +135,4 @@ fn searches(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
         }
     }
     queries
-}
-
-/// A Namespace that would go stays `Undetermined` until all that is in it has been read.
-fn namespace_contents(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Query> {
-    let namespaces =
-        snapshot.ids().filter(|id| snapshot.object(*id).kind.is(known::NAMESPACE) && could_go(snapshot, *id));
-    let mut namespaces: Vec<_> = namespaces.collect();
-    if !namespaces.is_empty() {
-        let plan = Plan::make(snapshot, policies);
-        let waits = |id| plan.verdict(id).is_some_and(|verdict| verdict.reason == Reason::Held(Guard::Undetermined));
-        namespaces.retain(|namespace| plan.with_all_above(*namespace).into_iter().any(waits));
-    }
-    namespaces.into_iter().flat_map(|id| contents(snapshot, policies, &snapshot.object(id).name)).collect()
 }

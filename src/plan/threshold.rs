@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::graph::closure;
-use super::guards::{Hold, Strength};
+use super::guards::{Hold, Leaving, Strength};
 use super::{Plan, Reason, Timing, Verdict, groups, timers};
 use crate::object::{Finish, Time};
 use crate::policy::{Guard, Threshold};
@@ -85,7 +85,7 @@ impl Plan<'_> {
         if !last_resort {
             self.wanted[pass.rule].push(id);
         }
-        let mut holds = self.guards.holds(&self.world, id, pass.rule, &[]);
+        let mut holds = self.holds_against_a_threshold(id, pass.rule);
         holds.extend(self.doubt_about_timers(id).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)));
         let yields = |hold: &Hold| {
             hold.strength == Strength::Yields
@@ -122,9 +122,23 @@ impl Plan<'_> {
         self.remove(&going);
     }
 
+    /// A user that might have gone if every read had worked holds only as a doubt does.
+    fn holds_against_a_threshold(&self, id: Id, rule: usize) -> Vec<Hold> {
+        let mut holds = self.holds_now(id, rule, &[]);
+        if holds.iter().any(|hold| matches!(hold.guard, Guard::InUse | Guard::Cascade)) {
+            let might_go = |user| self.discounted.goes(user);
+            let certain = self.guards.holds(&self.world, id, rule, &[], Leaving::These(&might_go));
+            for hold in &mut holds {
+                let same = certain.iter().find(|other| other.guard == hold.guard);
+                hold.strength = same.map_or(Strength::Doubtful, |other| other.strength);
+            }
+        }
+        holds
+    }
+
     fn doubt_about_timers(&self, id: Id) -> Option<Doubt> {
         self.timings(id).into_iter().find_map(|(_, timing)| match timing {
-            Timing::Unknown(doubt) => Some(doubt),
+            Timing::Unknown(doubt) | Timing::Untimed(doubt) => Some(doubt),
             Timing::Applies(timer) => timers::held_back_by_mark(&self.world, id, &timer).err(),
             _ => None,
         })

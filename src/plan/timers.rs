@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use super::ancestry::doubt_about_owners;
 use super::graph::Ownership;
 use super::links::{Found, Links};
+use super::own_ttl;
 use super::world::World;
 use super::{Reason, Verdict};
-use crate::object::{Due, Finish, Object, Outcome, RunState, Span, Time};
-use crate::policy::{Link, OutcomeTtl, OwnerEntry, PolicySet, Trigger};
+use crate::object::{Due, Finish, Object, Outcome, RunState, Span, Time, Ttl};
+use crate::policy::{Collect, Link, OutcomeTtl, OwnerEntry, PolicySet, Trigger};
 use crate::snapshot::{Doubt, Id};
 
 /// What one collect rule makes of an object that it matches.
@@ -18,6 +19,8 @@ pub enum Timing {
     Idle(Reason, String),
     /// The rule's `owners` do not link the object.
     Unlinked,
+    /// It would count from a finish that records no time.
+    Untimed(Doubt),
     Unknown(Doubt),
 }
 
@@ -28,6 +31,8 @@ pub struct Timer {
     story: String,
     /// Those that the rule's `owners` found.
     pub(super) owners: Vec<Id>,
+    /// `deferToOwnTTL` has put it off.
+    pub is_deferred: bool,
 }
 
 impl Timing {
@@ -41,7 +46,7 @@ impl Timing {
 
 impl Timer {
     fn new(due: Due, reason: Reason, story: String) -> Self {
-        Self { due, reason, story, owners: Vec::new() }
+        Self { due, reason, story, owners: Vec::new(), is_deferred: false }
     }
 
     pub fn verdict(&self, rule: usize, now: Time) -> Verdict {
@@ -60,8 +65,11 @@ const NO_CREATION: &str = "it has no creationTimestamp to count from";
 pub fn timing(world: &World, links: &Links, id: Id, rule: usize) -> Timing {
     let (object, now) = (world.object(id), world.now);
     let timing = match &world.policies.collect[rule].trigger {
+        Trigger::AfterFinished(ttl) if let RunState::Untimed(outcome) = object.state => {
+            Ok(by_outcome(ttl, outcome, None, Reason::TtlAfterFinished, outcome.lacks_a_time()))
+        }
         Trigger::AfterFinished(ttl) => once_finished(object, |finish| {
-            by_outcome(ttl, finish.outcome, finish.at, Reason::TtlAfterFinished, finish.describe(now))
+            by_outcome(ttl, finish.outcome, Some(finish.at), Reason::TtlAfterFinished, finish.describe(now))
         }),
         Trigger::Threshold(_) => once_finished(object, |finish| {
             Timing::Idle(Reason::UnderThreshold, format!("{}; the threshold does not need it", finish.describe(now)))
@@ -79,7 +87,44 @@ pub fn timing(world: &World, links: &Links, id: Id, rule: usize) -> Timing {
         Trigger::AfterOwnerFinished { ttl, owners } => after_owners(world, links, id, ttl, owners),
         Trigger::Orphaned { min_age, owners } => orphaned(world, links, id, *min_age, owners),
     };
-    timing.unwrap_or_else(Timing::Unknown)
+    let rule = &world.policies.collect[rule];
+    match timing {
+        Ok(Timing::Applies(timer)) if rule.defers_to_own_ttl => deferred(world, id, rule, timer),
+        Ok(timing) => timing,
+        Err(doubt) => Timing::Unknown(doubt),
+    }
+}
+
+/// The timer, put off until the time that the object or a run above it asks for.
+fn deferred(world: &World, id: Id, rule: &Collect, timer: Timer) -> Timing {
+    Timing::Applies(match own_ttl::latest_request(world, id, &timer.owners, rule) {
+        Err(doubt) if timer.due.reached(world.now) => return Timing::Unknown(doubt),
+        Ok(Some(request)) if request.until > timer.due => {
+            let asks = if request.until.reached(world.now) { "has run out" } else { "asks for longer" };
+            let story = format!("{}, and {} {asks}", timer.story, request.source);
+            Timer { due: request.until, story, is_deferred: true, ..timer }
+        }
+        _ => timer,
+    })
+}
+
+/// The first cause for which the object cannot be judged. `deciding` is the rule of the timer that would decide.
+pub fn doubt<'t>(
+    policies: &PolicySet,
+    timings: &'t [(usize, Timing)],
+    deciding: Option<usize>,
+) -> Option<(usize, &'t Doubt)> {
+    timings.iter().find_map(|(index, timing)| {
+        let rule = &policies.collect[*index];
+        // Whatever the missing time was, a threshold or a rule of lower priority could not overrule that timer.
+        let overruled =
+            |winner: usize| rule.trigger.threshold().is_some() || rule.priority < policies.collect[winner].priority;
+        match timing {
+            Timing::Untimed(_) if deciding.is_some_and(overruled) => None,
+            Timing::Untimed(doubt) | Timing::Unknown(doubt) => Some((*index, doubt)),
+            _ => None,
+        }
+    })
 }
 
 /// The highest priority, then the latest due time, then the first name. Rules are sorted by name.
@@ -117,15 +162,18 @@ fn created(object: &Object) -> Result<Time, Doubt> {
 fn once_finished(object: &Object, then: impl FnOnce(Finish) -> Timing) -> Result<Timing, Doubt> {
     match &object.state {
         RunState::Finished(finish) => Ok(then(*finish)),
+        RunState::Untimed(outcome) => Ok(Timing::Untimed(outcome.lacks_a_time().into())),
         RunState::Unknown(doubt) => Err(doubt.clone()),
         RunState::Unfinished | RunState::NotARun => Ok(Timing::Idle(Reason::NotFinished, "it has not finished".into())),
     }
 }
 
-fn by_outcome(ttl: &OutcomeTtl, outcome: Outcome, from: Time, reason: Reason, story: String) -> Timing {
-    match ttl.of(outcome) {
-        Some(ttl) => Timing::Applies(Timer::new(ttl.after(from), reason, story)),
-        None => Timing::Idle(Reason::NoRule, format!("{story}; the rule has no TTL for that outcome")),
+fn by_outcome(ttl: &OutcomeTtl, outcome: Outcome, from: Option<Time>, reason: Reason, story: String) -> Timing {
+    match (ttl.of(outcome), from) {
+        (Some(ttl), Some(from)) => Timing::Applies(Timer::new(ttl.after(from), reason, story)),
+        (Some(Ttl::Never), None) => Timing::Applies(Timer::new(Due::Never, reason, story)),
+        (Some(_), None) => Timing::Untimed(story.into()),
+        (None, _) => Timing::Idle(Reason::NoRule, format!("{story}; the rule has no TTL for that outcome")),
     }
 }
 
@@ -143,6 +191,7 @@ fn expiry(object: &Object, now: Time) -> Result<Option<Timer>, Doubt> {
         (None, RunState::Unfinished) => {
             Ok(Some(Timer::new(Due::Never, Reason::NotFinished, "its kube-gc/ttl counts from its finish".into())))
         }
+        (None, RunState::Untimed(outcome)) => Err(outcome.lacks_a_time().into()),
         (None, RunState::Unknown(doubt)) => Err(doubt.clone()),
         (None, _) => Err(NO_CREATION.into()),
     }
@@ -171,8 +220,9 @@ fn after_owners(
         Ending::Ended { outcome, last, finish } => {
             let story = format!("its owner {} {}", world.object(last).short(), finish.describe(world.now));
             let from = world.object(id).created.map_or(finish.at, |created| created.max(finish.at));
-            by_outcome(ttl, outcome, from, Reason::TtlAfterOwnerFinished, story)
+            by_outcome(ttl, outcome, Some(from), Reason::TtlAfterOwnerFinished, story)
         }
+        Ending::Untimed { outcome, story } => by_outcome(ttl, outcome, None, Reason::TtlAfterOwnerFinished, story),
     };
     Ok(match timing {
         Timing::Applies(timer) => Timing::Applies(Timer { owners, ..timer }),
@@ -183,6 +233,7 @@ fn after_owners(
 enum Ending {
     Waiting(String),
     Ended { outcome: Outcome, last: Id, finish: Finish },
+    Untimed { outcome: Outcome, story: String },
 }
 
 /// Of the owners that were found, and of everything else in the object's ownerReferences.
@@ -201,15 +252,27 @@ fn owners_end(world: &World, id: Id, found: &[Id]) -> Result<Ending, Doubt> {
         return Ok(Ending::Waiting(format!("its owner {} has not finished", world.object(*run).short())));
     }
     doubt_about_owners(world, id).map_or(Ok(()), Err)?;
-    let finish = |run: &Id| match &world.object(*run).state {
-        RunState::Finished(finish) => Ok((*run, *finish)),
+    let outcome_of = |run: &Id| match &world.object(*run).state {
         RunState::Unknown(cause) => Err(format!("its owner {} cannot be judged: {cause}", world.object(*run).short())),
-        _ => Err(format!("its owner {} has no lifecycle", world.object(*run).short())),
+        state => state.outcome().ok_or_else(|| format!("its owner {} has no lifecycle", world.object(*run).short())),
     };
-    let finishes = runs.iter().map(finish).collect::<Result<Vec<_>, _>>()?;
-    let &(last, finish) = finishes.iter().max_by_key(|(run, finish)| (finish.at, *run)).ok_or("it has no owner")?;
-    let alike = finishes.iter().all(|(_, other)| other.outcome == finish.outcome);
-    Ok(Ending::Ended { outcome: if alike { finish.outcome } else { Outcome::Failed }, last, finish })
+    let outcomes = runs.iter().map(outcome_of).collect::<Result<Vec<_>, _>>()?;
+    let outcome = outcomes.into_iter().reduce(|one, other| if one == other { one } else { Outcome::Failed });
+    let outcome = outcome.ok_or("it has no owner")?;
+    let finishes: Result<Vec<_>, Id> =
+        runs.iter().map(|run| Ok((*run, world.object(*run).state.finish().ok_or(*run)?))).collect();
+    Ok(match finishes {
+        Err(untimed) => {
+            let story =
+                format!("its owner {} has finished, but records no time for that", world.object(untimed).short());
+            Ending::Untimed { outcome, story }
+        }
+        Ok(finishes) => {
+            let latest = finishes.into_iter().max_by_key(|(run, finish)| (finish.at, *run));
+            let (last, finish) = latest.ok_or("it has no owner")?;
+            Ending::Ended { outcome, last, finish }
+        }
+    })
 }
 
 fn orphaned(world: &World, links: &Links, id: Id, min_age: Span, entries: &[OwnerEntry]) -> Result<Timing, Doubt> {

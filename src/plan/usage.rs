@@ -1,105 +1,201 @@
-//! Which Secrets, ConfigMaps, claims, ServiceAccounts and Services are in use, and by what.
+//! Which objects are in use, and by what.
 
 use std::collections::HashMap;
 
 use super::graph::could_go;
 use super::world::World;
-use crate::object::{Filter, Kind, Label, Object, Query, Usable, Usage, known};
-use crate::snapshot::{Doubt, Id};
+use crate::object::{Filter, Kind, Label, Location, Object, Query, Use};
+use crate::policy::{Reading, Reference};
+use crate::snapshot::{Doubt, Id, Snapshot};
 
+#[derive(Default)]
 pub struct Users {
-    users: HashMap<Id, Vec<Id>>,
-    /// Services with one selector share the users of the first.
-    same_as: HashMap<Id, Id>,
+    /// Those that name the object.
+    referrers: HashMap<Id, Vec<Id>>,
+    /// The live pods that a Service selects.
+    selected: HashMap<Id, Vec<Id>>,
+    /// Services with one selector share the pods of the first.
+    selects_as: HashMap<Id, Id>,
     /// Where something that could not be read may be a user.
     pub doubts: HashMap<Id, Doubt>,
 }
 
+/// The objects of one kind that are at stake, by namespace and name. Each is also under the
+/// namespace `None`, for a referrer that does not say where to look.
+#[derive(Default)]
+struct ByName<'a> {
+    exactly: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+    /// `data-db-0` is here as `data-db`.
+    without_ordinal: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+}
+
 impl Users {
     pub fn new(world: &World) -> Self {
-        let usable = |object: &Object| Usable::of(&object.kind).is_some() || object.kind.is(known::SERVICE);
-        let at_stake = |id: &Id| could_go(world.snapshot, *id) || world.graph.container(*id).is_some();
-        let used: Vec<_> = world.snapshot.ids().filter(|id| usable(world.object(*id))).filter(at_stake).collect();
-        let mut users = Self { users: HashMap::new(), same_as: HashMap::new(), doubts: doubts(world, &used) };
-        users.find_references(world, &used);
+        let snapshot = world.snapshot;
+        let mut can_be_used = HashMap::new();
+        let mut at_stake = |id: &Id| {
+            let kind = &world.object(*id).kind;
+            *can_be_used.entry(kind).or_insert_with(|| world.policies.references.holding(kind, false).next().is_some())
+                && (could_go(snapshot, *id) || world.graph.container(*id).is_some())
+        };
+        let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
+        let mut users = Self { doubts: doubts(world, &used), ..Self::default() };
+        users.find_referrers(world, &used);
+        users.find_named_users(world, &used);
         users.find_selections(world, &used);
         users
     }
 
-    pub fn of(&self, id: Id) -> &[Id] {
-        self.users.get(self.same_as.get(&id).unwrap_or(&id)).map_or(&[], Vec::as_slice)
+    /// A user can come more than once.
+    pub fn of(&self, id: Id) -> impl Iterator<Item = Id> {
+        let selected = self.selected.get(self.selects_as.get(&id).unwrap_or(&id));
+        self.referrers.get(&id).into_iter().chain(selected).flatten().copied()
     }
 
-    fn find_references(&mut self, world: &World, used: &[Id]) {
-        let mut wanted = HashMap::<_, Vec<Id>>::new();
+    pub fn has_any(&self, id: Id) -> bool {
+        self.of(id).next().is_some()
+    }
+
+    fn find_referrers(&mut self, world: &World, used: &[Id]) {
+        let mut by_kind = HashMap::<&Kind, ByName>::new();
         for &id in used {
-            let object = world.object(id);
-            let Some(what) = Usable::of(&object.kind) else { continue };
-            wanted.entry((object.namespace(), what, &*object.name)).or_default().push(id);
-            let ordinal = |text: &str| !text.is_empty() && text.bytes().all(|b| b.is_ascii_digit());
-            if let Some((series, _)) =
-                object.name.rsplit_once('-').filter(|(_, end)| what == Usable::Claim && ordinal(end))
-            {
-                wanted.entry((object.namespace(), Usable::ClaimSeries, series)).or_default().push(id);
+            by_kind.entry(&world.object(id).kind).or_default().add(world.object(id), id);
+        }
+        let references = &world.policies.references.all;
+        let targets = references.iter().map(|reference| {
+            let kind = world.snapshot.catalog.kind_named(&reference.to);
+            Some((by_kind.get(&kind).filter(|_| !reference.is_reversed)?, world.snapshot.catalog.is_namespaced(&kind)))
+        });
+        let targets: Vec<_> = targets.collect();
+        for user in world.snapshot.ids() {
+            let referrer = world.object(user);
+            for used in &referrer.usage.uses {
+                let (Some((by_name, is_namespaced)), reference) =
+                    (targets[used.reference], &references[used.reference])
+                else {
+                    continue;
+                };
+                let named = by_name.find(reference, namespace_of(used, referrer).filter(|_| is_namespaced), &used.name);
+                for id in named.filter(|id| *id != user && holds(reference, world.object(*id))) {
+                    self.referrers.entry(id).or_default().push(user);
+                }
             }
         }
-        for user in world.snapshot.ids() {
-            let object = world.object(user);
-            let Usage::Uses(uses) = &object.usage else { continue };
-            for id in uses.iter().filter_map(|used| wanted.get(&(object.namespace(), used.what, &*used.name))).flatten()
-            {
-                self.users.entry(*id).or_default().push(user);
+    }
+
+    /// A token Secret names the ServiceAccount that uses it.
+    fn find_named_users(&mut self, world: &World, used: &[Id]) {
+        for &id in used {
+            let object = world.object(id);
+            for named in &object.usage.uses {
+                let reference = &world.policies.references.all[named.reference];
+                if reference.is_reversed
+                    && holds(reference, object)
+                    && let Some(user) =
+                        world.snapshot.find(reference.to.guess(), namespace_of(named, object), &named.name)
+                {
+                    self.referrers.entry(id).or_default().push(user);
+                }
             }
         }
     }
 
     /// Each Service waits under the rarest label of its selector, so a pod meets few that it does not fit.
     fn find_selections(&mut self, world: &World, used: &[Id]) {
-        let selector = |id: Id| match &world.object(id).usage {
-            Usage::Selects(labels) => labels.as_slice(),
-            _ => &[],
-        };
+        let selector = |id: Id| &world.object(id).usage.selects[..];
         let mut frequency = HashMap::<&Label, usize>::new();
         used.iter().flat_map(|id| selector(*id)).for_each(|label| *frequency.entry(label).or_default() += 1);
         let (mut waiting, mut first_with) = (HashMap::<_, Vec<Id>>::new(), HashMap::new());
         for &id in used.iter().filter(|id| !selector(**id).is_empty()) {
             let first = *first_with.entry((world.object(id).namespace(), selector(id))).or_insert(id);
             if first != id {
-                self.same_as.insert(id, first);
+                self.selects_as.insert(id, first);
             } else if let Some(rarest) = selector(id).iter().min_by_key(|label| frequency.get(label)) {
                 waiting.entry((world.object(id).namespace(), rarest)).or_default().push(id);
             }
         }
-        for user in world.snapshot.ids() {
+        for user in world.snapshot.ids().filter(|id| world.object(*id).usage.is_live_pod) {
             let pod = world.object(user);
-            if pod.kind.is(known::POD) && pod.usage != Usage::None {
-                let labels = pod.labels.as_slice();
-                let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
-                for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label)))
-                {
-                    self.users.entry(*service).or_default().push(user);
-                }
+            let labels = pod.labels.as_slice();
+            let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
+            for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label))) {
+                self.selected.entry(*service).or_default().push(user);
             }
         }
     }
 }
 
+impl<'a> ByName<'a> {
+    fn add(&mut self, object: &'a Object, id: Id) {
+        let is_ordinal = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let series = object.name.rsplit_once('-').filter(|(_, end)| is_ordinal(end));
+        for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
+            self.exactly.entry((namespace, &object.name)).or_default().push(id);
+        }
+        if let Some((series, _)) = series {
+            self.without_ordinal.entry((object.namespace(), series)).or_default().push(id);
+        }
+    }
+
+    fn find(&self, reference: &Reference, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = Id> {
+        let index = if reference.reading == Reading::ClaimTemplate { &self.without_ordinal } else { &self.exactly };
+        let is_words = reference.reading == Reading::Words;
+        let names = name.split(move |c| is_words && c == ' ');
+        names.filter_map(move |name| index.get(&(namespace, name))).flatten().copied()
+    }
+}
+
+fn holds(reference: &Reference, used: &Object) -> bool {
+    reference.holds_owned || used.owners.is_empty()
+}
+
+/// `None` is any namespace.
+fn namespace_of<'a>(used: &'a Use, referrer: &'a Object) -> Option<&'a str> {
+    match &used.location {
+        Location::Beside => referrer.namespace(),
+        Location::In(namespace) => Some(namespace),
+        Location::Anywhere => None,
+    }
+}
+
+/// The list that shows every user, by this reference, of an object in the namespace.
+pub fn query_for_users(snapshot: &Snapshot, reference: &Reference, namespace: Option<&str>) -> Query {
+    let kind = snapshot.catalog.kind_named(reference.user());
+    let is_local = !reference.crosses_namespaces && snapshot.catalog.is_namespaced(&kind);
+    Query::new(&kind, namespace.filter(|_| is_local), Filter::All)
+}
+
+/// The lists that must be complete before it is sure that nothing uses the object.
+pub fn queries_for_users(world: &World, object: &Object) -> Vec<Query> {
+    let references = world.policies.references.holding(&object.kind, !object.owners.is_empty());
+    references.map(|reference| query_for_users(world.snapshot, reference, object.namespace())).collect()
+}
+
+/// Objects that agree in this have the same kinds of user, in the same places.
+pub fn peers(object: &Object) -> (Option<&str>, &Kind, bool) {
+    (object.namespace(), &object.kind, object.owners.is_empty())
+}
+
 fn doubts(world: &World, used: &[Id]) -> HashMap<Id, Doubt> {
     let snapshot = world.snapshot;
-    let in_namespace = |namespace: &str, is_service: bool| {
-        let templated = [known::JOB].into_iter().chain(known::TEMPLATED).filter(|_| !is_service);
-        let mut kinds = [known::POD].into_iter().chain(templated);
-        let unread = kinds
-            .find_map(|kind| snapshot.certain_of(&Query::new(&Kind::of(kind), Some(namespace), Filter::All)).err());
-        unread.or_else(|| {
-            let user = snapshot.inside(namespace).find(|id| snapshot.object(*id).usage == Usage::Unknown)?;
-            Some(format!("{} is malformed, and may use it", snapshot.object(user).short()).into())
-        })
+    let mut unclear = HashMap::<(&Kind, Option<&str>), Doubt>::new();
+    for object in snapshot.ids().map(|id| snapshot.object(id)) {
+        if let Some(cause) = object.usage.may_use_anything {
+            for namespace in [None, object.namespace()] {
+                let doubt = || format!("{} {cause}, and may use it", object.short()).into();
+                unclear.entry((&object.kind, namespace)).or_insert_with(doubt);
+            }
+        }
+    }
+    let doubt_about = |object: &Object| {
+        let queries = queries_for_users(world, object);
+        let unread = queries.iter().find_map(|query| snapshot.certain_of(query).err());
+        unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
     };
-    let mut known_doubts = HashMap::<_, Option<Doubt>>::new();
+    let mut known = HashMap::new();
     let doubt = |&id: &Id| {
-        let key = (world.object(id).namespace()?, world.object(id).kind.is(known::SERVICE));
-        Some((id, known_doubts.entry(key).or_insert_with(|| in_namespace(key.0, key.1)).clone()?))
+        let object = world.object(id);
+        Some((id, known.entry(peers(object)).or_insert_with(|| doubt_about(object)).clone()?))
     };
     used.iter().filter_map(doubt).collect()
 }

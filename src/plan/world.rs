@@ -1,10 +1,11 @@
 //! A snapshot and the policies, with the look-ups that every step of planning shares.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::graph::Graph;
+use super::own_ttl;
 use crate::object::{Object, RunState, Time, known};
-use crate::policy::{Matcher, PolicySet, Propagation, Scope};
+use crate::policy::{Matcher, PolicySet, Propagation, Scope, Trigger};
 use crate::snapshot::{Doubt, Id, Snapshot, Target};
 
 pub struct World<'a> {
@@ -13,6 +14,7 @@ pub struct World<'a> {
     pub now: Time,
     pub graph: Graph,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
+    asking_for_a_time: HashSet<Id>,
 }
 
 impl<'a> World<'a> {
@@ -21,7 +23,14 @@ impl<'a> World<'a> {
         for home in snapshot.ids().filter_map(|id| snapshot.object(id).home()) {
             namespaces.entry(home).or_insert_with(|| snapshot.namespace(home));
         }
-        Self { snapshot, policies, now: snapshot.now, graph: Graph::new(snapshot, policies), namespaces }
+        let graph = Graph::new(snapshot, policies);
+        let asking_for_a_time = own_ttl::affected(snapshot, &graph);
+        Self { snapshot, policies, now: snapshot.now, graph, namespaces, asking_for_a_time }
+    }
+
+    /// Whether the object, or a run above it, has a TTL field or another cleaner's mark.
+    pub fn asks_for_a_time(&self, id: Id) -> bool {
+        self.asking_for_a_time.contains(&id)
     }
 
     pub fn object(&self, id: Id) -> &'a Object {
@@ -75,7 +84,7 @@ impl<'a> World<'a> {
         let outcome = match (matcher.outcome, &object.state) {
             (None, _) => Ok(true),
             (Some(_), RunState::Unknown(doubt)) => Err(doubt.clone()),
-            (Some(wanted), state) => Ok(state.finish().is_some_and(|finish| wanted.includes(finish.outcome))),
+            (Some(wanted), state) => Ok(state.outcome().is_some_and(|actual| wanted.includes(actual))),
         };
         match (self.selected(object, scope), outcome) {
             (Ok(false), _) | (_, Ok(false)) => Ok(false),
@@ -86,6 +95,19 @@ impl<'a> World<'a> {
     /// An explicit Background or Foreground would strip an `orphan` finalizer, so that wins.
     pub fn propagation(&self, id: Id, rule: usize) -> Propagation {
         if self.object(id).has_orphan_finalizer { Propagation::Orphan } else { self.policies.collect[rule].propagation }
+    }
+
+    /// Whether it goes although a kind that may stand between it and something that must stay is forbidden.
+    /// No printed role grants such a kind, and the default set and the post-delete hook must work under theirs.
+    pub fn may_go_unchecked(&self, id: Id, rule: usize) -> bool {
+        let (kind, rule) = (&self.object(id).kind, &self.policies.collect[rule]);
+        let is_like_the_hook =
+            matches!(rule.trigger, Trigger::Orphaned { .. }) && rule.matcher.literal_names().is_some();
+        kind.is(known::POD)
+            || kind.is(known::JOB)
+            || self.policies.lifecycles.builtin_name(kind).is_some()
+            || (!kind.is_custom() && rule.in_default_set && rule.trigger.follows_owner_references())
+            || (!kind.is_custom() && is_like_the_hook)
     }
 
     /// Whether deleting it takes what is below it. A Namespace is emptied whatever the policy.

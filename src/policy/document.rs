@@ -2,13 +2,16 @@
 
 use serde_json::{Value as Json, json};
 
-use super::Selector;
 use super::expression::Expression;
 use super::form::{Each, Form, NonEmpty, Pairs, section, words};
 use super::globs::Globs;
+use super::main_container::ContainerChoice;
+use super::paths::Paths;
 use super::problem::Notes;
 use super::rule::{Ignorable, OutcomeTtl, Per, Place, Propagation};
-use super::scalars::{ApiVersion, ConditionStatus, Count, FieldPath, LabelKey, Name};
+use super::scalars::{ApiVersion, ConditionStatus, Count, LabelKey, Name};
+use super::time_source::TimeSource;
+use super::{Matcher, Selector};
 use crate::object::{KindName, Outcome, Span, Ttl};
 use crate::yaml::{Node, Value};
 
@@ -45,6 +48,17 @@ section!(SpecSection {
     preserve = "preserve": Each<PreserveSection>,
     /// What "finished" means for a kind.
     lifecycles = "lifecycles": Each<LifecycleSection>,
+    /// Fields that name another object, and so keep it in use. They serve all policies.
+    references = "references": Each<ReferenceSection>,
+});
+
+section!(ReferenceSection {
+    /// The kind that refers, with its group.
+    from = "from" required: KindName,
+    /// The kind that is referred to.
+    to = "to" required: KindName,
+    /// A path or several, with [] for every item. Each leads to a name, or to a map with a name.
+    paths = "at" required: Paths,
 });
 
 section!(ScopeSection {
@@ -92,6 +106,8 @@ section!(CollectSection {
     expiry_marks = "expiryMarks": bool,
     /// Trigger: delete the oldest while too many have finished.
     threshold = "threshold": ThresholdSection,
+    /// Wait for the time that the object, or a run above it, asks for by a TTL field or another cleaner's mark.
+    defer = "deferToOwnTTL": bool,
     /// What may own the object, and how the two are linked.
     owners = "owners": Each<OwnerSection>,
     /// Of the timers that apply to an object, the highest priority decides. The default is 0.
@@ -164,14 +180,14 @@ section!(LifecycleSection {
     succeeded = "succeeded": EndingSection,
     /// When it has failed. This wins if both hold.
     failed = "failed": EndingSection,
-    /// The field that holds the finish time. Without it, the condition's time is used.
-    finished_at = "finishedAt": FieldPath,
+    /// Where the finish time is. The first source that is present counts, or else the condition's time.
+    finished_at = "finishedAt": NonEmpty<TimeSource>,
     /// The kind never finishes, and does not hold on to its finished pods.
     standing = "standing": bool,
     /// For Pod: which pods.
     selector = "selector": Selector,
     /// For Pod: with restartPolicy Never, this container's exit ends the run.
-    main_container = "mainContainer": Name,
+    main_container = "mainContainer": ContainerChoice,
 });
 
 section!(EndingSection {
@@ -191,6 +207,20 @@ section!(OutcomesSection {
     /// The TTL after an eviction. The default is that of failed.
     evicted = "evicted": Ttl,
 });
+
+impl MatchSection {
+    pub fn into_matcher(self) -> Option<Matcher> {
+        Some(Matcher {
+            kinds: self.kinds.value?.0,
+            selector: self.selector.value,
+            names: self.names.value,
+            exclude_names: self.exclude_names.value.unwrap_or_default(),
+            owner_kinds: self.owner_kinds.value,
+            outcome: self.outcome.value,
+            condition: self.condition.value,
+        })
+    }
+}
 
 impl Form for OutcomeTtl {
     fn read(node: &Node, notes: &mut Notes) -> Option<Self> {

@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use serde_json::Value as Json;
-
 use super::document::{EndingSection, LifecycleSection};
 use super::expression::{Expression, Failure};
-use super::form::{Each, Field, Form, section};
+use super::form::{Each, Field, section};
+use super::main_container::MainContainer;
 use super::problem::{Notes, Problems};
-use super::scalars::FieldPath;
-use super::{Scope, Selector, Source, Subject, sources};
+use super::time_source::{Reading, TimeSource};
+use super::{Scope, Subject, builtin_data};
 use crate::object::wire::{Conditions, part};
 use crate::object::{Clock, Kind, KindName, Outcome, RunState, Time, job, known, pod};
 
@@ -30,13 +29,6 @@ pub struct Lifecycles {
     pub main_containers: Vec<MainContainer>,
 }
 
-/// A lifecycle for Pod. It holds only in its policy's namespaces.
-pub struct MainContainer {
-    pub scope: Arc<Scope>,
-    pub selector: Option<Selector>,
-    pub container: String,
-}
-
 #[derive(PartialEq)]
 enum Lifecycle {
     Standing,
@@ -47,7 +39,7 @@ enum Lifecycle {
 struct Endings {
     succeeded: Option<Ending>,
     failed: Option<Ending>,
-    finished_at: Option<FieldPath>,
+    finished_at: Vec<TimeSource>,
 }
 
 /// Both must hold, where both are given.
@@ -64,16 +56,13 @@ section!(BuiltinFile {
 
 impl Lifecycles {
     pub(super) fn builtin(problems: &mut Problems) -> Self {
-        let source = Source { name: "builtin:lifecycles".into(), text: include_str!("lifecycles.yaml").into() };
-        let mut notes = Notes { source: &source, problems };
-        let mut all = Self::default();
-        for document in sources::documents(&mut notes) {
-            let sections = BuiltinFile::read(&document, &mut notes).and_then(|file| file.lifecycles.value);
-            for section in sections.into_iter().flat_map(|each| each.0) {
-                all.declare(section, &Arc::default(), &mut notes);
+        builtin_data::read("lifecycles", include_str!("lifecycles.yaml"), problems, |file: BuiltinFile, notes| {
+            let mut all = Self::default();
+            for section in file.lifecycles.value?.0 {
+                all.declare(section, &Arc::default(), notes);
             }
-        }
-        Self { builtin: all.declared, ..Self::default() }
+            Some(Self { builtin: all.declared, ..Self::default() })
+        })
     }
 
     pub(super) fn declare(&mut self, section: LifecycleSection, scope: &Arc<Scope>, notes: &mut Notes) -> Option<()> {
@@ -86,7 +75,7 @@ impl Lifecycles {
                 return notes
                     .refuse(at, "a lifecycle for Pod needs mainContainer, and takes only a selector beside it");
             }
-            let container = main_container.value?.0;
+            let container = main_container.value?;
             self.main_containers.push(MainContainer { scope: scope.clone(), selector: selector.value, container });
             return Some(());
         }
@@ -103,7 +92,8 @@ impl Lifecycles {
                 notes.add(at, "a lifecycle needs succeeded or failed, or else standing: true");
             }
             let (succeeded, failed) = (ending(succeeded, notes), ending(failed, notes));
-            Lifecycle::Run(Box::new(Endings { succeeded, failed, finished_at: finished_at.value }))
+            let finished_at = finished_at.value.map(|sources| sources.0).unwrap_or_default();
+            Lifecycle::Run(Box::new(Endings { succeeded, failed, finished_at }))
         };
         match self.declared.iter().find(|(name, _)| name.same(&kind)) {
             Some((_, earlier)) if *earlier == lifecycle => {}
@@ -129,10 +119,16 @@ impl Lifecycles {
         }
     }
 
-    /// The kind's `finishedAt`.
-    pub fn finish_field(&self, kind: &Kind) -> Option<String> {
-        let Lifecycle::Run(endings) = self.find(kind)? else { return None };
-        Some(endings.finished_at.as_ref()?.0.join("."))
+    /// The entry of the kind's `finishedAt` that a finish time came from, if it did.
+    pub fn finish_source(&self, kind: &Kind, clock: Clock) -> Option<String> {
+        let (Lifecycle::Run(endings), Clock::Source(index)) = (self.find(kind)?, clock) else { return None };
+        endings.finished_at.get(usize::from(index)).map(ToString::to_string)
+    }
+
+    /// Whether a policy has given the kind another lifecycle than the one that kube-gc has for it.
+    pub(super) fn is_replaced(&self, name: &KindName) -> bool {
+        let builtin = self.builtin.iter().find(|(other, _)| other.same(name));
+        builtin.map_or(name.guess().is(known::JOB), |(_, builtin)| Some(builtin) != self.find(name.guess()))
     }
 
     /// The kind as the built-in lifecycles spell it, if it is among them.
@@ -177,9 +173,8 @@ impl Ending {
     fn reached(&self, subject: &Subject) -> serde_json::Result<Reached> {
         let mut time = None;
         if let Some((kind, wanted)) = &self.condition {
-            // Some controllers append, so the last entry of a type is the current one.
             let status: Conditions = part(subject.envelope.status)?;
-            match status.conditions.iter().rfind(|condition| *condition.kind == **kind) {
+            match status.current(kind) {
                 Some(condition) if *condition.status == **wanted => time = condition.last_transition_time.0,
                 _ => return Ok(Reached::No),
             }
@@ -212,13 +207,18 @@ impl Endings {
         outcome: Outcome,
         condition_time: Option<Time>,
     ) -> serde_json::Result<RunState> {
-        let field = self.finished_at.as_ref().map_or(Ok(Json::Null), |path| subject.field(&path.0))?;
-        let field_time = match field.as_str().map(str::parse::<Time>) {
-            _ if field.is_null() || field == "" => None,
-            Some(Ok(time)) => time.if_usable(),
-            _ => return Ok(RunState::Unknown("its lifecycle's finishedAt field does not hold a time".into())),
-        };
-        let time = field_time.map(|time| (time, Clock::Field)).or(condition_time.map(|time| (time, Clock::Condition)));
+        let mut time = condition_time.map(|time| (time, Clock::Condition));
+        for (source, index) in self.finished_at.iter().zip(0..=u8::MAX) {
+            match source.read(subject)? {
+                Reading::Absent => continue,
+                Reading::At(at) => time = Some((at, Clock::Source(index))),
+                Reading::Unreadable => {
+                    let cause = format!("{source}, which its lifecycle gives as finishedAt, does not hold a time");
+                    return Ok(RunState::Unknown(cause.into()));
+                }
+            }
+            break;
+        }
         Ok(RunState::finished(outcome, time, subject.envelope.metadata.creation_timestamp.0))
     }
 }

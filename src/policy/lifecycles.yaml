@@ -8,7 +8,8 @@ lifecycles:
       where: object.status.applicationState.state == "COMPLETED"
     failed:
       where: object.status.applicationState.state == "FAILED"
-    finishedAt: status.terminationTime
+    # After a failed submission, version 1 of the operator records only the second.
+    finishedAt: [status.terminationTime, status.lastSubmissionAttemptTime]
 
   # Apache's Spark operator. Succeeded and Failed can lead to a restart; only the two states below
   # are final, and they do not say how it ended. The last state before them does. The history is a
@@ -54,9 +55,13 @@ lifecycles:
     succeeded: {condition: Succeeded}
     failed: {condition: Failed}
     finishedAt: status.completionTime
+  # The training operator (v1) stops at Failed. mpi-operator (v2beta1) also sets Failed when one
+  # worker is evicted, and goes on until it sets completionTime.
   - kind: MPIJob.kubeflow.org
     succeeded: {condition: Succeeded}
-    failed: {condition: Failed}
+    failed:
+      condition: Failed
+      where: object.apiVersion == "kubeflow.org/v1" || has(object.status.completionTime)
     finishedAt: status.completionTime
 
   # Kubeflow Trainer: a TrainJob owns a JobSet, which owns Jobs.

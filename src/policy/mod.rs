@@ -1,5 +1,6 @@
 //! Policies: from YAML to types that cannot be wrong, and the matching of objects against them.
 
+mod builtin_data;
 mod compile;
 mod document;
 mod expression;
@@ -7,22 +8,29 @@ mod form;
 mod globs;
 mod lifecycle;
 mod lint;
+mod main_container;
 mod matcher;
+mod paths;
 mod problem;
 #[cfg(test)]
 mod properties;
+mod recreators;
+mod references;
+mod retention;
 mod rule;
 mod scalars;
 mod selector;
 mod sources;
 mod subject;
 mod test_file;
+mod time_source;
 
 use std::collections::BTreeSet;
 
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
 pub use problem::{Problem, Problems};
+pub use references::{Reading, Reference, References, Referrer};
 pub use rule::{
     Collect, Guard, Ignorable, Link, OutcomeTtl, OwnerEntry, Per, Place, Preserve, Propagation, Scope, Threshold,
     Trigger,
@@ -32,15 +40,23 @@ pub use sources::Source;
 pub use subject::Subject;
 pub use test_file::{ObjectName, PolicyTest};
 
-use crate::object::{KindName, known};
+use self::recreators::Recreators;
+use self::retention::Retentions;
+use crate::object::{Kind, KindName, known};
 
 /// Every loaded policy. Rules are sorted by name, so the order of files and rules changes nothing.
 #[derive(Default)]
 pub struct PolicySet {
-    pub policy_count: usize,
+    /// The names of the policies, sorted.
+    pub names: Vec<String>,
     pub collect: Vec<Collect>,
     pub preserve: Vec<Preserve>,
     pub lifecycles: Lifecycles,
+    /// Only those that can matter to these rules.
+    pub references: References,
+    pub recreators: Recreators,
+    /// Empty unless some rule has `deferToOwnTTL`.
+    pub retentions: Retentions,
 }
 
 /// A set of policies with no mistakes, and the doubts about rules that can never fire.
@@ -92,12 +108,21 @@ impl PolicySet {
         self.named_kinds().any(|name| name.guess().is(kind))
     }
 
+    /// Whether some rule can take an object of the kind that has no owner, and must ask whether it is in use.
+    pub fn may_take_unowned(&self, kind: &Kind) -> bool {
+        let takes = |rule: &Collect| rule.matcher.kinds.iter().any(|name| name.same_as_kind(kind));
+        self.collect.iter().any(|rule| takes(rule) && rule.asks_about_unowned())
+    }
+
     /// Whether a verdict in one namespace can depend on what is counted in another, or on a cluster-scoped owner.
     pub fn looks_beyond_a_namespace(&self) -> bool {
-        let global = |name: &KindName| {
-            name.guess().namespaced() != Some(true) && self.lifecycles.builtin_name(name.guess()).is_none()
-        };
-        self.groupings().any(|per| per.iter().all(|per| *per == Per::Outcome)) || self.collected_kinds().any(global)
+        self.groupings().any(|per| per.iter().all(|per| *per == Per::Outcome))
+            || self.collected_kinds().any(|name| self.may_be_cluster_scoped(name.guess()))
+    }
+
+    /// As far as can be told without a cluster. Every custom kind with a built-in lifecycle is namespaced.
+    pub fn may_be_cluster_scoped(&self, kind: &Kind) -> bool {
+        kind.namespaced().map_or_else(|| self.lifecycles.builtin_name(kind).is_none(), |namespaced| !namespaced)
     }
 
     /// The `per` of each threshold and each `last`.

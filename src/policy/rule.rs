@@ -27,6 +27,9 @@ pub struct Collect {
     pub ignored_guards: Vec<Ignorable>,
     pub propagation: Propagation,
     pub archive: bool,
+    pub defers_to_own_ttl: bool,
+    /// Its policy has the name of one in the default set, as an edited copy has too.
+    pub in_default_set: bool,
 }
 
 pub struct Preserve {
@@ -147,6 +150,12 @@ impl Collect {
     pub fn ignores(&self, guard: Ignorable) -> bool {
         self.ignored_guards.contains(&guard)
     }
+
+    /// It can take an object with no owner, and heeds `InUse`.
+    pub fn asks_about_unowned(&self) -> bool {
+        let needs_an_owner = !self.matcher.owner_kinds().is_empty() || self.trigger.follows_owner_references();
+        !needs_an_owner && !self.ignores(Ignorable::InUse)
+    }
 }
 
 impl Trigger {
@@ -155,6 +164,11 @@ impl Trigger {
             Self::AfterOwnerFinished { owners, .. } | Self::Orphaned { owners, .. } => owners,
             _ => &[],
         }
+    }
+
+    /// It applies only to an object that has an ownerReference.
+    pub fn follows_owner_references(&self) -> bool {
+        !self.owners().is_empty() && self.owners().iter().all(|entry| matches!(entry.link, Link::References))
     }
 
     pub fn threshold(&self) -> Option<&Threshold> {

@@ -7,6 +7,7 @@ use super::form::{Form, scalar, words};
 use super::problem::{Notes, nearest, suggest};
 use super::rule::{Ignorable, Per, Place, Propagation};
 use super::selector::{check_label_key, check_label_value};
+use super::time_source::TimeSource;
 use crate::object::{KindName, KindNameError, Outcome, Span, Time, Ttl, builtin_kind_names};
 use crate::yaml::Node;
 
@@ -15,9 +16,6 @@ pub struct Name(pub String);
 pub struct LabelKey(pub String);
 pub struct LabelValue(pub String);
 pub struct Count(pub usize);
-/// `status.completionTime`, as its keys.
-#[derive(Clone, PartialEq)]
-pub struct FieldPath(pub Vec<String>);
 pub struct ConditionStatus(pub &'static str);
 
 macro_rules! scalars {
@@ -50,7 +48,8 @@ scalars! {
     Expression, "a CEL expression", {"type": "string"}, Expression::compile;
     Per, "a grouping", {"type": "string", "pattern": "^(namespace|owner|outcome|label:.+)$"}, per;
     Place, "NAME or NAMESPACE/NAME", {"type": "string"}, place;
-    FieldPath, "a field such as status.completionTime", {"type": "string"}, field_path;
+    TimeSource, "a field such as status.completionTime",
+        {"type": "string", "examples": ["status.completionTime", "condition:Complete", "creation"]}, str::parse;
     ConditionStatus, "a condition's status", {"enum": ["True", "False", "Unknown", true, false]}, condition_status;
 }
 
@@ -130,15 +129,6 @@ fn place(text: &str) -> Result<Place, String> {
         return Err(format!("{text:?} is not NAME or NAMESPACE/NAME; give an exact name, in lower case, with no glob"));
     }
     Ok(Place { namespace: namespace.map(str::to_owned), name: name.to_owned() })
-}
-
-fn field_path(text: &str) -> Result<FieldPath, String> {
-    let keys: Vec<_> =
-        text.trim_start_matches("object.").trim_start_matches('.').split('.').map(str::to_owned).collect();
-    if keys.iter().any(|key| key.is_empty() || key.contains([' ', '[', '{'])) {
-        return Err(format!("{text:?} is not a field; join its keys with dots, like status.completionTime"));
-    }
-    Ok(FieldPath(keys))
 }
 
 fn condition_status(text: &str) -> Result<ConditionStatus, String> {

@@ -30,6 +30,10 @@ fn builtin_names() -> impl Iterator<Item = &'static str> {
     ["default"].into_iter().chain(BUILTINS.iter().map(|builtin| builtin.name))
 }
 
+pub(super) fn is_default_policy(name: &str) -> bool {
+    BUILTINS.iter().any(|builtin| builtin.default && builtin.name == name)
+}
+
 pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Vec<Source> {
     let mut sources = Vec::new();
     for argument in arguments {

@@ -61,7 +61,7 @@ pub fn render(run: &Run, report: Option<&Report>) -> String {
 }
 
 fn totals(report: &Report, out: &mut Exposition) {
-    let failed = report.objects.plan.snapshot().reads().filter(|(_, outcome)| outcome.is_err());
+    let failed = report.objects.plan.snapshot().failed_reads();
     let unreadable: BTreeSet<_> = failed.map(|(query, _)| &query.kind).collect();
     out.gauge("kube_gc_dry_run", "1 if the last run was a dry run.", u8::from(report.dry_run));
     out.gauge("kube_gc_scanned_objects", "Objects that the last run read.", report.summary.scanned);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::text::{BOLD, GREEN, RED};
 use crate::archive::{Record, Stored};
-use crate::object::{Clock, Object, RunState, Time, known};
+use crate::object::{Object, RunState, Time, known};
 use crate::plan::{Ownership, Plan, Reason, Timing, Verdict};
 use crate::policy::{Guard, Miss};
 use crate::printable::Printable;
@@ -145,7 +145,7 @@ fn state(plan: &Plan, object: &Object) -> String {
     let created = object.created.map_or(String::new(), |created| format!("; created {} ago", now.since(created)));
     match &object.state {
         RunState::Finished(end) => {
-            let field = plan.policies().lifecycles.finish_field(&object.kind).filter(|_| end.clock == Clock::Field);
+            let field = plan.policies().lifecycles.finish_source(&object.kind, end.clock);
             format!(
                 "{} {} ago, at {} by {}",
                 end.outcome,
@@ -154,6 +154,7 @@ fn state(plan: &Plan, object: &Object) -> String {
                 field.unwrap_or(end.clock.to_string())
             )
         }
+        RunState::Untimed(outcome) => format!("{}{created}", outcome.lacks_a_time()),
         RunState::Unfinished => format!("has not finished{created}"),
         RunState::NotARun => format!("its kind never finishes{created}"),
         RunState::Unknown(cause) => format!("unknown: {cause}"),
@@ -212,7 +213,7 @@ fn rules(plan: &Plan, id: Id) -> Vec<String> {
             (Timing::Applies(timer), _) => timer.verdict(index, plan.snapshot().now).message.to_string(),
             (Timing::Idle(..), Some(verdict)) => verdict.message.to_string(),
             (Timing::Idle(_, story), None) => story,
-            (Timing::Unknown(doubt), _) => doubt.to_string(),
+            (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => doubt.to_string(),
         };
         let priority = if rule.priority == 0 { String::new() } else { format!(" (priority {})", rule.priority) };
         Some(format!("{}{priority}{}: {says}", rule.name, if own.is_some() { " decides" } else { "" }))
@@ -241,7 +242,7 @@ fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
             focus.misses.get(&(object.kind.clone(), object.namespace().map(str::to_owned), target))?.clone();
         let miss = |key, wants: String| Miss { key, wants };
         let outcome =
-            matcher.outcome.filter(|wanted| !object.state.finish().is_some_and(|end| wanted.includes(end.outcome)));
+            matcher.outcome.filter(|wanted| !object.state.outcome().is_some_and(|actual| wanted.includes(actual)));
         misses.extend(outcome.map(|wanted| miss("outcome", wanted.to_string())));
         let outside =
             object.home().filter(|home| !scope.admits_name(home) || plan.world.selected(object, scope) == Ok(false));

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::rows::Rows;
-use crate::plan::{Count, Plan, Reason};
+use crate::plan::{Count, Plan, Reason, UnmetLink};
 use crate::policy::Guard;
 
 #[derive(Serialize)]
@@ -34,8 +34,10 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
         failures.chain(objects.ledger.iter().flat_map(|ledger| ledger.unread.clone())).collect();
     let unreadable =
         failures.into_iter().map(|message| Warning { reason: Warning::UNREADABLE, rule: None, object: None, message });
+    let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };
     unreadable
         .chain(undetermined(plan))
+        .chain(plan.unmet_links().into_iter().map(unmet))
         .chain(plan.counts.iter().filter_map(|count| over_threshold(plan, count)))
         .collect()
 }

@@ -24,3 +24,13 @@ where
         })
     }
 }
+
+impl<T: Eq + Hash> Interner<T> {
+    pub fn share_owned(&mut self, value: T) -> Arc<T> {
+        self.0.get(&value).cloned().unwrap_or_else(|| {
+            let shared = Arc::new(value);
+            self.0.insert(shared.clone());
+            shared
+        })
+    }
+}

@@ -2,6 +2,7 @@
 
 mod entry;
 mod interner;
+mod read;
 mod reduce;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 
 pub use entry::{Entry, Match, Target};
 pub use interner::Interner;
+pub use read::{Need, Read, ReadError, Unread};
 pub use reduce::{Focus, Reducer};
 
 use crate::object::{Catalog, Filter, Kind, Labels, Object, Presence, Query, Resource, Time, known};
@@ -34,14 +36,14 @@ pub struct Snapshot {
     /// From `-n`, sorted. Empty is the whole cluster.
     pub namespaces: Vec<String>,
     entries: Vec<Entry>,
-    reads: BTreeMap<Query, Result<(), Doubt>>,
+    reads: BTreeMap<Query, Result<(), Unread>>,
     rounds: u32,
 }
 
 pub enum Coverage<'a> {
     /// What the snapshot lacks does not exist.
     Complete,
-    Failed(&'a Doubt),
+    Failed(&'a Unread),
     NotRead,
 }
 
@@ -54,7 +56,7 @@ impl Snapshot {
     }
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
-    pub fn record(&mut self, query: Query, result: Result<Vec<Entry>, String>) {
+    pub fn record(&mut self, read: Read, result: Result<Vec<Entry>, ReadError>) {
         self.rounds += 1;
         let outcome = result.map(|mut entries| {
             entries.iter_mut().for_each(|entry| entry.round = self.rounds);
@@ -64,8 +66,8 @@ impl Snapshot {
             }
             self.entries.append(&mut entries);
         });
-        let outcome = outcome.map_err(|cause| format!("cannot {query}: {cause}").into());
-        self.reads.insert(query, outcome);
+        let outcome = outcome.map_err(|error| read.failed(error));
+        self.reads.insert(read.query, outcome);
     }
 
     /// Sorts, keeps the latest read of each object, and applies what had to wait for the Namespaces.
@@ -123,7 +125,8 @@ impl Snapshot {
         for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
             match outcome {
                 Ok(()) => return Coverage::Complete,
-                Err(cause) => coverage = Coverage::Failed(cause),
+                Err(unread) if unread.is_skipped && matches!(coverage, Coverage::Failed(_)) => {}
+                Err(unread) => coverage = Coverage::Failed(unread),
             }
         }
         match coverage {
@@ -151,19 +154,25 @@ impl Snapshot {
     pub fn certain_of(&self, query: &Query) -> Result<(), Doubt> {
         match self.coverage(query) {
             Coverage::Complete => Ok(()),
-            Coverage::Failed(cause) => Err(cause.clone()),
+            Coverage::Failed(unread) => Err(unread.doubt.clone()),
             Coverage::NotRead if self.namespaces.is_empty() => Err(format!("did not {query}").into()),
             Coverage::NotRead => Err(format!("did not {query}, which is outside -n").into()),
         }
     }
 
-    pub fn reads(&self) -> impl Iterator<Item = (&Query, &Result<(), Doubt>)> {
+    pub fn reads(&self) -> impl Iterator<Item = (&Query, &Result<(), Unread>)> {
         self.reads.iter()
+    }
+
+    /// The reads that make the run partial. A check that was skipped is not among them.
+    pub fn failed_reads(&self) -> impl Iterator<Item = (&Query, &Unread)> {
+        let failed = self.reads().filter_map(|(query, outcome)| Some((query, outcome.as_ref().err()?)));
+        failed.filter(|(_, unread)| !unread.is_skipped)
     }
 
     /// Each read that failed and each item that was malformed, in words.
     pub fn failures(&self) -> impl Iterator<Item = String> {
-        let reads = self.reads.values().filter_map(|outcome| outcome.as_ref().err()).map(ToString::to_string);
+        let reads = self.failed_reads().map(|(_, unread)| unread.doubt.to_string());
         reads.chain(self.entries.iter().filter_map(|e| Some(format!("cannot read {}: {}", e.object, e.damage()?))))
     }
 

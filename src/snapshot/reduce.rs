@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
@@ -9,10 +10,10 @@ use super::interner::Interner;
 use super::{Doubt, Entry, Match, Target};
 use crate::object::wire::{Envelope, Reference};
 use crate::object::{
-    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, Use, has_template, known,
-    pod, service_selector, uses_of_pod, uses_of_template,
+    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, known, pod,
+    service_selector,
 };
-use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Scope, Subject};
+use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Referrer, Scope, Subject};
 
 pub struct Reducer<'p> {
     policies: &'p PolicySet,
@@ -26,7 +27,7 @@ pub struct Reducer<'p> {
     owners: Interner<[OwnerRef]>,
     namespaces: Interner<str>,
     matches: Interner<[Match]>,
-    uses: Interner<[Use]>,
+    usages: Interner<Usage>,
     pub focus: Option<Focus>,
 }
 
@@ -43,10 +44,9 @@ struct Interest<'p> {
     owner_entries: Vec<&'p OwnerEntry>,
     /// They are pods, and it matters whether a Service selects them.
     selectable: bool,
+    is_run: bool,
+    referrer: Referrer<'p>,
 }
-
-/// An object's state, what it uses, and the states that its main containers would give it.
-type Progress = (RunState, Usage, Vec<(usize, RunState)>);
 
 impl<'p> Reducer<'p> {
     pub fn new(policies: &'p PolicySet, catalog: &Catalog, now: Time) -> Self {
@@ -62,16 +62,17 @@ impl<'p> Reducer<'p> {
             owners: Interner::default(),
             namespaces: Interner::default(),
             matches: Interner::default(),
-            uses: Interner::default(),
+            usages: Interner::default(),
             focus: None,
         }
     }
 
     /// Whether a metadata-only read would leave out something that planning needs.
     pub fn needs_body(&mut self, kind: &Kind) -> bool {
-        let asked_for = self.interest(kind).rules.iter().any(|(_, _, matcher)| matcher.reads_body());
-        let is_run = self.policies.lifecycles.nature(kind) == Nature::Run;
-        !kind.is(known::SECRET) && (asked_for || is_run || has_template(kind) || kind.is(known::SERVICE))
+        let interest = self.interest(kind);
+        let asked_for = interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
+        !kind.is(known::SECRET)
+            && (asked_for || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
     }
 
     /// An item from a server. One that is malformed but has a name becomes an entry that holds
@@ -96,8 +97,11 @@ impl<'p> Reducer<'p> {
         let interest = self.interest(kind);
         let owners: Vec<_> = metadata.owner_references.iter().map(|reference| self.owner(reference)).collect();
         let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
-        let (state, usage, main_exits) = if kind.is(known::POD) { self.pod(&subject)? } else { self.other(&subject)? };
-        let all_labels = kind.is(known::NAMESPACE) || (interest.selectable && usage != Usage::None);
+        let (state, main_exits) = self.progress(&subject)?;
+        let usage = self.usage(&subject, &owner_kinds, &state)?;
+        let tracking = self.policies.recreators.tracking(&subject, interest.is_run)?;
+        let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
+        let all_labels = kind.is(known::NAMESPACE) || (interest.selectable && usage.is_live_pod);
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).collect();
         self.note_misses(&interest, &subject, &owner_kinds);
@@ -113,57 +117,60 @@ impl<'p> Reducer<'p> {
             owners: self.owners.share(&owners),
             state,
             labels: self.share_labels(labels),
-            marks: Marks::read(kind, metadata),
+            marks: Marks::read(kind, metadata, tracking, retentions),
             usage,
         };
         let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
         Ok(Entry { object, matches, main_exits: main_exits.into(), damaged: false, round: 0 })
     }
 
-    fn pod(&mut self, subject: &Subject) -> serde_json::Result<Progress> {
+    /// The object's state, and the states that the Pod lifecycles would give it.
+    fn progress(&self, subject: &Subject) -> serde_json::Result<(RunState, Vec<(usize, RunState)>)> {
         let (envelope, mut exits) = (subject.envelope, Vec::new());
+        if !subject.resource.kind.is(known::POD) {
+            return Ok((self.policies.lifecycles.state(subject)?, exits));
+        }
         let status = pod::Status::of(envelope)?;
         for (index, main) in self.policies.lifecycles.main_containers.iter().enumerate() {
             let selected = main.selector.as_ref().is_none_or(|selector| selector.matches(&envelope.metadata.labels));
             if selected && subject.namespace.is_some_and(|namespace| main.scope.admits_name(namespace)) {
-                exits.extend(status.state_by_container(envelope, &main.container)?.map(|state| (index, state)));
+                let spec = pod::Spec::of(envelope)?;
+                let names = main.container.among(&spec).into_iter();
+                exits.extend(names.filter_map(|name| Some((index, status.state_by_container(envelope, &spec, name)?))));
             }
         }
-        let usage =
-            if status.is_terminal() { Usage::None } else { Usage::Uses(self.uses.share(&uses_of_pod(envelope)?)) };
-        Ok((status.state(envelope)?, usage, exits))
+        Ok((status.state(envelope)?, exits))
     }
 
-    fn other(&mut self, subject: &Subject) -> serde_json::Result<Progress> {
-        let (kind, state) = (&subject.resource.kind, self.policies.lifecycles.state(subject)?);
-        let usage = if kind.is(known::SERVICE) {
-            Usage::Selects(self.share_labels(service_selector(subject.envelope)?))
-        } else if has_template(kind) && state.finish().is_none() {
-            Usage::Uses(self.uses.share(&uses_of_template(subject.envelope)?))
-        } else {
-            Usage::None
-        };
-        Ok((state, usage, Vec::new()))
+    /// `state` is by a pod's phase: a sidecar still uses what the pod mounts.
+    fn usage(&mut self, subject: &Subject, owners: &[Kind], state: &RunState) -> serde_json::Result<Arc<Usage>> {
+        let (kind, has_finished) = (&subject.resource.kind, state.outcome().is_some());
+        let mut usage = self.interest(kind).referrer.usage(subject, owners, has_finished)?;
+        usage.is_live_pod = kind.is(known::POD) && !has_finished;
+        if kind.is(known::SERVICE) {
+            usage.selects = service_selector(subject.envelope)?;
+        }
+        Ok(self.usages.share_owned(usage))
     }
 
     /// Keeps the identity, the owners and, as far as they can be read, the labels and what the object uses.
     fn salvage(&mut self, resource: &Resource, json: &str) -> Option<Entry> {
         let whole: Json = serde_json::from_str(json).ok()?;
+        let interest = self.interest(&resource.kind);
         let mut attempt = |keys: &[&str], spec: &Json| {
             let metadata: Json = keys.iter().map(|key| (*key, whole["metadata"][key].clone())).collect();
             let json = json!({"metadata": metadata, "spec": spec}).to_string();
             self.reduce(resource, &serde_json::from_str(&json).ok()?, &json).ok()
         };
         let keys = ["name", "namespace", "uid", "ownerReferences", "labels"];
-        let mut entry = attempt(&keys, &whole["spec"]).or_else(|| {
-            let mut entry = attempt(&keys[..4], &Json::Null)?;
-            entry.object.usage =
-                if matches!(entry.object.usage, Usage::Uses(_)) { Usage::Unknown } else { Usage::None };
-            Some(entry)
-        })?;
+        let with_spec = attempt(&keys, &whole["spec"]);
+        let is_usage_whole = with_spec.is_some() && interest.referrer.looks_only_at_the_spec();
+        let mut entry = with_spec.or_else(|| attempt(&keys[..4], &Json::Null))?;
+        if interest.referrer.refers_to_others() && !is_usage_whole {
+            entry.object.usage = Arc::new(Usage { may_use_anything: Some("is malformed"), ..Usage::default() });
+        }
         // The parser's own error may quote the object, which may be a Secret.
         let cause = Doubt::from("the server's copy of it is malformed");
-        let interest = self.interest(&resource.kind);
         let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
         let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
         entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
@@ -225,6 +232,8 @@ impl<'p> Interest<'p> {
             rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
             owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
             selectable: kind.is(known::POD) && policies.names(known::SERVICE),
+            is_run: policies.lifecycles.nature(kind) == Nature::Run,
+            referrer: policies.references.of_kind(kind),
         }
     }
 

@@ -98,8 +98,23 @@ impl Ledger {
 
     /// `id` is of `plan`, which is `first` or was made later.
     pub(super) fn block_owners(&mut self, first: &Plan, plan: &Plan, id: Id, fate: Fate, detail: &str) {
+        self.block_used(first, plan, id, fate, detail);
         let why = format!("{} below it stays: {detail}", plan.snapshot().object(id).short());
-        let (mut pending, mut seen): (Vec<_>, _) = (plan.waiting_for(id).collect(), HashSet::from([id]));
+        self.block(first, plan, id, plan.waiting_for(id).collect(), (fate, why));
+    }
+
+    /// Holds only what the object uses, or what something that goes with it does.
+    pub(super) fn block_used(&mut self, first: &Plan, plan: &Plan, id: Id, fate: Fate, detail: &str) {
+        let why = format!(
+            "it may still be in use, as {} did not go as planned: {detail}",
+            plan.snapshot().object(id).short()
+        );
+        self.block(first, plan, id, plan.used_by(id).collect(), (fate, why));
+    }
+
+    /// Holds `pending`, and all that waits for those, because of `id`.
+    fn block(&mut self, first: &Plan, plan: &Plan, id: Id, mut pending: Vec<Id>, (fate, why): (Fate, String)) {
+        let mut seen = HashSet::from([id]);
         while let Some(owner) = pending.pop() {
             match original(first, plan, owner).map(|owner| self.blocked.entry(owner)) {
                 // A later plan may know of more above it.

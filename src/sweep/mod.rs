@@ -116,9 +116,10 @@ impl Sweep<'_> {
                 }
             }
         }
-        for id in unsent.into_keys().filter(|id| !plan.would_follow_an_owner(*id)) {
+        for id in unsent.into_keys() {
             if original(first, plan, id).and_then(|id| ledger.fate(id)).is_none_or(Fate::stays) {
-                ledger.block_owners(first, plan, id, Fate::Changed, "it waits for the next run");
+                let block = if plan.would_follow_an_owner(id) { Ledger::block_used } else { Ledger::block_owners };
+                block(ledger, first, plan, id, Fate::Changed, "it waits for the next run");
             }
         }
         deletions

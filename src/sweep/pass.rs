@@ -92,6 +92,10 @@ impl<'a> Pass<'a> {
         if fate.stays() && ledger.blocked(original).is_none() {
             ledger.block_owners(self.first, self.plan, deletion.id, fate, &detail);
         }
+        if fate == Fate::Gone && !self.plan.goes_with(deletion.id).is_empty() {
+            let detail = "another client deleted it first, and may have left what it owned";
+            ledger.block_used(self.first, self.plan, deletion.id, Fate::Changed, detail);
+        }
         ledger.settle(self.first, original, fate, detail);
         (self.sweep.on_progress)();
         None

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use self::cluster::{KINDS, NOW, Thing};
 use super::{Deletion, Plan, Reason, reads};
-use crate::object::{Catalog, Kind, Query, Resource, known};
+use crate::object::{Catalog, Kind, Query, Resource};
 use crate::policy;
 use crate::snapshot::{Reducer, Snapshot};
 
@@ -20,7 +20,7 @@ type Verdicts = BTreeMap<String, (Reason, String, String)>;
 fn verdicts(things: &[Thing], order: &[usize], policies: &[String], fails: impl Fn(&Query) -> bool) -> Verdicts {
     let policies = policy::from_texts(policies);
     let (mut catalog, now) = (Catalog::default(), NOW.parse().unwrap());
-    let templated = known::TEMPLATED.map(Kind::of);
+    let templated = policies.references.all.iter().map(|reference| reference.from.guess().clone());
     for kind in KINDS.iter().map(|(api_version, name)| Kind::from_api_version(api_version, name)).chain(templated) {
         catalog.offer(Resource::assumed(&kind));
     }
@@ -33,10 +33,11 @@ fn verdicts(things: &[Thing], order: &[usize], policies: &[String], fails: impl 
         order.iter().map(|index| &things[*index]).filter(|thing| thing.exists).map(&mut reduce).collect();
     assert!(entries.iter().all(|entry| entry.damage().is_none()));
     let mut snapshot = Snapshot::new(now, catalog, &[]);
-    while let queries @ [_, ..] = &reads::next(&snapshot, &policies)[..] {
-        for query in queries {
+    while let reads @ [_, ..] = &reads::next(&snapshot, &policies)[..] {
+        for read in reads {
+            let query = &read.query;
             let found = entries.iter().filter(|entry| query.finds(&entry.object)).cloned().collect();
-            snapshot.record(query.clone(), if fails(query) { Err("refused".into()) } else { Ok(found) });
+            snapshot.record(read.clone(), if fails(query) { Err("refused".to_owned().into()) } else { Ok(found) });
         }
         snapshot.settle(&policies);
     }

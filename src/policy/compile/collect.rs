@@ -3,7 +3,7 @@
 use super::Setting;
 use crate::object::{KindName, Span, known};
 use crate::policy::document::{CollectSection, ThresholdSection};
-use crate::policy::{Collect, OwnerEntry, Threshold, Trigger};
+use crate::policy::{Collect, OwnerEntry, Threshold, Trigger, sources};
 use crate::yaml::Position;
 
 /// Leaves a controller time to see how its pod ended.
@@ -41,6 +41,10 @@ impl Setting<'_, '_> {
             }
             _ => {}
         }
+        let defers_to_own_ttl = section.defer.value == Some(true);
+        if let Some(at) = section.defer.at.filter(|_| defers_to_own_ttl && trigger.threshold().is_some()) {
+            self.notes.add(at, "deferToOwnTTL is only for timers: a threshold overrides every TTL; remove it");
+        }
         Some(Collect {
             name: name?,
             scope: self.scope.clone(),
@@ -50,6 +54,8 @@ impl Setting<'_, '_> {
             ignored_guards: section.ignore_guards.value.unwrap_or_default(),
             propagation: section.propagation.value.unwrap_or_default(),
             archive: section.archive.value.unwrap_or(true),
+            defers_to_own_ttl,
+            in_default_set: sources::is_default_policy(self.policy),
         })
     }
 

@@ -10,9 +10,13 @@ use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSectio
 use super::form::{Each, Field, Form};
 use super::globs::Globs;
 use super::problem::{Notes, Problem, Problems};
+use super::recreators::Recreators;
+use super::retention::Retentions;
 use super::rule::Last;
 use super::scalars::Name;
-use super::{Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, Scope, Source, lint, sources};
+use super::{
+    Ignorable, Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, References, Scope, Source, lint, sources,
+};
 use crate::object::{KindName, Ttl};
 use crate::yaml::Position;
 
@@ -37,9 +41,16 @@ struct Setting<'a, 'n> {
 }
 
 pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loaded, Problems> {
-    let mut set = PolicySet { lifecycles: Lifecycles::builtin(&mut problems), ..PolicySet::default() };
+    let mut set = PolicySet {
+        lifecycles: Lifecycles::builtin(&mut problems),
+        references: References::builtin(&mut problems),
+        recreators: Recreators::builtin(&mut problems),
+        retentions: Retentions::builtin(&mut problems),
+        ..PolicySet::default()
+    };
+    let mut warnings = Vec::new();
     // A lifecycle serves every policy, so all are declared before any rule is checked.
-    let drafts = drafts(sources, &mut set.lifecycles, &mut problems);
+    let drafts = drafts(sources, &mut set, &mut problems, &mut warnings);
     let mut places = BTreeMap::new();
     for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
         let notes = Notes { source, problems: &mut problems };
@@ -57,22 +68,43 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
             places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
             set.preserve.extend(rule);
         }
-        set.policy_count += 1;
+        set.names.push(name);
     }
     if !problems.is_empty() {
         return Err(problems);
     }
     set.collect.sort_by(|a, b| a.name.cmp(&b.name));
     set.preserve.sort_by(|a, b| a.name.cmp(&b.name));
+    set.names.sort();
     owners::number_entries(&mut set.collect);
+    forget_what_no_rule_asks(&mut set);
     let blank = sources.iter().filter(|source| sources::is_blank(source));
     let blank =
         blank.map(|source| Problem::at(source, Position { line: 1, column: 1 }, "the file holds no policy".into()));
-    let warnings = blank.chain(lint::warnings(&set, &places)).collect();
+    warnings.extend(blank.chain(lint::warnings(&set, &places)));
     Ok(Loaded { policies: set, warnings })
 }
 
-fn drafts<'a>(sources: &'a [Source], lifecycles: &mut Lifecycles, problems: &mut Problems) -> Vec<Draft<'a>> {
+/// Whatever stays in the set is looked for in every object that is read.
+fn forget_what_no_rule_asks(set: &mut PolicySet) {
+    if !set.collect.iter().any(|rule| rule.defers_to_own_ttl) {
+        set.retentions = Retentions::default();
+    }
+    // A Namespace takes along objects with no owner, and anything cluster-scoped may own a Namespace.
+    let may_take_a_namespace = set.collect.iter().any(|rule| {
+        !rule.ignores(Ignorable::InUse) && rule.matcher.kinds.iter().any(|kind| set.may_be_cluster_scoped(kind.guess()))
+    });
+    let mut references = std::mem::take(&mut set.references.all);
+    references.retain(|it| it.holds_owned || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
+    set.references.all = references;
+}
+
+fn drafts<'a>(
+    sources: &'a [Source],
+    set: &mut PolicySet,
+    problems: &mut Problems,
+    warnings: &mut Vec<Problem>,
+) -> Vec<Draft<'a>> {
     let (mut drafts, mut texts, mut names) = (Vec::new(), HashSet::new(), BTreeMap::new());
     for source in sources.iter().filter(|source| texts.insert(&source.text)) {
         let mut notes = Notes { source, problems };
@@ -98,9 +130,20 @@ fn drafts<'a>(sources: &'a [Source], lifecycles: &mut Lifecycles, problems: &mut
             });
             let scope = Arc::new(section.map(|section| scope(section, &mut notes)).unwrap_or_default());
             for section in spec.lifecycles.value.take().into_iter().flat_map(|each| each.0) {
-                lifecycles.declare(section, &scope, &mut notes);
+                let (at, kind) = (section.at, section.kind.value.clone());
+                set.lifecycles.declare(section, &scope, &mut notes);
+                if let Some(kind) = kind.filter(|kind| spec.namespaces.given() && set.lifecycles.is_replaced(kind)) {
+                    let message = format!(
+                        "this replaces the built-in lifecycle of {kind} in every namespace and for every policy, \
+                         not only in this policy's namespaces; if that is meant, move it to a policy without namespaces"
+                    );
+                    warnings.push(Problem::at(source, at, message));
+                }
             }
             let name = name.map(|(_, name)| name.0).unwrap_or_default();
+            for section in spec.references.value.take().into_iter().flat_map(|each| each.0) {
+                set.references.declare(section, &name, &mut notes);
+            }
             drafts.push(Draft { source, name, scope, scope_is_narrowed, spec });
         }
     }
@@ -146,21 +189,14 @@ impl Setting<'_, '_> {
         Some(format!("{}/{name}", self.policy))
     }
 
-    fn matcher(&mut self, section: MatchSection) -> Option<Matcher> {
-        let names = non_empty(section.names, "names", &mut self.notes);
-        let kinds = section.kinds.value?.0;
-        if let Some(at) = section.outcome.at {
-            self.need_runs(&kinds, "outcome", at);
+    fn matcher(&mut self, mut section: MatchSection) -> Option<Matcher> {
+        let names = Field { at: section.names.at, value: section.names.value.take() };
+        let (names, outcome_at) = (non_empty(names, "names", &mut self.notes), section.outcome.at);
+        let matcher = Matcher { names, ..section.into_matcher()? };
+        if let Some(at) = outcome_at {
+            self.need_runs(&matcher.kinds, "outcome", at);
         }
-        Some(Matcher {
-            kinds,
-            selector: section.selector.value,
-            names,
-            exclude_names: section.exclude_names.value.unwrap_or_default(),
-            owner_kinds: section.owner_kinds.value,
-            outcome: section.outcome.value,
-            condition: section.condition.value,
-        })
+        Some(matcher)
     }
 
     fn need_runs(&mut self, kinds: &[KindName], key: &str, at: Position) {

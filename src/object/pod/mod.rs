@@ -1,6 +1,9 @@
 //! When a pod finished, and by which clock.
 
+mod spec;
+
 use serde::Deserialize;
+pub use spec::{Container, Spec, is_scheduled};
 
 use super::wire::{Condition, Envelope, Stamp, Text, or_default, part};
 use super::{Clock, Outcome, RunState, Time};
@@ -16,15 +19,15 @@ pub struct Status<'a> {
     #[serde(borrow, deserialize_with = "or_default")]
     conditions: Vec<Condition<'a>>,
     #[serde(borrow, deserialize_with = "or_default")]
-    container_statuses: Vec<Container<'a>>,
+    container_statuses: Vec<ContainerStatus<'a>>,
     /// Native sidecars are among these. Ephemeral containers do not count.
     #[serde(borrow, deserialize_with = "or_default")]
-    init_container_statuses: Vec<Container<'a>>,
+    init_container_statuses: Vec<ContainerStatus<'a>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Container<'a> {
+struct ContainerStatus<'a> {
     #[serde(borrow)]
     name: Text<'a>,
     #[serde(deserialize_with = "or_default")]
@@ -47,7 +50,7 @@ struct Times {
     exit_code: Option<i64>,
 }
 
-impl Container<'_> {
+impl ContainerStatus<'_> {
     fn started(&self) -> bool {
         self.state.running.is_some() || self.state.terminated.is_some() || self.last_state.terminated.is_some()
     }
@@ -82,29 +85,21 @@ impl<'a> Status<'a> {
     }
 
     /// The state that one container gives the pod, or `None` when it has no say.
-    pub fn state_by_container(&self, pod: &Envelope, name: &str) -> serde_json::Result<Option<RunState>> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        struct Spec<'a> {
-            #[serde(borrow, deserialize_with = "or_default")]
-            restart_policy: Text<'a>,
-        }
-        let Some(container) = self.container_statuses.iter().find(|container| &*container.name == name) else {
-            return Ok(None);
-        };
-        if &*part::<Spec>(pod.spec)?.restart_policy != "Never" {
-            return Ok(None);
+    pub fn state_by_container(&self, pod: &Envelope, spec: &Spec, name: &str) -> Option<RunState> {
+        let container = self.container_statuses.iter().find(|container| &*container.name == name)?;
+        if spec.may_restart(name) {
+            return (spec.restart_policy_is_never() && !self.is_terminal()).then_some(RunState::Unfinished);
         }
         // Without a time of its own the exit is the kubelet's guess, and the container may still run.
         let Some(Times { finished_at: Stamp(Some(at)), exit_code: Some(code), .. }) = container.state.terminated else {
-            return Ok((!self.is_terminal()).then_some(RunState::Unfinished));
+            return (!self.is_terminal()).then_some(RunState::Unfinished);
         };
         let outcome = match (code, self.outcome()) {
             (_, Some(Outcome::Evicted)) => Outcome::Evicted,
             (0, _) => Outcome::Succeeded,
             _ => Outcome::Failed,
         };
-        Ok(Some(RunState::finished(outcome, Some((at, Clock::MainContainer)), pod.metadata.creation_timestamp.0)))
+        Some(RunState::finished(outcome, Some((at, Clock::MainContainer)), pod.metadata.creation_timestamp.0))
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -116,12 +111,24 @@ impl<'a> Status<'a> {
         }
     }
 
-    fn containers(&self) -> impl Iterator<Item = &Container<'a>> {
+    fn containers(&self) -> impl Iterator<Item = &ContainerStatus<'a>> {
         self.container_statuses.iter().chain(&self.init_container_statuses)
     }
 
-    /// Only when some container ended and every one that started has a usable time.
+    /// The pod was stopped from outside while a container still waited to start, perhaps for days.
+    fn was_stopped_while_waiting(&self) -> bool {
+        let never_started = |container: &ContainerStatus| !container.started();
+        let waited = self.container_statuses.is_empty() || self.containers().any(never_started);
+        // Under `Never`, the kubelet ends a pod at once when an init container fails, and gives no reason.
+        let failed = |init: &ContainerStatus| init.state.terminated.as_ref().is_some_and(|end| end.exit_code > Some(0));
+        waited && !(self.reason.is_empty() && self.init_container_statuses.iter().any(failed))
+    }
+
+    /// Only when the containers' ends are the pod's end, and every one that started has a usable time.
     fn containers_ended_at(&self) -> Option<Time> {
+        if self.was_stopped_while_waiting() {
+            return None;
+        }
         let mut started = self.containers().filter(|container| container.started());
         started.try_fold(None, |latest, container| Some(latest.max(Some(container.ended_at()?))))?
     }
@@ -136,7 +143,7 @@ impl<'a> Status<'a> {
         let managers: Vec<Manager> = part(pod.metadata.managed_fields)?;
         let status_updates = managers.iter().filter(|manager| manager.subresource.as_deref() == Some("status"));
         let clocks = [
-            (self.containers().filter_map(Container::latest_time).max(), Clock::SomeContainer),
+            (self.containers().filter_map(ContainerStatus::latest_time).max(), Clock::SomeContainer),
             (self.conditions.iter().filter_map(|c| c.last_transition_time.0).max(), Clock::PodCondition),
             (status_updates.filter_map(|manager| manager.time.0).max(), Clock::StatusUpdate),
             (self.start_time.0, Clock::StartTime),

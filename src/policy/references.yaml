@@ -1,0 +1,184 @@
+# What keeps an object in use. A policy adds its own entries under `spec.references`, with the keys
+# from, to and at. The other keys are only for this file: references/document.rs describes them.
+#
+# Left out on purpose:
+# - A volume's claimRef. It would keep every bound claim for ever.
+# - Events, Endpoints, EndpointSlices and IPAddresses, which describe an object and do not need it.
+# - A Node's spec.configSource, which kubelets have ignored since 1.24.
+
+# Where a kind holds a pod's spec. Each gets every entry of inEveryPodSpec.
+podSpecs:
+  - {from: Pod, at: spec, holdsOwned: true}
+  - {from: Job, at: spec.template.spec, holdsOwned: true}
+  - {from: CronJob, at: spec.jobTemplate.spec.template.spec, holdsOwned: true}
+  - {from: Deployment, at: spec.template.spec, holdsOwned: true}
+  - {from: StatefulSet, at: spec.template.spec, holdsOwned: true}
+  - {from: DaemonSet, at: spec.template.spec, holdsOwned: true}
+  - {from: ReplicationController, at: spec.template.spec, holdsOwned: true}
+  # A rollback starts pods from an old ReplicaSet or revision, so those count with no replicas too.
+  - {from: ReplicaSet, at: spec.template.spec, holdsOwned: true}
+  - {from: ControllerRevision, at: data.spec.template.spec}
+  - {from: PodTemplate, at: template.spec}
+
+inEveryPodSpec:
+  - to: Secret
+    at:
+      - imagePullSecrets[]
+      - "{containers,initContainers,ephemeralContainers}[].env[].valueFrom.secretKeyRef"
+      - "{containers,initContainers,ephemeralContainers}[].envFrom[].secretRef"
+      - volumes[].{secret,azureFile}.secretName
+      - volumes[].projected.sources[].secret.name
+      - volumes[].csi.nodePublishSecretRef
+      - volumes[].{cephfs,cinder,flexVolume,iscsi,rbd,scaleIO,storageos}.secretRef
+  - to: ConfigMap
+    at:
+      - "{containers,initContainers,ephemeralContainers}[].env[].valueFrom.configMapKeyRef"
+      - "{containers,initContainers,ephemeralContainers}[].envFrom[].configMapRef"
+      - volumes[].configMap.name
+      - volumes[].projected.sources[].configMap.name
+  - to: PersistentVolumeClaim
+    at:
+      - volumes[].persistentVolumeClaim.claimName
+      - volumes[].ephemeral.volumeClaimTemplate.spec.{dataSource,dataSourceRef}
+  # A pod that is shutting down already has its token.
+  - to: ServiceAccount
+    at: "{serviceAccountName,serviceAccount}"
+    while: notShuttingDown
+  - to: Service
+    at: [subdomain, "volumes[].glusterfs.endpoints"]
+  # Charts give each pod an init container that waits for a migration Job by name. If the Job is
+  # gone, no new pod ever starts.
+  - to: Job
+    at: ["initContainers[].{command,args}[]", "initContainers[].env[].value"]
+    as: words
+
+references:
+  # Kubernetes does not release a claim while any scheduled pod names it, finished or not.
+  - from: Pod
+    to: PersistentVolumeClaim
+    at: spec.volumes[].persistentVolumeClaim.claimName
+    while: scheduled
+    holdsOwned: true
+  - {from: Pod, to: PersistentVolumeClaim, at: "spec.volumes[]", as: ephemeralVolume, while: unfinished, holdsOwned: true}
+
+  - from: StatefulSet
+    to: PersistentVolumeClaim
+    at: spec.volumeClaimTemplates[].metadata.name
+    as: claimTemplate
+    holdsOwned: true
+  - from: StatefulSet
+    to: PersistentVolumeClaim
+    at: spec.volumeClaimTemplates[].spec.{dataSource,dataSourceRef}
+    holdsOwned: true
+  - {from: StatefulSet, to: Service, at: spec.serviceName, holdsOwned: true}
+  - {from: HorizontalPodAutoscaler, to: Service, at: "spec.metrics[].object.describedObject"}
+
+  # Identity
+  - {from: ServiceAccount, to: Secret, at: "{secrets,imagePullSecrets}[]"}
+  # A token is used from outside the cluster for as long as its account exists, and Kubernetes
+  # deletes it when the account goes. So each needs the other.
+  - from: Secret
+    to: ServiceAccount
+    at: metadata.annotations["kubernetes.io/service-account.name"]
+    bothWays: true
+  - {from: RoleBinding, to: ServiceAccount, at: "subjects[]", as: subject, crossesNamespaces: true}
+  - {from: ClusterRoleBinding, to: ServiceAccount, at: "subjects[]", as: subject}
+  - {from: FlowSchema, to: ServiceAccount, at: "spec.rules[].subjects[].serviceAccount"}
+
+  # Storage
+  - {from: PersistentVolumeClaim, to: PersistentVolumeClaim, at: "spec.{dataSource,dataSourceRef}"}
+  - {from: PersistentVolumeClaim, to: PersistentVolume, at: spec.volumeName}
+  - {from: VolumeAttachment, to: PersistentVolume, at: spec.source.persistentVolumeName}
+  - from: PersistentVolume
+    to: Secret
+    at:
+      - spec.csi.{controllerExpand,controllerPublish,nodeExpand,nodePublish,nodeStage}SecretRef
+      - spec.{cephfs,cinder,flexVolume,iscsi,rbd,scaleIO,storageos}.secretRef
+  - {from: PersistentVolume, to: Secret, at: spec.azureFile, keys: {secretName: secretNamespace}}
+  - from: PersistentVolume
+    to: Secret
+    at: metadata.annotations
+    keys:
+      volume.kubernetes.io/provisioner-deletion-secret-name: volume.kubernetes.io/provisioner-deletion-secret-namespace
+  - {from: PersistentVolume, to: Service, at: spec.glusterfs, keys: {endpoints: endpointsNamespace}}
+  - from: VolumeAttachment
+    to: Secret
+    at: spec.source.inlineVolumeSpec.csi.{controllerExpand,controllerPublish,nodeExpand,nodePublish,nodeStage}SecretRef
+  # A namespace such as ${pvc.namespace} stands for any. A name with such a variable matches no
+  # Secret here, but each volume that is made from the class records the name that it led to.
+  - from: StorageClass
+    to: Secret
+    at: parameters
+    keys:
+      csi.storage.k8s.io/secret-name: csi.storage.k8s.io/secret-namespace
+      csi.storage.k8s.io/provisioner-secret-name: csi.storage.k8s.io/provisioner-secret-namespace
+      csi.storage.k8s.io/controller-publish-secret-name: csi.storage.k8s.io/controller-publish-secret-namespace
+      csi.storage.k8s.io/controller-expand-secret-name: csi.storage.k8s.io/controller-expand-secret-namespace
+      csi.storage.k8s.io/controller-modify-secret-name: csi.storage.k8s.io/controller-modify-secret-namespace
+      csi.storage.k8s.io/node-stage-secret-name: csi.storage.k8s.io/node-stage-secret-namespace
+      csi.storage.k8s.io/node-publish-secret-name: csi.storage.k8s.io/node-publish-secret-namespace
+      csi.storage.k8s.io/node-expand-secret-name: csi.storage.k8s.io/node-expand-secret-namespace
+      csiProvisionerSecretName: csiProvisionerSecretNamespace
+      csiControllerPublishSecretName: csiControllerPublishSecretNamespace
+      csiNodeStageSecretName: csiNodeStageSecretNamespace
+      csiNodePublishSecretName: csiNodePublishSecretNamespace
+      adminSecretName: adminSecretNamespace
+      userSecretName: userSecretNamespace
+      secretName: secretNamespace
+      secretRef: secretNamespace
+
+  # Ingress
+  - {from: Ingress, to: Secret, at: "spec.tls[].secretName"}
+  - {from: Ingress, to: Service, at: "spec.{defaultBackend,rules[].http.paths[].backend}.service"}
+  - {from: IngressClass, to: [ConfigMap, Secret], at: spec.parameters}
+
+  # Gateway API
+  - from: [Gateway.gateway.networking.k8s.io, ListenerSet.gateway.networking.k8s.io]
+    to: [Secret, ConfigMap]
+    at:
+      - spec.listeners[].tls.certificateRefs[]
+      - spec.listeners[].tls.frontendValidation.caCertificateRefs[]
+      - spec.tls.frontend.{default,perPort[].tls}.validation.caCertificateRefs[]
+      - spec.{tls.backend,backendTLS}.clientCertificateRef
+      - spec.infrastructure.parametersRef
+    crossesNamespaces: true
+  - {from: GatewayClass.gateway.networking.k8s.io, to: [Secret, ConfigMap], at: spec.parametersRef, crossesNamespaces: true}
+  - from:
+      - HTTPRoute.gateway.networking.k8s.io
+      - GRPCRoute.gateway.networking.k8s.io
+      - TLSRoute.gateway.networking.k8s.io
+      - TCPRoute.gateway.networking.k8s.io
+      - UDPRoute.gateway.networking.k8s.io
+    to: Service
+    at:
+      - spec.parentRefs[] # in a mesh, a route's parent is a Service
+      - spec.rules[].backendRefs[]
+      - spec.rules[].{filters,backendRefs[].filters}[].{requestMirror,externalAuth}.backendRef
+    crossesNamespaces: true
+  - {from: BackendTLSPolicy.gateway.networking.k8s.io, to: [Secret, ConfigMap], at: "spec.validation.caCertificateRefs[]"}
+
+  # What the API server itself calls or reads
+  - from: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration]
+    to: Service
+    at: webhooks[].clientConfig.service
+  - {from: APIService, to: Service, at: spec.service}
+  - {from: CustomResourceDefinition, to: Service, at: spec.conversion.webhook.clientConfig.service}
+  - from: [MutatingAdmissionPolicyBinding, ValidatingAdmissionPolicyBinding]
+    to: [ConfigMap, Secret]
+    at: spec.paramRef
+
+# In use with no referrer to show for it. These do not hold the Namespace that they are in.
+alwaysInUse:
+  - match: {kinds: [ConfigMap], names: [kube-root-ca.crt, openshift-service-ca.crt]}
+    because: every namespace gets it, and it would come back
+  - match: {kinds: [ServiceAccount], names: [default]}
+    because: every namespace gets it, and it would come back
+  - match: {kinds: [Service], names: [kubernetes], selector: "component=apiserver,provider=kubernetes"}
+    because: pods reach the API server through it
+  # Even beside a claim that is going: a volume that is deleted ahead of its claim can leak its disk.
+  - match:
+      kinds: [PersistentVolume]
+      where: >-
+        object.?status.?phase.orValue("") == "Bound"
+        || (object.?spec.?claimRef.hasValue() && !(object.?status.?phase.orValue("") in ["Released", "Failed"]))
+    because: it is bound to a claim, or reserved for one

@@ -1,0 +1,156 @@
+//! Which objects refer to which, and so keep them in use.
+
+mod document;
+mod reading;
+mod search;
+
+pub use reading::{Reading, Referrer};
+
+use self::document::{BuiltinFile, BuiltinSection};
+use super::document::ReferenceSection;
+use super::form::{Each, Field};
+use super::paths::Path;
+use super::problem::{Notes, Problems};
+use super::{Matcher, builtin_data};
+use crate::object::{Kind, KindName, known};
+
+#[derive(Default)]
+pub struct References {
+    /// An object's `Use` holds an index into this.
+    pub all: Vec<Reference>,
+    always: Vec<AlwaysInUse>,
+}
+
+/// One way in which objects of one kind name objects of another.
+#[derive(Clone)]
+pub struct Reference {
+    pub from: KindName,
+    pub to: KindName,
+    paths: Vec<Path>,
+    pub reading: Reading,
+    lasts: While,
+    /// Kubernetes takes an object that has an owner along with it, whoever refers to it. So most
+    /// referrers hold only an object with no owner, and are read only when such a one could go.
+    pub holds_owned: bool,
+    /// The referrer can be in another namespace than the object that it names.
+    pub crosses_namespaces: bool,
+    /// `from` names its user, and is the one that is in use.
+    pub is_reversed: bool,
+    /// The policy that has it under `spec.references`. `None` for a built-in one.
+    pub declared_by: Option<String>,
+}
+
+/// For how long a referrer holds what it names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum While {
+    Exists,
+    /// A pod outside the phases Succeeded and Failed, or another kind that has not finished.
+    Unfinished,
+    /// As `Unfinished`, but not a pod that is being deleted.
+    NotShuttingDown,
+    /// A pod that has been given a node.
+    Scheduled,
+}
+
+struct AlwaysInUse {
+    matcher: Matcher,
+    because: String,
+}
+
+impl Reference {
+    fn new(from: &KindName, to: &KindName, paths: Vec<Path>) -> Self {
+        Self {
+            from: from.clone(),
+            to: to.clone(),
+            paths,
+            reading: Reading::Name,
+            lasts: While::Exists,
+            holds_owned: false,
+            crosses_namespaces: from.guess().namespaced() == Some(false),
+            is_reversed: false,
+            declared_by: None,
+        }
+    }
+
+    /// The kind that is kept in use.
+    pub fn used(&self) -> &KindName {
+        if self.is_reversed { &self.from } else { &self.to }
+    }
+
+    /// The kind that keeps it.
+    pub fn user(&self) -> &KindName {
+        if self.is_reversed { &self.to } else { &self.from }
+    }
+}
+
+impl References {
+    pub(super) fn builtin(problems: &mut Problems) -> Self {
+        builtin_data::read("references", include_str!("../references.yaml"), problems, |file: BuiltinFile, _| {
+            let (mut all, inside) = (Vec::new(), items(file.in_pod_specs));
+            for spec in items(file.pod_specs) {
+                let (from, starts) = (spec.from.value?, spec.paths.value?.0);
+                for entry in &inside {
+                    let ends = &entry.paths.value.as_ref()?.0;
+                    let paths = starts.iter().flat_map(|start| ends.iter().map(|end| start.then(end))).collect();
+                    all.push(Reference {
+                        reading: entry.reading.value.clone().unwrap_or(Reading::Name),
+                        lasts: entry.lasts.value.unwrap_or(While::Unfinished),
+                        holds_owned: spec.holds_owned.value == Some(true),
+                        ..Reference::new(&from, entry.to.value.as_ref()?, paths)
+                    });
+                }
+            }
+            all.extend(items(file.references).into_iter().filter_map(each_pair).flatten());
+            let always = items(file.always).into_iter().map(|entry| {
+                let matcher = entry.matcher.value?.into_matcher()?;
+                Some(AlwaysInUse { matcher, because: entry.because.value? })
+            });
+            Some(Self { all, always: always.collect::<Option<_>>()? })
+        })
+    }
+
+    pub(super) fn declare(&mut self, section: ReferenceSection, policy: &str, notes: &mut Notes) -> Option<()> {
+        let (from, to, paths) = (section.from.value?, section.to.value?, section.paths.value?.0);
+        if from.guess().is(known::SECRET) && !paths.iter().all(Path::is_in_metadata) {
+            let message = "kube-gc reads only a Secret's metadata, so a path from a Secret must start with metadata";
+            return notes.refuse(section.paths.at?, message);
+        }
+        // Only the objects themselves show whether the path leads to a map with a namespace.
+        self.all.push(Reference {
+            holds_owned: true,
+            crosses_namespaces: true,
+            declared_by: Some(policy.to_owned()),
+            ..Reference::new(&from, &to, paths)
+        });
+        Some(())
+    }
+
+    /// The references that can keep an object of this kind, which has an owner or has none.
+    pub fn holding(&self, kind: &Kind, is_owned: bool) -> impl Iterator<Item = &Reference> {
+        self.all.iter().filter(move |it| (it.holds_owned || !is_owned) && it.used().same_as_kind(kind))
+    }
+}
+
+fn items<T>(field: Field<Each<T>>) -> Vec<T> {
+    field.value.map(|each| each.0).unwrap_or_default()
+}
+
+/// One reference for each `from` and each `to`.
+fn each_pair(section: BuiltinSection) -> Option<Vec<Reference>> {
+    let (paths, mut all) = (section.paths.value?.0, Vec::new());
+    let reading = section.keys.value.map(|keys| Reading::Keys(keys.0)).or(section.reading.value);
+    for from in &section.from.value?.0 {
+        for to in &section.to.value.as_ref()?.0 {
+            let mut reference = Reference::new(from, to, paths.clone());
+            reference.reading = reading.clone().unwrap_or(Reading::Name);
+            reference.lasts = section.lasts.value.unwrap_or(While::Exists);
+            reference.holds_owned = section.holds_owned.value == Some(true);
+            reference.crosses_namespaces |= section.crosses_namespaces.value == Some(true);
+            if section.both_ways.value == Some(true) {
+                all.push(Reference { is_reversed: true, ..reference.clone() });
+            }
+            all.push(reference);
+        }
+    }
+    Some(all)
+}

@@ -1,0 +1,174 @@
+//! Finds what one object refers to.
+
+use serde_json::Value as Json;
+
+use super::search::Search;
+use super::{AlwaysInUse, Reference, References, While};
+use crate::object::{Kind, Location, Usage, Use, is_namespace_name, known, pod};
+use crate::policy::Subject;
+
+/// A Job's name is also a label's value.
+const LONGEST_WORD: usize = 63;
+
+/// How the value at a path names an object.
+#[derive(Clone, PartialEq)]
+pub enum Reading {
+    /// A name, or a map with `name` and perhaps `namespace` and `kind`.
+    Name,
+    /// A map in which each of these keys holds a name, and its partner the namespace.
+    Keys(Vec<(String, String)>),
+    /// A role binding's subject, which can also name a ServiceAccount as a user.
+    Subject,
+    /// Text in which any whole word may be a name. The `Use` holds the words, with spaces between.
+    Words,
+    /// The name of a StatefulSet's claim template. The `Use` holds the claims' name without the ordinal.
+    ClaimTemplate,
+    /// A pod's volume. If it is ephemeral, its claim is named after the pod and the volume.
+    EphemeralVolume,
+}
+
+/// All the ways in which objects of one kind refer to others.
+pub struct Referrer<'p> {
+    references: &'p [Reference],
+    /// The built-in paths, for an object that has not finished and for one that has.
+    unfinished: Search,
+    finished: Search,
+    declared: Search,
+    always: Vec<&'p AlwaysInUse>,
+    /// Something that is looked for lies outside the metadata.
+    pub reads_body: bool,
+}
+
+impl References {
+    pub fn of_kind(&self, kind: &Kind) -> Referrer<'_> {
+        let always: Vec<_> = self.always.iter().filter(|entry| entry.matcher.takes_kind(kind)).collect();
+        let mut referrer = Referrer {
+            references: &self.all,
+            unfinished: Search::default(),
+            finished: Search::default(),
+            declared: Search::default(),
+            reads_body: always.iter().any(|entry| entry.matcher.reads_body()),
+            always,
+        };
+        for (index, reference) in self.all.iter().enumerate().filter(|(_, it)| it.from.same_as_kind(kind)) {
+            for path in &reference.paths {
+                referrer.reads_body |= !path.is_in_metadata();
+                if reference.declared_by.is_some() {
+                    referrer.declared.add(path, index);
+                    continue;
+                }
+                referrer.unfinished.add(path, index);
+                if matches!(reference.lasts, While::Exists | While::Scheduled) {
+                    referrer.finished.add(path, index);
+                }
+            }
+        }
+        referrer
+    }
+}
+
+impl Referrer<'_> {
+    pub fn refers_to_others(&self) -> bool {
+        !(self.unfinished.is_empty() && self.declared.is_empty())
+    }
+
+    pub fn looks_only_at_the_spec(&self) -> bool {
+        [&self.unfinished, &self.declared].iter().all(|search| search.is_empty() || search.in_the_spec().is_some())
+    }
+
+    /// An error means that the object does not have the shape that Kubernetes gives its kind.
+    pub fn usage(&self, subject: &Subject, owners: &[Kind], has_finished: bool) -> serde_json::Result<Usage> {
+        let mut uses = Vec::new();
+        let mut found = |index: usize, value: &Json| read(&self.references[index], index, value, subject, &mut uses);
+        (if has_finished { &self.finished } else { &self.unfinished }).run(subject, &mut found)?;
+        let fits_declared = self.declared.run(subject, &mut found).is_ok();
+
+        let is_pod = subject.resource.kind.is(known::POD);
+        let lasts = |used: &Use| self.references[used.reference].lasts;
+        let shuts_down = is_pod && subject.envelope.metadata.deletion_timestamp.is_some();
+        let asks_for_a_node = uses.iter().any(|used| lasts(used) == While::Scheduled);
+        // An unfinished pod holds the same claims by another reference.
+        let pins = has_finished && asks_for_a_node && pod::is_scheduled(subject.envelope)?;
+        uses.retain(|used| match lasts(used) {
+            While::Exists | While::Unfinished => true,
+            While::NotShuttingDown => !shuts_down,
+            While::Scheduled => pins,
+        });
+        uses.sort();
+        uses.dedup();
+
+        // One that cannot be evaluated may well apply.
+        let always = self.always.iter().find(|entry| entry.matcher.test(subject, owners) != Ok(false));
+        Ok(Usage {
+            uses: self.with_words_joined(uses),
+            may_use_anything: (!fits_declared).then_some("has a plain value where a path under references goes on"),
+            always_in_use: always.map(|entry| entry.because.clone()),
+            ..Usage::default()
+        })
+    }
+
+    /// A script has hundreds of words, and one text for them all takes far less memory.
+    fn with_words_joined(&self, mut uses: Vec<Use>) -> Vec<Use> {
+        uses.dedup_by(|next, first| {
+            let joins = next.reference == first.reference && self.references[first.reference].reading == Reading::Words;
+            if joins {
+                first.name.extend([" ", &next.name]);
+            }
+            joins
+        });
+        uses.shrink_to_fit();
+        uses
+    }
+}
+
+fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, uses: &mut Vec<Use>) {
+    if let Json::Array(items) = value {
+        return items.iter().for_each(|item| read(reference, index, item, subject, uses));
+    }
+    let mut add = |name: Option<String>, namespace: Option<String>| {
+        let location = match namespace.filter(|namespace| !namespace.is_empty()) {
+            Some(namespace) if is_namespace_name(&namespace) => Location::In(namespace.into()),
+            None if subject.namespace.is_some() => Location::Beside,
+            _ => Location::Anywhere,
+        };
+        uses.extend(name.filter(|name| !name.is_empty()).map(|name| Use { reference: index, name, location }));
+    };
+    let account = value["name"].as_str().and_then(|user| user.strip_prefix("system:serviceaccount:")?.split_once(':'));
+    match (&reference.reading, account) {
+        (Reading::Subject, Some((namespace, name))) => add(Some(name.into()), Some(namespace.into())),
+        (Reading::Name | Reading::Subject, _) if value.is_object() => {
+            let kind = value["kind"].as_str().filter(|kind| !kind.is_empty());
+            if kind.is_none_or(|kind| reference.to.same_as_kind(&Kind::new(reference.to.guess().group(), kind))) {
+                add(text(&value["name"]), text(&value["namespace"]));
+            }
+        }
+        // Many operators take NAMESPACE/NAME, and no name has a slash.
+        (Reading::Name | Reading::Subject, _) => match value.as_str().and_then(|text| text.split_once('/')) {
+            Some((namespace, name)) => add(Some(name.into()), Some(namespace.into())),
+            None => add(text(value), None),
+        },
+        (Reading::Keys(keys), _) => {
+            keys.iter().for_each(|(name, namespace)| add(text(&value[name]), text(&value[namespace])));
+        }
+        (Reading::Words, _) => words(&text(value).unwrap_or_default()).for_each(|word| add(Some(word.into()), None)),
+        (Reading::ClaimTemplate, _) => add(text(value).map(|claim| format!("{claim}-{}", subject.name())), None),
+        (Reading::EphemeralVolume, _) => {
+            let volume = text(&value["name"]).filter(|_| !value["ephemeral"].is_null());
+            add(volume.map(|volume| format!("{}-{volume}", subject.name())), None);
+        }
+    }
+}
+
+/// In a manifest that was written by hand, a name can be an unquoted number.
+fn text(value: &Json) -> Option<String> {
+    value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
+}
+
+/// The whole words that could be a name: `job/db-init,x` has `db-init`, and `db-init-2` has not.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c));
+    let could_be_a_name = |word: &&str| {
+        word.len() <= LONGEST_WORD && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.'))
+    };
+    words.map(|word| word.trim_matches(['-', '.'])).filter(could_be_a_name)
+}

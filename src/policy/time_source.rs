@@ -1,0 +1,90 @@
+//! Where a time is read from: `creation`, a path, `condition:TYPE`, `annotation:KEY` or `label:KEY`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde_json::Value as Json;
+
+use super::Subject;
+use super::selector::check_label_key;
+use crate::object::wire::{Conditions, part};
+use crate::object::{LabelSource, Time};
+
+#[derive(Clone, PartialEq)]
+pub enum TimeSource {
+    Creation,
+    /// The keys of a path such as `status.completionTime`.
+    Field(Vec<String>),
+    /// When the condition of this type became True.
+    Condition(String),
+    Annotation(String),
+    Label(String),
+}
+
+pub enum Reading {
+    Absent,
+    At(Time),
+    /// Something is there, and it is no time.
+    Unreadable,
+}
+
+impl TimeSource {
+    pub fn read(&self, subject: &Subject) -> serde_json::Result<Reading> {
+        let metadata = &subject.envelope.metadata;
+        let stamped = |time: Option<Time>| time.map_or(Reading::Absent, Reading::At);
+        let written = |text: &str| text.parse().map_or(Reading::Unreadable, |time: Time| stamped(time.if_usable()));
+        Ok(match self {
+            Self::Creation => stamped(metadata.creation_timestamp.0),
+            Self::Annotation(key) => metadata.annotations.label(key).map_or(Reading::Absent, written),
+            Self::Label(key) => metadata.labels.label(key).map_or(Reading::Absent, written),
+            Self::Field(keys) => match subject.field(keys)? {
+                Json::Null => Reading::Absent,
+                Json::String(text) if text.is_empty() => Reading::Absent,
+                Json::String(text) => written(&text),
+                _ => Reading::Unreadable,
+            },
+            Self::Condition(kind) => {
+                let status: Conditions = part(subject.envelope.status)?;
+                let holding = status.current(kind).filter(|condition| &*condition.status == "True");
+                stamped(holding.and_then(|condition| condition.last_transition_time.0))
+            }
+        })
+    }
+}
+
+impl FromStr for TimeSource {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let key = |key: &str| check_label_key(key.trim()).map(|()| key.trim().to_owned());
+        match text.split_once(':') {
+            None if text == "creation" => return Ok(Self::Creation),
+            Some(("condition", kind)) if !kind.trim().is_empty() => return Ok(Self::Condition(kind.trim().into())),
+            Some(("annotation", rest)) => return key(rest).map(Self::Annotation),
+            Some(("label", rest)) => return key(rest).map(Self::Label),
+            _ => {}
+        }
+        let keys: Vec<_> =
+            text.trim_start_matches("object.").trim_start_matches('.').split('.').map(str::to_owned).collect();
+        // No object has a top-level key with a colon, so that is a misspelt prefix.
+        if keys[0].contains(':') || keys.iter().any(|key| key.is_empty() || key.contains([' ', '[', '{'])) {
+            return Err(format!(
+                "{text:?} is not a field; join its keys with dots, like status.completionTime, \
+                 or write creation, condition:TYPE, annotation:KEY or label:KEY"
+            ));
+        }
+        Ok(Self::Field(keys))
+    }
+}
+
+impl fmt::Display for TimeSource {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Creation => f.write_str("creation"),
+            Self::Field(keys) => f.write_str(&keys.join(".")),
+            Self::Condition(kind) => write!(f, "condition:{kind}"),
+            Self::Annotation(key) => write!(f, "annotation:{key}"),
+            Self::Label(key) => write!(f, "label:{key}"),
+        }
+    }
+}
