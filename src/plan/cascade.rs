@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::blind_spots::BlindSpots;
 use super::graph::{Graph, Ownership, closure, spread};
 use super::guards::Own;
+use super::usage::By;
 use super::world::World;
 use crate::object::{RunState, SYSTEM_NAMESPACES};
 use crate::snapshot::{Doubt, Id};
@@ -86,12 +87,12 @@ impl Below {
     }
 
     /// The users that would be left without something if only this owner were deleted.
-    pub fn used_below(&self, world: &World, own: &Own, owner: Id) -> impl Iterator<Item = UsedBelow> {
+    pub fn used_below(&self, world: &World, own: &Own, owner: Id, by: By) -> impl Iterator<Item = UsedBelow> {
         let graph = &world.graph;
         let leads_to_users = move |id: &Id| self.with_users.contains_key(id) || own.users.has_any(*id);
         let down = move |id| graph.below(id).filter(leads_to_users);
         let dependents = if self.with_users.contains_key(&owner) { closure(down(owner), down) } else { Vec::new() };
-        let pairs = move |dependent| own.users.of(dependent).map(move |user| UsedBelow { dependent, user });
+        let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
         dependents.into_iter().flat_map(pairs).filter(move |used| !takes(graph, owner, used.user))
     }
 }

@@ -3,7 +3,7 @@
 use super::ancestry::Ancestry;
 use super::cascade::{Below, UsedBelow};
 use super::preserve::{self, Preserved};
-use super::usage::Users;
+use super::usage::{By, Users};
 use super::world::World;
 use super::{Reason, Verdict};
 use crate::object::{Presence, RunState, SYSTEM_NAMESPACES, Time, Tracking};
@@ -28,7 +28,7 @@ pub struct Hold {
     pub(super) strength: Strength,
 }
 
-/// The users that go in the same plan, and so hold nothing.
+/// The referrers that go in the same plan, and so hold nothing.
 #[derive(Clone, Copy)]
 pub enum Leaving<'f> {
     None,
@@ -119,8 +119,8 @@ impl Guards {
         self.below.must_stay(world, &self.own, id)
     }
 
-    pub fn used_below(&self, world: &World, id: Id) -> impl Iterator<Item = UsedBelow> {
-        self.below.used_below(world, &self.own, id)
+    pub fn used_below(&self, world: &World, id: Id, by: By) -> impl Iterator<Item = UsedBelow> {
+        self.below.used_below(world, &self.own, id, by)
     }
 
     /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
@@ -169,14 +169,17 @@ impl Guards {
     }
 
     fn in_use(&self, world: &World, id: Id, leaving: Leaving) -> Option<Hold> {
-        let user = leaving.first_that_stays(self.own.users.of(id), |user| *user);
+        let users = |by| self.own.users.of(id, by).iter().copied();
+        let user = users(By::Selector).next().or_else(|| leaving.first_that_stays(users(By::Name), |user| *user));
         let by_user = user.map(|user| format!("it is in use by {}", user_name(world, id, user)));
         by_user.or_else(|| self.own.always_in_use(world, id)).map(|why| Hold::new(Guard::InUse, why))
     }
 
     fn cascade(&self, world: &World, id: Id, rule: &Collect, leaving: Leaving) -> Option<Hold> {
         let (below, heeds_use) = (&self.below, !rule.ignores(Ignorable::InUse));
-        let used = heeds_use.then(|| leaving.first_that_stays(self.used_below(world, id), |used| used.user)).flatten();
+        let uses = |by| self.used_below(world, id, by);
+        let first_use = || uses(By::Selector).next().or_else(|| leaving.first_that_stays(uses(By::Name), |it| it.user));
+        let used = heeds_use.then(first_use).flatten();
         let in_use = used.as_ref().map(|used| format!("is in use by {}", user_name(world, used.dependent, used.user)));
         let mut barred =
             SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !rule.scope.names_literally(name));

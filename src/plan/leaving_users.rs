@@ -1,10 +1,11 @@
-//! A user that goes in the same plan does not hold what it uses. It goes first, and if it stays
+//! A referrer that goes in the same plan does not hold what it uses. It goes first, and if it stays
 //! after all, so does what it uses.
 
 use std::collections::{HashMap, HashSet};
 
 use super::graph::closure;
 use super::guards::{Hold, Leaving};
+use super::usage::By;
 use super::{Plan, Reason};
 use crate::policy::{Guard, Ignorable};
 use crate::snapshot::Id;
@@ -93,13 +94,19 @@ impl Plan<'_> {
         freed
     }
 
-    /// The users of the object, and of what would go with it, as far as its deciding rule heeds them.
+    /// The referrers of the object, and of what would go with it, as far as its deciding rule heeds them.
     fn users_in_the_way(&self, id: Id) -> impl Iterator<Item = Id> {
         let rule = self.verdict(id).map(|verdict| verdict.rule);
         let rule = rule.filter(|rule| !self.policies().collect[*rule].ignores(Ignorable::InUse));
         rule.into_iter().flat_map(move |rule| {
-            let below = self.world.cascades(id, rule).then(|| self.guards.used_below(&self.world, id));
-            self.guards.own.users.of(id).chain(below.into_iter().flatten().map(|used| used.user))
+            let below = self.world.cascades(id, rule).then(|| self.guards.used_below(&self.world, id, By::Name));
+            self.guards
+                .own
+                .users
+                .of(id, By::Name)
+                .iter()
+                .copied()
+                .chain(below.into_iter().flatten().map(|used| used.user))
         })
     }
 

@@ -20,6 +20,15 @@ pub struct Users {
     pub doubts: HashMap<Id, Doubt>,
 }
 
+/// How a user is tied to what it uses.
+#[derive(Clone, Copy)]
+pub enum By {
+    /// It refers to the object. It stops holding as soon as the plan deletes it.
+    Name,
+    /// It is a live pod that the Service selects. It holds until it has stopped, as it may serve until then.
+    Selector,
+}
+
 /// The objects of one kind that are at stake, by namespace and name. Each is also under the
 /// namespace `None`, for a referrer that does not say where to look.
 #[derive(Default)]
@@ -47,13 +56,16 @@ impl Users {
     }
 
     /// A user can come more than once.
-    pub fn of(&self, id: Id) -> impl Iterator<Item = Id> {
-        let selected = self.selected.get(self.selects_as.get(&id).unwrap_or(&id));
-        self.referrers.get(&id).into_iter().chain(selected).flatten().copied()
+    pub fn of(&self, id: Id, by: By) -> &[Id] {
+        let users = match by {
+            By::Name => self.referrers.get(&id),
+            By::Selector => self.selected.get(self.selects_as.get(&id).unwrap_or(&id)),
+        };
+        users.map_or(&[], Vec::as_slice)
     }
 
     pub fn has_any(&self, id: Id) -> bool {
-        self.of(id).next().is_some()
+        !(self.of(id, By::Name).is_empty() && self.of(id, By::Selector).is_empty())
     }
 
     fn find_referrers(&mut self, world: &World, used: &[Id]) {

@@ -164,6 +164,7 @@ impl<'a> Pass<'a> {
             permit.finish(sent, result.as_ref().err());
             let error = match result {
                 Ok(deleted) => return self.conclude(deleted, may_have_happened, &resource, object).await,
+                Err(ApiError::Stopped) if !may_have_happened => return Attempt::Left,
                 Err(error) => error,
             };
             may_have_happened |= error.code().is_none_or(|code| code >= 500) && sweep.dry_run == DryRun::None;
