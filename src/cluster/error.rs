@@ -16,6 +16,8 @@ pub enum ApiError {
         status: Option<Box<Status>>,
         retry_after: Option<Duration>,
     },
+    /// A 401, after which no new credentials could be had, for this cause.
+    LoggedOut(String),
     /// A signal or the deadline ended the run.
     Stopped,
 }
@@ -39,6 +41,7 @@ impl ApiError {
     pub fn code(&self) -> Option<u16> {
         match self {
             Self::Refused { code, .. } => Some(*code),
+            Self::LoggedOut(_) => Some(401),
             _ => None,
         }
     }
@@ -77,7 +80,7 @@ impl ApiError {
             Self::Lost(_) | Self::Garbled(_) => true,
             Self::Refused { code: 404, status, .. } => status.is_none(),
             Self::Refused { code, .. } => matches!(code, 408 | 429 | 500 | 502..=504) && !self.is_denial(),
-            Self::Stopped => false,
+            Self::LoggedOut(_) | Self::Stopped => false,
         }
     }
 }
@@ -88,6 +91,7 @@ impl fmt::Display for ApiError {
             Self::Lost(cause) => f.write_str(cause),
             Self::Garbled(cause) => write!(f, "the reply is not what an API server sends ({cause})"),
             Self::Stopped => f.write_str("the run was stopped first"),
+            Self::LoggedOut(cause) => write!(f, "the server refuses the credentials (401 Unauthorized), and {cause}"),
             Self::Refused { code: 401, .. } => {
                 f.write_str("the server refuses the credentials (401 Unauthorized); log in again")
             }

@@ -21,17 +21,15 @@ pub use logs::{LogRequest, LogStream, Logs};
 pub use pacer::Pacer;
 use tokio_util::sync::CancellationToken;
 
+use self::login::Session;
 use crate::object::Time;
 
 #[derive(Clone)]
 pub struct Cluster(Arc<Connection>);
 
 struct Connection {
-    login: Login,
-    /// Replaced when the server refuses its credentials.
-    client: Mutex<kube::Client>,
-    context: Option<String>,
-    server: String,
+    session: Session,
+    timeout: Duration,
     /// The `Date` of the latest reply.
     server_time: Mutex<Option<Time>>,
     /// Ends reads at once. Writes in flight always finish.
@@ -39,31 +37,25 @@ struct Connection {
 }
 
 impl Cluster {
-    /// Reads the credentials. Nothing is sent yet.
+    /// Gets the credentials, which may run a plugin or ask an identity provider. The cluster is sent nothing yet.
     pub async fn connect(login: Login, stop: CancellationToken) -> Result<Self, LoginError> {
-        let session = login.open().await?;
-        Ok(Self(Arc::new(Connection {
-            login,
-            client: Mutex::new(session.client),
-            context: session.context,
-            server: session.server,
-            server_time: Mutex::new(None),
-            stop,
-        })))
+        let timeout = login.timeout;
+        let session = Session::open(login, stop.clone()).await?;
+        Ok(Self(Arc::new(Connection { session, timeout, server_time: Mutex::new(None), stop })))
     }
 
     /// `None` inside a pod.
     pub fn context(&self) -> Option<&str> {
-        self.0.context.as_deref()
+        self.0.session.context.as_deref()
     }
 
     pub fn server(&self) -> &str {
-        &self.0.server
+        &self.0.session.server
     }
 
     /// The context's namespace, for commands that name one object.
     pub fn default_namespace(&self) -> String {
-        lock(&self.0.client).default_namespace().to_owned()
+        self.0.session.namespace.clone()
     }
 
     /// The earlier of the two clocks, so that neither can make anything due early.
@@ -73,7 +65,7 @@ impl Cluster {
     }
 
     pub fn timeout(&self) -> Duration {
-        self.0.login.timeout
+        self.0.timeout
     }
 }
 

@@ -9,6 +9,7 @@ use kube::client::Body;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::error::{Status, causes};
+use super::login::LoggedIn;
 use super::{ApiError, Backoff, Cluster, lock};
 use crate::object::{Resource, Time};
 
@@ -76,7 +77,11 @@ impl Cluster {
                 tokio::time::sleep(pause).await;
             }
         };
-        self.0.stop.run_until_cancelled(attempts).await.unwrap_or(Err(ApiError::Stopped))
+        let Some(result) = self.0.stop.run_until_cancelled(attempts).await else {
+            self.0.session.settle().await;
+            return Err(ApiError::Stopped);
+        };
+        result
     }
 
     /// One attempt, whose whole reply must arrive within the time-out.
@@ -84,22 +89,26 @@ impl Cluster {
         self.in_time(async { self.open(request).await?.into_body().collect_bytes().await.map_err(lost) }).await
     }
 
+    /// Waiting for new credentials counts, so that no delete is sent long after its premises were checked.
+    /// The time-out is told only once they are there, so that a slow login costs one attempt and not all.
     pub(super) async fn in_time<T>(&self, work: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
-        let timed_out =
-            |_| ApiError::Lost(format!("timed out with no reply within {:?}; see --request-timeout", self.timeout()));
-        tokio::time::timeout(self.timeout(), work).await.map_err(timed_out)?
+        let timeout = self.timeout();
+        let Ok(result) = tokio::time::timeout(timeout, work).await else {
+            self.0.session.settle().await;
+            return Err(ApiError::Lost(format!("timed out with no reply within {timeout:?}; see --request-timeout")));
+        };
+        result
     }
 
     /// A successful reply, with its body still to come.
     pub(super) async fn open(&self, request: &Request) -> Result<Response<Body>, ApiError> {
-        let mut response = self.send(request).await?;
+        let client = self.0.session.client().await?;
+        let mut response = send(request, &client).await?;
         // A token may have expired before its stated time, or been replaced on disk.
         if response.status() == 401
-            && let Ok(session) = self.0.login.open().await
-            && session.server == self.0.server
+            && let Some(renewed) = self.0.session.client_after(&client).await?
         {
-            *lock(&self.0.client) = session.client;
-            response = self.send(request).await?;
+            response = send(request, &renewed).await?;
         }
         if let Some(date) = header(&response, DATE)
             .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok())
@@ -117,17 +126,6 @@ impl Cluster {
         Err(ApiError::Refused { code, status, retry_after })
     }
 
-    async fn send(&self, request: &Request) -> Result<Response<Body>, ApiError> {
-        let builder =
-            http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
-        let built = match &request.body[..] {
-            [] => builder.body(Body::empty()),
-            body => builder.header(CONTENT_TYPE, JSON).body(Body::from(body.to_vec())),
-        };
-        let client = lock(&self.0.client).clone();
-        client.send(built.map_err(lost)?).await.map_err(lost)
-    }
-
     /// One attempt: an Event is not worth a retry.
     pub async fn create_event(&self, event: &k8s_openapi::api::core::v1::Event) -> Result<(), ApiError> {
         let path =
@@ -136,6 +134,19 @@ impl Cluster {
             Request { method: Method::POST, path, accept: JSON, body: serde_json::to_vec(event).map_err(lost)? };
         self.exchange(&request).await.map(drop)
     }
+}
+
+async fn send(request: &Request, logged_in: &LoggedIn) -> Result<Response<Body>, ApiError> {
+    let builder = http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
+    let built = match &request.body[..] {
+        [] => builder.body(Body::empty()),
+        body => builder.header(CONTENT_TYPE, JSON).body(Body::from(body.to_vec())),
+    };
+    let response = logged_in.client.send(built.map_err(lost)?).await.map_err(lost)?;
+    if response.status().is_success() {
+        logged_in.note_accepted();
+    }
+    Ok(response)
 }
 
 fn header(response: &Response<Body>, name: HeaderName) -> Option<&str> {
