@@ -1,4 +1,14 @@
-//! The kubectl flags, and what happens when the cluster cannot be reached.
+//! The kubectl flags, the ways to log in, and what happens when the cluster cannot be reached.
+
+pub mod script;
+
+mod certificates;
+mod identity_provider;
+mod oidc;
+mod pair;
+mod plugins;
+mod proxies;
+mod settings;
 
 use serde_json::{Value, json};
 
