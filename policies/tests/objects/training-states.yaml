@@ -48,7 +48,9 @@ status: {conditions: [{type: Succeeded, status: "True", lastTransitionTime: "202
 apiVersion: kubeflow.org/v2beta1
 kind: MPIJob
 metadata: {name: failed, namespace: ml, uid: states-10, creationTimestamp: "2025-12-31T12:00:00Z"}
-status: {conditions: [{type: Failed, status: "True", lastTransitionTime: "2026-01-30T12:00:00Z"}]}
+status:
+  conditions: [{type: Failed, status: "True", lastTransitionTime: "2026-01-30T12:00:00Z"}]
+  completionTime: "2026-01-30T12:00:00Z"
 ---
 apiVersion: kubeflow.org/v1
 kind: TFJob
