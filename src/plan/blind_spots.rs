@@ -27,7 +27,7 @@ pub struct BlindSpots {
 type ByNamespace = HashMap<Option<String>, Doubt>;
 
 impl BlindSpots {
-    pub fn new(world: &World, must_stay: impl Fn(Id) -> bool) -> Self {
+    pub fn new(world: &World, must_stay: impl Fn(Id) -> bool, may_have_to_stay: impl Fn(Id) -> bool) -> Self {
         let seen: BTreeSet<_> = reads::seen_kinds(world.snapshot, world.policies).into_iter().collect();
         let is_incidental =
             |kind: &Kind| !seen.contains(kind) && world.policies.lifecycles.nature(kind) == Nature::Other;
@@ -37,7 +37,9 @@ impl BlindSpots {
             let doubts = if is_incidental && unread.is_forbidden { &mut forbidden_between } else { &mut stranded };
             let home = object.namespace().filter(|_| world.snapshot.catalog.is_namespaced(&owner.kind));
             let home = home.map(str::to_owned);
-            if !doubts.contains_key(&home) && (!(is_incidental || owner.kind.is_custom()) || must_stay(id)) {
+            // What is below an unread run is always in doubt, so there a doubt is no evidence.
+            let matters = if is_incidental { may_have_to_stay(id) } else { !owner.kind.is_custom() || must_stay(id) };
+            if matters && !doubts.contains_key(&home) {
                 let doubt = format!("it may own {owner}, which owns {}, and {}", object.short(), unread.doubt);
                 let doubt = cannot_see(doubt.into());
                 doubts.entry(None).or_insert(doubt.clone());

@@ -67,12 +67,13 @@ impl Below {
             use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
             forbidden_between: HashMap::new(),
         };
-        let blind = BlindSpots::new(world, |id| below.must_stay(world, own, id));
+        let blind =
+            BlindSpots::new(world, |id| below.must_stay(world, own, id), |id| below.may_have_to_stay(world, own, id));
         below.doubts.extend(spread(blind.objects, up));
         Self { forbidden_between: blind.forbidden_between, ..below }
     }
 
-    /// Whether the object, or something below it, would hold an owner or might.
+    /// Whether the object, or something below it, would hold an owner.
     pub fn must_stay(&self, world: &World, own: &Own, id: Id) -> bool {
         let object = world.object(id);
         let above = [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users];
@@ -82,6 +83,11 @@ impl Below {
             || own.preserved.by(id).is_some()
             || own.users.has_any(id)
             || own.always_in_use(world, id).is_some()
+    }
+
+    /// The same, or that cannot be told.
+    pub fn may_have_to_stay(&self, world: &World, own: &Own, id: Id) -> bool {
+        self.must_stay(world, own, id)
             || own.doubt(world, id).is_some()
             || [&self.doubts, &self.use_doubts, &own.users.doubts].iter().any(|map| map.contains_key(&id))
     }

@@ -90,7 +90,7 @@ impl Plan<'_> {
                 // A cluster-scoped object can own one in any namespace, and only it can own a cluster-scoped one.
                 let home = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
                 let mut above = [needs.get(&home), needs.get(&None)].into_iter().flatten().peekable();
-                if above.peek().is_some() && self.guards.must_stay(world, id) {
+                if above.peek().is_some() && self.guards.may_have_to_stay(world, id) {
                     let query = Query::new(&owner.kind, home.filter(|_| !snapshot.namespaces.is_empty()), Filter::All);
                     let is_awaited = above.any(|need| *need == Need::Unforeseen);
                     *wanted.entry(query).or_insert(false) |= is_awaited;

@@ -115,8 +115,8 @@ impl Guards {
         self.own.ancestry.doubts.contains_key(&id) && world.policies.collected_kinds().any(|name| !name.names(kind))
     }
 
-    pub fn must_stay(&self, world: &World, id: Id) -> bool {
-        self.below.must_stay(world, &self.own, id)
+    pub fn may_have_to_stay(&self, world: &World, id: Id) -> bool {
+        self.below.may_have_to_stay(world, &self.own, id)
     }
 
     pub fn used_below(&self, world: &World, id: Id, by: By) -> impl Iterator<Item = UsedBelow> {

@@ -40,6 +40,8 @@ inEveryPodSpec:
     at:
       - volumes[].persistentVolumeClaim.claimName
       - volumes[].ephemeral.volumeClaimTemplate.spec.{dataSource,dataSourceRef}
+  - to: PersistentVolume
+    at: volumes[].ephemeral.volumeClaimTemplate.spec.volumeName
   # A pod that is shutting down already has its token.
   - to: ServiceAccount
     at: "{serviceAccountName,serviceAccount}"
@@ -70,6 +72,7 @@ references:
     to: PersistentVolumeClaim
     at: spec.volumeClaimTemplates[].spec.{dataSource,dataSourceRef}
     holdsOwned: true
+  - {from: StatefulSet, to: PersistentVolume, at: "spec.volumeClaimTemplates[].spec.volumeName", holdsOwned: true}
   - {from: StatefulSet, to: Service, at: spec.serviceName, holdsOwned: true}
   - {from: HorizontalPodAutoscaler, to: Service, at: "spec.metrics[].object.describedObject"}
 

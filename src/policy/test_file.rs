@@ -57,7 +57,7 @@ section!(TestDocument {
 section!(TestSection {
     /// Files or folders, relative to this file, or builtin:NAME.
     policies = "policies" required: NonEmpty<String>,
-    /// Manifests or dumps, relative to this file. Together they are the whole cluster.
+    /// Manifests, dumps or folders of them, relative to this file. Together they are the whole cluster.
     objects = "objects" required: NonEmpty<String>,
     /// The time at which to plan.
     now = "at" required: Time,

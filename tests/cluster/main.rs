@@ -11,6 +11,7 @@ mod deletion_log;
 mod dump;
 mod faults;
 mod helm_story;
+mod in_between;
 mod kubeflow_story;
 mod limits;
 mod mixed_cluster;
@@ -19,6 +20,7 @@ mod pacing;
 mod propagation;
 mod question;
 mod rbac;
+mod referrers;
 mod reporting;
 mod review_page;
 mod reviewed_plan;
@@ -27,6 +29,7 @@ mod spark_story;
 mod threshold_story;
 mod tool_finder;
 mod unreadable;
+mod upgrade;
 mod why;
 
 /// The binary under test, with these arguments and an empty environment.

@@ -78,6 +78,21 @@ impl Shape {
 mod tests {
     use super::*;
     use crate::object::{KindName, builtin_kind_names};
+    use crate::policy::{Problems, References, paths};
+
+    #[test]
+    fn every_path_of_a_built_in_reference_leads_to_a_field_that_its_kind_has() {
+        let references = References::builtin(&mut Problems::default()).all;
+        let step =
+            |step: &paths::Step| if let paths::Step::Key(key) = step { Step::Field(key.clone()) } else { Step::Any };
+        assert!(!references.is_empty());
+        for reference in references {
+            for path in &reference.paths {
+                let steps: Vec<_> = path.0.iter().map(step).collect();
+                assert!(!Shape::of(reference.from.guess()).at(&steps).is_empty(), "{}: {path:?}", reference.from);
+            }
+        }
+    }
 
     #[test]
     fn every_built_in_kind_has_its_fields_in_the_table() {

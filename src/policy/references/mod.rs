@@ -26,7 +26,7 @@ pub struct References {
 pub struct Reference {
     pub from: KindName,
     pub to: KindName,
-    paths: Vec<Path>,
+    pub(super) paths: Vec<Path>,
     pub reading: Reading,
     lasts: While,
     /// Kubernetes takes an object that has an owner along with it, whoever refers to it. So most

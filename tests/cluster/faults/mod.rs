@@ -13,6 +13,7 @@ mod overlapping_runs;
 mod owners;
 mod requests;
 mod time;
+mod users;
 
 use crate::kube_gc;
 use crate::testbed::*;

@@ -144,15 +144,6 @@ fn what_gitops_would_create_again_is_kept_unless_it_has_an_owner() {
 }
 
 #[test]
-fn of_helms_objects_only_a_job_that_is_no_hook_would_run_again() {
-    let objects =
-        [job("manifest").succeeded("2h"), job("hook").succeeded("2h").annotation("helm.sh/hook", "test"), due("pod")];
-    collect("match: {kinds: [Pod, Job]}, ttlAfterFinished: 1h")
-        .plan(objects.map(|object| object.label("app.kubernetes.io/managed-by", "Helm")))
-        .is("manifest=GitOps hook=TTLAfterFinished pod=TTLAfterFinished");
-}
-
-#[test]
 fn the_first_guard_that_holds_is_the_reason() {
     let live = job("live");
     let unknown = |name| due(name).owned_by(&object("Backup.example.org", "backup"));

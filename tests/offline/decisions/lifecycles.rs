@@ -158,3 +158,17 @@ fn a_sidecar_that_still_runs_is_still_using_its_secret() {
         .plan(objects)
         .is("mounted=InUse spare=TTLAfterOwnerFinished");
 }
+
+#[test]
+fn a_namespaced_policy_that_replaces_a_lifecycle_gets_a_warning() {
+    let validate = |policy: Policy, kind: &str| {
+        let lifecycle = format!("kind: {kind}, succeeded: {{condition: Done}}");
+        policy.lifecycle(&lifecycle).saved().run("validate -p policy.yaml").exits(0)
+    };
+    let teams = || policy("p").namespaces("include: [team]");
+    for kind in ["TFJob.kubeflow.org", "Job", "Deployment"] {
+        validate(teams(), kind).says(&[&format!("replaces the built-in lifecycle of {kind} in every namespace")]);
+    }
+    validate(teams(), "Backup.example.org").never_says(&["warning"]);
+    validate(policy("p"), "TFJob.kubeflow.org").never_says(&["warning"]);
+}

@@ -140,3 +140,16 @@ fn an_owner_kind_that_the_dump_lacks_altogether_gets_a_notice() {
         .is("a=Orphaned")
         .mentions("notices", "Deployment");
 }
+
+#[test]
+fn a_label_link_that_no_possible_owner_carries_gets_a_warning() {
+    let policy =
+        collect("match: {kinds: [ConfigMap]}, orphaned: {minAge: 1h}, owners: [{kinds: [Job], sameLabels: [run]}]");
+    let settings = object("ConfigMap", "settings").label("run", "a");
+    policy
+        .plan([settings.clone(), job("a").label("run-id", "a")])
+        .warns("UnmetLink")
+        .mentions("warnings", "p/r links by the labels [run], and no Job carries them");
+    policy.plan([settings.clone(), job("b").label("run", "b")]).warns("");
+    policy.plan([settings]).warns("");
+}

@@ -149,3 +149,12 @@ fn a_kind_may_be_spelt_with_its_version_as_in_kubectl() {
         .plan([job("done").succeeded("2h")])
         .is("done=Preserved");
 }
+
+#[test]
+fn equal_times_order_by_name_with_numbers_as_numbers() {
+    let names = ["app.v2", "app.v9", "app.v010", "app.v11", "app.v100000000000000000000000"];
+    collect(&super::every("ConfigMap", ""))
+        .preserve("newest", "match: {kinds: [ConfigMap]}, last: {count: 3}")
+        .plan(names.map(|name| object("ConfigMap", name)))
+        .deletes("app.v2 app.v9");
+}

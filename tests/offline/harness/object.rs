@@ -91,6 +91,10 @@ impl Object {
         self
     }
 
+    pub fn written_by(self, manager: &str) -> Self {
+        self.with("metadata.managedFields", json!([{"manager": manager, "operation": "Update"}]))
+    }
+
     pub fn marked_keep(self) -> Self {
         self.annotation("kube-gc/keep", "true")
     }

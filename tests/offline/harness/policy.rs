@@ -8,6 +8,7 @@ pub struct Policy {
     collect: Vec<String>,
     preserve: Vec<String>,
     lifecycles: Vec<String>,
+    references: Vec<String>,
 }
 
 pub fn policy(name: &str) -> Policy {
@@ -40,6 +41,11 @@ impl Policy {
         self
     }
 
+    pub fn reference(mut self, reference: &str) -> Self {
+        self.references.push(reference.into());
+        self
+    }
+
     /// With no `namespaces`, the first collect rule is on line 6.
     pub fn yaml(&self) -> String {
         let mut text = String::from("apiVersion: kube-gc/v1\nkind: RetentionPolicy\n");
@@ -47,7 +53,12 @@ impl Policy {
         if let Some(scope) = &self.namespaces {
             text += &format!("  namespaces: {{{scope}}}\n");
         }
-        let lists = [("collect", &self.collect), ("preserve", &self.preserve), ("lifecycles", &self.lifecycles)];
+        let lists = [
+            ("collect", &self.collect),
+            ("preserve", &self.preserve),
+            ("lifecycles", &self.lifecycles),
+            ("references", &self.references),
+        ];
         for (key, entries) in lists.into_iter().filter(|(_, entries)| !entries.is_empty()) {
             text += &format!("  {key}:\n");
             for entry in entries {

@@ -1,0 +1,95 @@
+//! What is in use by something in the same plan goes after it, and only if it went.
+
+use serde_json::json;
+
+use super::proxy::{Proxy, Reply, Request, Verb};
+use super::races::after_listing;
+use super::{assert_explains, proxy, run_rules};
+use crate::testbed::*;
+
+const SETTINGS: &str = "{name: settings, match: {kinds: [ConfigMap], names: [settings]}, ttlAfterCreation: 1h}";
+const PODS: &str = "{name: pods, match: {kinds: [Pod], names: [user]}, ttlAfterCreation: 1h, ignoreGuards: [Active]}";
+const JOBS: &str = "{name: jobs, match: {kinds: [Job]}, ttlAfterFinished: 1h, ignoreGuards: [Active]}";
+const LINKED_SETTINGS: &str = "{name: settings, match: {kinds: [ConfigMap]}, ttlAfterOwnerFinished: 1h, \
+    owners: [{kinds: [Job], nameInLabel: run}]}";
+
+/// `Pod/user` runs under `Job/owner`, and mounts `ConfigMap/settings`, which is the longest overdue.
+fn mounted() -> TestNamespace<'static> {
+    let ns = ControlPlane::shared().namespace("users");
+    let owner = job("owner").succeeded(ago("2h"));
+    let volumes = json!({"spec": {"volumes": [{"name": "a", "configMap": {"name": "settings"}}]}});
+    let user = pod("user").with(volumes).owned_by(&owner).created(ago("3h")).running();
+    ns.seed([config_map("settings").label("run", "owner").created(ago("9d")), user, owner]);
+    ns
+}
+
+fn deletes(proxy: &Proxy) -> Vec<String> {
+    proxy.requests().iter().filter(|request| request.verb == Verb::Delete).map(Request::target).collect()
+}
+
+/// The rules, and the request that removes the user.
+const CASES: [([&str; 2], &str); 3] =
+    [([SETTINGS, PODS], "pods/user"), ([SETTINGS, JOBS], "jobs/owner"), ([LINKED_SETTINGS, JOBS], "jobs/owner")];
+
+#[test]
+fn the_user_goes_first() {
+    for (rules, first) in CASES {
+        let (ns, proxy) = (mounted(), proxy(Request::forward));
+
+        run_rules(&ns, &proxy, &rules).succeeds();
+
+        assert_eq!(deletes(&proxy), [first, "configmaps/settings"]);
+    }
+}
+
+#[test]
+fn a_user_whose_delete_fails_keeps_what_it_uses() {
+    for (rules, first) in CASES {
+        let ns = mounted();
+        let proxy =
+            proxy(move |request| if request.is(Verb::Delete, first) { Reply::forbidden() } else { request.forward() });
+
+        let report = run_rules(&ns, &proxy, &rules).exits(1).report().within(&ns);
+
+        assert_explains(&report, "ConfigMap/settings", "it may still be in use");
+        assert_eq!(ns.contents(), set(["ConfigMap/settings", "Job/owner", "Pod/user"]));
+    }
+}
+
+#[test]
+fn a_user_that_is_marked_after_the_list_keeps_what_it_uses() {
+    let ns = mounted();
+    let mark = json!({"metadata": {"annotations": {"kube-gc/keep": "true"}}});
+    let proxy = after_listing(&ns, "pods", move |ns| _ = ns.plane.patch(&ns.get("Pod/user"), mark.clone()));
+
+    let report = run_rules(&ns, &proxy, &[SETTINGS, PODS]).succeeds().report().within(&ns);
+
+    assert_eq!(report.results(), each(["Pod/user", "ConfigMap/settings"], "changed"));
+}
+
+#[test]
+fn a_user_that_another_client_orphans_keeps_what_it_uses() {
+    let ns = mounted();
+    let path = ns.plane.api.path_of(&ns.get("Job/owner"));
+    let proxy = proxy(move |request| {
+        if request.is(Verb::Delete, "jobs/owner") {
+            let api = &ControlPlane::shared().api;
+            api.delete(&path, &json!({"propagationPolicy": "Orphan"})).success();
+            wait_until("the Job is gone", || api.get(&path).status == 404);
+        }
+        request.forward()
+    });
+
+    run_rules(&ns, &proxy, &[SETTINGS, JOBS]).succeeds();
+
+    assert_eq!(ns.contents(), set(["ConfigMap/settings", "Pod/user"]));
+}
+
+#[test]
+fn max_deletions_spends_its_budget_on_the_user_first() {
+    let (ns, proxy) = (mounted(), proxy(Request::forward));
+
+    run_rules(&ns, &proxy, &[SETTINGS, PODS]).words("--max-deletions 1").succeeds();
+
+    assert_eq!(deletes(&proxy), ["pods/user"]);
+}

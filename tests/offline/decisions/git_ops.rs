@@ -1,0 +1,76 @@
+//! The signs of tools that would create a run again.
+
+use super::every;
+use crate::harness::*;
+
+const INSTANCE: &str = "app.kubernetes.io/instance";
+const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
+
+fn jobs() -> Policy {
+    collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
+}
+
+fn done() -> Object {
+    job("x").succeeded("2h")
+}
+
+#[test]
+fn each_tool_is_known_by_its_sign_and_named() {
+    for (tool, job) in [
+        ("Argo CD", done().label(INSTANCE, "shop").written_by("argocd-controller")),
+        ("Argo CD", done().label(INSTANCE, "shop").written_by("argocd-application-controller")),
+        ("Config Sync", done().annotation("configmanagement.gke.io/managed", "enabled")),
+        ("Karmada", done().annotation("work.karmada.io/name", "x")),
+        ("kapp", done().label("kapp.k14s.io/app", "1")),
+        ("Terraform", done().written_by("HashiCorp")),
+        ("Terraform", done().written_by("Terraform")),
+        ("Helm", done().label(MANAGED_BY, "Helm").label(INSTANCE, "shop")),
+    ] {
+        jobs().plan([job]).is("x=GitOps").field("x", "message", &format!("{tool} would create it again"));
+    }
+}
+
+#[test]
+fn half_a_sign_holds_nothing() {
+    for job in [
+        done().label(INSTANCE, "shop").written_by("kubectl-create"),
+        done().written_by("argocd-controller"),
+        done().annotation("configmanagement.gke.io/managed", "disabled"),
+        done().label(MANAGED_BY, "Helm").annotation("helm.sh/hook", "test"),
+        done().written_by("Terraform").owned_by(&object("CronJob", "nightly")),
+    ] {
+        jobs().plan([job]).is("x=TTLAfterFinished");
+    }
+}
+
+#[test]
+fn the_instance_label_alone_holds_when_nothing_says_who_wrote_it() {
+    jobs().plan([done().label(INSTANCE, "shop")]).is("x=GitOps").mentions("objects", "no managedFields");
+}
+
+#[test]
+fn helm_would_create_any_run_again_and_the_guard_holds_no_other_kind() {
+    let kinds = ["Pod", "PyTorchJob.kubeflow.org", "Backup.example.org", "ConfigMap"];
+    collect(&every(&kinds.join(", "), "ignoreGuards: [Active]"))
+        .lifecycle("kind: Backup.example.org, succeeded: {condition: Complete}")
+        .plan(kinds.map(|kind| object(kind, &kind[..3]).label(MANAGED_BY, "Helm")))
+        .is("Pod=GitOps PyT=GitOps Bac=GitOps Con=TTLAfterCreation");
+}
+
+#[test]
+fn a_tekton_run_is_helms_only_if_helm_wrote_it() {
+    let run = |name, writer| object("PipelineRun.tekton.dev", name).label(MANAGED_BY, "Helm").written_by(writer);
+    collect(&every("PipelineRun.tekton.dev", "ignoreGuards: [Active]"))
+        .plan([run("in-the-chart", "helm"), run("inherited", "tkn")])
+        .is("in-the-chart=GitOps inherited=TTLAfterCreation");
+}
+
+#[test]
+fn a_tracked_hook_is_held_without_the_claim_that_it_would_run_again() {
+    for annotation in ["argocd.argoproj.io/hook", "helm.sh/hook"] {
+        let hook = done().annotation("argocd.argoproj.io/tracking-id", "x").annotation(annotation, "PreSync");
+        let message =
+            "it is a hook that Argo CD tracks; deleting it would start nothing, but it is Argo CD's to remove";
+        jobs().plan([hook]).is("x=GitOps").field("x", "message", message);
+    }
+}
