@@ -145,11 +145,13 @@ fn add_aggregated(catalog: &mut Catalog, group: AggregatedGroup) {
 fn add(catalog: &mut Catalog, group: &str, version: &str, offers: Vec<Offer>) {
     for offer in offers.into_iter().filter(|offer| !offer.name.contains('/')) {
         let kind = offer.response_kind.map_or(offer.kind, |response| response.kind);
+        let allows = |verb| offer.verbs.iter().any(|offered| offered == verb);
         catalog.offer(Resource {
             kind: Kind::with_plural(group, &kind, &offer.name),
             version: version.to_owned(),
             namespaced: offer.namespaced || offer.scope == "Namespaced",
-            stored: ["list", "delete"].iter().all(|verb| offer.verbs.iter().any(|offered| offered == verb)),
+            listable: allows("list"),
+            stored: allows("list") && allows("delete"),
             short_names: offer.short_names,
         });
     }

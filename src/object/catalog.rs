@@ -9,6 +9,7 @@ pub struct Resource {
     pub kind: Kind,
     pub version: String,
     pub namespaced: bool,
+    pub listable: bool,
     /// It can be listed and deleted, so a Namespace can hold some and lose them.
     pub stored: bool,
     pub short_names: Vec<String>,
@@ -34,7 +35,14 @@ impl Resource {
     /// For a kind that no discovery described.
     pub fn assumed(kind: &Kind) -> Self {
         let namespaced = kind.namespaced().unwrap_or(true);
-        Self { kind: kind.clone(), version: "v1".into(), namespaced, stored: true, short_names: Vec::new() }
+        Self {
+            kind: kind.clone(),
+            version: "v1".into(),
+            namespaced,
+            listable: true,
+            stored: true,
+            short_names: Vec::new(),
+        }
     }
 
     pub fn api_version(&self) -> String {
@@ -51,9 +59,16 @@ impl Catalog {
         Self { serves_everything: true, ..Self::default() }
     }
 
-    /// The first version offered for a kind stays, so offer the preferred one first.
+    /// A kind can have several resources, as well as versions: OpenShift's `processedtemplates` can only be created,
+    /// and comes before `templates`. The one that allows most stays. Of equals the first stays, so offer the preferred
+    /// version first.
     pub fn offer(&mut self, resource: Resource) {
-        self.resources.entry(resource.kind.clone()).or_insert(resource);
+        let allows = |resource: &Resource| (resource.listable, resource.stored);
+        if self.get(&resource.kind).is_none_or(|known| allows(known) < allows(&resource)) {
+            // The key has the plural too, and `insert` alone would keep the old key.
+            self.resources.remove(&resource.kind);
+            self.resources.insert(resource.kind.clone(), resource);
+        }
     }
 
     pub fn mark_broken(&mut self, group: &str, cause: &str) {

@@ -178,6 +178,41 @@ fn a_malformed_item_is_undetermined_holds_its_owner_and_the_rest_goes_on() {
     assert_eq!(ns.contents(), set(["Job/mangled", "Pod/mangled-pod", "Pod/busy"]));
 }
 
+/// Adds a resource of the kind Backup that allows only these verbs, in either form of discovery.
+fn add_a_second_resource(discovery: &mut Value, verbs: &[&str], comes_first: bool) {
+    match discovery {
+        Value::Object(fields) => fields.values_mut().for_each(|field| add_a_second_resource(field, verbs, comes_first)),
+        Value::Array(items) => {
+            items.iter_mut().for_each(|item| add_a_second_resource(item, verbs, comes_first));
+            for key in ["name", "resource"] {
+                if let Some(real) = items.iter().position(|item| item[key] == "backups") {
+                    let second = items[real].clone().with(json!({key: "processedbackups", "verbs": verbs}));
+                    items.insert(if comes_first { real } else { real + 1 }, second);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// OpenShift serves the kind Template as `processedtemplates`, which can only be created, and then as `templates`.
+#[test]
+fn a_kind_with_two_resources_is_read_and_deleted_through_the_one_that_allows_it() {
+    let first = "{name: first, match: {kinds: [Backup.example.org], names: [first]}, ttlAfterCreation: 1h}";
+    for (verbs, comes_first) in [(&["create"][..], true), (&["create"], false), (&["get", "list"], true)] {
+        let ns = backups();
+        let proxy = proxy(move |request| match request.verb {
+            Verb::Discover => request.forward().edited(|json| add_a_second_resource(json, verbs, comes_first)),
+            _ => request.forward(),
+        });
+
+        let report = run_rules(&ns, &proxy, &[RULES[1], first]).succeeds().report().within(&ns);
+
+        assert_eq!(report.results(), each(["Backup/first", "ConfigMap/stray"], "deleted"));
+        assert!(proxy.requests().iter().all(|request| request.resource != "processedbackups"));
+    }
+}
+
 #[test]
 fn a_404_from_a_proxy_for_discovery_is_no_cluster_at_all() {
     let ns = due_pods(["old"]);
