@@ -1,8 +1,11 @@
 //! Flags that several commands share, and the parsers of their values.
 
+mod word_order;
+
 use std::path::PathBuf;
 use std::time::Duration;
 
+pub use self::word_order::WordOrder;
 use super::exit::Failure;
 use super::terminal;
 use crate::cluster::Login;
@@ -52,8 +55,8 @@ pub struct Connection {
 
 #[derive(clap::Args)]
 pub struct Dump {
-    /// Take this kubectl output, or these manifests, for the whole cluster; repeats; - is standard input
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["kubeconfig", "context", "as_user"])]
+    /// Take this kubectl output, or these manifests, for the whole cluster: files or folders; - is standard input
+    #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["kubeconfig", "context", "as_user"])]
     pub from: Vec<PathBuf>,
     /// Plan as of this time, such as 2026-03-01T12:00:00Z
     #[arg(long, value_name = "TIME")]

@@ -16,8 +16,10 @@ use crate::snapshot::Id;
 
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    word_order: flags::WordOrder,
     /// The object: KIND/NAME, KIND NAME or KIND/NAMESPACE/NAME
-    #[arg(value_name = "KIND/NAME", required = true, num_args = 1..=2)]
+    #[arg(value_name = "KIND/NAME", required_unless_present = "from", num_args = 1..=2)]
     object: Vec<String>,
     #[command(flatten)]
     policies: flags::Policies,
@@ -40,7 +42,8 @@ struct Wanted<'a> {
 }
 
 impl Args {
-    pub async fn execute(self) -> Result<Exit, Failure> {
+    pub async fn execute(mut self) -> Result<Exit, Failure> {
+        self.word_order.reclaim_object(&mut self.object, &mut self.dump.from);
         let (wanted, policies) = (self.wanted()?, self.policies.or_default()?);
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name).await {

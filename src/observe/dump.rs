@@ -2,6 +2,8 @@
 //!
 //! What a live plan would not read stays out of the snapshot, so that the two agree.
 
+mod files;
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -13,13 +15,13 @@ use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Entry>>;
 
-/// With each observation come the objects that it did not need.
-pub fn from_dump(files: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
+/// Each path is a file or a folder. With each observation come the objects that it did not need.
+pub fn from_dump(paths: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
     let now = survey.at.unwrap_or_else(|| Time::from_timestamp(jiff::Timestamp::now()));
     let mut sides = survey.sides(&Catalog::serving_everything(), now);
     let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
-    for file in files {
-        read_objects(file, &mut |item| {
+    for file in files::files_of(paths)? {
+        read_objects(&file, &mut |item| {
             let envelope: Envelope = serde_json::from_str(item.json).map_err(malformed)?;
             for (side, shelves) in sides.iter_mut().zip(&mut shelves) {
                 let resource = resource(side, &envelope, &item)?;

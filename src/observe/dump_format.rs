@@ -17,13 +17,23 @@ use crate::yaml::{self, Limits, Node, Value};
 const LIMITS: Limits = Limits { depth: 120, expansion: 64 << 20 };
 /// How much is read before choosing between JSON and YAML.
 const HEAD: u64 = 1 << 20;
+/// How `kubectl cluster-info dump` begins each log. The logs cannot be skipped: they can hold any text, even objects
+/// and the line that ends them.
+const LOG_HEADING: &str = "==== START logs for container ";
 
 #[derive(Debug, thiserror::Error)]
 pub enum DumpError {
-    #[error("{file}: cannot read the dump: {cause}; --from takes a file, or - for standard input")]
+    #[error("{file}: cannot read the dump: {cause}; --from takes files, folders, or - for standard input")]
     Unreadable { file: String, cause: io::Error },
     #[error("{place}: {cause}; a dump is the output of \"kubectl get … -o yaml\" or \"-o json\", or plain manifests")]
     Malformed { place: String, cause: String },
+    #[error("{0}: found no dump: the folder holds no *.json, *.yaml or *.yml file, at any depth")]
+    NoFiles(String),
+    #[error(
+        "{0}: it holds pods' log lines, which \"kubectl cluster-info dump\" prints between the objects; \
+         run that with --output-directory FOLDER, and give --from the folder"
+    )]
+    LogLines(String),
     #[error("{0} is in the dump twice, with different contents; keep one copy")]
     Contradiction(String),
 }
@@ -44,18 +54,30 @@ pub fn read_objects(path: &Path, sink: Sink) -> Result<(), DumpError> {
         if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
     let (mut input, mut head) = (yaml::as_utf8(input), Vec::new());
     input.by_ref().take(HEAD).read_to_end(&mut head).map_err(unreadable)?;
-    let documents = if is_json(&head) {
-        read_json(BufReader::with_capacity(1 << 16, head.as_slice().chain(input)), sink)
+    let (documents, has_log_lines) = if is_json(&head) {
+        let mut input = BufReader::with_capacity(1 << 16, head.as_slice().chain(input));
+        let documents = read_json(&mut input, sink);
+        let has_log_lines = documents.is_err() && stopped_at_a_log(input);
+        (documents, has_log_lines)
     } else {
         input.read_to_end(&mut head).map_err(unreadable)?;
-        read_yaml(&yaml::text_of(head), sink)
+        let text = yaml::text_of(head);
+        let has_log_lines = text.lines().any(|line| line.starts_with(LOG_HEADING));
+        (read_yaml(&text, sink), has_log_lines)
     };
     match documents {
         // A failed kubectl leaves an empty file, in which every owner would look absent.
         Ok(0) => Err(DumpError::Malformed { place: file, cause: "it is empty".into() }),
         Ok(_) => Ok(()),
+        Err(_) if has_log_lines => Err(DumpError::LogLines(file)),
         Err((line, cause)) => Err(DumpError::Malformed { place: format!("{file}:{line}"), cause }),
     }
+}
+
+/// The JSON parser has taken the one byte that it could not understand.
+fn stopped_at_a_log(mut rest: impl Read) -> bool {
+    let mut next = [0; LOG_HEADING.len() - 1];
+    rest.read_exact(&mut next).is_ok() && LOG_HEADING.as_bytes().ends_with(&next)
 }
 
 /// YAML in flow style, or JSON documents with `---` between them, also start with a brace.

@@ -49,3 +49,53 @@ fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
         }
     }
 }
+
+/// Pods that the default policies judge in two ways, one with a log that looks like a due pod.
+fn pods_with_logs() -> (TestNamespace<'static>, Kubelet) {
+    let plane = ControlPlane::shared();
+    let (ns, kubelet) = (plane.namespace("dump"), Kubelet::start(plane));
+    ns.seed([pod("old").succeeded(ago("3d")), pod("busy").running(), service("web")].map(|it| kubelet.host(it)));
+    let decoy = pod("decoy").in_namespace(&ns.name).succeeded(ago("3d"));
+    kubelet.serve("busy/main", Log::text(&format!("{decoy}\n")));
+    (ns, kubelet)
+}
+
+fn cluster_info_dump(ns: &TestNamespace, format: &str) -> Invocation {
+    ns.plane.kubectl().words("cluster-info dump --namespaces").arg(&ns.name).args(["-o", format])
+}
+
+#[test]
+fn the_folder_of_cluster_info_dump_gives_the_verdicts_of_the_live_cluster() {
+    let (ns, _kubelet) = pods_with_logs();
+    let live = kube_gc("plan -o json").inside(&ns).succeeds().report().within(&ns);
+    assert_eq!((live.deletes(), live.keep_reasons()), (set(["Pod/old"]), map([("Pod/busy", "NotFinished")])));
+
+    for format in ["json", "yaml"] {
+        let folder = Scratch::new();
+        cluster_info_dump(&ns, format).arg("--output-directory").arg(folder.path()).succeeds();
+        assert!(folder.join(&format!("{}/busy/logs.txt", ns.name)).exists());
+        let glob = std::fs::read_dir(folder.join(&ns.name)).unwrap().map(|entry| entry.unwrap().path());
+
+        for paths in [vec![folder.path().to_owned()], glob.collect()] {
+            let outcome = kube_gc("plan -o json --from").args(paths).succeeds();
+
+            assert_eq!(outcome.stderr, "", "{format}");
+            let offline = outcome.report().within(&ns);
+            assert_eq!(offline.delete_reasons(), live.delete_reasons(), "{format}");
+            assert_eq!(offline.keep_reasons(), live.keep_reasons(), "{format}");
+        }
+    }
+}
+
+#[test]
+fn the_single_stream_of_cluster_info_dump_is_refused_for_its_log_lines() {
+    let (ns, _kubelet) = pods_with_logs();
+
+    for format in ["json", "yaml"] {
+        let stream = cluster_info_dump(&ns, format).succeeds().stdout;
+
+        let refused = kube_gc("plan --from -").stdin(stream).exits(2);
+
+        assert_eq!(refused.complains("log lines").complains("--output-directory").stdout, "");
+    }
+}

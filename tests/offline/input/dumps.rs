@@ -1,5 +1,7 @@
 //! What `--from` takes.
 
+use std::os::unix::fs::symlink;
+
 use serde_json::{Value, json};
 
 use super::{POLICY, encodings, pods};
@@ -64,6 +66,103 @@ fn several_files_and_standard_input_make_one_cluster() {
         workspace.run_with_input(&format!("{PLAN} --from a.json --from - --from b.yaml"), yaml(&other).as_bytes());
     let plan = Plan::from(output);
     assert_eq!(plan.is("old=TTLAfterFinished new=NotDue").0["summary"]["scanned"], 3);
+}
+
+/// `pods()`, each in a file of its own.
+fn in_three_files() -> Workspace {
+    let [old, new, other] = items();
+    let workspace = workspace().file("dump/old.json", old.to_string()).file("dump/a/new.YAML", yaml(&new));
+    workspace.file("dump/a/b/other.yml", yaml(&other)).file("dump/a/old/logs.txt", "==== START logs for container ")
+}
+
+#[track_caller]
+fn reads_all_three(output: Output) {
+    assert_eq!(Plan::from(output).is("old=TTLAfterFinished new=NotDue").0["summary"]["scanned"], 3);
+}
+
+#[test]
+fn a_folder_gives_its_files_at_any_depth_and_one_flag_takes_several_paths() {
+    for paths in ["dump", "dump/a dump/old.json", "dump/old.json dump/a/b dump/a/new.YAML dump/a/old", "dump dump/a"] {
+        let output = in_three_files().run(&format!("{PLAN} --from {paths}"));
+        assert_eq!(output.stderr, "", "{paths}");
+        reads_all_three(output);
+    }
+}
+
+#[test]
+fn a_warning_names_each_file_of_a_folder_that_is_not_read() {
+    let unread = ["dump/.hidden.json", "dump/a/jobs.txt", "dump/kustomization.yaml", "dump/pods.json.gz"];
+    let workspace = unread.iter().fold(in_three_files(), |workspace, name| workspace.file(name, "not a dump"));
+    let output = workspace.run(&format!("{PLAN} --from dump")).says(&unread).says(&["count as gone"]);
+    reads_all_three(output.never_says(&["logs.txt"]));
+}
+
+#[test]
+fn links_in_a_folder_are_followed_but_not_in_a_circle() {
+    let workspace = in_three_files();
+    std::fs::rename(workspace.path("dump/a"), workspace.path("elsewhere")).unwrap();
+    symlink("../elsewhere", workspace.path("dump/a")).unwrap();
+    symlink("../dump", workspace.path("elsewhere/back")).unwrap();
+    reads_all_three(workspace.run(&format!("{PLAN} --from dump")));
+
+    symlink("nowhere", workspace.path("dump/jobs.json")).unwrap();
+    workspace.run(&format!("{PLAN} --from dump")).refuses(&["dump/jobs.json", "cannot read"]);
+}
+
+#[test]
+fn a_folder_with_a_bad_file_or_with_no_dump_is_refused() {
+    let plan = |workspace: Workspace, paths| workspace.run(&format!("{PLAN} --from {paths}"));
+    plan(in_three_files().file("dump/a/jobs.json", ""), "dump").refuses(&["dump/a/jobs.json", "empty"]);
+    plan(in_three_files().file("other/jobs.txt", ""), "dump other").refuses(&["other: found no dump"]);
+    plan(in_three_files(), "dump/a/old").refuses(&["dump/a/old: found no dump"]);
+}
+
+#[test]
+fn a_policy_tests_objects_may_be_a_folder() {
+    let test = format!(
+        "{{apiVersion: kube-gc/v1, kind: PolicyTest, metadata: {{name: t}}, spec: {{policies: [p.yaml], objects: [dump], \
+         at: {NOW}, expect: {{delete: [Pod/ns/old], keep: {{Pod/ns/new: NotDue, Pod/ns/other: NoRule}}}}}}}}"
+    );
+    in_three_files().file("t.yaml", test).run("test t.yaml").exits(0).says(&["1 passed"]);
+}
+
+#[test]
+fn why_tells_its_object_from_the_paths_wherever_it_stands() {
+    // A path that is spelt like the object must not be taken for one.
+    let workspace = in_three_files().file("pod/old", "not a dump");
+    let why = |words| workspace.run(&format!("why -p p.yaml --at {NOW} {words}"));
+    let expected = why("pod/old --from dump").exits(0).says(&["TTLAfterFinished"]).stdout;
+    for words in [
+        "--from dump pod/old",
+        "--from dump pod old",
+        "--from dump pod/ns/old",
+        "--from dump po ns/old",
+        "--from dump pod/ns old",
+        "--from=dump pod/old",
+        "--from dump -- pod old",
+        "pod --from dump old",
+        "--from dump pod -n ns old",
+        "--from dump/a pod/old --from dump/old.json",
+        "--from dump/a pod --from dump/old.json old",
+        "--from dump/a dump/old.json pod/old",
+        "--from dump/a dump/old.json pod old",
+        "--from dump/a dump pod/old",
+        "--from dump/a dump/old.json -n ns pod/old",
+        "pod/old --from dump/a dump/old.json",
+        "pod old --from dump/a dump/old.json",
+    ] {
+        assert_eq!(why(words).exits(0).stdout, expected, "{words}");
+    }
+    why("--from dump").refuses(&["KIND/NAME"]);
+    why("--from dump typo.json pod/old").refuses(&["typo.json: cannot read"]);
+    why("pod/old --from dump typo").refuses(&["typo: cannot read"]);
+}
+
+#[test]
+fn log_lines_after_more_than_a_megabyte_of_json_are_named_as_the_cause() {
+    let padded = pod("padded").with("metadata.annotations", json!({"padding": "x".repeat(2 << 20)})).json;
+    let stream = format!("{padded:#}\n==== START logs for container main of pod ns/padded ====\n");
+    refused(stream, &["log lines", "--output-directory"]);
 }
 
 #[test]
