@@ -1,7 +1,9 @@
-//! Where things are in an archive: `NAMESPACE/KIND/NAME/TIME_RANDOM/`.
+//! Where things are in an archive: `NAMESPACE/KIND/NAME/CREATED_FINGERPRINT/`.
 
 use std::fmt;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
+use jiff::Timestamp;
 use object_store::path::Path;
 
 use super::Record;
@@ -12,6 +14,7 @@ pub const MARKER_TEXT: &str = "kube-gc/v1\n";
 pub const RECORD: &str = "record.json";
 pub const MANIFEST: &str = "manifest.json";
 /// No namespace can have an underscore in its name.
+const RUNS: &str = "_runs";
 const CLUSTER: &str = "_cluster";
 /// The longest name that common file systems take.
 const LONGEST_SEGMENT: usize = 255;
@@ -37,10 +40,28 @@ impl Address<'_> {
         self.name.is_none_or(|name| name == record.name)
     }
 
-    /// A folder that no other attempt, in this run or another, will use.
-    pub fn new_folder(&self, at: jiff::Timestamp) -> Folder {
-        Folder(self.prefix().join(format!("{}_{:012x}", at.strftime("%Y%m%dT%H%M%SZ"), fastrand::u64(..1 << 48))))
+    /// Every attempt to store the same content gets the same folder, without reading the store.
+    ///
+    /// Another version of Rust may hash differently. That costs one more copy, as no reader relies on the name.
+    pub fn folder_for(&self, created: Timestamp, content: impl Hash) -> Folder {
+        let mut fingerprint = DefaultHasher::new();
+        content.hash(&mut fingerprint);
+        Folder(self.prefix().join(dated(created, fingerprint.finish())))
     }
+
+    /// A folder that no other attempt, in this run or another, will use.
+    pub fn unused_folder(&self, created: Timestamp) -> Folder {
+        Folder(self.prefix().join(dated(created, fastrand::u64(..))))
+    }
+}
+
+/// Takes the marker's place in a store that will not have the marker written again.
+pub(super) fn marker_of_this_run() -> Path {
+    Path::from(RUNS).join(dated(Timestamp::now(), fastrand::u64(..)))
+}
+
+fn dated(time: Timestamp, suffix: u64) -> String {
+    format!("{}_{suffix:016x}", time.strftime("%Y%m%dT%H%M%SZ"))
 }
 
 impl Folder {
@@ -67,7 +88,7 @@ pub(super) fn log_file(container: &str, previous: bool) -> String {
 }
 
 pub(super) fn namespace_of(folder: &Path) -> Option<String> {
-    folder.filename().filter(|name| *name != CLUSTER).map(str::to_owned)
+    folder.filename().filter(|name| ![CLUSTER, RUNS].contains(name)).map(str::to_owned)
 }
 
 /// One path segment for any name. What is not plain becomes `=XX`, and so does a leading dot.

@@ -5,7 +5,7 @@ use std::io::Write;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use object_store::path::Path;
-use object_store::{MultipartUpload, ObjectStore, ObjectStoreExt};
+use object_store::{MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
 use super::{ArchiveError, damaged};
@@ -20,7 +20,7 @@ pub(super) fn large_uploads() -> Semaphore {
     Semaphore::new(LARGE_UPLOADS)
 }
 
-/// The file appears only when [`Self::finish`] succeeds.
+/// No file appears before [`Self::finish`].
 pub struct LogWriter<'a> {
     store: &'a dyn ObjectStore,
     path: Path,
@@ -62,17 +62,14 @@ impl<'a> LogWriter<'a> {
         Ok(())
     }
 
-    pub async fn finish(&mut self) -> Result<(), ArchiveError> {
+    /// A log that fits in one part has not been sent, and is given back for the caller to store.
+    pub async fn finish(&mut self) -> Result<Option<PutPayload>, ArchiveError> {
         self.gzip.try_finish().map_err(|error| damaged(&self.path, error))?;
-        let rest = std::mem::take(self.gzip.get_mut());
-        match &mut self.upload {
-            None => self.store.put(&self.path, rest.into()).await?,
-            Some(upload) => {
-                upload.put_part(rest.into()).await?;
-                upload.complete().await?
-            }
-        };
-        Ok(())
+        let rest = std::mem::take(self.gzip.get_mut()).into();
+        let Some(upload) = &mut self.upload else { return Ok(Some(rest)) };
+        upload.put_part(rest).await?;
+        upload.complete().await?;
+        Ok(None)
     }
 
     /// Drops the parts that were sent. A store that is down keeps them until its own clean-up.

@@ -1,8 +1,9 @@
 //! Stores and finds the manifests and logs of what was deleted.
 //!
-//! Each object goes into a new folder, and `record.json` is written last. So nothing is ever
-//! overwritten, and a folder without a record is an attempt that failed.
+//! Each copy has a folder that is named after its content, and `record.json` is written last. So a file is never
+//! replaced by one that says less, and a folder without a record is an attempt that failed.
 
+mod draft;
 mod layout;
 mod log_writer;
 mod record;
@@ -10,9 +11,9 @@ mod store;
 
 use std::sync::Arc;
 
+pub use draft::Draft;
 use futures::{Stream, StreamExt, TryStreamExt};
 pub use layout::{Address, Folder};
-pub use log_writer::LogWriter;
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt};
 pub use record::{LogRecord, Record, VerdictRecord};
@@ -22,7 +23,7 @@ const RECORDS_AT_ONCE: usize = 16;
 
 pub struct Archive {
     store: Arc<dyn ObjectStore>,
-    /// Bounds the memory of uploads: see [`LogWriter`].
+    /// Bounds the memory of uploads: see [`log_writer`].
     large_uploads: Semaphore,
 }
 
@@ -32,6 +33,9 @@ pub enum ArchiveError {
     Unusable { url: String, cause: String },
     #[error("the archive failed: {}", store::explain(.0))]
     Store(#[from] object_store::Error),
+    /// The store refuses a file, and will not say whether that is because it has the file.
+    #[error("the archive failed: {}", store::explain(.0))]
+    MayBeTaken(object_store::Error),
     #[error("the archive's {path} is damaged, or from a later kube-gc: {cause}")]
     Damaged { path: String, cause: String },
 }
@@ -60,25 +64,18 @@ impl Archive {
     pub async fn open_writable(url: &str) -> Result<Self, ArchiveError> {
         let store = store::open(url, true)?;
         let unusable = |error| store::unusable(url, format!("it cannot be written: {}", store::explain(&error)));
-        store.put(&Path::from(layout::MARKER), layout::MARKER_TEXT.into()).await.map_err(unusable)?;
+        let mark = async |path: Path| store.put(&path, layout::MARKER_TEXT.into()).await;
+        // Where nothing may be overwritten, only a new file proves the right to write.
+        let marked = match mark(layout::MARKER.into()).await {
+            Err(error) if store::is_refusal(&error) => mark(layout::marker_of_this_run()).await,
+            marked => marked,
+        };
+        marked.map_err(unusable)?;
         Ok(Self { store, large_uploads: log_writer::large_uploads() })
     }
 
-    pub async fn put_manifest(&self, folder: &Folder, manifest: &serde_json::Value) -> Result<(), ArchiveError> {
-        Ok(self.store.put(&folder.file(layout::MANIFEST), format!("{manifest:#}\n").into()).await.map(drop)?)
-    }
-
-    /// A writer for the log, and the name of its file within the folder.
-    pub fn log_writer(&self, folder: &Folder, container: &str, previous: bool) -> (LogWriter<'_>, String) {
-        let file = layout::log_file(container, previous);
-        (LogWriter::new(&*self.store, folder.file(&file), &self.large_uploads), file)
-    }
-
-    /// Makes the folder count.
-    pub async fn commit(&self, folder: &Folder, record: &Record) -> Result<(), ArchiveError> {
-        let path = folder.file(layout::RECORD);
-        let json = serde_json::to_string_pretty(record).map_err(|error| damaged(&path, error))?;
-        Ok(self.store.put(&path, (json + "\n").into()).await.map(drop)?)
+    pub fn draft(&self, folder: Folder) -> Draft<'_> {
+        Draft::new(self, folder)
     }
 
     /// The wanted records at or below the address.

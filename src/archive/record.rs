@@ -35,7 +35,7 @@ pub enum Format {
     V1,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct VerdictRecord {
     pub reason: String,
     pub rule: String,

@@ -59,6 +59,12 @@ pub fn explain(error: &object_store::Error) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The store answered, and said no. One that allows no overwriting says so in any of these ways.
+pub fn is_refusal(error: &object_store::Error) -> bool {
+    use object_store::Error::{AlreadyExists, PermissionDenied, Precondition};
+    matches!(error, PermissionDenied { .. } | AlreadyExists { .. } | Precondition { .. })
+}
+
 type Opened = Result<Arc<dyn ObjectStore>, Box<dyn std::error::Error>>;
 
 fn by_url(text: &str, create: bool) -> Opened {

@@ -4,6 +4,7 @@ use bytes::Bytes;
 use http_body_util::BodyExt;
 use kube::client::Body;
 
+use super::error::Status;
 use super::request::{Request, escape, lost};
 use super::{ApiError, Cluster};
 
@@ -15,7 +16,9 @@ pub struct LogRequest<'a> {
     pub node: Option<&'a str>,
     pub container: &'a str,
     pub previous: bool,
+    /// The kubelet counts entries, of which a long line has several.
     pub tail: Option<usize>,
+    pub timestamps: bool,
 }
 
 pub enum Logs {
@@ -36,16 +39,41 @@ pub struct LogStream {
     body: Body,
 }
 
-/// A kubelet sends these with status 200 in place of a log that it cannot find.
+/// A kubelet has sent status 200 before it looks for the log. These are then the whole reply, with no newline, when it
+/// cannot find the log.
 const APOLOGIES: [&str; 2] = ["unable to retrieve container logs for ", "failed to try resolving symlinks in path "];
+/// And these, when it has found the log and cannot read it.
+const FAILURES: [&str; 2] = ["failed to open log file ", "failed to read log file "];
 
 impl Cluster {
-    /// As `logs`, for an excerpt, whose one line may well be a quoted apology.
-    pub async fn logs_as_sent(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
+    pub async fn logs(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
+        let mut stream = match self.logs_as_sent(wanted).await? {
+            Logs::Stream(stream) => stream,
+            missing => return Ok(missing),
+        };
+        let Some(first) = stream.next().await? else { return Ok(Logs::Stream(stream)) };
+        let is_one_of = |messages: &[&str]| {
+            messages.iter().any(|message| first.starts_with(message.as_bytes())) && !first.contains(&b'\n')
+        };
+        if !is_one_of(&APOLOGIES) && !is_one_of(&FAILURES) {
+            return Ok(Logs::Stream(LogStream { first: Some(first), ..stream }));
+        }
+        match stream.next().await? {
+            Some(more) => Ok(Logs::Stream(LogStream { first: Some([first, more].concat().into()), ..stream })),
+            None if is_one_of(&APOLOGIES) => Ok(Logs::Unfound),
+            None => {
+                let status = Status { message: String::from_utf8_lossy(&first).into_owned(), ..Status::default() };
+                Err(ApiError::Refused { code: 200, status: Some(status.into()), retry_after: None })
+            }
+        }
+    }
+
+    async fn logs_as_sent(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
         let (namespace, pod, container) = (escape(wanted.namespace), escape(wanted.pod), escape(wanted.container));
         let mut path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/log?container={container}");
         path.extend(wanted.previous.then_some("&previous=true"));
         path.extend(wanted.tail.map(|lines| format!("&tailLines={lines}")));
+        path.extend(wanted.timestamps.then_some("&timestamps=true"));
         let request = Request::get(path, "*/*");
         match self.retrying(&request.path, || self.in_time(self.open(&request))).await {
             Ok(response) if response.status() == 204 => Ok(Logs::Never("the pod was never scheduled")),
@@ -54,26 +82,6 @@ impl Cluster {
             }
             Err(error) => missing(&error, wanted).ok_or(error),
         }
-    }
-
-    pub async fn logs(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
-        let mut stream = match self.logs_as_sent(wanted).await? {
-            Logs::Stream(stream) => stream,
-            missing => return Ok(missing),
-        };
-        let first = stream.next().await?;
-        let apology = first.as_ref().is_some_and(|text| {
-            APOLOGIES.iter().any(|apology| text.starts_with(apology.as_bytes()))
-                && !text.trim_ascii_end().contains(&b'\n')
-        });
-        if apology {
-            let Some(more) = stream.next().await? else { return Ok(Logs::Unfound) };
-            return Ok(Logs::Stream(LogStream {
-                first: Some([first.unwrap_or_default(), more].concat().into()),
-                ..stream
-            }));
-        }
-        Ok(Logs::Stream(LogStream { first, ..stream }))
     }
 }
 

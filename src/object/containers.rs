@@ -11,8 +11,6 @@ pub struct ContainerLog<'a> {
     pub container: &'a str,
     pub previous: bool,
     pub may_have_started: bool,
-    /// Nothing more will be written to it.
-    pub has_ended: bool,
 }
 
 impl<'a> Containers<'a> {
@@ -42,9 +40,8 @@ impl<'a> Containers<'a> {
                 container,
                 previous: false,
                 may_have_started: restarted || !state["waiting"].is_object(),
-                has_ended: state["terminated"].is_object(),
             };
-            let previous = ContainerLog { container, previous: true, may_have_started: true, has_ended: true };
+            let previous = ContainerLog { container, previous: true, may_have_started: true };
             [current].into_iter().chain(restarted.then_some(previous))
         })
     }

@@ -1,4 +1,7 @@
 //! A stand-in kubelet: a Node whose logs the real API server fetches over HTTPS on loopback.
+//!
+//! As in a real one, a log is a list of entries, each a line or a piece of a long line, with a time. `tailLines`
+//! counts entries, and `timestamps` stamps the first entry of the reply and each that follows a newline.
 
 use std::collections::HashMap;
 use std::io::{self, BufRead, BufReader, Write};
@@ -11,18 +14,22 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use rustls::{ServerConnection, StreamOwned};
 use serde_json::{Value, json};
 
-use super::{ControlPlane, Manifest, Port, object};
+use super::{ControlPlane, Manifest, Port, object, wait_for};
+
+/// containerd's default.
+const LONGEST_ENTRY: usize = 16 << 10;
 
 /// What the kubelet does when it is asked for one log.
 #[derive(Clone)]
 pub enum Log {
-    Text(String),
+    /// Each with its time in nanoseconds.
+    Entries(Vec<(u64, String)>),
     /// That many `generated_line`s, made as they are sent.
     Generated(u64),
-    /// As `Generated`, and runs the action once, before the last line of the whole log is sent.
+    /// As `Generated`, and runs the action before the last line of the plain, whole log is sent.
     Interrupted(u64, Arc<dyn Fn() + Send + Sync>),
-    /// Closes the connection after so many bytes of the whole text. Its tail can still be had.
-    Cut(String, usize),
+    /// Closes the connection after so many bytes of text, in the replies that the function chooses.
+    Cut(Box<Log>, usize, fn(Query) -> bool),
     /// An HTTP status and its body.
     Refused(u16, String),
     /// What a kubelet says, with status 200, once the runtime has removed the container.
@@ -31,13 +38,33 @@ pub enum Log {
     InTurn(Vec<Log>),
 }
 
+#[derive(Clone, Copy)]
+pub struct Query {
+    pub tail: Option<u64>,
+    pub timestamps: bool,
+}
+
 impl Log {
+    /// As containerd writes it: each entry has a time of its own.
     pub fn text(text: &str) -> Self {
-        Self::Text(text.to_owned())
+        let pieces = text.split_inclusive('\n').flat_map(|line| line.as_bytes().chunks(LONGEST_ENTRY));
+        Self::Entries((0..).zip(pieces.map(|piece| String::from_utf8(piece.into()).unwrap())).collect())
+    }
+
+    /// As CRI-O writes it: all the entries of a burst have one time.
+    pub fn bursts(bursts: &[&str]) -> Self {
+        let entries = (0..)
+            .zip(bursts)
+            .flat_map(|(time, burst)| burst.split_inclusive('\n').map(move |line| (time, line.into())));
+        Self::Entries(entries.collect())
     }
 
     pub fn failing() -> Self {
         Self::Refused(500, "the container runtime is down".to_owned())
+    }
+
+    pub fn cut(self, after_bytes: usize, replies: fn(Query) -> bool) -> Self {
+        Self::Cut(self.into(), after_bytes, replies)
     }
 }
 
@@ -62,13 +89,15 @@ pub struct Kubelet {
 struct State {
     logs: Mutex<HashMap<String, Log>>,
     requests: Mutex<Vec<String>>,
+    stamps_every_entry: AtomicBool,
     stopped: AtomicBool,
 }
 
 impl Kubelet {
     pub fn start(plane: &ControlPlane) -> Self {
         let (port, state) = (Port::reserve(), Arc::<State>::default());
-        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, port.number())).unwrap();
+        // A child that another test is starting may hold, until its exec, the listener with which the port was tried.
+        let socket = wait_for("the kubelet's port", || TcpListener::bind((Ipv4Addr::LOCALHOST, port.number())).ok());
         let (tls, shared) = (Arc::new(plane.certificates.server_config()), state.clone());
         let listener = thread::spawn(move || {
             for client in socket.incoming().flatten().take_while(|_| !shared.stopped.load(Ordering::SeqCst)) {
@@ -93,6 +122,11 @@ impl Kubelet {
     /// `name` is `POD/CONTAINER`, or `POD/CONTAINER/previous`, in any namespace.
     pub fn serve(&self, name: &str, log: Log) {
         self.state.logs.lock().unwrap().insert(name.to_owned(), log);
+    }
+
+    /// As some kubelets up to 1.25 do, so that a long line has stamps in its middle.
+    pub fn stamp_every_entry(&self) {
+        self.state.stamps_every_entry.store(true, Ordering::SeqCst);
     }
 
     /// The name of the log in each request so far.
@@ -120,56 +154,95 @@ impl State {
     fn answer(&self, mut client: StreamOwned<ServerConnection, TcpStream>) -> io::Result<()> {
         let head: Vec<_> =
             BufReader::new(&mut client).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
-        let Some((name, tail)) = head.first().and_then(|line| requested(line)) else { return Ok(()) };
+        let Some((name, query)) = head.first().and_then(|line| requested(line)) else { return Ok(()) };
         self.requests.lock().unwrap().push(name.clone());
         let log = self.logs.lock().unwrap().get_mut(&name).map(|log| match log {
             Log::InTurn(logs) if logs.len() > 1 => logs.remove(0),
             Log::InTurn(logs) => logs[0].clone(),
             log => log.clone(),
         });
-        let log = log.unwrap_or_else(|| Log::Text(format!("log of {name}\n")));
+        let log = log.unwrap_or_else(|| Log::text(&format!("log of {name}\n")));
         let status = if let Log::Refused(status, _) = log { status } else { 200 };
         write!(client, "HTTP/1.1 {status} -\r\nContent-Type: text/plain\r\n")?;
         write!(client, "Connection: close\r\nTransfer-Encoding: chunked\r\n\r\n")?;
-        match (log, tail) {
-            (Log::Cut(text, sent), None) => return chunk(&mut client, &text[..sent]),
-            (Log::Text(text) | Log::Cut(text, _), _) => {
-                let lines: Vec<_> = text.split_inclusive('\n').collect();
-                let skipped = tail.map_or(0, |tail| lines.len().saturating_sub(tail as usize));
-                chunk(&mut client, &lines[skipped..].concat())?;
+        let (log, limit) = match log {
+            Log::Cut(log, after_bytes, is_cut) => (*log, is_cut(query).then_some(after_bytes)),
+            log => (log, None),
+        };
+        let stamps_every_entry = self.stamps_every_entry.load(Ordering::SeqCst);
+        let mut body = Body { client, query, stamps_every_entry, limit, is_at_line_start: true, unsent: String::new() };
+        let first_of = |count: u64| query.tail.map_or(0, |tail| count.saturating_sub(tail));
+        match log {
+            Log::Entries(entries) => {
+                let tail = &entries[first_of(entries.len() as u64) as usize..];
+                tail.iter().try_for_each(|(time, text)| body.entry(*time, text))?;
             }
-            (Log::Interrupted(lines, action), None) => {
-                generate(&mut client, 0..lines - 1)?;
+            Log::Interrupted(lines, action) if query.tail.is_none() && !query.timestamps => {
+                body.generate(0..lines - 1)?;
                 action();
-                generate(&mut client, lines - 1..lines)?;
+                body.generate(lines - 1..lines)?;
             }
-            (Log::Generated(lines) | Log::Interrupted(lines, _), _) => {
-                generate(&mut client, tail.map_or(0, |tail| lines.saturating_sub(tail))..lines)?;
-            }
-            (Log::Refused(_, body), _) => chunk(&mut client, &body)?,
-            (Log::InTurn(_), _) => panic!("turns do not nest"),
-            (Log::Dropped, _) => chunk(&mut client, "unable to retrieve container logs for containerd://4f1d")?,
+            Log::Generated(lines) | Log::Interrupted(lines, _) => body.generate(first_of(lines)..lines)?,
+            Log::Refused(_, message) => body.unsent = message,
+            Log::Dropped => body.unsent = "unable to retrieve container logs for containerd://4f1d".into(),
+            Log::InTurn(_) | Log::Cut(..) => panic!("turns go outside, and a cut inside them"),
         }
-        client.write_all(b"0\r\n\r\n")?;
-        client.conn.send_close_notify();
-        client.flush()
+        body.finish()
     }
 }
 
-/// The log's name and `tailLines`, from `GET /containerLogs/NAMESPACE/POD/CONTAINER?QUERY`.
-fn requested(line: &str) -> Option<(String, Option<u64>)> {
+struct Body {
+    client: StreamOwned<ServerConnection, TcpStream>,
+    query: Query,
+    stamps_every_entry: bool,
+    /// How much more text may be sent before the connection breaks.
+    limit: Option<usize>,
+    is_at_line_start: bool,
+    unsent: String,
+}
+
+impl Body {
+    const CHUNK_BYTES: usize = 64_000;
+
+    fn entry(&mut self, nanoseconds: u64, text: &str) -> io::Result<()> {
+        let sent = &text[..self.limit.map_or(text.len(), |limit| limit.min(text.len()))];
+        if self.query.timestamps && (self.is_at_line_start || self.stamps_every_entry) && !sent.is_empty() {
+            self.unsent += &format!("2026-03-01T12:00:00.{nanoseconds:09}Z ");
+        }
+        self.unsent += sent;
+        self.is_at_line_start = text.ends_with('\n');
+        self.limit = self.limit.map(|limit| limit - sent.len());
+        if sent.len() < text.len() {
+            return self.flush().and(Err(io::ErrorKind::ConnectionAborted.into()));
+        }
+        if self.unsent.len() >= Self::CHUNK_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    fn generate(&mut self, mut lines: std::ops::Range<u64>) -> io::Result<()> {
+        lines.try_for_each(|number| self.entry(number, &generated_line(number)))?;
+        self.flush()
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        chunk(&mut self.client, &std::mem::take(&mut self.unsent))
+    }
+
+    fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.client.write_all(b"0\r\n\r\n")?;
+        self.client.conn.send_close_notify();
+        self.client.flush()
+    }
+}
+
+/// The log's name and the rest, from `GET /containerLogs/NAMESPACE/POD/CONTAINER?QUERY`.
+fn requested(line: &str) -> Option<(String, Query)> {
     let (_namespace, target) = line.split(' ').nth(1)?.strip_prefix("/containerLogs/")?.split_once('/')?;
     let (name, query) = target.split_once('?').unwrap_or((target, ""));
     let parameter = |prefix| query.split('&').find_map(|pair| pair.strip_prefix(prefix));
     let run = if parameter("previous=") == Some("true") { "/previous" } else { "" };
-    Some((format!("{name}{run}"), parameter("tailLines=").and_then(|lines| lines.parse().ok())))
-}
-
-fn generate(client: &mut impl Write, lines: std::ops::Range<u64>) -> io::Result<()> {
-    const LINES_IN_A_CHUNK: u64 = 64;
-    lines.clone().step_by(LINES_IN_A_CHUNK as usize).try_for_each(|first| {
-        chunk(client, &(first..lines.end.min(first + LINES_IN_A_CHUNK)).map(generated_line).collect::<String>())
-    })
+    let tail = parameter("tailLines=").and_then(|lines| lines.parse().ok());
+    Some((format!("{name}{run}"), Query { tail, timestamps: parameter("timestamps=") == Some("true") }))
 }
 
 fn chunk(client: &mut impl Write, text: &str) -> io::Result<()> {

@@ -1,152 +1,140 @@
 //! Copies a container's log into the archive, whole or not at all.
+//!
+//! When a kubelet's stream breaks, the API server ends its own as if all were well, and no request gives a log's size.
+//! So the size is measured first, and each step checks the next:
+//!
+//! 1. The last entries, with timestamps, say at which moment the log ends.
+//! 2. The whole log, with timestamps, must reach that moment. It tells how many lines there are.
+//! 3. The whole log, without them, must have those lines. This is what is stored, as the stamps cannot be taken out
+//!    of the other for certain.
+//!
+//! A later reply may always go further, so the same steps serve for a container that is still writing.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
-
-use serde_json::Value as Json;
+use futures::stream;
 
 use super::Trouble;
-use crate::archive::{Archive, Folder, LogRecord, LogWriter};
-use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs, Shape};
-use crate::object::{ContainerLog, Kind, Object, Resource, known};
+use super::kubelets::Kubelets;
+use super::stamps::{Extent, Moment, StampReader, Summary};
+use crate::archive::{Draft, LogRecord};
+use crate::cluster::{ApiError, LogRequest, LogStream, Logs};
+use crate::object::{ContainerLog, Object};
 
-/// After this many logs in a row with no answer from a node, its other pods fail unasked. Each
-/// would cost a round of time-outs, and hold up the pods of healthy nodes.
-const SILENCES: u32 = 3;
-/// How much of a log's end is compared with its last line.
-const END: usize = 4096;
-/// A log that the kubelet cannot find is asked for again after this long, in case its runtime was restarting.
-const SECOND_ASKING: Duration = Duration::from_secs(2);
-/// For this long after that, the node is believed at once. A node drops logs by the hundred.
-const BELIEVED_FOR: Duration = Duration::from_secs(10);
+/// The fewest entries that can show where the last time begins. With containerd, they nearly always do.
+const SHORTEST_TAIL: usize = 2;
+/// CRI-O gives one time to all that it reads at once, which can be thousands of lines.
+const TAIL_GROWTH: usize = 4;
 
-pub struct LogCopier<'a> {
-    cluster: &'a Cluster,
-    archive: &'a Archive,
-    silences: RefCell<HashMap<String, u32>>,
-    believed: RefCell<HashMap<String, Instant>>,
+/// A log whose size is known, or that is known to be missing.
+pub struct MeasuredLog<'a> {
+    request: LogRequest<'a>,
+    pub content: Content,
 }
 
-impl<'a> LogCopier<'a> {
-    pub fn new(cluster: &'a Cluster, archive: &'a Archive) -> Self {
-        Self { cluster, archive, silences: RefCell::default(), believed: RefCell::default() }
-    }
+/// Equal for two readings of a log to which nothing has happened.
+#[derive(Hash)]
+pub enum Content {
+    Present { extent: Extent, end: Moment },
+    Missing { why: &'static str },
+}
 
-    pub async fn copy(
-        &self,
-        pod: &Object,
-        node: Option<&str>,
-        log: ContainerLog<'_>,
-        folder: &Folder,
-    ) -> Result<LogRecord, Trouble> {
+impl<'a> MeasuredLog<'a> {
+    pub async fn measure(
+        kubelets: &Kubelets<'_>,
+        pod: &'a Object,
+        node: Option<&'a str>,
+        log: ContainerLog<'a>,
+    ) -> Result<Self, Trouble> {
         let (ContainerLog { container, previous, .. }, namespace) = (log, pod.namespace().unwrap_or_default());
-        let request = LogRequest { namespace, pod: &pod.name, node, container, previous, tail: None };
+        let request =
+            LogRequest { namespace, pod: &pod.name, node, container, previous, tail: None, timestamps: false };
+        let content = match log.may_have_started {
+            true => content(kubelets, &request).await.map_err(|error| trouble(&request, error))?,
+            false => Content::Missing { why: "the container never started" },
+        };
+        Ok(Self { request, content })
+    }
+
+    pub async fn copy(&self, kubelets: &Kubelets<'_>, draft: &mut Draft<'_>) -> Result<LogRecord, Trouble> {
+        let LogRequest { container, previous, .. } = self.request;
         let record = LogRecord { container: container.to_owned(), previous, file: None, missing: None };
-        let logs = match log.may_have_started {
-            true => self.open_or_make_sure(&request).await.map_err(|error| trouble(&request, error))?,
-            false => Logs::Never("the container never started"),
+        let measured = match self.content {
+            Content::Present { extent, .. } => extent,
+            Content::Missing { why } => return Ok(LogRecord { missing: Some(why.to_owned()), ..record }),
         };
-        let stream = match logs {
-            Logs::Stream(stream) => stream,
-            Logs::Never(why) => return Ok(LogRecord { missing: Some(why.to_owned()), ..record }),
-            Logs::Unfound => return Ok(LogRecord { missing: Some(Logs::DROPPED.to_owned()), ..record }),
-        };
-        let (mut writer, file) = self.archive.log_writer(folder, container, previous);
-        if let Err(trouble) = self.transfer(&request, log.has_ended, stream, &mut writer).await {
-            writer.abandon().await;
-            return Err(trouble);
-        }
-        Ok(LogRecord { file: Some(file), ..record })
-    }
-
-    /// When a kubelet's stream breaks, the API server ends its own as if all were well. So the last
-    /// line is asked for afterwards: the kubelet must still answer, and a log that has ended must end with it.
-    async fn transfer(
-        &self,
-        request: &LogRequest<'_>,
-        has_ended: bool,
-        mut stream: LogStream,
-        writer: &mut LogWriter<'_>,
-    ) -> Result<(), Trouble> {
-        let (trouble, mut end) = (|error| trouble(request, error), Vec::new());
-        while let Some(chunk) = stream.next().await.map_err(trouble)? {
-            writer.write(&chunk).await?;
-            keep_the_end(&mut end, &chunk);
-        }
-        let last_line = self.last_line(request).await.map_err(trouble)?;
-        if has_ended && !end.ends_with(&last_line) {
-            return Err(trouble(ApiError::Lost("it was cut short on its way from the kubelet".into())));
-        }
-        Ok(writer.finish().await?)
-    }
-
-    async fn last_line(&self, request: &LogRequest<'_>) -> Result<Vec<u8>, ApiError> {
-        let Logs::Stream(mut stream) = self.open(&LogRequest { tail: Some(1), ..*request }).await? else {
-            return Err(ApiError::Lost("the kubelet lost it while it was being read, so it may be cut short".into()));
-        };
-        let mut end = Vec::new();
-        while let Some(chunk) = stream.next().await? {
-            keep_the_end(&mut end, &chunk);
-        }
-        Ok(end)
-    }
-
-    /// A kubelet answers alike for a log that it has dropped and while its container runtime is down.
-    async fn open_or_make_sure(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
-        let (logs, node) = (self.open(request).await?, request.node.unwrap_or_default());
-        let believed = self.believed.borrow().get(node).is_some_and(|since| since.elapsed() < BELIEVED_FOR);
-        if believed || !matches!(logs, Logs::Unfound) {
-            return Ok(logs);
-        }
-        tokio::time::sleep(SECOND_ASKING).await;
-        let logs = self.open(request).await?;
-        if matches!(logs, Logs::Unfound) {
-            if self.says_it_is_not_ready(node).await? {
-                return Err(ApiError::Lost(format!("the kubelet cannot find it while its node {node} is not ready")));
-            }
-            self.believed.borrow_mut().insert(node.to_owned(), Instant::now());
-        }
-        Ok(logs)
-    }
-
-    /// No Role can grant this read, so a refusal is no failure.
-    async fn says_it_is_not_ready(&self, node: &str) -> Result<bool, ApiError> {
-        let node = match self.cluster.get(&Resource::assumed(&Kind::of(known::NODE)), None, node, Shape::Whole).await {
-            Err(error) if error.code() == Some(403) => None,
-            result => result?,
-        };
-        let node: Json = node.and_then(|body| serde_json::from_slice(&body).ok()).unwrap_or_default();
-        let mut conditions = node["status"]["conditions"].as_array().into_iter().flatten();
-        Ok(conditions.any(|condition| condition["type"] == "Ready" && condition["status"] == "False"))
-    }
-
-    async fn open(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
-        let Some(node) = request.node else { return self.cluster.logs(request).await };
-        if self.silences.borrow().get(node).is_some_and(|count| *count >= SILENCES) {
-            return Err(ApiError::Lost(format!("its node {node} has stopped answering")));
-        }
-        let logs = match request.tail {
-            Some(_) => self.cluster.logs_as_sent(request).await,
-            None => self.cluster.logs(request).await,
-        };
-        let mut silences = self.silences.borrow_mut();
-        match &logs {
-            Err(error) if is_silence(error) => *silences.entry(node.to_owned()).or_default() += 1,
-            _ => _ = silences.remove(node),
-        }
-        logs
+        let trouble = |error| trouble(&self.request, error);
+        let log = kubelets.reopen(&self.request).await.map_err(trouble)?;
+        let chunks = stream::try_unfold(
+            (log, Extent::default()),
+            async |(mut log, mut received): (LogStream, Extent)| match log.next().await.map_err(trouble)? {
+                Some(chunk) => {
+                    received.advance(&chunk);
+                    Ok(Some((chunk, (log, received))))
+                }
+                None if received < measured => Err(trouble(cut_short())),
+                None => Ok(None),
+            },
+        );
+        Ok(LogRecord { file: Some(draft.put_log(container, previous, chunks).await?), ..record })
     }
 }
 
-/// Not a kubelet's own error, which may be about that one pod.
-fn is_silence(error: &ApiError) -> bool {
-    matches!(error, ApiError::Lost(_)) || error.status().is_some_and(|status| status.message.contains("dial tcp"))
+async fn content(kubelets: &Kubelets<'_>, plain: &LogRequest<'_>) -> Result<Content, ApiError> {
+    let stamped = LogRequest { timestamps: true, ..*plain };
+    let shortest_tail = match kubelets.open(&LogRequest { tail: Some(SHORTEST_TAIL), ..stamped }).await? {
+        Logs::Stream(stream) => summarize(stream, StampReader::default()).await?,
+        Logs::Never(why) => return Ok(Content::Missing { why }),
+        Logs::Unfound => return Ok(Content::Missing { why: Logs::DROPPED }),
+    };
+    let end = find_the_end(kubelets, &stamped, shortest_tail).await?;
+    let has_no_entry = end == Moment::default();
+    let whole = summarize(kubelets.reopen(&stamped).await?, StampReader::with_goal(end)).await?;
+    if whole.has_reached_goal || (has_no_entry && whole.bytes == 0) {
+        Ok(Content::Present { extent: whole.extent, end: whole.end })
+    } else {
+        Err(cut_short())
+    }
 }
 
-fn keep_the_end(end: &mut Vec<u8>, chunk: &[u8]) {
-    end.extend(&chunk[chunk.len().saturating_sub(END)..]);
-    end.drain(..end.len().saturating_sub(END));
+/// Lines with one time cannot be told apart, so the tail must hold all that have the last time. It is made longer
+/// until it starts with another time, or stops growing because it is the whole log.
+async fn find_the_end(
+    kubelets: &Kubelets<'_>,
+    stamped: &LogRequest<'_>,
+    mut tail: Summary,
+) -> Result<Moment, ApiError> {
+    let mut entries = SHORTEST_TAIL;
+    while tail.bytes > 0
+        && tail.end.bytes == tail.bytes
+        && let Some(more) = entries.checked_mul(TAIL_GROWTH)
+    {
+        let longer = kubelets.reopen(&LogRequest { tail: Some(more), ..*stamped }).await?;
+        let longer = summarize(longer, StampReader::default()).await?;
+        if ends_before(&longer, &tail) {
+            return Err(cut_short());
+        }
+        if longer.bytes == tail.bytes {
+            break;
+        }
+        (entries, tail) = (more, longer);
+    }
+    Ok(tail.end)
+}
+
+fn ends_before(longer: &Summary, shorter: &Summary) -> bool {
+    // A tail that starts within the last line is stamped with the time of that piece, which is later than the line's.
+    let may_be_part_of_the_last_line = shorter.lines == 1 && shorter.bytes < longer.end.bytes;
+    longer.bytes < shorter.bytes || (longer.end.stamp < shorter.end.stamp && !may_be_part_of_the_last_line)
+}
+
+async fn summarize(mut stream: LogStream, mut reader: StampReader) -> Result<Summary, ApiError> {
+    while let Some(chunk) = stream.next().await? {
+        reader.read(&chunk);
+    }
+    Ok(reader.finish())
+}
+
+fn cut_short() -> ApiError {
+    ApiError::Lost("it was cut short on its way from the kubelet, or was rotated while it was being read".into())
 }
 
 fn trouble(request: &LogRequest, error: ApiError) -> Trouble {

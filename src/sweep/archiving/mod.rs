@@ -1,25 +1,30 @@
 //! Stores an object, and all that goes with it, before it is deleted.
 
+mod kubelets;
 mod logs;
 mod manifest;
+mod rehearsal;
+mod stamps;
 
 use futures::{StreamExt, TryStreamExt, stream};
+use jiff::Timestamp;
 use serde_json::Value as Json;
 use tokio::sync::Semaphore;
 
-use self::logs::LogCopier;
+use self::kubelets::Kubelets;
+use self::logs::MeasuredLog;
+use self::rehearsal::Family;
 use super::breaker::Breaker;
-use crate::archive::{Address, Archive, ArchiveError, Record, VerdictRecord};
+use crate::archive::{Address, Archive, ArchiveError, Folder, Record, Stored, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
-use crate::object::{Containers, Resource, known};
+use crate::object::{Containers, known};
 use crate::observe::Recheck;
 use crate::plan::Plan;
 use crate::snapshot::Id;
 
 /// Each holds a gzip state and a connection, which is about a megabyte.
 const OBJECTS_AT_ONCE: usize = 16;
-/// A copy this young is not stored again, so a delete that keeps failing does not fill the store.
-/// An older one might be about to expire.
+/// A copy this young is used as it is. An older one might be about to expire, so it is written again, in its place.
 const REUSE_FOR: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
 
 pub struct Archiver<'a> {
@@ -27,11 +32,12 @@ pub struct Archiver<'a> {
     archive: &'a Archive,
     plan: &'a Plan<'a>,
     recheck: Recheck<'a>,
-    logs: LogCopier<'a>,
+    kubelets: Kubelets<'a>,
     slots: Semaphore,
     breaker: Breaker,
 }
 
+#[derive(Clone)]
 pub enum Unarchived {
     Changed(String),
     Failed(String),
@@ -39,6 +45,7 @@ pub enum Unarchived {
 }
 
 enum Trouble {
+    Rehearsal(Unarchived),
     Cluster(String, ApiError),
     Store(ArchiveError),
     Changed,
@@ -52,9 +59,9 @@ impl From<ArchiveError> for Trouble {
 
 impl<'a> Archiver<'a> {
     pub fn new(cluster: &'a Cluster, archive: &'a Archive, plan: &'a Plan) -> Self {
-        let (logs, slots) = (LogCopier::new(cluster, archive), Semaphore::new(OBJECTS_AT_ONCE));
+        let (kubelets, slots) = (Kubelets::new(cluster), Semaphore::new(OBJECTS_AT_ONCE));
         let recheck = Recheck::new(cluster, plan.snapshot(), plan.policies());
-        Self { cluster, archive, plan, recheck, logs, slots, breaker: Breaker::default() }
+        Self { cluster, archive, plan, recheck, kubelets, slots, breaker: Breaker::default() }
     }
 
     /// What has `settled` was dealt with by a deletion of its own.
@@ -65,27 +72,35 @@ impl<'a> Archiver<'a> {
             verdict.map(|verdict| plan.policies().collect[verdict.rule].archive)
         };
         let stores_target = by_its_rule(target) != Some(false);
-        if stores_target {
-            self.store_one(target, true).await?;
-        }
         // A verdict names the rule of only one owner.
         let wanted = |id: Id| match by_its_rule(id) {
             Some(false) => stores_target && plan.snapshot().object(id).owners.len() > 1,
             archives => archives.unwrap_or(stores_target),
         };
         let dependents = plan.goes_with(target).into_iter().filter(|id| wanted(*id) && !settled(*id));
-        stream::iter(dependents).map(Ok).try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(id, false)).await
+        let family = Family::new(target, dependents.collect());
+        if stores_target {
+            self.store_one(target, &family).await?;
+        }
+        let dependents = stream::iter(&family.dependents).map(Ok);
+        dependents.try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(*id, &family)).await
     }
 
-    async fn store_one(&self, id: Id, is_target: bool) -> Result<(), Unarchived> {
+    async fn store_one(&self, id: Id, family: &Family) -> Result<(), Unarchived> {
         let _slot = self.slots.acquire().await;
-        let name = self.plan.snapshot().object(id).short();
         if self.breaker.has_given_up() {
+            let name = self.plan.snapshot().object(id).short();
             return Err(Unarchived::Failed(format!("cannot archive {name}: the archive has stopped answering")));
         }
-        let result = self.copy(id, is_target).await;
+        let result = self.copy(id, family).await;
         self.breaker.note(matches!(result, Err(Trouble::Store(_))));
-        result.map_err(|trouble| match trouble {
+        result.map_err(|trouble| self.explain(id, trouble))
+    }
+
+    fn explain(&self, id: Id, trouble: Trouble) -> Unarchived {
+        let name = self.plan.snapshot().object(id).short();
+        match trouble {
+            Trouble::Rehearsal(outcome) => outcome,
             Trouble::Cluster(_, ApiError::Stopped) => Unarchived::Stopped,
             Trouble::Cluster(step, error) => {
                 let error = error.to_string().replace("kube-gc rbac", "kube-gc rbac --archive");
@@ -93,48 +108,83 @@ impl<'a> Archiver<'a> {
             }
             Trouble::Store(error) => Unarchived::Failed(format!("cannot archive {name}: {error}")),
             Trouble::Changed => Unarchived::Changed(format!("{name} has changed since it was read")),
-        })
+        }
     }
 
-    async fn copy(&self, id: Id, is_target: bool) -> Result<(), Trouble> {
-        let (snapshot, object) = (self.plan.snapshot(), self.plan.snapshot().object(id));
-        let resource = snapshot.resource(&object.kind);
-        let Some(manifest) = self.manifest(&resource, id, is_target).await? else { return Ok(()) };
-        let text = |key: &str| manifest["metadata"][key].as_str().unwrap_or_default();
-        let (now, containers) = (jiff::Timestamp::now(), Containers::of(&manifest));
+    async fn copy(&self, id: Id, family: &Family) -> Result<(), Trouble> {
+        let Some(manifest) = self.manifest(id, id == family.target).await? else { return Ok(()) };
+        let (object, mut record) = (self.plan.snapshot().object(id), self.record(id, &manifest));
         let address = Address { namespace: object.namespace(), kind: &object.kind, name: Some(&object.name) };
-        let verdict = self.verdict(id);
-        let is_current = |record: &Record| {
-            (&*record.uid, &*record.resource_version, &record.verdict.rule)
-                == (text("uid"), text("resourceVersion"), &verdict.rule)
-                && now.duration_since(record.archived_at) < REUSE_FOR
-        };
-        // A store that may be written but not read is fine: the object is then stored again.
         let still_logs =
             object.kind.is(known::POD) && !matches!(manifest["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
-        if !still_logs && self.archive.find(&address, is_current).await.is_ok_and(|found| !found.records.is_empty()) {
-            return Ok(());
+        let earlier = self.archive.find(&address, |copy| copy.uid == record.uid).await.map(|found| found.records);
+        let rehearsal = match earlier {
+            Ok(copies) if copies.is_empty() => Ok(()),
+            Ok(copies) if !still_logs && copies.iter().any(|copy| can_stand_for(copy, &record)) => return Ok(()),
+            // In a store that cannot be read, any copy may be a further one. Reading every log once more is too much
+            // for those that will land on the earlier copy anyway.
+            Err(_) if !still_logs => family.rehearse_delete(self).await,
+            Ok(_) | Err(_) => family.rehearse(self).await,
+        };
+        rehearsal.map_err(Trouble::Rehearsal)?;
+
+        let logs = self.measure_logs(id, &manifest).await?;
+        let created = manifest["metadata"]["creationTimestamp"].as_str().and_then(|time| time.parse().ok());
+        let created = created.unwrap_or_default();
+        let content = (&manifest, &record.verdict.rule, Vec::from_iter(logs.iter().map(|log| &log.content)));
+        match self.write(address.folder_for(created, content), &manifest, &logs, &mut record).await {
+            Err(Trouble::Store(ArchiveError::MayBeTaken(_))) => {
+                family.rehearse(self).await.map_err(Trouble::Rehearsal)?;
+                self.write(address.unused_folder(created), &manifest, &logs, &mut record).await
+            }
+            written => written,
         }
-        let (folder, mut logs) = (address.new_folder(now), Vec::new());
+    }
+
+    /// All are measured before any is stored, so that a kubelet that fails leaves no file behind.
+    async fn measure_logs<'m>(&'m self, id: Id, manifest: &'m Json) -> Result<Vec<MeasuredLog<'m>>, Trouble> {
+        let (object, containers, mut logs) = (self.plan.snapshot().object(id), Containers::of(manifest), Vec::new());
         for log in containers.logs().filter(|_| object.kind.is(known::POD)) {
-            logs.push(self.logs.copy(object, containers.node(), log, &folder).await?);
+            logs.push(MeasuredLog::measure(&self.kubelets, object, containers.node(), log).await?);
         }
-        self.archive.put_manifest(&folder, &manifest).await?;
-        let record = Record {
+        Ok(logs)
+    }
+
+    async fn write(
+        &self,
+        folder: Folder,
+        manifest: &Json,
+        logs: &[MeasuredLog<'_>],
+        record: &mut Record,
+    ) -> Result<(), Trouble> {
+        let mut draft = self.archive.draft(folder);
+        record.logs.clear();
+        for log in logs {
+            record.logs.push(log.copy(&self.kubelets, &mut draft).await?);
+        }
+        Ok(draft.commit(manifest, record).await?)
+    }
+
+    /// With no `logs` yet.
+    fn record(&self, id: Id, manifest: &Json) -> Record {
+        let (object, metadata) = (self.plan.snapshot().object(id), &manifest["metadata"]);
+        Record {
             format: Default::default(),
-            archived_at: now,
-            api_version: resource.api_version(),
+            archived_at: Timestamp::now(),
+            api_version: self.plan.snapshot().resource(&object.kind).api_version(),
             kind: object.kind.name().to_owned(),
             namespace: object.namespace().map(str::to_owned),
             name: object.name.to_string(),
             uid: object.uid.to_string(),
-            resource_version: text("resourceVersion").to_owned(),
-            labels: serde_json::from_value(manifest["metadata"]["labels"].clone()).unwrap_or_default(),
-            verdict,
-            default_container: containers.default().filter(|_| !logs.is_empty()).map(str::to_owned),
-            logs,
-        };
-        Ok(self.archive.commit(&folder, &record).await?)
+            resource_version: metadata["resourceVersion"].as_str().unwrap_or_default().to_owned(),
+            labels: serde_json::from_value(metadata["labels"].clone()).unwrap_or_default(),
+            verdict: self.verdict(id),
+            default_container: Containers::of(manifest)
+                .default()
+                .filter(|_| object.kind.is(known::POD))
+                .map(str::to_owned),
+            logs: Vec::new(),
+        }
     }
 
     fn verdict(&self, id: Id) -> VerdictRecord {
@@ -147,8 +197,9 @@ impl<'a> Archiver<'a> {
     }
 
     /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
-    async fn manifest(&self, resource: &Resource, id: Id, is_target: bool) -> Result<Option<Json>, Trouble> {
+    async fn manifest(&self, id: Id, is_target: bool) -> Result<Option<Json>, Trouble> {
         let (then, object) = (self.plan.snapshot().entry(id), self.plan.snapshot().object(id));
+        let resource = &self.plan.snapshot().resource(&object.kind);
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
         let garbled = || trouble(ApiError::Garbled("it is no object".into()));
@@ -161,4 +212,9 @@ impl<'a> Archiver<'a> {
         }
         Ok(Some(manifest::to_store(resource, serde_json::from_slice(&body).map_err(|_| garbled())?)))
     }
+}
+
+fn can_stand_for(Stored { record: earlier, .. }: &Stored, record: &Record) -> bool {
+    (&earlier.resource_version, &earlier.verdict.rule) == (&record.resource_version, &record.verdict.rule)
+        && record.archived_at.duration_since(earlier.archived_at) < REUSE_FOR
 }

@@ -6,7 +6,7 @@ use super::s3::S3;
 use super::*;
 
 /// Each test has the prefix of its namespace.
-static SHARED: LazyLock<S3> = LazyLock::new(S3::start);
+pub static SHARED: LazyLock<S3> = LazyLock::new(S3::start);
 
 fn in_bucket(site: &Site, arguments: &str) -> Invocation {
     SHARED.archive(kube_gc(arguments), &site.ns.name).inside(&site.ns)

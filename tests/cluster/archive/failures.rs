@@ -37,38 +37,6 @@ fn keeps_an_owner_over_a_pod_that_would_only_go_with_it() {
     assert_eq!(site.ns.contents(), set(["Job/build", "Pod/build-pod"]));
 }
 
-/// The API server ends its own reply cleanly when the kubelet's is cut.
-#[test]
-fn keeps_a_pod_whose_log_was_cut_short() {
-    let site = Site::new();
-    let cuts = [("at-the-start", 0), ("at-a-line", 4), ("in-a-line", 6)];
-    for (name, sent) in cuts {
-        site.seed([done(pod(name))]);
-        site.kubelet.serve(&format!("{name}/main"), Log::Cut("one\ntwo\nthe stack trace\n".into(), sent));
-    }
-
-    let report = site.sweep(FINISHED, 1);
-
-    let pods = cuts.map(|(name, _)| format!("Pod/{name}"));
-    assert_eq!(report.results(), each(&pods, "failed"));
-    pods.iter().for_each(|pod| assert_explains(&report, pod, "cut short"));
-    assert_eq!(site.ns.contents(), set(&pods));
-    assert_eq!(site.layout(), NOTHING);
-}
-
-#[test]
-fn keeps_a_pod_whose_log_cannot_be_shown_to_be_whole() {
-    let site = Site::new();
-    site.seed([done(pod("old"))]);
-    let (cut, forgotten) = (Log::Cut("one\ntwo\n".into(), 4), Log::Refused(404, "no such pod".into()));
-    site.kubelet.serve("old/main", Log::InTurn(vec![cut, forgotten]));
-
-    let report = site.sweep(FINISHED, 1);
-
-    assert_explains(&report, "Pod/old", "may be cut short");
-    assert_eq!((site.ns.contents(), site.layout()), (set(["Pod/old"]), NOTHING));
-}
-
 #[test]
 fn does_not_take_a_runtime_that_is_restarting_for_a_dropped_log() {
     let site = Site::new();

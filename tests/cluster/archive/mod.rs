@@ -4,9 +4,12 @@ mod bucket;
 mod failures;
 mod first_release;
 mod logs;
+mod repeats;
 mod s3;
 mod storing;
+mod whole_logs;
 mod why;
+mod write_once;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -105,10 +108,19 @@ fn restarted_pod(name: &str) -> Value {
 fn layout(paths: impl IntoIterator<Item = String>, ns: &TestNamespace) -> BTreeSet<String> {
     let shorten = |path: String| match path.split('/').collect::<Vec<_>>()[..] {
         [namespace, kind, name, _attempt, file] if namespace == ns.name => Some(format!("{kind}/{name}/{file}")),
-        ["_kube-gc-archive"] | ["_cluster", _, _, _, _] => None,
+        ["_kube-gc-archive"] | ["_runs", _] | ["_cluster", _, _, _, _] => None,
         _ => panic!("{path} has no place in the layout"),
     };
     paths.into_iter().filter_map(shorten).collect()
+}
+
+/// `KIND/NAME` of each folder of a copy, complete or not, in order.
+fn copies(paths: impl IntoIterator<Item = String>) -> Vec<String> {
+    let folder = |path: String| match path.split('/').collect::<Vec<_>>()[..] {
+        [_, kind, name, attempt, _] => Some((format!("{kind}/{name}"), attempt.to_owned())),
+        _ => None,
+    };
+    BTreeSet::from_iter(paths.into_iter().filter_map(folder)).into_iter().map(|(object, _)| object).collect()
 }
 
 /// The layout of these `KIND/NAME`s, each with these logs.

@@ -94,7 +94,11 @@ impl S3 {
         self.server.lock().unwrap().take();
     }
 
+    pub fn address(&self) -> String {
+        format!("127.0.0.1:{}", self.ports[0])
+    }
+
     fn endpoint(&self) -> String {
-        format!("http://127.0.0.1:{}", self.ports[0])
+        format!("http://{}", self.address())
     }
 }

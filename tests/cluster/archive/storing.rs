@@ -142,17 +142,6 @@ fn a_run_with_archive_false_is_not_stored_with_its_owner() {
 }
 
 #[test]
-fn stores_a_log_that_ends_by_quoting_a_kubelets_apology() {
-    let (site, log) = (Site::new(), "step 1\nunable to retrieve container logs for containerd://abc\n");
-    site.seed([done(pod("ci"))]);
-    site.kubelet.serve("ci/main", Log::text(log));
-
-    site.sweep(FINISHED, 0);
-
-    assert_eq!(site.text("pods/ci/main.log.gz"), log);
-}
-
-#[test]
 fn a_dry_run_stores_nothing() {
     let site = Site::new();
     site.seed([done(pod("old"))]);
@@ -215,23 +204,6 @@ fn a_name_that_is_used_again_overwrites_nothing() {
     let uid = first["metadata"]["uid"].as_str().unwrap();
     assert_eq!(site.offline("logs nightly").succeeds().complains(uid).stdout, "Tuesday\n");
     assert_eq!(site.offline("logs nightly").args(["--uid", uid]).succeeds().stdout, "Monday\n");
-}
-
-#[test]
-fn a_repeated_run_reuses_the_copy_of_an_object_that_it_could_not_delete() {
-    let site = Site::new();
-    site.seed([done(pod("old"))]);
-    let reader = site.ns.plane.service_account(&site.ns.name, "reader");
-    site.ns.plane.grant(&reader, None, &["get", "list"], &["*.*"]);
-    let refused = site.kube_gc("run --yes").spec(FINISHED).kubeconfig(site.ns.plane.kubeconfig_for(&reader));
-    refused.exits(1).complains("cannot delete");
-    let before = site.files();
-
-    assert_eq!(site.sweep(FINISHED, 0).results(), map([("Pod/old", "deleted")]));
-    assert_eq!(site.sweep(FINISHED, 0).deletes(), NOTHING);
-
-    assert_eq!(site.layout(), stored([("pods/old", &["main"])]));
-    assert_eq!(site.files(), before);
 }
 
 /// RBAC's kinds take almost any name that has no slash.
