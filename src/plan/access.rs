@@ -145,7 +145,10 @@ impl Survey<'_> {
             if reference.crosses_namespaces {
                 self.add(None, user, &["list"], &why);
             }
-            self.named(user, &["list"], &why);
+            // In the run's own scope, it can also go with an owner and be archived.
+            if !reference.crosses_namespaces || self.wishes.archive {
+                self.named(user, &["list"], &why);
+            }
         }
     }
 

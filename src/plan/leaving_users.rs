@@ -10,26 +10,38 @@ use super::{Plan, Reason};
 use crate::policy::{Guard, Ignorable};
 use crate::snapshot::Id;
 
-/// An object that a timer has made due, and that no guard would hold if it had no users.
+/// An object that a timer has made due, and that its referrers hold, or those of something below it.
 pub(super) struct HeldByUsers {
     id: Id,
-    /// False when a doubt would still keep it then.
-    is_certain: bool,
+    without_them: Without,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Without {
+    Goes,
+    /// Only a doubt would still keep it.
+    MightGo,
+    AnotherGuardHolds,
+}
+
+const MAY_GO: &[Without] = &[Without::Goes, Without::MightGo];
 
 impl Plan<'_> {
     /// Call it for each object whose verdict is `InUse` or `Cascade`.
     pub(super) fn held_by_users(&self, id: Id) -> Option<HeldByUsers> {
-        match self.verdict_by_timers(id, &self.timings(id), Leaving::All)?.reason {
-            Reason::Held(Guard::Undetermined) => Some(HeldByUsers { id, is_certain: false }),
-            reason => reason.deletes().then_some(HeldByUsers { id, is_certain: true }),
-        }
+        self.users_in_the_way(id).next()?;
+        let without_them = match self.verdict_by_timers(id, &self.timings(id), Leaving::All)?.reason {
+            Reason::Held(Guard::Undetermined) => Without::MightGo,
+            reason if reason.deletes() => Without::Goes,
+            _ => Without::AnotherGuardHolds,
+        };
+        Some(HeldByUsers { id, without_them })
     }
 
     /// Takes all whose users go. What follows those can free more, so it repeats until nothing does.
     pub(super) fn take_what_only_leaving_users_hold(&mut self) {
         loop {
-            let freed = self.freed(|held| held.is_certain, |id| self.removal.goes(id));
+            let freed = self.freed(&[Without::Goes], |id| self.removal.goes(id));
             let goes = |id| self.removal.goes(id) || freed.contains(&id);
             // Those that stay are judged again too, so that their message names a user that stays.
             let undecided = self.in_use.iter().map(|held| held.id).filter(|id| self.is_still_a_timers(*id));
@@ -53,7 +65,7 @@ impl Plan<'_> {
     /// After a failed read, a threshold counts as taken all that might have been freed.
     pub(super) fn discount_what_might_be_freed(&mut self) {
         loop {
-            let mut freed: Vec<_> = self.freed(|_| true, |id| self.discounted.goes(id)).into_iter().collect();
+            let mut freed: Vec<_> = self.freed(MAY_GO, |id| self.discounted.goes(id)).into_iter().collect();
             if freed.is_empty() {
                 return;
             }
@@ -65,7 +77,7 @@ impl Plan<'_> {
     /// What would go if every open doubt were settled in favour of deleting, and is not yet `Undetermined`.
     pub(super) fn freed_but_for_doubts(&self) -> HashSet<Id> {
         let is_doubtful = |id| self.verdict(id).is_some_and(|it| it.reason == Reason::Held(Guard::Undetermined));
-        self.freed(|_| true, |id| self.removal.goes(id) || is_doubtful(id))
+        self.freed(MAY_GO, |id| self.removal.goes(id) || is_doubtful(id))
     }
 
     /// It stays so far, and no threshold has had the last word on it.
@@ -75,8 +87,8 @@ impl Plan<'_> {
     }
 
     /// The largest set of the eligible whose users all go or are in the set. Two that use each other are in it.
-    fn freed(&self, eligible: impl Fn(&HeldByUsers) -> bool, goes: impl Fn(Id) -> bool) -> HashSet<Id> {
-        let held = self.in_use.iter().filter(|held| eligible(held)).map(|held| held.id);
+    fn freed(&self, eligible: &[Without], goes: impl Fn(Id) -> bool) -> HashSet<Id> {
+        let held = self.in_use.iter().filter(|held| eligible.contains(&held.without_them)).map(|held| held.id);
         let mut freed: HashSet<_> = held.filter(|id| !goes(*id) && self.is_still_a_timers(*id)).collect();
         let (mut staying, mut used_by) = (Vec::new(), HashMap::<Id, Vec<Id>>::new());
         for &id in &freed {

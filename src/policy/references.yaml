@@ -49,10 +49,11 @@ inEveryPodSpec:
   - to: Service
     at: [subdomain, "volumes[].glusterfs.endpoints"]
   # Charts give each pod an init container that waits for a migration Job by name. If the Job is
-  # gone, no new pod ever starts.
+  # gone, no new pod ever starts. The default set deletes Jobs, and must need no further permission.
   - to: Job
     at: ["initContainers[].{command,args}[]", "initContainers[].env[].value"]
     as: words
+    onlyWithHoldsOwned: true
 
 references:
   # Kubernetes does not release a claim while any scheduled pod names it, finished or not.

@@ -64,7 +64,7 @@ fn where_the_kind_is_forbidden_any_other_owner_in_that_namespace_stays() {
 
     let report = outcome.report().within(&ns);
     assert_eq!(report.keep_reasons(), map([("ConfigMap/settings", "Undetermined")]));
-    assert_eq!(report.results(), each(["Job/launcher", "Job/alone"], "deleted"));
+    assert_eq!(ns.contents_of(&["Job", "ConfigMap"]), set(["ConfigMap/settings"]));
     assert!(report.warnings("Unreadable")[0].contains("add the permission list on backups.example.org"));
     assert_eq!(elsewhere.contents(), NOTHING);
 }

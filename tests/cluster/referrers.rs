@@ -10,7 +10,7 @@ const KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
 fn sweep(ns: &TestNamespace, more: &str) -> Invocation {
     let kinds = KINDS.join(", ");
     let rule = format!("{{name: all, match: {{kinds: [{kinds}], names: ['*']}}, ttlAfterCreation: 0s}}");
-    kube_gc("run --yes -o json").spec(&format!("collect: [{rule}], {more}")).inside(ns)
+    kube_gc("run --yes -o json").spec(&format!("collect: [{rule}]\n{more}")).inside(ns)
 }
 
 fn kubectl(ns: &TestNamespace, arguments: &str) {

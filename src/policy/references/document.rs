@@ -35,6 +35,8 @@ section!(InPodSpecSection {
     reading = "as": Reading,
     /// As for a reference. The default is unfinished.
     lasts = "while": While,
+    /// It counts only in the pod specs that have holdsOwned.
+    only_with_holds_owned = "onlyWithHoldsOwned": bool,
 });
 
 section!(BuiltinSection {

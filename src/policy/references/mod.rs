@@ -89,13 +89,14 @@ impl References {
             let (mut all, inside) = (Vec::new(), items(file.in_pod_specs));
             for spec in items(file.pod_specs) {
                 let (from, starts) = (spec.from.value?, spec.paths.value?.0);
-                for entry in &inside {
+                let holds_owned = spec.holds_owned.value == Some(true);
+                for entry in inside.iter().filter(|it| holds_owned || it.only_with_holds_owned.value != Some(true)) {
                     let ends = &entry.paths.value.as_ref()?.0;
                     let paths = starts.iter().flat_map(|start| ends.iter().map(|end| start.then(end))).collect();
                     all.push(Reference {
                         reading: entry.reading.value.clone().unwrap_or(Reading::Name),
                         lasts: entry.lasts.value.unwrap_or(While::Unfinished),
-                        holds_owned: spec.holds_owned.value == Some(true),
+                        holds_owned,
                         ..Reference::new(&from, entry.to.value.as_ref()?, paths)
                     });
                 }
