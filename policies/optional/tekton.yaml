@@ -10,7 +10,8 @@
 #
 # Runs inherit their Pipeline's labels and annotations, so Helm's say nothing about a run and these
 # rules do not look at them. The guards do see an inherited `helm.sh/resource-policy`, and inherited
-# Argo CD or Flux tracking. If git holds your Pipelines but never a run, add `ignoreGuards: [GitOps]`.
+# tracking by a tool such as Argo CD or Flux. If git holds your Pipelines but never a run, add
+# `ignoreGuards: [GitOps]`.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::harness::*;
 
-const SPEC_KEYS: [&str; 4] = ["namespaces", "collect", "preserve", "lifecycles"];
+const SPEC_KEYS: [&str; 5] = ["namespaces", "collect", "preserve", "lifecycles", "references"];
 
 fn pages() -> Vec<PathBuf> {
     let docs = fs::read_dir(repository().join("docs")).unwrap();
