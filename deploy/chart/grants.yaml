@@ -345,18 +345,24 @@ argo-workflows:
 expiry-marks:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
@@ -364,21 +370,36 @@ expiry-marks:
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [get]}
   singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
@@ -392,23 +413,31 @@ expiry-marks:
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 kubeflow-orphans:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
@@ -416,22 +445,37 @@ kubeflow-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
   singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
@@ -439,10 +483,13 @@ kubeflow-orphans:
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 parameter-servers:
   cluster:
@@ -522,14 +569,17 @@ preview-namespaces:
 spark-client-mode:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
@@ -537,20 +587,27 @@ spark-client-mode:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
   singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
@@ -560,10 +617,11 @@ spark-client-mode:
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 stuck-pending:
   cluster:
@@ -660,8 +718,8 @@ tekton:
 unused-claims:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
@@ -675,16 +733,16 @@ unused-claims:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
   singleNamespace:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
@@ -698,24 +756,27 @@ unused-claims:
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 yunikorn:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
@@ -731,42 +792,52 @@ yunikorn:
     - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
   singleNamespace:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","serviceaccounts"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: previews, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
-    - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [list]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}

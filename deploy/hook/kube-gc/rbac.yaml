@@ -36,16 +36,17 @@ rules:
     verbs: [get, list]
   # may stand between an owner and a pod
   - apiGroups: [""]
-    resources: [nodes, replicationcontrollers]
+    resources: [nodes]
     verbs: [list]
   # may stand between an owner and a pod
-  - apiGroups: [apps]
-    resources: [replicasets]
+  # their templates keep things in use
+  - apiGroups: [""]
+    resources: [replicationcontrollers]
     verbs: [list]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [apps]
-    resources: [daemonsets, statefulsets]
+    resources: [daemonsets, replicasets, statefulsets]
     verbs: [list]
   # owners for uninstall/binding
   # owners for uninstall/service-account

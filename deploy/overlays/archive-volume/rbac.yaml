@@ -47,20 +47,16 @@ rules:
     resources: [pods/log]
     verbs: [get]
   # may stand between an owner and a pod
+  # their templates keep things in use
   # manifests for --archive
   - apiGroups: [""]
     resources: [replicationcontrollers]
     verbs: [get, list]
   # may stand between an owner and a pod
-  # manifests for --archive
-  - apiGroups: [apps]
-    resources: [replicasets]
-    verbs: [get, list]
-  # may stand between an owner and a pod
   # their templates keep things in use
   # manifests for --archive
   - apiGroups: [apps]
-    resources: [daemonsets, deployments, statefulsets]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
     verbs: [get, list]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]

@@ -37,17 +37,14 @@ rules:
     resources: [namespaces]
     verbs: [get, list]
   # may stand between an owner and a pod
+  # their templates keep things in use
   - apiGroups: [""]
     resources: [replicationcontrollers]
     verbs: [list]
   # may stand between an owner and a pod
-  - apiGroups: [apps]
-    resources: [replicasets]
-    verbs: [list]
-  # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [apps]
-    resources: [daemonsets, deployments, statefulsets]
+    resources: [daemonsets, deployments, replicasets, statefulsets]
     verbs: [list]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
