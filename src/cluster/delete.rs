@@ -13,8 +13,10 @@ use crate::object::{Object, Resource, known};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Deleted {
     Now,
-    /// Accepted, and held by a finalizer or a grace period.
+    /// Accepted. It has a grace period, or is a Namespace that is being emptied.
     Terminating,
+    /// Accepted, and held by a finalizer.
+    Finalizing,
     Already,
     /// Its UID or resourceVersion is no longer the one that was read.
     Changed,
@@ -58,9 +60,13 @@ impl Cluster {
         };
         // A pod comes back marked even when it is gone. A Namespace's finalizer is in its spec.
         let Reply { kind, metadata } = parse(&body)?;
-        let held = !metadata.finalizers.is_empty()
-            || metadata.deletion_grace_period_seconds.is_some_and(|seconds| seconds > 0)
+        let takes_time = metadata.deletion_grace_period_seconds.is_some_and(|seconds| seconds > 0)
             || object.kind.is(known::NAMESPACE);
-        Ok(if kind != "Status" && held { Deleted::Terminating } else { Deleted::Now })
+        Ok(match &*kind {
+            "Status" => Deleted::Now,
+            _ if !metadata.finalizers.is_empty() => Deleted::Finalizing,
+            _ if takes_time => Deleted::Terminating,
+            _ => Deleted::Now,
+        })
     }
 }

@@ -26,7 +26,7 @@ pub struct Deletion {
 }
 
 /// The layer by ownerReferences, links and uses. Inside a cycle, the layer without links, and then without uses too.
-type Wave = (u32, (u32, u32));
+type Wave = (u32, (u32, u32, bool));
 
 impl Plan<'_> {
     /// Longest overdue first, each behind the requests below it, and each cycle in one piece.
@@ -42,7 +42,10 @@ impl Plan<'_> {
         // A claim can wait for its pod as a user while the pod waits for it as a linked owner. The user goes first.
         let using = (!self.used.is_empty())
             .then(|| layers(&ids, |id| graph.above(id).chain(self.used_by(id)), |id| self.is_due(id)));
-        let in_a_cycle = |id: Id| (using.as_ref().unwrap_or(&owning)[id.index()].height, owning[id.index()].height);
+        // An account and its token hold each other. The account goes first, so that it is never left without its token.
+        let in_a_cycle = |id: Id| {
+            (using.as_ref().unwrap_or(&owning)[id.index()].height, owning[id.index()].height, self.names_its_user(id))
+        };
         // Where objects own each other, none could be left to the others.
         let requested = due().filter(|(id, _)| owning[id.index()].cycle.is_some() || !self.is_left_to_its_owner(*id));
         let deletions = requested.map(|(id, verdict)| {
@@ -51,7 +54,7 @@ impl Plan<'_> {
                 id,
                 due: verdict.due,
                 propagation: self.world.propagation(id, verdict.rule),
-                wave: (height, cycle.map_or((0, 0), |_| in_a_cycle(id))),
+                wave: (height, cycle.map_or((0, 0, false), |_| in_a_cycle(id))),
                 cycle,
                 family: above(id).next().unwrap_or(id),
             }
@@ -61,6 +64,10 @@ impl Plan<'_> {
         let turns = self.turns(&deletions, &linked);
         deletions.sort_by_key(|it| (turns[it.id.index()], it.wave.0, it.cycle, it.wave.1));
         deletions
+    }
+
+    fn names_its_user(&self, id: Id) -> bool {
+        self.world.object(id).usage.uses.iter().any(|used| self.policies().references.all[used.reference].is_reversed)
     }
 
     pub(super) fn is_due(&self, id: Id) -> bool {

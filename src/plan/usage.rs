@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::graph::could_go;
 use super::world::World;
 use crate::object::{Filter, Kind, Label, Location, Object, Query, Use};
-use crate::policy::{Reading, Reference};
+use crate::policy::{Reading, Reference, Selector};
 use crate::snapshot::{Doubt, Id, Snapshot};
 
 #[derive(Default)]
@@ -87,8 +87,15 @@ impl Users {
                 else {
                     continue;
                 };
-                let named = by_name.find(reference, namespace_of(used, referrer).filter(|_| is_namespaced), &used.name);
-                for id in named.filter(|id| *id != user && holds(reference, world.object(*id))) {
+                let namespace = namespace_of(used, referrer).filter(|_| is_namespaced);
+                let by_labels =
+                    (reference.reading == Reading::Selector).then(|| by_name.select(world, namespace, &used.name));
+                let named =
+                    by_name.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
+                for id in named
+                    .chain(by_labels.into_iter().flatten())
+                    .filter(|id| *id != user && holds(reference, world.object(*id)))
+                {
                     self.referrers.entry(id).or_default().push(user);
                 }
             }
@@ -147,6 +154,13 @@ impl<'a> ByName<'a> {
         if let Some((series, _)) = series {
             self.without_ordinal.entry((object.namespace(), series)).or_default().push(id);
         }
+    }
+
+    /// A selector that cannot be parsed may mean any.
+    fn select(&self, world: &World, namespace: Option<&str>, selector: &str) -> Vec<Id> {
+        let selector = selector.parse::<Selector>().ok();
+        let there = self.exactly.iter().filter(|((place, _), _)| *place == namespace).flat_map(|(_, ids)| ids).copied();
+        there.filter(|id| selector.as_ref().is_none_or(|it| it.matches(&world.object(*id).labels))).collect()
     }
 
     fn find(&self, reference: &Reference, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = Id> {

@@ -197,6 +197,8 @@ section!(EndingSection {
     status = "status": ConditionStatus,
     /// A CEL expression over object and now.
     expression = "where": Expression,
+    /// Further sources of the finish time, for this ending only. They come after the lifecycle's own.
+    finished_at = "finishedAt": NonEmpty<TimeSource>,
 });
 
 section!(OutcomesSection {

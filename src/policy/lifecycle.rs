@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::document::{EndingSection, LifecycleSection};
 use super::expression::{Expression, Failure};
-use super::form::{Each, Field, section};
+use super::form::{Each, Field, NonEmpty, section};
 use super::main_container::MainContainer;
 use super::problem::{Notes, Problems};
 use super::time_source::{Reading, TimeSource};
@@ -39,7 +39,8 @@ enum Lifecycle {
 struct Endings {
     succeeded: Option<Ending>,
     failed: Option<Ending>,
-    finished_at: Vec<TimeSource>,
+    /// Each with the one outcome that it is for, if it is not for both.
+    finished_at: Vec<(TimeSource, Option<Outcome>)>,
 }
 
 /// Both must hold, where both are given.
@@ -91,8 +92,9 @@ impl Lifecycles {
             if !(succeeded.given() || failed.given() || misspelt) {
                 notes.add(at, "a lifecycle needs succeeded or failed, or else standing: true");
             }
-            let (succeeded, failed) = (ending(succeeded, notes), ending(failed, notes));
-            let finished_at = finished_at.value.map(|sources| sources.0).unwrap_or_default();
+            let mut finished_at: Vec<_> = time_sources(finished_at, None).collect();
+            let succeeded = ending(succeeded, Outcome::Succeeded, &mut finished_at, notes);
+            let failed = ending(failed, Outcome::Failed, &mut finished_at, notes);
             Lifecycle::Run(Box::new(Endings { succeeded, failed, finished_at }))
         };
         match self.declared.iter().find(|(name, _)| name.same(&kind)) {
@@ -122,7 +124,7 @@ impl Lifecycles {
     /// The entry of the kind's `finishedAt` that a finish time came from, if it did.
     pub fn finish_source(&self, kind: &Kind, clock: Clock) -> Option<String> {
         let (Lifecycle::Run(endings), Clock::Source(index)) = (self.find(kind)?, clock) else { return None };
-        endings.finished_at.get(usize::from(index)).map(ToString::to_string)
+        endings.finished_at.get(usize::from(index)).map(|(source, _)| source.to_string())
     }
 
     /// Whether a policy has given the kind another lifecycle than the one that kube-gc has for it.
@@ -153,8 +155,22 @@ impl Lifecycles {
     }
 }
 
-fn ending(field: Field<EndingSection>, notes: &mut Notes) -> Option<Ending> {
-    let EndingSection { at, misspelt, condition, status, expression } = field.value?;
+fn time_sources(
+    field: Field<NonEmpty<TimeSource>>,
+    only_for: Option<Outcome>,
+) -> impl Iterator<Item = (TimeSource, Option<Outcome>)> {
+    field.value.into_iter().flat_map(|sources| sources.0).map(move |source| (source, only_for))
+}
+
+/// Adds the ending's own time sources to `sources`.
+fn ending(
+    field: Field<EndingSection>,
+    outcome: Outcome,
+    sources: &mut Vec<(TimeSource, Option<Outcome>)>,
+    notes: &mut Notes,
+) -> Option<Ending> {
+    let EndingSection { at, misspelt, condition, status, expression, finished_at } = field.value?;
+    sources.extend(time_sources(finished_at, Some(outcome)));
     if !condition.given() && (status.given() || !expression.given()) && !misspelt {
         return notes.refuse(at, "give a condition (with its status, if that is not True), or a where");
     }
@@ -208,7 +224,10 @@ impl Endings {
         condition_time: Option<Time>,
     ) -> serde_json::Result<RunState> {
         let mut time = condition_time.map(|time| (time, Clock::Condition));
-        for (source, index) in self.finished_at.iter().zip(0..=u8::MAX) {
+        for ((source, only_for), index) in self.finished_at.iter().zip(0..=u8::MAX) {
+            if only_for.is_some_and(|only_for| only_for != outcome) {
+                continue;
+            }
             match source.read(subject)? {
                 Reading::Absent => continue,
                 Reading::At(at) => time = Some((at, Clock::Source(index))),

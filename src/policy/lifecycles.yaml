@@ -8,8 +8,9 @@ lifecycles:
       where: object.status.applicationState.state == "COMPLETED"
     failed:
       where: object.status.applicationState.state == "FAILED"
-    # After a failed submission, version 1 of the operator records only the second.
-    finishedAt: [status.terminationTime, status.lastSubmissionAttemptTime]
+      # After a failed submission, version 1 of the operator records only this. For a success it is the start.
+      finishedAt: status.lastSubmissionAttemptTime
+    finishedAt: status.terminationTime
 
   # Apache's Spark operator. Succeeded and Failed can lead to a restart; only the two states below
   # are final, and they do not say how it ended. The last state before them does. The history is a

@@ -29,6 +29,8 @@ inEveryPodSpec:
       - volumes[].{secret,azureFile}.secretName
       - volumes[].projected.sources[].secret.name
       - volumes[].csi.nodePublishSecretRef
+      # Drivers' own settings. Azure's take the key in either case.
+      - volumes[].{csi.volumeAttributes,flexVolume.options}.{secretName,secretname}
       - volumes[].{cephfs,cinder,flexVolume,iscsi,rbd,scaleIO,storageos}.secretRef
   - to: ConfigMap
     at:
@@ -38,7 +40,7 @@ inEveryPodSpec:
       - volumes[].projected.sources[].configMap.name
   - to: PersistentVolumeClaim
     at:
-      - volumes[].persistentVolumeClaim.claimName
+      - volumes[].{persistentVolumeClaim,csi.volumeAttributes,flexVolume.options}.claimName
       - volumes[].ephemeral.volumeClaimTemplate.spec.{dataSource,dataSourceRef}
   - to: PersistentVolume
     at: volumes[].ephemeral.volumeClaimTemplate.spec.volumeName
@@ -98,7 +100,10 @@ references:
     at:
       - spec.csi.{controllerExpand,controllerPublish,nodeExpand,nodePublish,nodeStage}SecretRef
       - spec.{cephfs,cinder,flexVolume,iscsi,rbd,scaleIO,storageos}.secretRef
-  - {from: PersistentVolume, to: Secret, at: spec.azureFile, keys: {secretName: secretNamespace}}
+  - from: PersistentVolume
+    to: Secret
+    at: spec.{azureFile,csi.volumeAttributes,flexVolume.options}
+    keys: {secretName: secretNamespace, secretname: secretnamespace}
   - from: PersistentVolume
     to: Secret
     at: metadata.annotations
@@ -170,6 +175,10 @@ references:
   - from: [MutatingAdmissionPolicyBinding, ValidatingAdmissionPolicyBinding]
     to: [ConfigMap, Secret]
     at: spec.paramRef
+  - from: [MutatingAdmissionPolicyBinding, ValidatingAdmissionPolicyBinding]
+    to: [ConfigMap, Secret]
+    at: spec.paramRef
+    as: selector
 
 # In use with no referrer to show for it. These do not hold the Namespace that they are in.
 alwaysInUse:

@@ -13,7 +13,7 @@ use crate::object::{
     Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, known, pod,
     service_selector,
 };
-use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Referrer, Scope, Subject};
+use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
 pub struct Reducer<'p> {
     policies: &'p PolicySet,
@@ -44,6 +44,8 @@ struct Interest<'p> {
     owner_entries: Vec<&'p OwnerEntry>,
     /// They are pods, and it matters whether a Service selects them.
     selectable: bool,
+    /// One with no owner can go, and a referrer may select it by any of its labels.
+    is_selectable_when_unowned: bool,
     is_run: bool,
     referrer: Referrer<'p>,
 }
@@ -101,7 +103,9 @@ impl<'p> Reducer<'p> {
         let usage = self.usage(&subject, &owner_kinds, &state)?;
         let tracking = self.policies.recreators.tracking(&subject, interest.is_run)?;
         let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
-        let all_labels = kind.is(known::NAMESPACE) || (interest.selectable && usage.is_live_pod);
+        let all_labels = kind.is(known::NAMESPACE)
+            || (interest.selectable && usage.is_live_pod)
+            || (interest.is_selectable_when_unowned && owners.is_empty());
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).collect();
         self.note_misses(&interest, &subject, &owner_kinds);
@@ -232,6 +236,11 @@ impl<'p> Interest<'p> {
             rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
             owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
             selectable: kind.is(known::POD) && policies.names(known::SERVICE),
+            is_selectable_when_unowned: policies
+                .references
+                .holding(kind, false)
+                .any(|it| it.reading == Reading::Selector)
+                && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
             is_run: policies.lifecycles.nature(kind) == Nature::Run,
             referrer: policies.references.of_kind(kind),
         }

@@ -163,7 +163,10 @@ impl<'a> Pass<'a> {
                 sweep.cluster.delete(&resource, object, deletion.propagation, sweep.dry_run == DryRun::Server).await;
             permit.finish(sent, result.as_ref().err());
             let error = match result {
-                Ok(deleted) => return self.conclude(deleted, may_have_happened, &resource, object).await,
+                Ok(deleted) => {
+                    self.hold_what_a_finalizer_may_need(deleted, deletion.id);
+                    return self.conclude(deleted, may_have_happened, &resource, object).await;
+                }
                 Err(ApiError::Stopped) if !may_have_happened => return Attempt::Left,
                 Err(error) => error,
             };
@@ -178,6 +181,13 @@ impl<'a> Pass<'a> {
                 (false, Some(_), false) => return Attempt::Left,
                 _ => return self.failure(format!("cannot delete {}", resource.kind.resource_name()), &error),
             }
+        }
+    }
+
+    /// A controller that cleans up after an object often needs the credentials that the object names.
+    fn hold_what_a_finalizer_may_need(&self, deleted: Deleted, id: Id) {
+        if deleted == Deleted::Finalizing && self.sweep.dry_run == DryRun::None {
+            self.ledger.borrow_mut().block_used(self.first, self.plan, id, Fate::Deferred, "a finalizer holds it");
         }
     }
 
@@ -196,9 +206,11 @@ impl<'a> Pass<'a> {
     ) -> Attempt {
         self.breaker.note(false);
         let fate = match deleted {
-            Deleted::Now | Deleted::Terminating if self.sweep.dry_run == DryRun::Server => Fate::DryRun,
+            Deleted::Now | Deleted::Terminating | Deleted::Finalizing if self.sweep.dry_run == DryRun::Server => {
+                Fate::DryRun
+            }
             Deleted::Now => Fate::Deleted,
-            Deleted::Terminating => Fate::Terminating,
+            Deleted::Terminating | Deleted::Finalizing => Fate::Terminating,
             Deleted::Already => Fate::Gone,
             Deleted::Changed if may_have_happened && self.is_terminating(resource, object).await => Fate::Terminating,
             Deleted::Changed => return Attempt::Settled(Fate::Changed, "it has changed since it was read".into()),

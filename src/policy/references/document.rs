@@ -68,7 +68,7 @@ section!(AlwaysSection {
 });
 
 words!(Reading, "a way to read a name":
-    "words" => Self::Words, "subject" => Self::Subject,
+    "words" => Self::Words, "subject" => Self::Subject, "selector" => Self::Selector,
     "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
 words!(While, "a state of the referrer":
     "unfinished" => Self::Unfinished, "notShuttingDown" => Self::NotShuttingDown, "scheduled" => Self::Scheduled);

@@ -19,6 +19,8 @@ pub enum Reading {
     Keys(Vec<(String, String)>),
     /// A role binding's subject, which can also name a ServiceAccount as a user.
     Subject,
+    /// A map with a label `selector`, and perhaps a `namespace`. The `Use` holds the selector as kubectl writes it.
+    Selector,
     /// Text in which any whole word may be a name. The `Use` holds the words, with spaces between.
     Words,
     /// The name of a StatefulSet's claim template. The `Use` holds the claims' name without the ordinal.
@@ -150,6 +152,7 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
         (Reading::Keys(keys), _) => {
             keys.iter().for_each(|(name, namespace)| add(text(&value[name]), text(&value[namespace])));
         }
+        (Reading::Selector, _) => add(selector_text(&value["selector"]), text(&value["namespace"])),
         (Reading::Words, _) => words(&text(value).unwrap_or_default()).for_each(|word| add(Some(word.into()), None)),
         (Reading::ClaimTemplate, _) => add(text(value).map(|claim| format!("{claim}-{}", subject.name())), None),
         (Reading::EphemeralVolume, _) => {
@@ -157,6 +160,24 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
             add(volume.map(|volume| format!("{}-{volume}", subject.name())), None);
         }
     }
+}
+
+/// It is `*` for a selector that is empty, and so selects all.
+fn selector_text(selector: &Json) -> Option<String> {
+    let plain = |value: &Json| text(value).unwrap_or_default();
+    let labels = selector.as_object()?.get("matchLabels").and_then(Json::as_object).into_iter().flatten();
+    let labels = labels.map(|(key, value)| format!("{key}={}", plain(value)));
+    let expressions = selector["matchExpressions"].as_array().into_iter().flatten().map(|expression| {
+        let (key, operator) = (plain(&expression["key"]), plain(&expression["operator"]).to_lowercase());
+        let values: Vec<_> = expression["values"].as_array().into_iter().flatten().map(plain).collect();
+        match &*operator {
+            "exists" => key,
+            "doesnotexist" => format!("!{key}"),
+            _ => format!("{key} {operator} ({})", values.join(",")),
+        }
+    });
+    let requirements: Vec<_> = labels.chain(expressions).collect();
+    Some(if requirements.is_empty() { "*".to_owned() } else { requirements.join(",") })
 }
 
 /// In a manifest that was written by hand, a name can be an unquoted number.

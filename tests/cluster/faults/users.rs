@@ -93,3 +93,28 @@ fn max_deletions_spends_its_budget_on_the_user_first() {
 
     assert_eq!(deletes(&proxy), ["pods/user"]);
 }
+
+#[test]
+fn a_user_that_a_finalizer_holds_keeps_what_it_uses_for_the_next_run() {
+    let (ns, proxy) = (mounted(), proxy(Request::forward));
+    ns.seed([ns.get("Pod/user").finalizer("example.org/clean-up")]);
+
+    let report = run_rules(&ns, &proxy, &[SETTINGS, PODS]).succeeds().report().within(&ns);
+
+    assert_eq!(report.results(), map([("Pod/user", "terminating"), ("ConfigMap/settings", "deferred")]));
+    assert_eq!(deletes(&proxy), ["pods/user"]);
+}
+
+#[test]
+fn an_account_whose_delete_fails_keeps_its_token() {
+    let ns = ControlPlane::shared().namespace("users");
+    let token = secret("ci").annotation("kubernetes.io/service-account.name", "ci").created(ago("9d"));
+    ns.seed([token, object("v1", "ServiceAccount", "ci").created(ago("2d"))]);
+    let refused = |request: &Request| request.is(Verb::Delete, "serviceaccounts/ci");
+    let proxy = proxy(move |request| if refused(request) { Reply::forbidden() } else { request.forward() });
+
+    let rule = "{name: both, match: {kinds: [Secret, ServiceAccount], names: [ci]}, ttlAfterCreation: 1h}";
+    run_rules(&ns, &proxy, &[rule]).exits(1);
+
+    assert_eq!(deletes(&proxy), ["serviceaccounts/ci"]);
+}

@@ -123,6 +123,12 @@ fn a_misspelt_time_source_is_refused() {
 }
 
 #[test]
+fn a_success_does_not_count_from_its_submission() {
+    let status = json!({"applicationState": {"state": "COMPLETED"}, "lastSubmissionAttemptTime": ago("31d")});
+    by_default([object("SparkApplication.sparkoperator.k8s.io", "long").status(status)]).is("long=Undetermined");
+}
+
+#[test]
 fn a_failed_submission_ended_at_its_last_attempt() {
     let failed = |name, when| {
         object("SparkApplication.sparkoperator.k8s.io", name).status(json!({

@@ -44,6 +44,13 @@ fn referrers() -> Vec<(&'static str, Object)> {
         ("PersistentVolumeClaim", stateful(json!({"volumeClaimTemplates": [{"spec": {"dataSource": claim}}]}))),
         ("PersistentVolume", stateful(json!({"volumeClaimTemplates": [{"spec": {"volumeName": "x"}}]}))),
         ("Service", pod("user").spec(json!({"subdomain": "x"}))),
+        ("Secret", pod("user").spec(json!({"volumes": [{"csi": {"volumeAttributes": {"secretName": "x"}}}]}))),
+        ("Secret", pod("user").spec(json!({"volumes": [{"flexVolume": {"options": {"secretName": "x"}}}]}))),
+        (
+            "PersistentVolumeClaim",
+            pod("user").spec(json!({"volumes": [{"csi": {"volumeAttributes": {"claimName": "x"}}}]})),
+        ),
+        ("Secret", volume(json!({"csi": {"volumeAttributes": {"secretName": "x", "secretNamespace": "ns"}}}))),
         ("Secret", user("ServiceAccount", json!({"imagePullSecrets": [x]}))),
         ("Secret", user("ServiceAccount", json!({"secrets": [x]}))),
         ("ServiceAccount", object("Secret", "user").annotation("kubernetes.io/service-account.name", "x")),
@@ -247,5 +254,25 @@ fn a_job_is_in_use_while_an_init_container_names_it_as_a_whole_word() {
         collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
             .plan([job("db-init").succeeded("2h"), user])
             .is(if is_in_use { "db-init=InUse" } else { "db-init=TTLAfterFinished" });
+    }
+}
+
+#[test]
+fn an_admission_binding_holds_the_parameters_that_it_selects() {
+    let tier =
+        |operator: &str| json!({"matchExpressions": [{"key": "tier", "operator": operator, "values": ["gold"]}]});
+    for (parameters, expected) in [
+        (json!({"selector": {"matchLabels": {"tier": "gold"}}}), "x=InUse y=TTLAfterCreation"),
+        (json!({"selector": tier("In"), "namespace": "ns"}), "x=InUse y=TTLAfterCreation"),
+        (json!({"selector": tier("NotIn")}), "x=TTLAfterCreation y=InUse"),
+        (json!({"selector": tier("DoesNotExist")}), "x=TTLAfterCreation y=InUse"),
+        (json!({"selector": {}}), "x=InUse y=InUse"),
+        (json!({"selector": {}, "namespace": "other"}), "x=TTLAfterCreation y=TTLAfterCreation"),
+    ] {
+        let kind = format!("ValidatingAdmissionPolicyBinding.{ADMISSION}");
+        let binding = user(&kind, json!({"spec": {"paramRef": parameters}}));
+        x_and_y()
+            .plan([binding, object("ConfigMap", "x").label("tier", "gold"), object("ConfigMap", "y")])
+            .is(expected);
     }
 }
