@@ -101,6 +101,17 @@ impl Marks {
         }
     }
 
+    /// The keys of all the marks that keep the object, and also what is inside or below it.
+    pub fn inherited_keep_keys(&self, now: Time) -> Vec<&'static str> {
+        let is_ahead = self.keep_until.as_ref().is_some_and(|until| !until.as_ref().is_ok_and(|until| *until <= now));
+        [self.keep.then_some(KEEP), is_ahead.then_some(KEEP_UNTIL)].into_iter().flatten().collect()
+    }
+
+    /// The keys of all the marks that keep the object itself.
+    pub fn own_keep_keys(&self, now: Time) -> Vec<&'static str> {
+        self.inherited_keep_keys(now).into_iter().chain(self.foreign_keep).collect()
+    }
+
     pub fn has_foreign_keep(&self) -> bool {
         self.foreign_keep.is_some()
     }

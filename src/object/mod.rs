@@ -39,6 +39,7 @@ pub struct Object {
     pub resource_version: Box<str>,
     pub created: Option<Time>,
     pub terminating: bool,
+    pub has_finalizers: bool,
     pub has_orphan_finalizer: bool,
     pub owners: Arc<[OwnerRef]>,
     pub state: RunState,

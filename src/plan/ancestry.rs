@@ -28,7 +28,7 @@ impl Ancestry {
         let has_unknown_owner = |id: &Id| graph.edges(*id).iter().any(|edge| matches!(edge, Ownership::Unknown(_)));
         let doubts = snapshot.ids().filter_map(|id| Some((id, doubt_about_owners(world, id)?)));
         Self {
-            marked: under(&|id| world.object(id).marks().inherited_keep(world.now).is_some()),
+            marked: under(&|id| world.keep_marks(id).inherited_keep(world.now).is_some()),
             active: under(&|id| world.object(id).state == RunState::Unfinished),
             unknown: spread(snapshot.ids().filter(has_unknown_owner).map(|id| (id, id)), down),
             doubts: spread(doubts, down),

@@ -6,8 +6,8 @@ use super::preserve::{self, Preserved};
 use super::usage::{By, Users};
 use super::world::World;
 use super::{Reason, Verdict};
-use crate::object::{Presence, RunState, SYSTEM_NAMESPACES, Time, Tracking};
-use crate::policy::{Collect, Guard, Ignorable};
+use crate::object::{OwnerRef, Presence, RunState, SYSTEM_NAMESPACES, Time, Tracking};
+use crate::policy::{Guard, Ignorable};
 use crate::snapshot::{Doubt, Id};
 
 pub struct Guards {
@@ -25,7 +25,27 @@ pub struct Own {
 pub struct Hold {
     pub guard: Guard,
     pub message: String,
+    /// Set where one other object or one rule is behind the guard.
+    pub holder: Option<Holder>,
     pub(super) strength: Strength,
+}
+
+pub enum Holder {
+    /// The index of a preserve rule.
+    Preserve(usize),
+    UnfinishedRun(Id),
+    UnknownOwner(OwnerRef),
+    Dependent(Id, Obstacle),
+}
+
+/// Why a dependent must not go with its owner.
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    MarkedOrPreserved,
+    Unfinished,
+    InUse,
+    OutOfScope,
+    InSystemNamespace,
 }
 
 /// The referrers that go in the same plan, and so hold nothing.
@@ -58,7 +78,11 @@ pub(super) enum Strength {
 impl Hold {
     pub(super) fn new(guard: Guard, message: impl Into<String>) -> Self {
         let strength = if guard == Guard::Undetermined { Strength::Doubtful } else { Strength::Firm };
-        Self { guard, message: message.into(), strength }
+        Self { guard, message: message.into(), holder: None, strength }
+    }
+
+    fn by(self, holder: Holder) -> Self {
+        Self { holder: Some(holder), ..self }
     }
 
     pub(super) fn is_doubtful(&self) -> bool {
@@ -75,7 +99,7 @@ impl Own {
     pub fn keep_mark(&self, world: &World, id: Id) -> Option<String> {
         let object = world.object(id);
         let holders = world.namespace_of(object).iter().flatten().chain(self.ancestry.marked.get(&id));
-        let own = object.marks().own_keep(world.now).map(|mark| format!("it has {mark}"));
+        let own = world.keep_marks(id).own_keep(world.now).map(|mark| format!("it has {mark}"));
         own.or_else(|| holders.copied().find_map(|holder| inherited_mark(world, holder)))
     }
 
@@ -99,8 +123,8 @@ impl Own {
 }
 
 fn inherited_mark(world: &World, holder: Id) -> Option<String> {
-    let holder = world.object(holder);
-    holder.marks().inherited_keep(world.now).map(|mark| format!("{} has {mark}", holder.short()))
+    let mark = world.keep_marks(holder).inherited_keep(world.now)?;
+    Some(format!("{} has {mark}", world.object(holder).short()))
 }
 
 impl Guards {
@@ -125,14 +149,15 @@ impl Guards {
 
     /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
     pub fn holds(&self, world: &World, id: Id, rule_index: usize, linked: &[Id], leaving: Leaving) -> Vec<Hold> {
-        let (object, rule, own) = (world.object(id), &world.policies.collect[rule_index], &self.own);
+        let (object, own) = (world.object(id), &self.own);
         let cascades = world.cascades(id, rule_index);
-        let heeds = |guard| !rule.ignores(guard);
+        let heeds = |guard| !world.ignores(rule_index, guard);
         let lineage = || [id].into_iter().chain(linked.iter().copied());
         let linked_mark = |owner: &Id| {
             inherited_mark(world, *owner).or_else(|| inherited_mark(world, *own.ancestry.marked.get(owner)?))
         };
-        let system = object.home().filter(|home| SYSTEM_NAMESPACES.contains(home) && !rule.scope.names_literally(home));
+        let system =
+            object.home().filter(|home| SYSTEM_NAMESPACES.contains(home) && !world.names_literally(rule_index, home));
         let active_owner =
             lineage().find_map(|id| own.ancestry.active.get(&id)).filter(|_| heeds(Ignorable::ActiveOwner));
         let tracking = object.marks().tracking.as_ref().filter(|_| heeds(Ignorable::GitOps));
@@ -143,18 +168,19 @@ impl Guards {
                 .map(|why| Hold::new(Guard::MarkedKeep, why)),
             own.preserved.by(id).map(|(rule, yields)| Hold {
                 strength: if yields { Strength::Yields } else { Strength::Firm },
-                ..Hold::new(Guard::Preserved, preserve::describe(world, id, rule))
+                ..Hold::new(Guard::Preserved, preserve::describe(world, id, rule)).by(Holder::Preserve(rule))
             }),
             system.map(|home| Hold::new(Guard::SystemNamespace, format!("{home} is not named in namespaces.include"))),
             (object.state == RunState::Unfinished && heeds(Ignorable::Active))
                 .then(|| Hold::new(Guard::Active, "it has not finished")),
             active_owner.map(|run| {
                 Hold::new(Guard::ActiveOwner, format!("{} above it has not finished", world.object(*run).short()))
+                    .by(Holder::UnfinishedRun(*run))
             }),
             lineage().find_map(|id| self.unknown_owner(world, id)).filter(|_| heeds(Ignorable::UnknownOwner)),
             heeds(Ignorable::InUse).then(|| self.in_use(world, id, leaving)).flatten(),
             tracking.map(|tracking| Hold::new(Guard::GitOps, describe_tracking(tracking))),
-            cascades.then(|| self.cascade(world, id, rule, leaving)).flatten(),
+            cascades.then(|| self.cascade(world, id, rule_index, leaving)).flatten(),
             self.doubt(world, id, rule_index, linked).map(|doubt| Hold::new(Guard::Undetermined, &*doubt)),
         ];
         holds.into_iter().flatten().collect()
@@ -162,7 +188,8 @@ impl Guards {
 
     fn unknown_owner(&self, world: &World, id: Id) -> Option<Hold> {
         let owner = self.own.ancestry.unknown_owner(world, id)?;
-        let hold = Hold::new(Guard::UnknownOwner, format!("{owner} is above it, and {} has no lifecycle", owner.kind));
+        let hold = Hold::new(Guard::UnknownOwner, format!("{owner} is above it, and {} has no lifecycle", owner.kind))
+            .by(Holder::UnknownOwner(owner.clone()));
         // Sound discovery might have shown that the kind is gone.
         let unsure = matches!(world.snapshot.catalog.presence(&owner.kind), Presence::Unknown(_));
         Some(Hold { strength: if unsure { Strength::Doubtful } else { Strength::Firm }, ..hold })
@@ -175,26 +202,42 @@ impl Guards {
         by_user.or_else(|| self.own.always_in_use(world, id)).map(|why| Hold::new(Guard::InUse, why))
     }
 
-    fn cascade(&self, world: &World, id: Id, rule: &Collect, leaving: Leaving) -> Option<Hold> {
-        let (below, heeds_use) = (&self.below, !rule.ignores(Ignorable::InUse));
+    fn cascade(&self, world: &World, id: Id, rule: usize, leaving: Leaving) -> Option<Hold> {
+        let (below, heeds_use) = (&self.below, !world.ignores(rule, Ignorable::InUse));
         let uses = |by| self.used_below(world, id, by);
         let first_use = || uses(By::Selector).next().or_else(|| leaving.first_that_stays(uses(By::Name), |it| it.user));
         let used = heeds_use.then(first_use).flatten();
         let in_use = used.as_ref().map(|used| format!("is in use by {}", user_name(world, used.dependent, used.user)));
         let mut barred =
-            SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !rule.scope.names_literally(name));
+            SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !world.names_literally(rule, name));
         let obstacles = [
-            (below.kept.get(&id), "is marked or preserved", Strength::Firm),
-            (below.active.get(&id).filter(|_| !rule.ignores(Ignorable::Active)), "has not finished", Strength::Firm),
-            (below.always_in_use.get(&id).filter(|_| heeds_use), "is in use", Strength::Firm),
-            (used.as_ref().map(|used| &used.dependent), in_use.as_deref().unwrap_or_default(), Strength::Firm),
-            (below.outside.get(&id), "is outside what -n covers", Strength::Firm),
-            (barred.find_map(|(_, below)| below.get(&id)), "is in a system namespace", Strength::Firm),
-            (below.yielding.get(&id), "is preserved", Strength::Yields),
+            (below.kept.get(&id), Obstacle::MarkedOrPreserved, "is marked or preserved", Strength::Firm),
+            (
+                below.active.get(&id).filter(|_| !world.ignores(rule, Ignorable::Active)),
+                Obstacle::Unfinished,
+                "has not finished",
+                Strength::Firm,
+            ),
+            (below.always_in_use.get(&id).filter(|_| heeds_use), Obstacle::InUse, "is in use", Strength::Firm),
+            (
+                used.as_ref().map(|used| &used.dependent),
+                Obstacle::InUse,
+                in_use.as_deref().unwrap_or_default(),
+                Strength::Firm,
+            ),
+            (below.outside.get(&id), Obstacle::OutOfScope, "is outside what -n covers", Strength::Firm),
+            (
+                barred.find_map(|(_, below)| below.get(&id)),
+                Obstacle::InSystemNamespace,
+                "is in a system namespace",
+                Strength::Firm,
+            ),
+            (below.yielding.get(&id), Obstacle::MarkedOrPreserved, "is preserved", Strength::Yields),
         ];
-        obstacles.into_iter().find_map(|(dependent, state, strength)| {
-            let message = format!("{} would go with it, and {state}", world.object(*dependent?).short());
-            Some(Hold { strength, ..Hold::new(Guard::Cascade, message) })
+        obstacles.into_iter().find_map(|(dependent, obstacle, state, strength)| {
+            let dependent = *dependent?;
+            let message = format!("{} would go with it, and {state}", world.object(dependent).short());
+            Some(Hold { strength, ..Hold::new(Guard::Cascade, message).by(Holder::Dependent(dependent, obstacle)) })
         })
     }
 

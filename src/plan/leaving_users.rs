@@ -107,7 +107,7 @@ impl Plan<'_> {
     }
 
     /// The referrers of the object, and of what would go with it, as far as its deciding rule heeds them.
-    fn users_in_the_way(&self, id: Id) -> impl Iterator<Item = Id> {
+    pub(super) fn users_in_the_way(&self, id: Id) -> impl Iterator<Item = Id> {
         let rule = self.verdict(id).map(|verdict| verdict.rule);
         let rule = rule.filter(|rule| !self.policies().collect[*rule].ignores(Ignorable::InUse));
         rule.into_iter().flat_map(move |rule| {

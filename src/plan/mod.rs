@@ -1,6 +1,7 @@
 //! What still has to be read, and then the verdicts. Pure: no I/O, no async, no clock.
 
 pub mod access;
+mod amendment;
 mod ancestry;
 mod blind_spots;
 mod cascade;
@@ -8,6 +9,8 @@ mod further_reads;
 mod graph;
 mod groups;
 mod guards;
+mod holders;
+mod later_checks;
 mod layers;
 mod leaving_users;
 mod links;
@@ -20,6 +23,7 @@ mod preserve;
 mod properties;
 pub mod reads;
 mod removal;
+mod reservation;
 mod threshold;
 mod timers;
 mod unmet_links;
@@ -29,11 +33,14 @@ mod world;
 
 use std::collections::HashMap;
 
+pub use amendment::{Amendment, Effect};
 pub use graph::Ownership;
-pub use guards::Hold;
+pub use guards::{Hold, Holder, Obstacle};
+pub use later_checks::LaterChecks;
 pub use notices::Notice;
 pub use order::Deletion;
 pub use premises::Premise;
+pub use reservation::{Reservation, Whereabouts};
 pub use threshold::Count;
 pub use timers::Timing;
 pub use unmet_links::UnmetLink;
@@ -69,7 +76,11 @@ pub struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn make(snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
-        let world = World::new(snapshot, policies);
+        Self::of_world(World::new(snapshot, policies))
+    }
+
+    fn of_world(world: World<'a>) -> Self {
+        let (snapshot, policies) = (world.snapshot, world.policies);
         let mut plan = Self {
             links: Links::new(&world),
             guards: Guards::new(&world),
@@ -114,6 +125,11 @@ impl<'a> Plan<'a> {
     /// Whether it goes, and does not orphan what is below it.
     pub fn takes_dependents(&self, id: Id) -> bool {
         self.removal.cascades(id)
+    }
+
+    /// Whether deleting the object by this rule would take what is below it.
+    pub fn cascades(&self, id: Id, rule: usize) -> bool {
+        self.world.cascades(id, rule)
     }
 
     /// What each collect rule that matches the object makes of it.

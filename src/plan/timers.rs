@@ -31,8 +31,8 @@ pub struct Timer {
     story: String,
     /// Those that the rule's `owners` found.
     pub(super) owners: Vec<Id>,
-    /// `deferToOwnTTL` has put it off.
-    pub is_deferred: bool,
+    /// The field or mark for which `deferToOwnTTL` has put it off: `its janitor/ttl`.
+    pub deferred_to: Option<String>,
 }
 
 impl Timing {
@@ -46,7 +46,7 @@ impl Timing {
 
 impl Timer {
     fn new(due: Due, reason: Reason, story: String) -> Self {
-        Self { due, reason, story, owners: Vec::new(), is_deferred: false }
+        Self { due, reason, story, owners: Vec::new(), deferred_to: None }
     }
 
     pub fn verdict(&self, rule: usize, now: Time) -> Verdict {
@@ -87,6 +87,7 @@ pub fn timing(world: &World, links: &Links, id: Id, rule: usize) -> Timing {
         Trigger::AfterOwnerFinished { ttl, owners } => after_owners(world, links, id, ttl, owners),
         Trigger::Orphaned { min_age, owners } => orphaned(world, links, id, *min_age, owners),
     };
+    let timing = timing.map(|timing| world.shortened(rule, timing));
     let rule = &world.policies.collect[rule];
     match timing {
         Ok(Timing::Applies(timer)) if rule.defers_to_own_ttl => deferred(world, id, rule, timer),
@@ -102,7 +103,7 @@ fn deferred(world: &World, id: Id, rule: &Collect, timer: Timer) -> Timing {
         Ok(Some(request)) if request.until > timer.due => {
             let asks = if request.until.reached(world.now) { "has run out" } else { "asks for longer" };
             let story = format!("{}, and {} {asks}", timer.story, request.source);
-            Timer { due: request.until, story, is_deferred: true, ..timer }
+            Timer { due: request.until, story, deferred_to: Some(request.source), ..timer }
         }
         _ => timer,
     })

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::amendment::Amendment;
 use super::graph::Graph;
 use super::own_ttl;
 use crate::object::{Object, RunState, Time, known};
@@ -13,6 +14,8 @@ pub struct World<'a> {
     pub policies: &'a PolicySet,
     pub now: Time,
     pub graph: Graph,
+    /// `None` in every plan that is shown or carried out.
+    pub(super) amendment: Option<Amendment>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
     asking_for_a_time: HashSet<Id>,
 }
@@ -25,7 +28,7 @@ impl<'a> World<'a> {
         }
         let graph = Graph::new(snapshot, policies);
         let asking_for_a_time = own_ttl::affected(snapshot, &graph);
-        Self { snapshot, policies, now: snapshot.now, graph, namespaces, asking_for_a_time }
+        Self { snapshot, policies, now: snapshot.now, graph, amendment: None, namespaces, asking_for_a_time }
     }
 
     /// Whether the object, or a run above it, has a TTL field or another cleaner's mark.
@@ -46,7 +49,7 @@ impl<'a> World<'a> {
     pub fn matches(&self, id: Id) -> impl Iterator<Item = (Target, Option<Doubt>)> {
         let (entry, object) = (self.snapshot.entry(id), self.object(id));
         let matches = if self.snapshot.in_scope(object) { &entry.matches[..] } else { &[] };
-        matches.iter().filter_map(move |found| {
+        matches.iter().filter(|found| !self.is_dropped(found.target)).filter_map(move |found| {
             let (name, scope, matcher) = self.rule(found.target)?;
             let collects = matches!(found.target, Target::Collect(_));
             let doubt = match (self.rest_of_match(object, scope, matcher), &found.doubt) {

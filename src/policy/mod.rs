@@ -72,6 +72,13 @@ pub fn load(arguments: &[String]) -> Result<Loaded, Problems> {
     compile::policies(&sources, problems)
 }
 
+/// The names of the policies that these `-p` arguments load from the program itself, and not from a file.
+pub fn builtin_policies(arguments: &[String]) -> Vec<String> {
+    let builtin: Vec<_> = arguments.iter().filter(|argument| argument.starts_with("builtin:")).cloned().collect();
+    let sources = sources::gather(&builtin, &mut Problems::default());
+    sources.iter().filter_map(|source| Some(source.name.strip_prefix("builtin:")?.to_owned())).collect()
+}
+
 #[cfg(test)]
 pub fn from_texts(texts: &[String]) -> PolicySet {
     let sources: Vec<_> = texts.iter().map(|text| Source { name: "test".into(), text: text.clone() }).collect();
@@ -112,12 +119,6 @@ impl PolicySet {
     pub fn may_take_unowned(&self, kind: &Kind) -> bool {
         let takes = |rule: &Collect| rule.matcher.kinds.iter().any(|name| name.same_as_kind(kind));
         self.collect.iter().any(|rule| takes(rule) && rule.asks_about_unowned())
-    }
-
-    /// Whether a verdict in one namespace can depend on what is counted in another, or on a cluster-scoped owner.
-    pub fn looks_beyond_a_namespace(&self) -> bool {
-        self.groupings().any(|per| per.iter().all(|per| *per == Per::Outcome))
-            || self.collected_kinds().any(|name| self.may_be_cluster_scoped(name.guess()))
     }
 
     /// As far as can be told without a cluster. Every custom kind with a built-in lifecycle is namespaced.

@@ -117,6 +117,7 @@ impl<'p> Reducer<'p> {
             resource_version: (*metadata.resource_version).into(),
             created: metadata.creation_timestamp.0,
             terminating: metadata.deletion_timestamp.is_some(),
+            has_finalizers: !metadata.finalizers.is_empty(),
             has_orphan_finalizer: metadata.finalizers.iter().any(|finalizer| &**finalizer == "orphan"),
             owners: self.owners.share(&owners),
             state,

@@ -58,3 +58,19 @@ fn says_so_when_there_is_no_such_object() {
     let ns = ControlPlane::shared().namespace("why");
     kube_gc("why pod/absent").inside(&ns).exits(2).complains("absent");
 }
+
+#[test]
+fn says_that_it_cannot_tell_where_a_read_that_matters_failed() {
+    let ns = ControlPlane::shared().namespace("why");
+    ns.seed(tf_job("mnist", |it| it.succeeded(ago("8d"))));
+    let user = ns.plane.service_account(&ns.name, "limited");
+    ns.plane.grant(&user, Some(&ns.name), &["get", "list"], &["*", "*.batch", "*.apps"]);
+    assert_tells(&ns, "pod/mnist-ps-0", &["goes at the next run"]);
+
+    let limited = kube_gc("why pod/mnist-ps-0").inside(&ns).kubeconfig(ns.plane.kubeconfig_for(&user));
+    let story = limited.exits(1).complains("holds only for a run with the same -n").stdout;
+
+    let headline = story.lines().next().unwrap();
+    assert!(headline.starts_with("cannot tell whether") && headline.contains("tfjobs"), "{story}");
+    assert!(!story.contains("stays"), "{story}");
+}

@@ -7,3 +7,4 @@ mod terminal;
 mod usage;
 mod validate;
 mod why;
+mod why_advice;

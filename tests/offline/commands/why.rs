@@ -114,3 +114,28 @@ fn dates_the_end_by_the_preserve_rule_that_outlasts_the_timer() {
     let cluster = policy.saved().cluster([pod("done").succeeded("1d")]);
     cluster.on_cluster("why pod/done -p policy.yaml").exits(0).says(&["at 2026-03-30T12:00:00Z, in 29d"]);
 }
+
+#[test]
+fn says_which_policies_were_loaded() {
+    let loaded = |arguments: &str| {
+        let story = cluster().on_cluster(&format!("why pod/recent -n ns {arguments}")).exits(0).stdout;
+        story.lines().find_map(|line| Some(line.strip_prefix("Policies")?.trim().to_owned())).unwrap()
+    };
+    assert_eq!(loaded("-p policy.yaml"), "p");
+    assert_eq!(loaded("-p builtin:jobs -p policy.yaml"), "jobs, p");
+    assert_eq!(loaded(""), "helm-hooks, jobs, kubeflow, spark, terminated-pods (the default set, as no -p was given)");
+}
+
+#[test]
+fn does_not_take_a_read_that_is_not_needed_yet_for_a_guard() {
+    let cluster = collect("match: {kinds: [Secret, Namespace], names: [new, ns]}, ttlAfterCreation: 1d")
+        .saved()
+        .cluster([object("Secret", "new").created("1h"), namespace("ns").created("1h")]);
+    for name in ["secret/new", "namespace/ns"] {
+        cluster
+            .on_cluster(&format!("why {name} -p policy.yaml"))
+            .exits(0)
+            .says(&["stays (NotDue)", "at the earliest", "kube-gc also checks"])
+            .never_says(&["did not", "Undetermined", "Guards", "cannot tell", "by hand"]);
+    }
+}

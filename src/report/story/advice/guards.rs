@@ -1,0 +1,139 @@
+//! How to lift each guard. `ignoreGuards` is offered only where no change to one object does it.
+
+use super::super::case::Case;
+use super::super::policies::policy_of;
+use super::super::some_of;
+use super::{edit, effect};
+use crate::object::{RunState, Tracking};
+use crate::plan::{Amendment, Hold, Holder, Obstacle};
+use crate::policy::{Guard, Ignorable, Reading};
+use crate::snapshot::Id;
+
+pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
+    match (hold.guard, &hold.holder) {
+        (_, Some(Holder::Preserve(preserve))) => unpreserve(case, case.id, *preserve),
+        (_, Some(Holder::UnfinishedRun(run))) => vec![format!("wait until {} has finished", case.name(*run))],
+        (_, Some(Holder::UnknownOwner(owner))) => {
+            let declare = format!(
+                "if a {} can finish, say how under lifecycles; until then {owner} counts as unfinished",
+                owner.kind
+            );
+            [vec![declare], ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)].concat()
+        }
+        (_, Some(Holder::Dependent(dependent, obstacle))) => free_dependent(case, *dependent, *obstacle),
+        (Guard::MarkedKeep, _) => unmark(case, case.id),
+        (Guard::SystemNamespace, _) => include(case, rule, case.id),
+        (Guard::Active, _) => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
+        (Guard::InUse, _) => vec![free_from_users(case, case.id)],
+        (Guard::GitOps, _) => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
+        (Guard::Undetermined, _) => vec![format!("to have it judged, fix this: {}", hold.message)],
+        // The others always have a holder, or are answered before any guard is.
+        _ => Vec::new(),
+    }
+}
+
+/// `it`, or the name of another object.
+fn subject(case: &Case, id: Id) -> String {
+    if id == case.id { "it".into() } else { case.name(id) }
+}
+
+fn effect_of(case: &Case, amendment: Amendment) -> String {
+    effect::describe(case, &case.plan.effect_of(amendment, case.id))
+}
+
+fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<String> {
+    let name = &case.plan.policies().collect[rule].name;
+    let effect = effect_of(case, Amendment::Ignore { rule, guard: ignorable });
+    let risk = match ignorable {
+        Ignorable::GitOps => "and a tool creates and runs again each one that is not a hook",
+        _ => "even one whose owner is still at work",
+    };
+    let lasting = format!("from then on the rule takes every such object that is due, {risk}");
+    edit(case, name, [format!("or add {guard:?} to the ignoreGuards of {name}; that {effect}"), lasting])
+}
+
+fn unmark(case: &Case, id: Id) -> Vec<String> {
+    let marks = case.plan.keep_marks(id);
+    if marks.is_empty() {
+        return Vec::new();
+    }
+    let places = marks.iter().map(|marks| format!("{} from {}", marks.keys.join(" and "), subject(case, marks.on)));
+    let effect = effect_of(case, Amendment::Unmark(marks.iter().map(|marks| marks.on).collect()));
+    vec![format!("to let it go, remove {}; that {effect}", some_of(places))]
+}
+
+fn unpreserve(case: &Case, id: Id, preserve: usize) -> Vec<String> {
+    let name = &case.plan.policies().preserve[preserve].name;
+    let narrow = format!("to let it go, leave {} out of the match of {name}", subject(case, id));
+    let wide = format!("or remove {name}; that {}", effect_of(case, Amendment::DropPreserve(preserve)));
+    edit(case, name, [narrow, wide])
+}
+
+/// `inside` is the object that is in a system namespace.
+fn include(case: &Case, rule: usize, inside: Id) -> Vec<String> {
+    let Some(namespace) = case.plan.snapshot().object(inside).home() else { return Vec::new() };
+    let name = &case.plan.policies().collect[rule].name;
+    let effect = effect_of(case, Amendment::Include { rule, namespace: namespace.to_owned() });
+    let add =
+        format!("to let it go, add {namespace} to namespaces.include in the policy {}; that {effect}", policy_of(name));
+    let new_list = format!("if the policy has no such list yet, write [\"*\", {namespace}]");
+    edit(case, name, [add, new_list])
+}
+
+fn free_from_users(case: &Case, id: Id) -> String {
+    let (object, it) = (case.plan.snapshot().object(id), subject(case, id));
+    if let Some(record) = &object.marks().helm_record {
+        return format!(
+            "leave {it} to Helm: uninstall the release {}, or upgrade it with --history-max",
+            record.release
+        );
+    }
+    if let Some(because) = &object.usage.always_in_use {
+        return format!("leave {it} alone: {because}");
+    }
+    let users = case.plan.staying_users(id);
+    let names = some_of(users.iter().map(|user| case.name(*user)));
+    let all_were_read = case.plan.snapshot().failures().next().is_none();
+    if all_were_read && users.iter().all(|user| has_it_by_a_claim_template(case, *user, &object.name)) {
+        let pod = if case.plan.snapshot().catalog.is_dump() { "pod in the dump" } else { "pod" };
+        return format!(
+            "no {pod} mounts {it}, but {names} will if that replica comes back; if its data is not needed, delete this one claim by hand"
+        );
+    }
+    format!("wait until {it} is no longer used by {names}")
+}
+
+fn has_it_by_a_claim_template(case: &Case, user: Id, claim: &str) -> bool {
+    let (references, uses) = (&case.plan.policies().references.all, &case.plan.snapshot().object(user).usage.uses);
+    let series = claim.rsplit_once('-').map(|(series, _)| series);
+    uses.iter().any(|used| references[used.reference].reading == Reading::ClaimTemplate && Some(&*used.name) == series)
+}
+
+fn untrack(case: &Case, rule: usize, Tracking { tool, is_hook, .. }: &Tracking) -> Vec<String> {
+    if *is_hook {
+        let by_hand = format!("delete this one by hand: deleting a hook does not make {tool} run it again");
+        return [vec![by_hand], ignore(case, rule, Guard::GitOps, Ignorable::GitOps)].concat();
+    }
+    let again = if case.object.state == RunState::NotARun { "create it again" } else { "create and run it again" };
+    vec![format!(
+        "to let it go, remove it from what {tool} applies; if it is deleted any other way, {tool} can {again}"
+    )]
+}
+
+fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String> {
+    let name = case.name(dependent);
+    match obstacle {
+        Obstacle::MarkedOrPreserved => {
+            let preserved = case.plan.preserved_by(dependent).map(|preserve| unpreserve(case, dependent, preserve));
+            unmark(case, dependent).into_iter().chain(preserved.into_iter().flatten()).collect()
+        }
+        Obstacle::Unfinished => {
+            vec![format!(
+                "wait until {name} has finished; if that is stuck and its work is not needed, delete {name} by hand"
+            )]
+        }
+        Obstacle::InUse => vec![free_from_users(case, dependent)],
+        Obstacle::OutOfScope => vec![format!("to have {name} judged too, leave -n out")],
+        Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule, dependent)).unwrap_or_default(),
+    }
+}

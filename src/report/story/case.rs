@@ -1,0 +1,45 @@
+//! The facts about one object that several sections of its story share.
+
+use super::PolicySources;
+use crate::object::Object;
+use crate::plan::{Hold, LaterChecks, Plan, Reservation, Timing, Verdict};
+use crate::policy::Trigger;
+use crate::snapshot::Id;
+
+pub struct Case<'a> {
+    pub plan: &'a Plan<'a>,
+    pub sources: &'a PolicySources,
+    pub id: Id,
+    pub object: &'a Object,
+    pub verdict: Option<&'a Verdict>,
+    /// The guards that keep it, or would if it were due.
+    pub holds: Vec<Hold>,
+    pub later_checks: LaterChecks,
+    pub reservation: Option<Reservation>,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources) -> Self {
+        let (object, verdict) = (plan.snapshot().object(id), plan.verdict(id));
+        let keeping_rule = verdict.filter(|verdict| !verdict.reason.deletes()).map(|verdict| verdict.rule);
+        let later_checks = keeping_rule.map(|rule| plan.later_checks(id, rule)).unwrap_or_default();
+        let mut holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
+        holds.retain(|hold| !later_checks.account_for(hold));
+        let reservation = (!plan.deletes(id) && !object.terminating).then(|| plan.reservation(object)).flatten();
+        Self { plan, sources, id, object, verdict, holds, later_checks, reservation }
+    }
+
+    pub fn trigger(&self, rule: usize) -> &'a Trigger {
+        &self.plan.policies().collect[rule].trigger
+    }
+
+    pub fn timing(&self, rule: usize) -> Option<Timing> {
+        self.plan.timings(self.id).into_iter().find(|(index, _)| *index == rule).map(|(_, timing)| timing)
+    }
+
+    /// Another object, with its namespace if that is not this one's.
+    pub fn name(&self, other: Id) -> String {
+        let other = self.plan.snapshot().object(other);
+        if other.namespace() == self.object.namespace() { other.short() } else { other.to_string() }
+    }
+}

@@ -1,0 +1,57 @@
+//! The sections "Rules" and "Nearly": what each rule makes of the object.
+
+use crate::plan::{Plan, Reason, Timing};
+use crate::policy::Miss;
+use crate::snapshot::{Focus, Id, Target};
+
+pub fn matching(plan: &Plan, id: Id) -> Vec<String> {
+    let deciding = plan.verdict(id).filter(|verdict| verdict.reason != Reason::WithOwner);
+    let mut timings = plan.timings(id);
+    timings.sort_by_key(|(index, _)| Some(*index) != deciding.map(|verdict| verdict.rule));
+    let collect = timings.into_iter().filter_map(|(index, timing)| {
+        let (rule, own) = (&plan.policies().collect[index], deciding.filter(|verdict| verdict.rule == index));
+        let says = match (timing, own) {
+            (Timing::Unlinked, _) => return None,
+            (Timing::Applies(timer), _) => timer.verdict(index, plan.snapshot().now).message.to_string(),
+            (Timing::Idle(..), Some(verdict)) => verdict.message.to_string(),
+            (Timing::Idle(_, story), None) => story,
+            (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => doubt.to_string(),
+        };
+        let priority = if rule.priority == 0 { String::new() } else { format!(" (priority {})", rule.priority) };
+        Some(format!("{}{priority}{}: {says}", rule.name, if own.is_some() { " decides" } else { "" }))
+    });
+    let preserve = plan.world.matches(id).filter(|(target, _)| matches!(target, Target::Preserve(_)));
+    let preserve = preserve
+        .filter_map(|(target, _)| Some(format!("{}: a preserve rule that matches it", plan.world.rule(target)?.0)));
+    let lines: Vec<_> = collect.chain(preserve).collect();
+    if lines.is_empty() { vec!["none matches it".into()] } else { lines }
+}
+
+/// The rules for its kind that fail on exactly one key.
+pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
+    let (object, policies) = (plan.snapshot().object(id), plan.policies());
+    let unlinked: Vec<_> = plan
+        .timings(id)
+        .into_iter()
+        .filter(|(_, t)| matches!(t, Timing::Unlinked))
+        .map(|(rule, _)| Target::Collect(rule))
+        .collect();
+    let targets =
+        (0..policies.collect.len()).map(Target::Collect).chain((0..policies.preserve.len()).map(Target::Preserve));
+    let near_miss = |target| {
+        let (name, scope, matcher) = plan.world.rule(target)?;
+        let mut misses =
+            focus.misses.get(&(object.kind.clone(), object.namespace().map(str::to_owned), target))?.clone();
+        let miss = |key, wants: String| Miss { key, wants };
+        let outcome =
+            matcher.outcome.filter(|wanted| !object.state.outcome().is_some_and(|actual| wanted.includes(actual)));
+        misses.extend(outcome.map(|wanted| miss("outcome", wanted.to_string())));
+        let outside =
+            object.home().filter(|home| !scope.admits_name(home) || plan.world.selected(object, scope) == Ok(false));
+        misses.extend(outside.map(|home| miss("namespaces", format!("its policy leaves out {home}"))));
+        misses.extend(unlinked.contains(&target).then(|| miss("owners", "no owner is linked to it".into())));
+        let [Miss { key, wants }] = &misses[..] else { return None };
+        Some(format!("{name}: fails on {key} ({})", wants.split_whitespace().collect::<Vec<_>>().join(" ")))
+    };
+    targets.filter_map(near_miss).collect()
+}

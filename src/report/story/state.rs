@@ -1,0 +1,31 @@
+//! The section "State": whether the object has finished, and when.
+
+use crate::object::{Object, RunState};
+use crate::plan::Plan;
+use crate::policy::Nature;
+
+pub fn describe(plan: &Plan, object: &Object) -> String {
+    let now = plan.snapshot().now;
+    let created = object.created.map_or(String::new(), |created| format!("; created {} ago", now.since(created)));
+    match &object.state {
+        RunState::Finished(end) => {
+            let field = plan.policies().lifecycles.finish_source(&object.kind, end.clock);
+            format!(
+                "{} {} ago, at {} by {}",
+                end.outcome,
+                now.since(end.at),
+                end.at,
+                field.unwrap_or(end.clock.to_string())
+            )
+        }
+        RunState::Untimed(outcome) => format!("{}{created}", outcome.lacks_a_time()),
+        RunState::Unfinished => format!("has not finished{created}"),
+        RunState::NotARun
+            if object.kind.is_custom() && plan.policies().lifecycles.nature(&object.kind) == Nature::Other =>
+        {
+            format!("its kind has no lifecycle{created}")
+        }
+        RunState::NotARun => format!("its kind never finishes{created}"),
+        RunState::Unknown(cause) => format!("unknown: {cause}"),
+    }
+}

@@ -1,0 +1,93 @@
+//! The section "When". It promises a time only where nothing known or unchecked stands in the way.
+
+use std::collections::BTreeSet;
+
+use super::case::Case;
+use super::some_of;
+use crate::object::{Kind, Time};
+use crate::plan::{Reason, Reservation, Timing, Verdict};
+use crate::policy::{Guard, Trigger};
+
+pub fn lines(case: &Case) -> Vec<String> {
+    if case.plan.deletes(case.id) {
+        return vec!["at the next run".into()];
+    }
+    if case.object.terminating {
+        return vec!["once Kubernetes has finished deleting it".into()];
+    }
+    let own = case.verdict.map_or_else(|| NEVER.into(), |verdict| by_its_verdict(case, verdict));
+    let own = match case.reservation {
+        Some(Reservation::FailedRead(_) | Reservation::SkippedCheck(..)) => {
+            format!("cannot tell; by what was read, {own}")
+        }
+        _ => own,
+    };
+    [Some(own), by_a_threshold(case), with_an_owner(case), after_later_checks(case)].into_iter().flatten().collect()
+}
+
+const NEVER: &str = "never by a timer of its own";
+
+fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
+    let (now, preserved_until) = (case.plan.snapshot().now, case.plan.preserved_until(case.id));
+    let ends_by_itself = |guard| guard == Guard::Preserved && preserved_until.is_some();
+    let is_guarded = case.holds.iter().any(|hold| !ends_by_itself(hold.guard));
+    let is_by_threshold = case.trigger(verdict.rule).threshold().is_some();
+    let at = |time: Time| {
+        let proviso = match (is_guarded, is_by_threshold) {
+            (true, _) => ", at the earliest: see Guards",
+            (false, true) => ", if the threshold still needs it",
+            (false, false) if case.later_checks.is_empty() => "",
+            (false, false) => ", at the earliest",
+        };
+        format!("at {time}, in {}{proviso}", time.since(now))
+    };
+    match (verdict.reason, verdict.due) {
+        (Reason::Held(Guard::Preserved), _) if let Some(end) = preserved_until.filter(|_| !is_guarded) => {
+            format!("not while a preserve rule holds it, which ends by {end}, in {}", end.since(now))
+        }
+        (Reason::Held(Guard::Undetermined), _) => "not until it can be judged".into(),
+        (Reason::Held(_), _) => "not while a guard holds it".into(),
+        (_, Some(due)) => at(preserved_until.map_or(due, |end| end.max(due))),
+        (Reason::NotFinished, _) => match case.trigger(verdict.rule) {
+            Trigger::AfterOwnerFinished { .. } => "not before all its owners have finished".into(),
+            _ => "not before it has finished".into(),
+        },
+        (Reason::OwnerExists, _) => "not before its owner is gone".into(),
+        (Reason::UnderThreshold, _) => "not before the threshold needs it".into(),
+        _ => NEVER.into(),
+    }
+}
+
+/// A threshold overrides every TTL.
+fn by_a_threshold(case: &Case) -> Option<String> {
+    let verdict = case.verdict.filter(|verdict| verdict.reason == Reason::NotDue)?;
+    let counts_it = |(rule, timing): &(usize, Timing)| {
+        *rule != verdict.rule && matches!(timing, Timing::Idle(Reason::UnderThreshold, _))
+    };
+    let (rule, _) = case.plan.timings(case.id).into_iter().find(counts_it)?;
+    Some(format!("perhaps sooner, if {} is exceeded", case.plan.policies().collect[rule].name))
+}
+
+fn with_an_owner(case: &Case) -> Option<String> {
+    let (plan, now) = (case.plan, case.plan.snapshot().now);
+    let owners = plan.with_all_above(case.id).into_iter().filter(|owner| *owner != case.id);
+    let times = owners.filter_map(|owner| Some((plan.verdict(owner)?.due.filter(|due| *due > now)?, owner)));
+    let (due, owner) = times.min()?;
+    let is_sooner = case.verdict.and_then(|verdict| verdict.due).is_none_or(|own| due < own);
+    is_sooner.then(|| format!("{} above it is due at {due}", case.name(owner)))
+}
+
+fn after_later_checks(case: &Case) -> Option<String> {
+    let checks = &case.later_checks;
+    let kinds = |kinds: &BTreeSet<Kind>| some_of(kinds.iter().map(|kind| kind.name().to_owned()));
+    let unchecked = [
+        checks.contents.then(|| "all that is in the Namespace".to_owned()),
+        (!checks.contents && !checks.referrers.is_empty())
+            .then(|| format!("other users ({})", kinds(&checks.referrers))),
+        (!checks.contents && !checks.in_between.is_empty())
+            .then(|| format!("what may be below it ({})", kinds(&checks.in_between))),
+    ];
+    let unchecked = unchecked.into_iter().flatten().collect::<Vec<_>>().join(" and ");
+    (!unchecked.is_empty())
+        .then(|| format!("once nothing else keeps it, kube-gc also checks {unchecked}, which may keep it"))
+}
