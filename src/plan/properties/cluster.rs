@@ -1,160 +1,129 @@
 //! Random clusters, in which anything may own anything.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
 
-pub const NOW: &str = "2026-03-01T12:00:00Z";
-pub const NAMESPACES: [&str; 3] = ["a", "b", "kube-system"];
-pub const KINDS: [(&str, &str); 12] = [
-    ("v1", "Pod"),
-    ("batch/v1", "Job"),
-    ("kubeflow.org/v1", "TFJob"),
-    ("tekton.dev/v1", "TaskRun"),
-    ("v1", "Secret"),
-    ("v1", "ConfigMap"),
-    ("v1", "PersistentVolumeClaim"),
-    ("v1", "Service"),
-    ("apps/v1", "ReplicaSet"),
-    ("apps/v1", "Deployment"),
-    ("example.org/v1", "Widget"),
-    ("v1", "Namespace"),
-];
+use super::own_ttl::OwnTtl;
+use super::references::{Use, Way};
+use super::signs::Sign;
+use super::thing::{BACKUP, CLAIM, GADGET, KINDS, Phase, Thing, VOLUME, WIDGET};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Phase {
-    Running,
-    Succeeded,
-    Failed,
-}
+const NAMESPACES: [&str; 3] = ["a", "b", "kube-system"];
 
-#[derive(Clone, Debug)]
-pub struct Thing {
-    pub kind: &'static str,
-    /// For a Namespace, its own name.
-    pub namespace: &'static str,
-    pub name: String,
-    /// False for an owner that is referred to and gone.
-    pub exists: bool,
-    pub owners: Vec<usize>,
-    /// Only for runs.
-    pub phase: Option<Phase>,
-    /// Since it finished. It was created an hour before.
-    pub hours: i64,
-    /// The value of its label `app`.
-    pub app: u8,
-    pub keep: bool,
-    pub terminating: bool,
-    pub tracked: bool,
-    pub orphan_finalizer: bool,
-    /// A Secret, ConfigMap or claim that it mounts, if it is a pod or has a template.
-    pub mounts: Option<usize>,
-}
-
+/// Chance alone seldom makes a long chain of owners or an object with one user, so some of each are planted.
 pub fn generate(rng: &mut Rng) -> Vec<Thing> {
-    let mut things: Vec<_> = NAMESPACES
-        .iter()
-        .map(|name| Thing { keep: rng.u8(..12) == 0, ..Thing::plain("Namespace", name, name) })
-        .collect();
-    for index in 0..rng.usize(5..40) {
-        let kind = if rng.u8(..3) == 0 { "Pod" } else { KINDS[rng.usize(..KINDS.len() - 1)].1 };
-        let namespace = NAMESPACES[[0, 0, 0, 0, 1, 1, 1, 2][rng.usize(..8)]];
-        let plain = Thing::plain(kind, namespace, &format!("t{index}"));
-        things.push(Thing {
-            exists: rng.u8(..15) > 0,
-            phase: plain
-                .phase
-                .map(|_| [Phase::Running, Phase::Succeeded, Phase::Succeeded, Phase::Failed][rng.usize(..4)]),
-            hours: rng.i64(0..48),
-            app: rng.u8(..4),
-            keep: rng.u8(..15) == 0,
-            terminating: rng.u8(..20) == 0,
-            tracked: rng.u8(..15) == 0,
-            orphan_finalizer: rng.u8(..25) == 0,
-            ..plain
-        });
+    let namespace = |name: &&'static str| Thing { keep: rng.u8(..20) == 0, ..Thing::plain("Namespace", name, name) };
+    let things = NAMESPACES.iter().map(namespace).collect();
+    let mut cluster = Cluster { things, rng };
+    for _ in 0..cluster.rng.usize(3..25) {
+        let any_but_namespace = KINDS[cluster.rng.usize(..KINDS.len() - 1)].1;
+        let (kind, namespace) = (cluster.pick(&["Pod", "Job", any_but_namespace, any_but_namespace]), cluster.home());
+        cluster.add(kind, namespace);
     }
-    for index in NAMESPACES.len()..things.len() {
-        let neighbours: Vec<_> = (NAMESPACES.len()..things.len())
-            .filter(|other| things[*other].namespace == things[index].namespace)
-            .collect();
-        let mut owners: Vec<_> =
-            (0..[0, 0, 0, 1, 1, 2][rng.usize(..6)]).filter_map(|_| rng.choice(neighbours.clone())).collect();
-        owners.dedup();
-        let mountable = neighbours
-            .into_iter()
-            .filter(|other| ["Secret", "ConfigMap", "PersistentVolumeClaim"].contains(&things[*other].kind));
-        things[index].mounts = rng.choice(mountable.collect::<Vec<_>>());
-        things[index].owners = owners;
+    let scattered = cluster.things.len();
+    (0..cluster.rng.usize(..4)).for_each(|_| cluster.plant_chain_of_owners());
+    (0..cluster.rng.usize(..8)).for_each(|_| cluster.plant_user());
+    for index in NAMESPACES.len()..cluster.things.len() {
+        if cluster.rng.u8(..10) < if index < scattered { 5 } else { 1 } {
+            cluster.give_owners(index);
+        }
+        if cluster.things[index].uses.is_none() && cluster.rng.bool() {
+            cluster.give_something_to_use(index);
+        }
     }
-    things
+    cluster.things
 }
 
-impl Thing {
-    pub fn plain(kind: &'static str, namespace: &'static str, name: &str) -> Self {
-        Self {
-            kind,
-            namespace,
-            name: name.to_owned(),
-            exists: true,
-            owners: Vec::new(),
-            phase: ["Pod", "Job", "TFJob", "TaskRun"].contains(&kind).then_some(Phase::Succeeded),
-            hours: 40,
-            app: 0,
-            keep: false,
-            terminating: false,
-            tracked: false,
-            orphan_finalizer: false,
-            mounts: None,
+struct Cluster<'a> {
+    things: Vec<Thing>,
+    rng: &'a mut Rng,
+}
+
+impl Cluster<'_> {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+
+    fn one_in(&mut self, count: u8) -> bool {
+        self.rng.u8(..count) == 0
+    }
+
+    fn home(&mut self) -> &'static str {
+        if self.one_in(12) { "kube-system" } else { self.pick(&["a", "a", "b"]) }
+    }
+
+    fn add(&mut self, kind: &'static str, namespace: &'static str) -> usize {
+        let plain = Thing::plain(kind, namespace, &format!("t{}", self.things.len()));
+        let phase =
+            plain.phase.map(|_| self.pick(&[Phase::Running, Phase::Succeeded, Phase::Succeeded, Phase::Failed]));
+        let thing = Thing {
+            exists: !self.one_in(20),
+            phase,
+            hours: self.rng.i64(0..48),
+            lacks_finish_time: ["TaskRun", BACKUP].contains(&kind) && phase != Some(Phase::Running) && self.one_in(3),
+            app: self.rng.u8(..4),
+            keep: self.one_in(20),
+            terminating: self.one_in(25),
+            orphan_finalizer: self.one_in(30),
+            scheduled: !self.one_in(4),
+            sign: self.one_in(7).then(|| self.pick(&Sign::ALL)),
+            own_ttl: self.one_in(4).then(|| OwnTtl::generate(self.rng, kind)),
+            ..plain
+        };
+        self.things.push(thing);
+        self.things.len() - 1
+    }
+
+    /// An owner, then kinds with no lifecycle, and at the bottom something that often must stay.
+    fn plant_chain_of_owners(&mut self) {
+        let (namespace, top) =
+            (self.home(), self.pick(&["Pod", "Job", "TFJob", BACKUP, "Secret", "ConfigMap", WIDGET]));
+        let mut owner = self.add(top, namespace);
+        for levels_left in (0..self.rng.usize(2..5)).rev() {
+            let kind = match levels_left {
+                0 => self.pick(&["Pod", "Pod", "Job", CLAIM, "Secret"]),
+                _ => self.pick(&[GADGET, GADGET, GADGET, WIDGET, "ConfigMap", "ReplicaSet"]),
+            };
+            let dependent = self.add(kind, namespace);
+            self.things[dependent].owners.push(owner);
+            owner = dependent;
+        }
+        self.things[owner].keep |= self.one_in(4);
+    }
+
+    fn plant_user(&mut self) {
+        let way = self.pick(&Way::ALL);
+        let ((user_kinds, target_kind), namespace) = (way.kinds(), self.home());
+        let (user_kind, target_namespace) =
+            (self.pick(user_kinds), if way.crosses_namespaces() { self.home() } else { namespace });
+        let (user, target) = (self.add(user_kind, namespace), self.add(target_kind, target_namespace));
+        self.things[user].uses = Some(Use { way, target });
+    }
+
+    /// Kubernetes lets nothing in a namespace own what is outside it.
+    fn give_owners(&mut self, index: usize) {
+        let namespace = self.things[index].namespace;
+        let may_own = |other: &usize| self.things[*other].namespace == namespace || self.things[*other].kind == VOLUME;
+        let possible: Vec<_> = (NAMESPACES.len()..self.things.len()).filter(may_own).collect();
+        for _ in 0..self.pick(&[1, 1, 2]) {
+            let owner = self.pick(&possible);
+            if !self.things[index].owners.contains(&owner) {
+                self.things[index].owners.push(owner);
+            }
         }
     }
 
-    pub fn api_version(&self) -> &'static str {
-        KINDS.iter().find(|(_, kind)| *kind == self.kind).unwrap().0
-    }
-
-    pub fn is_custom(&self) -> bool {
-        self.api_version().contains('.')
-    }
-
-    pub fn to_json(&self, all: &[Thing]) -> Value {
-        let ago =
-            |hours| (NOW.parse::<jiff::Timestamp>().unwrap() - jiff::SignedDuration::from_hours(hours)).to_string();
-        let reference = |owner: &Thing| json!({"apiVersion": owner.api_version(), "kind": owner.kind, "name": owner.name, "uid": owner.name});
-        let mut labels = json!({"app": format!("app{}", self.app)});
-        for (key, _) in
-            [("kube-gc/keep", self.keep), ("argocd.argoproj.io/instance", self.tracked)].iter().filter(|(_, on)| *on)
-        {
-            labels[key] = "true".into();
-        }
-        let volume = self.mounts.map(|index| match (all[index].kind, &all[index].name) {
-            ("Secret", name) => json!({"secret": {"secretName": name}}),
-            ("ConfigMap", name) => json!({"configMap": {"name": name}}),
-            (_, name) => json!({"persistentVolumeClaim": {"claimName": name}}),
-        });
-        let pod_spec = json!({"volumes": Vec::from_iter(volume)});
-        let condition = |kind, status| json!({"conditions": [{"type": kind, "status": status, "lastTransitionTime": ago(self.hours)}]});
-        json!({
-            "metadata": {
-                "name": self.name, "uid": self.name, "resourceVersion": "1", "labels": labels,
-                "namespace": (self.kind != "Namespace").then_some(self.namespace),
-                "creationTimestamp": ago(self.hours + 1),
-                "deletionTimestamp": self.terminating.then_some(NOW),
-                "finalizers": self.orphan_finalizer.then_some(["orphan"]),
-                "ownerReferences": self.owners.iter().map(|owner| reference(&all[*owner])).collect::<Vec<_>>(),
-            },
-            "spec": match self.kind {
-                "Pod" => pod_spec,
-                "Service" => json!({"selector": {"app": format!("app{}", self.app)}}),
-                _ => json!({"template": {"spec": pod_spec}}),
-            },
-            "status": match (self.kind, self.phase) {
-                ("Pod", Some(phase)) => json!({"phase": format!("{phase:?}"), "startTime": ago(self.hours)}),
-                (_, None | Some(Phase::Running)) => Value::Null,
-                ("TaskRun", Some(Phase::Failed)) => condition("Succeeded", "False"),
-                (_, Some(Phase::Failed)) => condition("Failed", "True"),
-                ("Job", _) => condition("Complete", "True"),
-                _ => condition("Succeeded", "True"),
-            },
-        })
+    /// A volume has one claim at most, so only planted claims are bound.
+    fn give_something_to_use(&mut self, index: usize) {
+        let user = &self.things[index];
+        let ways = Way::ALL.into_iter().filter(|way| *way != Way::IsBoundTo && way.kinds().0.contains(&user.kind));
+        let uses = ways.flat_map(|way| (0..self.things.len()).map(move |target| Use { way, target }));
+        let fits = |Use { way, target }: &Use| {
+            let used = &self.things[*target];
+            *target != index
+                && used.kind == way.kinds().1
+                && (way.crosses_namespaces() || used.namespace == user.namespace)
+        };
+        let possible: Vec<_> = uses.filter(fits).collect();
+        self.things[index].uses = self.rng.choice(possible);
     }
 }

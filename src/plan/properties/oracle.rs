@@ -1,131 +1,169 @@
-//! The guards again, written naively over the generated model and sharing no code with the planner.
+//! The guards again, written naively over the generated model.
 
 use std::collections::BTreeSet;
 
-use super::cluster::{Phase, Thing};
+use super::kubernetes::{self, Delete, reach};
+use super::own_ttl::Form;
+use super::references::Way;
 use super::rules::{Collect, Rules};
+use super::thing::{CLAIM, STANDING, Thing};
 
+#[derive(Clone, Copy)]
 pub struct Oracle<'a> {
     pub things: &'a [Thing],
     pub rules: &'a Rules,
 }
 
-fn reach(start: Vec<usize>, next: impl Fn(usize) -> Vec<usize>) -> BTreeSet<usize> {
-    let (mut seen, mut stack) = (BTreeSet::new(), start);
-    while let Some(index) = stack.pop() {
-        if seen.insert(index) {
-            stack.extend(next(index));
-        }
-    }
-    seen
+/// One object's need of another.
+#[derive(Clone, Copy, Debug)]
+pub struct Need {
+    pub user: usize,
+    pub used: usize,
+    pub how: How,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum How {
+    Refers(Way),
+    /// The user is a ServiceAccount, and is named by its token.
+    HasToken,
+    /// The user is a live pod, and the Service selects it.
+    IsSelected,
 }
 
 impl Oracle<'_> {
-    fn existing(&self) -> impl Iterator<Item = usize> {
-        (0..self.things.len()).filter(|index| self.things[*index].exists)
+    /// Whether the cascade check is promised to see objects of the kind.
+    pub fn is_promised(&self, kind: &str) -> bool {
+        ["Pod", "Job", CLAIM].contains(&kind) || self.rules.name_kind(kind)
     }
 
-    /// References are followed through runs only.
-    fn above(&self, index: usize) -> impl Iterator<Item = &Thing> {
+    /// Whether it has a lifecycle and owns an object of a promised kind, and so is promised to be seen too.
+    pub fn stands_between(&self, index: usize) -> bool {
+        let thing = &self.things[index];
+        let is_its_dependent = |other: &Thing| other.exists && other.owners.contains(&index);
+        (thing.phase.is_some() || STANDING.contains(&thing.kind))
+            && self.things.iter().any(|other| is_its_dependent(other) && self.is_promised(other.kind))
+    }
+
+    /// Its owners, and theirs as far as they are runs.
+    pub fn above(&self, index: usize) -> BTreeSet<usize> {
         let through_runs = |index: usize| {
             let thing = &self.things[index];
             if thing.exists && thing.phase.is_some() { thing.owners.clone() } else { Vec::new() }
         };
-        reach(self.things[index].owners.clone(), through_runs).into_iter().map(|index| &self.things[index])
+        reach(self.things[index].owners.clone(), through_runs)
     }
 
-    /// As far as the cascade check is promised to see.
-    pub fn below(&self, index: usize) -> BTreeSet<usize> {
-        let owner = &self.things[index];
-        if owner.kind == "Namespace" {
-            return self
-                .existing()
-                .filter(|other| *other != index && self.things[*other].namespace == owner.namespace)
-                .collect();
-        }
-        let always_seen = |thing: &Thing| {
-            ["Pod", "Job", "PersistentVolumeClaim"].contains(&thing.kind) || self.rules.name_kind(thing.kind)
-        };
-        let is_between = |index: usize| {
-            let thing = &self.things[index];
-            (thing.phase.is_some() || thing.api_version() == "apps/v1")
-                && self
-                    .existing()
-                    .any(|child| always_seen(&self.things[child]) && self.things[child].owners.contains(&index))
-        };
-        let seen = |index: &usize| always_seen(&self.things[*index]) || is_between(*index);
-        let children =
-            |index| self.existing().filter(seen).filter(|child| self.things[*child].owners.contains(&index)).collect();
-        reach(children(index), children)
+    pub fn runs_above(&self, index: usize) -> impl Iterator<Item = &Thing> {
+        self.above(index).into_iter().map(|it| &self.things[it]).filter(|it| it.exists && it.phase.is_some())
     }
 
-    fn marked(&self, index: usize) -> bool {
+    pub fn is_marked(&self, index: usize) -> bool {
         let thing = &self.things[index];
         let namespace_marked =
             self.things.iter().any(|other| other.kind == "Namespace" && other.name == thing.namespace && other.keep);
-        thing.keep
-            || namespace_marked
-            || self.above(index).any(|owner| owner.exists && owner.phase.is_some() && owner.keep)
+        thing.keep || namespace_marked || self.runs_above(index).any(|run| run.keep)
     }
 
-    fn preserved(&self, index: usize, by: &Collect) -> bool {
-        let mut rules = self.rules.preserve.iter().filter(|rule| !(rule.yields && by.is_threshold()));
+    fn is_preserved(&self, index: usize, against: &Collect) -> bool {
+        let mut rules = self.rules.preserve.iter().filter(|rule| !(rule.yields && against.is_threshold()));
         rules.any(|rule| rule.surely_keeps(&self.things[index], self.things))
     }
 
-    fn users(&self, index: usize) -> Vec<usize> {
-        let used = &self.things[index];
-        let uses = |user: &Thing| match (user.kind, user.phase) {
-            ("Pod", Some(Phase::Running)) if used.kind == "Service" => {
-                user.namespace == used.namespace && user.app == used.app
-            }
-            ("Pod" | "Job", Some(Phase::Running)) | ("Deployment", _) => user.mounts == Some(index),
-            _ => false,
-        };
-        self.existing().filter(|user| uses(&self.things[*user])).collect()
+    /// The form in which the object, or a run above it, asks for a time that has not come.
+    pub fn asks_for_longer(&self, index: usize) -> Option<Form> {
+        let mut askers = [&self.things[index]].into_iter().chain(self.runs_above(index));
+        askers.find_map(|thing| Some(thing.own_ttl.filter(|ttl| ttl.is_ahead(thing))?.form))
     }
 
-    /// The guards that hold the object itself against the rule.
+    /// Every need that holds the object while its user stays.
+    pub fn needs_of(&self, used: usize) -> Vec<Need> {
+        let users = (0..self.things.len()).filter(|user| *user != used && self.things[*user].exists);
+        users.filter_map(|user| Some(Need { user, used, how: self.how_it_holds(user, used)? })).collect()
+    }
+
+    fn how_it_holds(&self, user_index: usize, used_index: usize) -> Option<How> {
+        let (user, used) = (&self.things[user_index], &self.things[used_index]);
+        let is_unowned = used.owners.is_empty();
+        let holds = |way: Way| match (user.kind, way) {
+            ("Pod", Way::MountsClaim) => user.is_running() || user.scheduled,
+            ("Pod", Way::RunsAs) => user.is_running() && !user.terminating,
+            ("Pod" | "Job", _) => user.is_running(),
+            _ if way.is_declared() => self.rules.declares_references,
+            _ => way.is_in_a_pod_spec() || is_unowned,
+        };
+        let refers = user.uses.filter(|it| it.target == used_index && holds(it.way)).map(|it| How::Refers(it.way));
+        let has_token = is_unowned && used.uses.is_some_and(|it| it.way == Way::IsTokenOf && it.target == user_index);
+        let is_selected = (user.kind, used.kind) == ("Pod", "Service")
+            && user.is_running()
+            && (user.namespace, user.app) == (used.namespace, used.app);
+        refers.or(has_token.then_some(How::HasToken)).or(is_selected.then_some(How::IsSelected))
+    }
+
+    /// Such a volume is in use even if its claim goes in the same plan.
+    fn is_bound(&self, index: usize) -> bool {
+        let binds = |claim: &Thing| claim.uses.is_some_and(|it| it.way == Way::IsBoundTo && it.target == index);
+        self.things.iter().any(|claim| claim.exists && binds(claim))
+    }
+
+    /// The guards that hold the object itself against the rule, whatever else goes.
     pub fn vetoes(&self, index: usize, rule: &Collect) -> Vec<&'static str> {
         let thing = &self.things[index];
+        let has_no_lifecycle = |owner: &Thing| owner.phase.is_none() && !STANDING.contains(&owner.kind);
         let guards = [
             ("Terminating", thing.terminating),
-            ("MarkedKeep", self.marked(index)),
-            ("Preserved", self.preserved(index, rule)),
+            ("MarkedKeep", self.is_marked(index)),
+            ("Preserved", self.is_preserved(index, rule)),
             ("SystemNamespace", thing.namespace == "kube-system"),
-            ("Active", thing.phase == Some(Phase::Running)),
-            ("ActiveOwner", self.above(index).any(|owner| owner.exists && owner.phase == Some(Phase::Running))),
-            ("UnknownOwner", self.above(index).any(|owner| owner.phase.is_none() && owner.api_version() != "apps/v1")),
-            ("InUse", !self.users(index).is_empty()),
-            ("GitOps", thing.tracked && thing.owners.is_empty()),
+            ("Active", thing.is_running()),
+            ("ActiveOwner", self.runs_above(index).any(Thing::is_running)),
+            ("UnknownOwner", self.above(index).iter().any(|owner| has_no_lifecycle(&self.things[*owner]))),
+            ("InUse", self.is_bound(index) || self.needs_of(index).iter().any(|need| need.how == How::IsSelected)),
+            ("GitOps", thing.sign.is_some_and(|sign| sign.holds(thing))),
         ];
-        guards
-            .into_iter()
-            .filter(|(guard, holds)| *holds && !rule.ignores.contains(guard))
-            .map(|(guard, _)| guard)
-            .collect()
+        guards.into_iter().filter(|(guard, holds)| *holds && rule.heeds(guard)).map(|(guard, _)| guard).collect()
     }
 
-    /// What must not be lost, and would be at risk if the rule deleted the object.
-    pub fn at_risk(&self, index: usize, rule: &Collect) -> Vec<usize> {
-        let thing = &self.things[index];
-        if (rule.orphans || thing.orphan_finalizer) && thing.kind != "Namespace" {
-            return Vec::new();
-        }
-        let (below, heeds) = (self.below(index), |guard| !rule.ignores.contains(&guard));
-        let must_stay = |other: &usize| {
-            self.marked(*other)
-                || self.preserved(*other, rule)
-                || (heeds("Active") && self.things[*other].phase == Some(Phase::Running))
-                || (heeds("InUse")
-                    && self.users(*other).iter().any(|user| *user != index && !self.is_under(*user, index)))
+    /// What the rule's delete of the object could take along, of any kind and through any kind.
+    pub fn taken_along(&self, target: usize, rule: &Collect) -> BTreeSet<usize> {
+        let cascades = Delete { target, orphans: rule.orphans }.cascades(self.things);
+        if cascades { kubernetes::below(self.things, target) } else { BTreeSet::new() }
+    }
+
+    /// In a Namespace, every kind is promised.
+    fn promised_below(&self, index: usize, rule: &Collect) -> impl Iterator<Item = usize> {
+        let is_a_namespace = self.things[index].kind == "Namespace";
+        let is_seen = move |other: &usize| {
+            is_a_namespace || self.is_promised(self.things[*other].kind) || self.stands_between(*other)
         };
-        below.iter().copied().filter(must_stay).collect()
+        self.taken_along(index, rule).into_iter().filter(is_seen)
     }
 
-    fn is_under(&self, index: usize, owner: usize) -> bool {
-        let inside =
-            self.things[owner].kind == "Namespace" && self.things[owner].namespace == self.things[index].namespace;
-        inside || reach(vec![index], |index| self.things[index].owners.clone()).contains(&owner)
+    /// What is marked, preserved or unfinished, and would be at risk if the rule deleted the object.
+    pub fn at_risk(&self, index: usize, rule: &Collect) -> Vec<usize> {
+        let must_stay = |other: &usize| {
+            let thing = &self.things[*other];
+            self.is_marked(*other)
+                || self.is_preserved(*other, rule)
+                || thing.namespace == "kube-system"
+                || (rule.heeds("Active") && thing.is_running())
+        };
+        self.promised_below(index, rule).filter(must_stay).collect()
+    }
+
+    /// The needs whose users must go too, if the rule is to delete the object.
+    pub fn needs_at_stake(&self, index: usize, rule: &Collect) -> Vec<Need> {
+        let lost = self.promised_below(index, rule).chain([index]).filter(|_| rule.heeds("InUse"));
+        lost.flat_map(|used| self.needs_of(used)).collect()
+    }
+
+    /// Whether anything but a user could make the object hold an owner. A guard that sees more than it promises may.
+    pub fn may_have_to_stay(&self, index: usize) -> bool {
+        let thing = &self.things[index];
+        self.is_marked(index)
+            || thing.is_running()
+            || self.is_bound(index)
+            || thing.namespace == "kube-system"
+            || self.rules.preserve.iter().any(|rule| rule.matches(thing))
     }
 }

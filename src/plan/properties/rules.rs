@@ -2,20 +2,35 @@
 
 use fastrand::Rng;
 
-use super::cluster::{Phase, Thing};
+use super::references::DECLARATIONS;
+use super::thing::{self, BACKUP, GADGET, RUNS_WITH_A_BUILT_IN_LIFECYCLE, STANDING, Thing, WIDGET, is_custom, is_run};
 
-const RUNS: [&str; 4] = ["Pod", "Pod", "Job", "TFJob.kubeflow.org"];
-const OTHERS: [&str; 5] = ["Secret", "ConfigMap", "Service", "PersistentVolumeClaim", "Widget.example.org"];
+const RUNS: [&str; 7] = ["Pod", "Pod", "Pod", "Job", "Job", "TFJob", BACKUP];
 const IGNORABLE: [&str; 5] = ["Active", "ActiveOwner", "UnknownOwner", "InUse", "GitOps"];
+/// A policy counts as one of the default set by its name.
+pub const IN_THE_DEFAULT_SET: &str = "spark";
+
+#[derive(Clone, Debug)]
+pub enum Trigger {
+    AfterFinished { hours: i64 },
+    AfterSuccessOnly { hours: i64 },
+    AfterCreation { hours: i64 },
+    AfterOwnerFinished { hours: i64, owner: &'static str, by_label: bool },
+    Orphaned { hours: i64, owner: &'static str },
+    Threshold { max: u8, per: &'static str },
+}
 
 #[derive(Clone, Debug)]
 pub struct Collect {
     pub name: String,
-    kind: &'static str,
-    trigger: String,
-    priority: i8,
+    pub kind: &'static str,
+    /// The one object that it matches, if it names one.
+    pub exact_name: Option<String>,
+    pub trigger: Trigger,
+    pub priority: i8,
     pub ignores: Vec<&'static str>,
     pub orphans: bool,
+    pub defers: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -28,22 +43,38 @@ pub struct Preserve {
     pub yields: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rules {
     pub collect: Vec<Collect>,
     pub preserve: Vec<Preserve>,
+    pub declares_references: bool,
 }
 
 impl Rules {
-    pub fn generate(rng: &mut Rng) -> Self {
+    /// Rules for the kinds that the cluster has. Some take both a user and what it uses.
+    pub fn generate(rng: &mut Rng, things: &[Thing]) -> Self {
+        let mut collect: Vec<_> = (0..rng.usize(2..7)).map(|index| Collect::generate(rng, index, things)).collect();
+        let uses: Vec<_> = things.iter().filter_map(|user| Some([things[user.uses?.target].kind, user.kind])).collect();
+        let count = rng.usize(..4);
+        for kinds in rng.choose_multiple(uses, count) {
+            for kind in &kinds[..rng.usize(1..=2)] {
+                let name = format!("c{}", collect.len());
+                collect.push(Collect { name, ..Collect::plain(kind, Trigger::AfterCreation { hours: 2 }) });
+            }
+        }
         Self {
-            collect: (0..rng.usize(2..7)).map(|index| Collect::generate(rng, index)).collect(),
-            preserve: (0..rng.usize(..3)).map(|index| Preserve::generate(rng, index)).collect(),
+            collect,
+            preserve: (0..rng.usize(..3)).map(|index| Preserve::generate(rng, index, things)).collect(),
+            declares_references: rng.u8(..3) > 0,
         }
     }
 
     pub fn texts(&self) -> Vec<String> {
-        self.collect.iter().map(Collect::text).chain(self.preserve.iter().map(Preserve::text)).collect()
+        let lifecycle = "{kind: Backup.example.org, succeeded: {condition: Succeeded}, failed: {condition: Failed}}";
+        let references = if self.declares_references { DECLARATIONS } else { "" };
+        let declarations = policy("declarations", &format!("lifecycles: [{lifecycle}], {references}"));
+        let rules = self.collect.iter().map(Collect::text).chain(self.preserve.iter().map(Preserve::text));
+        rules.chain([declarations]).collect()
     }
 
     /// By its `POLICY/RULE` name.
@@ -52,8 +83,8 @@ impl Rules {
     }
 
     pub fn name_kind(&self, kind: &str) -> bool {
-        let mut named = self.collect.iter().map(|rule| rule.kind).chain(self.preserve.iter().map(|rule| rule.kind));
-        named.any(|name| name.split('.').next() == Some(kind))
+        self.collect.iter().any(|rule| rule.kind == kind || rule.owner_kind() == Some(kind))
+            || self.preserve.iter().any(|rule| rule.kind == kind)
     }
 }
 
@@ -61,49 +92,115 @@ fn policy(name: &str, spec: &str) -> String {
     format!("{{apiVersion: kube-gc/v1, kind: RetentionPolicy, metadata: {{name: {name}}}, spec: {{{spec}}}}}")
 }
 
+fn spelling(kind: &str) -> String {
+    match thing::api_version(kind).split_once('/') {
+        Some((group, _)) => format!("{kind}.{group}"),
+        None => kind.to_owned(),
+    }
+}
+
+fn any_nameable<'a>(rng: &mut Rng, things: &'a [Thing]) -> Option<&'a Thing> {
+    rng.choice(things.iter().filter(|thing| ![GADGET, "Namespace"].contains(&thing.kind)).collect::<Vec<_>>())
+}
+
 impl Collect {
-    pub fn plain(kind: &'static str, trigger: &str) -> Self {
-        Self { name: "only".into(), kind, trigger: trigger.into(), priority: 0, ignores: Vec::new(), orphans: false }
+    pub fn plain(kind: &'static str, trigger: Trigger) -> Self {
+        let (name, ignores) = ("only".to_owned(), Vec::new());
+        Self { name, kind, exact_name: None, trigger, priority: 0, ignores, orphans: false, defers: false }
     }
 
-    fn generate(rng: &mut Rng, index: usize) -> Self {
-        let (run, other, owner) = (RUNS[rng.usize(..4)], OTHERS[rng.usize(..5)], RUNS[rng.usize(..4)]);
-        let (any, hours) = (if rng.bool() { run } else { other }, rng.u8(..24));
-        let per = ["", "", "per: [namespace]", "per: [owner]", "per: ['label:app']"][rng.usize(..5)];
-        let (kind, trigger) = match rng.u8(..13) {
-            0..3 => (run, format!("ttlAfterFinished: {hours}h")),
-            3 => (run, format!("ttlAfterFinished: {{succeeded: {hours}h, failed: never}}")),
-            4 => (any, format!("ttlAfterOwnerFinished: {hours}h, owners: [{{kinds: [{owner}]}}]")),
-            5 => (any, format!("ttlAfterOwnerFinished: {hours}h, owners: [{{kinds: [{owner}], sameLabels: [app]}}]")),
-            6 => (any, format!("orphaned: {{minAge: {hours}h}}, owners: [{{kinds: [{owner}], sameLabels: [app]}}]")),
-            7..9 => (any, format!("ttlAfterCreation: {hours}h")),
-            9 => ("Namespace", format!("ttlAfterCreation: {hours}h")),
-            _ => (run, format!("threshold: {{max: {}, {per}}}", rng.u8(..5))),
+    fn generate(rng: &mut Rng, index: usize, things: &[Thing]) -> Self {
+        let (run, owner) = (rng.choice(RUNS).unwrap(), rng.choice(RUNS).unwrap());
+        let (example, hours) = (any_nameable(rng, things), rng.i64(0..24));
+        let any = example.map_or(WIDGET, |thing| thing.kind);
+        let per = rng.choice(["", "", "per: [namespace]", "per: [owner]", "per: ['label:app']"]).unwrap();
+        let (kind, trigger) = match rng.u8(..15) {
+            0..3 => (if is_run(any) { any } else { run }, Trigger::AfterFinished { hours }),
+            3 => (run, Trigger::AfterSuccessOnly { hours }),
+            4..6 => (any, Trigger::AfterOwnerFinished { hours, owner, by_label: rng.bool() }),
+            6 => (any, Trigger::Orphaned { hours, owner }),
+            7..11 => (any, Trigger::AfterCreation { hours }),
+            11 => ("Namespace", Trigger::AfterCreation { hours }),
+            _ => (run, Trigger::Threshold { max: rng.u8(..5), per }),
         };
-        let ignores = IGNORABLE.into_iter().filter(|_| rng.u8(..5) == 0).collect();
-        Self { name: format!("c{index}"), kind, trigger, priority: rng.i8(-1..2), ignores, orphans: rng.u8(..8) == 0 }
+        let is_named = matches!(trigger, Trigger::Orphaned { .. }) && rng.bool();
+        Self {
+            name: if index == 0 && rng.bool() { IN_THE_DEFAULT_SET.to_owned() } else { format!("c{index}") },
+            kind,
+            exact_name: example.filter(|_| is_named).map(|thing| thing.name.clone()),
+            priority: rng.i8(-1..2),
+            ignores: IGNORABLE.into_iter().filter(|_| rng.u8(..6) == 0).collect(),
+            orphans: rng.u8(..8) == 0,
+            defers: !matches!(trigger, Trigger::Threshold { .. }) && rng.bool(),
+            trigger,
+        }
+    }
+
+    pub fn heeds(&self, guard: &str) -> bool {
+        !self.ignores.contains(&guard)
     }
 
     pub fn is_threshold(&self) -> bool {
-        self.trigger.starts_with("threshold")
+        matches!(self.trigger, Trigger::Threshold { .. })
     }
 
-    pub fn text(&self) -> String {
-        let Self { name, kind, trigger, priority, .. } = self;
+    pub fn is_in_the_default_set(&self) -> bool {
+        self.name == IN_THE_DEFAULT_SET
+    }
+
+    pub fn owner_kind(&self) -> Option<&'static str> {
+        match self.trigger {
+            Trigger::AfterOwnerFinished { owner, .. } | Trigger::Orphaned { owner, .. } => Some(owner),
+            _ => None,
+        }
+    }
+
+    /// Whether what it takes may go when a kind that might stand below that is forbidden.
+    pub fn may_skip_a_forbidden_check(&self) -> bool {
+        let is_like_a_shipped_rule = match self.trigger {
+            Trigger::AfterOwnerFinished { by_label, .. } => self.is_in_the_default_set() && !by_label,
+            Trigger::Orphaned { .. } => self.exact_name.is_some(),
+            _ => false,
+        };
+        let has_a_built_in_lifecycle =
+            RUNS_WITH_A_BUILT_IN_LIFECYCLE.contains(&self.kind) || STANDING.contains(&self.kind);
+        has_a_built_in_lifecycle || (is_like_a_shipped_rule && !is_custom(self.kind))
+    }
+
+    fn text(&self) -> String {
+        let Self { name, priority, .. } = self;
+        let names = self.exact_name.as_ref().map(|name| format!(", names: [{name}]")).unwrap_or_default();
+        let matcher = format!("match: {{kinds: [{}], selector: app{names}}}", spelling(self.kind));
         let (ignores, propagation) = (self.ignores.join(", "), if self.orphans { "Orphan" } else { "Background" });
         let options = format!("priority: {priority}, ignoreGuards: [{ignores}], propagationPolicy: {propagation}");
-        policy(
-            name,
-            &format!("collect: [{{name: r, match: {{kinds: [{kind}], selector: app}}, {trigger}, {options}}}]"),
-        )
+        let defers = if self.defers { ", deferToOwnTTL: true" } else { "" };
+        policy(name, &format!("collect: [{{name: r, {matcher}, {}, {options}{defers}}}]", self.trigger.text()))
+    }
+}
+
+impl Trigger {
+    fn text(&self) -> String {
+        let owners = |kind, by_label| {
+            format!("owners: [{{kinds: [{}]{}}}]", spelling(kind), if by_label { ", sameLabels: [app]" } else { "" })
+        };
+        match *self {
+            Self::AfterFinished { hours } => format!("ttlAfterFinished: {hours}h"),
+            Self::AfterSuccessOnly { hours } => format!("ttlAfterFinished: {{succeeded: {hours}h, failed: never}}"),
+            Self::AfterCreation { hours } => format!("ttlAfterCreation: {hours}h"),
+            Self::AfterOwnerFinished { hours, owner, by_label } => {
+                format!("ttlAfterOwnerFinished: {hours}h, {}", owners(owner, by_label))
+            }
+            Self::Orphaned { hours, owner } => format!("orphaned: {{minAge: {hours}h}}, {}", owners(owner, true)),
+            Self::Threshold { max, per } => format!("threshold: {{max: {max}, {per}}}"),
+        }
     }
 }
 
 impl Preserve {
-    pub fn generate(rng: &mut Rng, index: usize) -> Self {
+    pub fn generate(rng: &mut Rng, index: usize, things: &[Thing]) -> Self {
         Self {
             name: format!("p{index}"),
-            kind: if rng.bool() { RUNS[rng.usize(..4)] } else { OTHERS[rng.usize(..5)] },
+            kind: any_nameable(rng, things).map_or(WIDGET, |thing| thing.kind),
             app: rng.u8(..4),
             hours: rng.bool().then(|| rng.i64(1..48)),
             last: (rng.u8(..3) == 0).then(|| rng.usize(1..3)),
@@ -112,22 +209,24 @@ impl Preserve {
     }
 
     fn text(&self) -> String {
-        let Self { name, kind, app, yields, .. } = self;
+        let (Self { name, app, yields, .. }, kind) = (self, spelling(self.kind));
         let period = self.hours.map(|hours| format!(", for: {hours}h")).unwrap_or_default();
         let last = self.last.map(|count| format!(", last: {{count: {count}}}")).unwrap_or_default();
         let rule = format!("name: r, match: {{kinds: [{kind}], selector: app=app{app}}}, yieldsToThreshold: {yields}");
         policy(name, &format!("preserve: [{{{rule}{period}{last}}}]"))
     }
 
+    pub fn matches(&self, thing: &Thing) -> bool {
+        thing.exists && thing.kind == self.kind && thing.app == self.app
+    }
+
     /// Ties in `last` count against the object, so this is true only where any reading keeps it.
     pub fn surely_keeps(&self, thing: &Thing, all: &[Thing]) -> bool {
-        let matches =
-            |thing: &Thing| thing.exists && self.kind.split('.').next() == Some(thing.kind) && thing.app == self.app;
-        let age = |thing: &Thing| thing.hours + i64::from(thing.phase.is_none());
-        let ranked = |other: &&Thing| matches(other) && !other.terminating && other.phase != Some(Phase::Running);
+        let age = |thing: &Thing| if thing.phase.is_some() { thing.hours } else { thing.hours_since_creation() };
+        let ranked = |other: &&Thing| self.matches(other) && !other.terminating && !other.is_running();
         let as_new = all.iter().filter(ranked).filter(|other| age(other) <= age(thing)).count();
         let within = self.hours.is_none_or(|hours| age(thing) < hours)
             && self.last.is_none_or(|count| !thing.terminating && as_new <= count);
-        matches(thing) && (thing.phase == Some(Phase::Running) || within)
+        self.matches(thing) && (thing.is_running() || within)
     }
 }

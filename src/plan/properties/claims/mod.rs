@@ -1,0 +1,8 @@
+//! The properties themselves.
+
+mod cascade;
+mod failed_reads;
+mod stability;
+mod times;
+mod users;
+mod vetoes;

@@ -1,0 +1,125 @@
+//! `InUse`: what holds, what does not, and in which order a user and what it uses go.
+
+use crate::plan::Reason;
+use crate::plan::properties::case::{Case, cases};
+use crate::plan::properties::kubernetes::{Delete, gone_after, reach};
+use crate::plan::properties::oracle::{How, Need};
+use crate::plan::properties::planning::Request;
+use crate::plan::properties::references::Way;
+use crate::plan::properties::rules::Collect;
+use crate::plan::properties::tally::Tally;
+use crate::policy::Guard;
+
+fn every_way_to_refer() -> impl Iterator<Item = How> {
+    Way::ALL.into_iter().map(How::Refers).chain([How::HasToken])
+}
+
+#[test]
+fn nothing_that_stays_is_left_without_something_that_it_uses() {
+    let (mut ways, mut users) = (Tally::new(), Tally::new());
+    for case in cases() {
+        let gone = case.gone_after(&case.outcome);
+        for (index, verdict, rule) in case.judged(&case.outcome) {
+            let mut needs = case.oracle().needs_at_stake(index, rule);
+            needs.retain(|need| !gone.contains(&need.user));
+            if verdict.reason.is_due() {
+                assert!(needs.is_empty(), "{needs:?}, {}", case.explain(&case.outcome, index));
+            } else if let ([only], Reason::Held(Guard::InUse)) = (&needs[..], verdict.reason) {
+                ways.add(only.how);
+                users.add((case.things[only.user].kind, case.things[only.user].is_running()));
+            }
+        }
+    }
+    ways.assert_met(every_way_to_refer().chain([How::IsSelected]));
+    users.assert_met([("Pod", true), ("Pod", false), ("Job", true)]);
+    users.assert_met(["Deployment", "ReplicaSet", "CronJob"].map(|kind| (kind, false)));
+}
+
+/// The objects that a timer wants and that are held as `InUse` or `Cascade`, with nothing but users to hold them.
+fn held_by_users_alone(case: &Case) -> Vec<(usize, &Collect)> {
+    let oracle = case.oracle();
+    let may_be_in_doubt = case.things.iter().any(|thing| thing.lacks_finish_time);
+    let held = case.judged(&case.outcome).filter(|(index, verdict, rule)| {
+        matches!(verdict.reason, Reason::Held(Guard::InUse | Guard::Cascade))
+            && !rule.is_threshold()
+            && !may_be_in_doubt
+            && oracle.vetoes(*index, rule).is_empty()
+            && !oracle.taken_along(*index, rule).into_iter().any(|below| oracle.may_have_to_stay(below))
+    });
+    held.map(|(index, _, rule)| (index, rule)).collect()
+}
+
+/// Objects that use each other can only go together, so this looks for the largest set that could.
+/// A user must be able to go first, which one that would only follow the held object cannot.
+#[test]
+fn a_user_that_goes_in_the_same_plan_holds_nothing() {
+    let mut freed_from = Tally::new();
+    for case in cases() {
+        let (oracle, mut could_go) = (case.oracle(), held_by_users_alone(case));
+        let gone = case.gone_after(&case.outcome);
+        could_go.retain(|(index, _)| !gone.contains(index));
+        loop {
+            let together: Vec<_> = could_go.iter().map(|(index, _)| *index).collect();
+            could_go.retain(|(index, rule)| {
+                let lost = oracle.taken_along(*index, rule).into_iter().chain([*index]);
+                let mut needs = lost.flat_map(|used| oracle.needs_of(used));
+                let with_it = gone_after(&case.things, [Delete { target: *index, orphans: rule.orphans }]);
+                let is_over = |Need { user, used, how }| {
+                    let goes_anyway = how != How::IsSelected && (gone.contains(&user) || together.contains(&user));
+                    goes_anyway || (used != *index && with_it.contains(&user))
+                };
+                !rule.heeds("InUse") || needs.all(is_over)
+            });
+            if could_go.len() == together.len() {
+                break;
+            }
+        }
+        if let Some((index, _)) = could_go.first() {
+            panic!("held for nothing: {}", case.explain(&case.outcome, *index));
+        }
+        let needs = case.due(&case.outcome).flat_map(|(index, rule)| oracle.needs_at_stake(index, rule));
+        let fates = needs.filter_map(|need| case.outcome.verdicts.get(&need.user));
+        freed_from.extend(fates.map(|verdict| verdict.reason));
+    }
+    freed_from.assert_met([Reason::TtlAfterCreation, Reason::WithOwner]);
+}
+
+/// The requests that are sure to precede the one at this place, in each of the orders that a sweep follows.
+fn ahead_of(case: &Case, place: usize) -> [(&'static str, Vec<Delete>); 3] {
+    let (requests, this) = (&case.outcome.requests, &case.outcome.requests[place]);
+    let pick = |is_ahead: &dyn Fn(usize, &Request) -> bool| {
+        let is_with_it = |at, other: &Request| at == place || (this.cycle.is_some() && other.cycle == this.cycle);
+        let picked = requests.iter().enumerate().filter(|(at, other)| is_with_it(*at, other) || is_ahead(*at, other));
+        picked.map(|(_, other)| other.delete).collect()
+    };
+    let stops_it = |other: &Request| {
+        reach(vec![other.delete.target], |index| case.outcome.waiting_for[&index].clone()).contains(&this.delete.target)
+    };
+    [
+        ("queue", pick(&|at, _| at < place)),
+        ("waves", pick(&|_, other| other.wave < this.wave)),
+        ("waiting_for", pick(&|_, other| stops_it(other))),
+    ]
+}
+
+#[test]
+fn a_user_goes_before_what_it_uses() {
+    let mut ways = Tally::new();
+    for case in cases() {
+        for (place, request) in case.outcome.requests.iter().enumerate() {
+            let index = request.delete.target;
+            let needs = case.oracle().needs_at_stake(index, case.rules.get(&case.outcome.verdicts[&index].rule));
+            if needs.is_empty() {
+                continue;
+            }
+            for (order, deletes) in ahead_of(case, place) {
+                let gone = gone_after(&case.things, deletes);
+                let late = needs.iter().find(|Need { user, used, .. }| gone.contains(used) && !gone.contains(user));
+                assert!(late.is_none(), "{late:?} by {order}, {}", case.explain(&case.outcome, index));
+            }
+            ways.extend(needs.iter().filter(|need| need.used == index).map(|need| need.how));
+        }
+    }
+    // A bound volume never goes in the same plan as its claim.
+    ways.assert_met(every_way_to_refer().filter(|how| *how != How::Refers(Way::IsBoundTo)));
+}

@@ -1,0 +1,117 @@
+//! One object of a generated cluster, as the facts that the oracle judges by.
+
+use super::own_ttl::OwnTtl;
+use super::references::Use;
+use super::signs::Sign;
+
+pub const CLAIM: &str = "PersistentVolumeClaim";
+pub const VOLUME: &str = "PersistentVolume";
+/// A run whose lifecycle a policy declares, so that it has no built-in one.
+pub const BACKUP: &str = "Backup";
+/// A custom kind with no lifecycle, which rules and declared references may name.
+pub const WIDGET: &str = "Widget";
+/// A custom kind with no lifecycle, which no policy ever names.
+pub const GADGET: &str = "Gadget";
+
+pub const KINDS: [(&str, &str); 19] = [
+    ("v1", "Pod"),
+    ("batch/v1", "Job"),
+    ("kubeflow.org/v1", "TFJob"),
+    ("tekton.dev/v1", "TaskRun"),
+    ("example.org/v1", BACKUP),
+    ("v1", "Secret"),
+    ("v1", "ConfigMap"),
+    ("v1", CLAIM),
+    ("v1", "Service"),
+    ("v1", "ServiceAccount"),
+    ("apps/v1", "ReplicaSet"),
+    ("apps/v1", "Deployment"),
+    ("batch/v1", "CronJob"),
+    ("networking.k8s.io/v1", "Ingress"),
+    ("rbac.authorization.k8s.io/v1", "RoleBinding"),
+    ("example.org/v1", WIDGET),
+    ("example.org/v1", GADGET),
+    ("v1", VOLUME),
+    ("v1", "Namespace"),
+];
+pub const RUNS_WITH_A_BUILT_IN_LIFECYCLE: [&str; 4] = ["Pod", "Job", "TFJob", "TaskRun"];
+/// They never finish, and do not hold on to what has finished below them.
+pub const STANDING: [&str; 3] = ["ReplicaSet", "Deployment", "CronJob"];
+
+pub fn api_version(kind: &str) -> &'static str {
+    KINDS.iter().find(|(_, name)| *name == kind).unwrap().0
+}
+
+pub fn is_run(kind: &str) -> bool {
+    RUNS_WITH_A_BUILT_IN_LIFECYCLE.contains(&kind) || kind == BACKUP
+}
+
+pub fn is_custom(kind: &str) -> bool {
+    ["TFJob", "TaskRun", BACKUP, WIDGET, GADGET].contains(&kind)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Phase {
+    Running,
+    Succeeded,
+    Failed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Thing {
+    pub kind: &'static str,
+    /// For a Namespace, its own name. Empty for a volume.
+    pub namespace: &'static str,
+    /// Unique in the cluster.
+    pub name: String,
+    /// False for one that is referred to and gone.
+    pub exists: bool,
+    pub owners: Vec<usize>,
+    /// Only for runs.
+    pub phase: Option<Phase>,
+    /// Since it finished. It was created an hour before.
+    pub hours: i64,
+    /// It has finished, and its status does not say when.
+    pub lacks_finish_time: bool,
+    /// The value of its label `app`.
+    pub app: u8,
+    pub keep: bool,
+    pub terminating: bool,
+    pub orphan_finalizer: bool,
+    /// For a pod: it has a node.
+    pub scheduled: bool,
+    pub sign: Option<Sign>,
+    pub own_ttl: Option<OwnTtl>,
+    pub uses: Option<Use>,
+}
+
+impl Thing {
+    pub fn plain(kind: &'static str, namespace: &'static str, name: &str) -> Self {
+        Self {
+            kind,
+            namespace: if kind == VOLUME { "" } else { namespace },
+            name: name.to_owned(),
+            exists: true,
+            owners: Vec::new(),
+            phase: is_run(kind).then_some(Phase::Succeeded),
+            hours: 40,
+            lacks_finish_time: false,
+            app: 0,
+            keep: false,
+            terminating: false,
+            orphan_finalizer: false,
+            scheduled: true,
+            sign: None,
+            own_ttl: None,
+            uses: None,
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.phase == Some(Phase::Running)
+    }
+
+    pub fn hours_since_creation(&self) -> i64 {
+        self.hours + 1
+    }
+}
