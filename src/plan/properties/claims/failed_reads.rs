@@ -148,7 +148,7 @@ fn the_excepted_owners_go_as_if_there_were_no_check_and_the_run_is_whole() {
         if let Some(index) = due.symmetric_difference(&expected).next() {
             panic!("expected {:?}, {}", unchecked.outcome.verdicts.get(index), case.explain(&outcome, *index));
         }
-        for (index, rule) in unchecked.due(&outcome).filter(|_| outcome.met_the_failure) {
+        for (_, rule) in unchecked.due(&outcome).filter(|_| outcome.met_the_failure) {
             went_unchecked.add(match rule.trigger {
                 _ if is_run(rule.kind) || STANDING.contains(&rule.kind) => rule.kind,
                 Trigger::Orphaned { .. } => "as the hook's",
