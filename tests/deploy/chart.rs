@@ -102,6 +102,11 @@ fn runs_an_inline_policy_with_extra_rules_and_archives_to_a_volume() {
         rbac:
           extraRules:
             - {apiGroups: [''], resources: [configmaps], verbs: [get, list, delete]}
+            # They can use a ConfigMap that has no owner.
+            - {apiGroups: [''], resources: [podtemplates], verbs: [list]}
+            - {apiGroups: [apps], resources: [controllerrevisions], verbs: [list]}
+            - {apiGroups: [networking.k8s.io], resources: [ingressclasses], verbs: [list]}
+            - {apiGroups: [admissionregistration.k8s.io], resources: [validatingadmissionpolicybindings], verbs: [list]}
         archive:
           volume: {persistentVolumeClaim: {claimName: logs}}";
     install(&home, values).succeeds();
