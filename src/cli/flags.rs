@@ -15,7 +15,8 @@ use crate::policy::{self, PolicySet};
 use crate::report::{Format, Report};
 
 /// Twice what Priority and Fairness lets a request queue.
-const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
+/// An admission webhook may take 30 s, and only the server's reply after that names it.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(35);
 /// Far past any use, and small enough to add to a clock.
 const LONGEST_WAIT: Duration = Duration::from_secs(366 * 86_400);
 
@@ -48,7 +49,7 @@ pub struct Connection {
     /// Act as a member of this group; repeats
     #[arg(long, value_name = "GROUP", requires = "as_user")]
     as_group: Vec<String>,
-    /// How long to wait for each reply [default: 30s]
+    /// How long to wait for each reply [default: 35s]
     #[arg(long, value_name = "DURATION", value_parser = request_timeout)]
     request_timeout: Option<Duration>,
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::exit::{Exit, Failure};
@@ -10,12 +11,14 @@ use super::stopping::Stop;
 use super::{flags, observing, terminal};
 use crate::archive::Archive;
 use crate::cluster::Cluster;
-use crate::observe::Survey;
+use crate::observe::{Moment, Survey};
 use crate::plan::Plan;
+use crate::plan::schedule::Schedule;
+use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
 use crate::report::{Format, Origin, Report, text};
-use crate::sweep::{self, DryRun, Ledger, ReadAt, Sweep};
+use crate::sweep::{self, Ledger, Outcomes, Reading, Sweep, Swept};
 
 const OLDEST_PLAN: Duration = Duration::from_secs(600);
 
@@ -48,10 +51,20 @@ pub struct Args {
     connection: flags::Connection,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum DryRun {
+    /// Delete for real
+    None,
+    /// Send no delete
+    Client,
+    /// Have the server check each delete, and do none
+    Server,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 struct Limits {
-    /// Send at most this many deletes, longest overdue first, and defer the rest
+    /// Delete at most this many, longest overdue first, and defer the rest; refused deletes do not count
     #[arg(long, value_name = "N")]
     max_deletions: Option<usize>,
     /// Delete nothing if the plan deletes more objects than this
@@ -102,7 +115,7 @@ impl Args {
                 "run deletes only by policies that you name; add -p FILE, or -p builtin:default",
             ));
         }
-        let policies = flags::load(&self.policies.given)?;
+        let policies = Arc::new(flags::load(&self.policies.given)?);
         let (deletes, saved) = (self.dry_run == DryRun::None, self.limits.only.as_deref().map(SavedPlan::read));
         let saved = saved.transpose().map_err(Failure::bad_input)?;
         if deletes && !self.yes && !terminal::can_ask() {
@@ -113,32 +126,38 @@ impl Args {
         let cluster = Cluster::connect(self.connection.login(), stop.token.clone()).await?;
         let archive = self.open_archive(stop).await?;
 
-        let read_at = ReadAt::now();
+        let began = Moment::now();
         let survey = Survey { policies: &[&policies], namespaces: &self.namespaces.names, at: None, focus: None };
         let observed = observing::from_cluster(&cluster, survey).await?.with_failures_logged();
         let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
         saved.iter().try_for_each(|saved| saved.check_cluster(origin, snapshot)).map_err(Failure::bad_input)?;
         let plan = Plan::make(snapshot, &policies);
-        let (deletions, ledger) =
-            sweep::select(&plan, saved.as_ref().map(|saved| &saved.uids), self.limits.max_deletions);
+        let limits = sweep::Limits {
+            max_deletions: self.limits.max_deletions,
+            reviewed: saved.map(|saved| saved.uids),
+            most_probes: usize::from(self.limits.concurrency / 2),
+        };
+        let ledger = Ledger::new(Arc::new(Schedule::of(&plan)), limits, fastrand::u64(..));
 
-        let asks = deletes && !self.yes && !deletions.is_empty();
-        let refusal = self.refusal(&plan, origin, asks.then_some(deletions.len()), stop).await;
-        let ledger = match &refusal {
-            Some(_) => Ledger::untouched(&plan),
+        let steps = ledger.steps_to_do();
+        let asks = deletes && !self.yes && steps > 0;
+        let refusal = self.refusal(&plan, origin, asks.then_some(steps), stop).await;
+        let swept = match &refusal {
+            Some(_) => Swept { outcomes: Outcomes::all_deferred(ledger.first_schedule()), ..Swept::default() },
             None => {
-                tracing::info!(deletes = deletions.len(), "{}", Printable(&origin.describe().unwrap_or_default()));
-                let bar = terminal::progress(deletions.len());
-                let ledger = self
-                    .sweeper(&cluster, archive.as_ref(), stop, &|| bar.inc(1))
-                    .run(&plan, read_at, deletions, ledger)
+                tracing::info!(deletes = steps, "{}", Printable(&origin.describe().unwrap_or_default()));
+                let bar = terminal::progress(steps);
+                let reading = Reading { snapshot: snapshot.clone(), listed: observed.first().listed.clone(), began };
+                let swept = self
+                    .sweeper(&cluster, &policies, archive.as_ref(), stop, &|| bar.inc(1))
+                    .run(reading, ledger)
                     .await;
                 bar.finish_and_clear();
-                ledger
+                swept
             }
         };
 
-        let report = Report::of_run(&plan, origin, &ledger, !deletes);
+        let report = Report::of_run(&plan, origin, &swept, !deletes);
         let was_shown = asks
             && refusal != Some(Refusal::TooMany)
             && self.output.format == Format::Text
@@ -192,14 +211,20 @@ impl Args {
     fn sweeper<'a>(
         &self,
         cluster: &'a Cluster,
+        policies: &'a Arc<PolicySet>,
         archive: Option<&'a Archive>,
         stop: &'a Stop,
         on_progress: &'a dyn Fn(),
     ) -> Sweep<'a> {
         Sweep {
             cluster,
+            policies,
             archive,
-            dry_run: self.dry_run,
+            dry_run: match self.dry_run {
+                DryRun::None => sweep::DryRun::None,
+                DryRun::Client => sweep::DryRun::Client,
+                DryRun::Server => sweep::DryRun::Server,
+            },
             concurrency: self.limits.concurrency.into(),
             interval: self.limits.max_rate.unwrap_or_default(),
             max_plan_age: self.limits.max_plan_age,

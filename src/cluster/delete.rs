@@ -1,5 +1,7 @@
 //! One conditional DELETE.
 
+use std::time::Instant;
+
 use http::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -22,6 +24,16 @@ pub enum Deleted {
     Changed,
 }
 
+/// Deletes exactly this version of the object, or nothing.
+pub struct Delete<'a, P> {
+    pub resource: &'a Resource,
+    pub object: &'a Object,
+    pub propagation: P,
+    pub is_dry_run: bool,
+    /// After this it is not sent.
+    pub send_by: Option<Instant>,
+}
+
 #[derive(Deserialize)]
 struct Reply<'a> {
     kind: String,
@@ -34,23 +46,18 @@ impl Cluster {
     ///
     /// Every option goes in the body, because the server then ignores the query: `?dryRun=All` with
     /// a body really deletes. No grace period is sent, as zero saves nothing.
-    pub async fn delete(
-        &self,
-        resource: &Resource,
-        object: &Object,
-        propagation: impl Serialize,
-        dry_run: bool,
-    ) -> Result<Deleted, ApiError> {
+    pub async fn delete(&self, delete: Delete<'_, impl Serialize>) -> Result<Deleted, ApiError> {
+        let Delete { resource, object, propagation, is_dry_run, send_by } = delete;
         let options = json!({
             "apiVersion": "v1",
             "kind": "DeleteOptions",
             "preconditions": {"uid": object.uid, "resourceVersion": object.resource_version},
             "propagationPolicy": propagation,
-            "dryRun": dry_run.then_some(["All"]),
+            "dryRun": is_dry_run.then_some(["All"]),
         });
         let path = object_path(resource, object.namespace(), &object.name)?;
         let request =
-            Request { method: Method::DELETE, path, accept: METADATA, body: options.to_string().into_bytes() };
+            Request { method: Method::DELETE, path, accept: METADATA, body: options.to_string().into_bytes(), send_by };
         let body = match self.exchange(&request).await {
             Err(error) if error.proves_absent(&object.name) => return Ok(Deleted::Already),
             Err(error) if error.code() == Some(409) && error.status().is_some() && !error.is_denial() => {

@@ -20,12 +20,15 @@ pub enum ApiError {
     LoggedOut(String),
     /// A signal or the deadline ended the run.
     Stopped,
+    /// It was not sent, because the facts that it rests on had grown old first.
+    TooLate,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct Status {
     pub kind: String,
+    pub code: u16,
     pub message: String,
     pub details: Details,
 }
@@ -70,6 +73,25 @@ impl ApiError {
         self.status().is_some_and(|status| status.message.contains("denied the request"))
     }
 
+    /// An admission webhook that must be asked did not answer, so the server refused the request.
+    pub fn is_webhook_failure(&self) -> bool {
+        self.status().is_some_and(|status| status.message.contains("failed calling webhook"))
+    }
+
+    /// Whether a write that ended so may have been done all the same.
+    pub fn may_have_happened(&self) -> bool {
+        match self {
+            Self::Lost(_) | Self::Garbled(_) => true,
+            Self::Refused { code, .. } => *code >= 500 && !self.is_denial() && !self.is_webhook_failure(),
+            Self::LoggedOut(_) | Self::Stopped | Self::TooLate => false,
+        }
+    }
+
+    /// A 403 with no Status comes from a proxy, and says nothing of permissions.
+    pub fn is_forbidden(&self) -> bool {
+        self.code() == Some(403) && self.status().is_some()
+    }
+
     /// It says nothing of this object, and the next request will likely fare the same.
     pub fn is_outage(&self) -> bool {
         self.code() == Some(401) || (self.status().is_none() && self.code() != Some(404))
@@ -80,7 +102,7 @@ impl ApiError {
             Self::Lost(_) | Self::Garbled(_) => true,
             Self::Refused { code: 404, status, .. } => status.is_none(),
             Self::Refused { code, .. } => matches!(code, 408 | 429 | 500 | 502..=504) && !self.is_denial(),
-            Self::LoggedOut(_) | Self::Stopped => false,
+            Self::LoggedOut(_) | Self::Stopped | Self::TooLate => false,
         }
     }
 }
@@ -91,6 +113,7 @@ impl fmt::Display for ApiError {
             Self::Lost(cause) => f.write_str(cause),
             Self::Garbled(cause) => write!(f, "the reply is not what an API server sends ({cause})"),
             Self::Stopped => f.write_str("the run was stopped first"),
+            Self::TooLate => f.write_str("getting credentials took so long that the facts had grown old"),
             Self::LoggedOut(cause) => write!(f, "the server refuses the credentials (401 Unauthorized), and {cause}"),
             Self::Refused { code: 401, .. } => {
                 f.write_str("the server refuses the credentials (401 Unauthorized); log in again")

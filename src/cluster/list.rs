@@ -12,13 +12,27 @@ const PAGE_SIZE: usize = 500;
 /// A list starts again after a 410, and gives up if the server keeps compacting faster than it pages.
 const LIST_ATTEMPTS: usize = 3;
 
-const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
+pub(super) const METADATA_LIST: &str =
+    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json";
 pub(super) const METADATA: &str = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1,application/json";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Whole,
     Metadata,
+}
+
+/// What one read found.
+pub struct Listing<T> {
+    pub items: Vec<T>,
+    /// The list's resourceVersion. It is empty for a read by name.
+    pub version: String,
+}
+
+impl<T> Listing<T> {
+    pub fn unversioned(items: Vec<T>) -> Self {
+        Self { items, version: String::new() }
+    }
 }
 
 impl Cluster {
@@ -29,16 +43,27 @@ impl Cluster {
         query: &Query,
         shape: Shape,
         mut reduce: impl FnMut(&str) -> Result<T, String>,
-    ) -> Result<Vec<T>, ApiError> {
+    ) -> Result<Listing<T>, ApiError> {
+        match &query.filter {
+            Filter::Name(name) if query.namespace.is_some() || !resource.namespaced => {
+                let body = self.get(resource, query.namespace.as_deref(), name, shape).await?;
+                let items = body.iter().map(|body| reduce(parse::<&RawValue>(body)?.get()).map_err(ApiError::Garbled));
+                items.collect::<Result<_, _>>().map(Listing::unversioned)
+            }
+            _ => self.list(resource, query, shape, reduce).await,
+        }
+    }
+
+    /// As `read`, but even a name is looked for in a list, for which the permission `list` is enough.
+    pub async fn list<T>(
+        &self,
+        resource: &Resource,
+        query: &Query,
+        shape: Shape,
+        mut reduce: impl FnMut(&str) -> Result<T, String>,
+    ) -> Result<Listing<T>, ApiError> {
         let namespace = query.namespace.as_deref();
         let selector = match &query.filter {
-            Filter::Name(name) if namespace.is_some() || !resource.namespaced => {
-                let body = self.get(resource, namespace, name, shape).await?;
-                return body
-                    .iter()
-                    .map(|body| reduce(parse::<&RawValue>(body)?.get()).map_err(ApiError::Garbled))
-                    .collect();
-            }
             Filter::All => String::new(),
             Filter::Name(name) => format!("&fieldSelector={}", escape(&format!("metadata.name={name}"))),
             Filter::Release(name) => format!("&labelSelector={}", escape(&format!("owner=helm,name={name}"))),

@@ -9,17 +9,19 @@ mod logs;
 mod pacer;
 mod pages;
 mod request;
+mod watch;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub use delete::Deleted;
+pub use delete::{Delete, Deleted};
 pub use error::{ApiError, Backoff, causes};
-pub use list::Shape;
+pub use list::{Listing, Shape};
 pub use login::{Login, LoginError};
 pub use logs::{LogRequest, LogStream, Logs};
-pub use pacer::Pacer;
+pub use pacer::{Pacer, Permit};
 use tokio_util::sync::CancellationToken;
+pub use watch::{Event, is_later_version};
 
 use self::login::Session;
 use crate::object::Time;

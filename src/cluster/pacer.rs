@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use tokio::sync::Notify;
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, timeout_at};
 
 use super::{ApiError, lock};
 
@@ -20,6 +20,9 @@ const CALM_PER_PAUSE: u32 = 10;
 /// Timers fire late, and a high rate would never be reached if lost time could not be made up.
 const CATCH_UP: Duration = Duration::from_millis(10);
 
+/// A request has stalled when it has taken this long, and `SLOWDOWN` times the usual time.
+const LEAST_PATIENCE: Duration = Duration::from_millis(500);
+
 pub struct Pacer {
     state: Mutex<State>,
     /// Makes waiters take turns, so that deletes start in the order of the plan.
@@ -30,8 +33,15 @@ pub struct Pacer {
 struct State {
     window: Window,
     in_flight: usize,
+    /// Of those in flight. They count against the ceiling, and not against the window.
+    stalled: usize,
+    last_stall: Option<Instant>,
+    /// When a request that had not stalled was last answered.
+    last_prompt_answer: Option<Instant>,
     interval: Duration,
     not_before: Instant,
+    /// By `Retry-After`.
+    paused_until: Instant,
 }
 
 /// Additive increase and multiplicative decrease, after a doubling start.
@@ -44,12 +54,24 @@ struct Window {
     typical: Duration,
 }
 
-pub struct Permit<'a>(&'a Pacer);
+pub struct Permit<'a> {
+    pacer: &'a Pacer,
+    stalled_at: Option<Instant>,
+}
 
 impl Pacer {
     /// `interval` is the least time between two starts.
     pub fn new(ceiling: usize, interval: Duration) -> Self {
-        let state = State { window: Window::new(ceiling), in_flight: 0, interval, not_before: Instant::now() };
+        let state = State {
+            window: Window::new(ceiling),
+            in_flight: 0,
+            stalled: 0,
+            last_stall: None,
+            last_prompt_answer: None,
+            interval,
+            not_before: Instant::now(),
+            paused_until: Instant::now(),
+        };
         Self { state: Mutex::new(state), turnstile: tokio::sync::Mutex::new(()), freed: Notify::new() }
     }
 
@@ -58,31 +80,70 @@ impl Pacer {
         loop {
             let wait_until = {
                 let (mut state, now) = (lock(&self.state), Instant::now());
-                if state.not_before <= now && state.in_flight < state.window.limit as usize {
+                if state.not_before <= now && state.has_room() {
                     state.in_flight += 1;
                     state.not_before = state.not_before.max(now.checked_sub(CATCH_UP).unwrap_or(now)) + state.interval;
-                    return Permit(self);
+                    return Permit { pacer: self, stalled_at: None };
                 }
                 Some(state.not_before).filter(|time| *time > now)
             };
             match wait_until {
-                Some(time) => sleep_until(time).await,
+                Some(time) => _ = timeout_at(time, self.freed.notified()).await,
                 None => self.freed.notified().await,
             }
         }
     }
 }
 
+impl State {
+    /// After a stall, only a few start until an answer shows that the rest of the server is well.
+    fn has_room(&self) -> bool {
+        let is_in_doubt = self.stalled > 0 && self.last_prompt_answer < self.last_stall;
+        let limit = if is_in_doubt { self.window.limit.min(FIRST_LIMIT) } else { self.window.limit };
+        self.in_flight < self.window.ceiling as usize && self.in_flight - self.stalled < limit as usize
+    }
+}
+
 impl Permit<'_> {
+    /// How long the request may take before it counts as stalled.
+    pub fn patience(&self) -> Duration {
+        LEAST_PATIENCE.max(lock(&self.pacer.state).window.typical.saturating_mul(SLOWDOWN))
+    }
+
+    /// Lets another request start. This one may be waiting for a webhook that has nothing to do with the others.
+    pub fn stall(&mut self) {
+        if self.stalled_at.is_none() {
+            let mut state = lock(&self.pacer.state);
+            self.stalled_at = Some(Instant::now());
+            (state.stalled, state.last_stall) = (state.stalled + 1, self.stalled_at);
+            self.pacer.freed.notify_one();
+        }
+    }
+
+    /// Nothing was sent, so the next request need not wait for the rate.
+    pub fn give_back(self) {
+        let mut state = lock(&self.pacer.state);
+        if let Some(earlier) = state.not_before.checked_sub(state.interval) {
+            state.not_before = earlier.max(state.paused_until);
+        }
+    }
+
     /// Learns from the request that was sent at `sent`.
     pub fn finish(self, sent: Instant, error: Option<&ApiError>) {
-        let (mut state, now) = (lock(&self.0.state), Instant::now());
+        let (mut state, now) = (lock(&self.pacer.state), Instant::now());
         if let Some(pause) = error.and_then(ApiError::retry_after) {
+            state.paused_until = state.paused_until.max(now + pause);
             state.not_before = state.not_before.max(now + pause);
             state.window.stay_calm_after(pause, now);
         }
+        if self.stalled_at.is_none() && error.is_none() {
+            state.last_prompt_answer = Some(now);
+        }
         match error {
             None => state.window.answered(sent, now),
+            // Others were answered meanwhile, so the trouble is this request's own.
+            Some(ApiError::Lost(_) | ApiError::Refused { code: 504, .. })
+                if self.stalled_at.is_some() && state.last_prompt_answer > self.stalled_at => {}
             Some(ApiError::Lost(_) | ApiError::Refused { code: 429 | 503 | 504, .. }) => {
                 state.window.cut(0.5, sent, now)
             }
@@ -93,8 +154,10 @@ impl Permit<'_> {
 
 impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        lock(&self.0.state).in_flight -= 1;
-        self.0.freed.notify_one();
+        let mut state = lock(&self.pacer.state);
+        state.in_flight -= 1;
+        state.stalled -= usize::from(self.stalled_at.is_some());
+        self.pacer.freed.notify_one();
     }
 }
 

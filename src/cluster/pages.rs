@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use super::request::{Request, escape, lost, parse};
-use super::{ApiError, Backoff, Cluster};
+use super::{ApiError, Backoff, Cluster, Listing};
 use crate::object::wire::or_default;
 
 /// Kubernetes' own kinds send the list's metadata ahead of its items, within this many bytes.
@@ -27,6 +27,8 @@ struct Page<'a> {
 struct PageMetadata {
     #[serde(rename = "continue", default, deserialize_with = "or_default")]
     next: String,
+    #[serde(rename = "resourceVersion", default, deserialize_with = "or_default")]
+    version: String,
 }
 
 /// A page that has been asked for. Dropping it ends the request.
@@ -42,10 +44,11 @@ impl Cluster {
         &self,
         first: &Request,
         reduce: &mut impl FnMut(&str) -> Result<T, String>,
-    ) -> Result<Vec<T>, ApiError> {
+    ) -> Result<Listing<T>, ApiError> {
         let following =
             |token: &str| Request { path: format!("{}&continue={}", first.path, escape(token)), ..first.clone() };
         let (mut items, mut backoff) = (Vec::new(), Backoff::default());
+        let mut version = String::new();
         let mut coming = Some(self.ask(first.clone(), None));
         while let Some(Coming { request, mut body, mut hint }) = coming.take() {
             let early = hint.recv().await.map(|token| self.ask(following(&token), None));
@@ -67,11 +70,13 @@ impl Cluster {
                     Some(early.filter(|early| early.request.path == next.path).unwrap_or_else(|| self.ask(next, None)));
                 backoff = Backoff::default();
             }
+            // Every page of a list has the same one.
+            version = page.metadata.version;
             for item in page.items {
                 items.push(reduce(item.get()).map_err(ApiError::Garbled)?);
             }
         }
-        Ok(items)
+        Ok(Listing { items, version })
     }
 
     fn ask(&self, request: Request, pause: Option<Duration>) -> Coming {

@@ -1,6 +1,6 @@
 //! Sends one request: with a time-out, fresh credentials after a 401, and retries for reads.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, RETRY_AFTER};
@@ -24,11 +24,13 @@ pub(super) struct Request {
     pub path: String,
     pub accept: &'static str,
     pub body: Vec<u8>,
+    /// It is not sent after this, as may happen when new credentials are slow to come.
+    pub send_by: Option<Instant>,
 }
 
 impl Request {
     pub fn get(path: String, accept: &'static str) -> Self {
-        Self { method: Method::GET, path, accept, body: Vec::new() }
+        Self { method: Method::GET, path, accept, body: Vec::new(), send_by: None }
     }
 }
 
@@ -89,7 +91,7 @@ impl Cluster {
         self.in_time(async { self.open(request).await?.into_body().collect_bytes().await.map_err(lost) }).await
     }
 
-    /// Waiting for new credentials counts, so that no delete is sent long after its premises were checked.
+    /// Waiting for new credentials counts.
     /// The time-out is told only once they are there, so that a slow login costs one attempt and not all.
     pub(super) async fn in_time<T>(&self, work: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
         let timeout = self.timeout();
@@ -130,13 +132,21 @@ impl Cluster {
     pub async fn create_event(&self, event: &k8s_openapi::api::core::v1::Event) -> Result<(), ApiError> {
         let path =
             format!("/api/v1/namespaces/{}/events", escape(event.metadata.namespace.as_deref().unwrap_or("default")));
-        let request =
-            Request { method: Method::POST, path, accept: JSON, body: serde_json::to_vec(event).map_err(lost)? };
+        let request = Request {
+            method: Method::POST,
+            path,
+            accept: JSON,
+            body: serde_json::to_vec(event).map_err(lost)?,
+            send_by: None,
+        };
         self.exchange(&request).await.map(drop)
     }
 }
 
 async fn send(request: &Request, logged_in: &LoggedIn) -> Result<Response<Body>, ApiError> {
+    if request.send_by.is_some_and(|latest| Instant::now() > latest) {
+        return Err(ApiError::TooLate);
+    }
     let builder = http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
     let built = match &request.body[..] {
         [] => builder.body(Body::empty()),

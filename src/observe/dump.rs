@@ -6,6 +6,7 @@ mod files;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::dump_format::{DumpError, Item, read_objects};
 use super::{Observation, Side, Survey};
@@ -13,7 +14,7 @@ use crate::object::wire::Envelope;
 use crate::object::{Catalog, Kind, Resource, Time, is_namespace_name};
 use crate::snapshot::{Entry, Reducer};
 
-type Shelves = BTreeMap<Kind, Vec<Entry>>;
+type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
 pub fn from_dump(paths: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
@@ -26,7 +27,7 @@ pub fn from_dump(paths: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, 
             for (side, shelves) in sides.iter_mut().zip(&mut shelves) {
                 let resource = resource(side, &envelope, &item)?;
                 let entry = reduce(&mut side.reducer, &resource, &envelope, item.json)?;
-                shelves.entry(resource.kind.clone()).or_default().push(entry);
+                shelves.entry(resource.kind.clone()).or_default().push(Arc::new(entry));
                 let known = resources.entry(resource.kind.clone()).or_insert_with(|| resource.clone());
                 known.namespaced |= resource.namespaced;
                 known.version = known.version.clone().min(resource.version);
@@ -86,7 +87,7 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
             return Err(DumpError::Malformed { place: first.object.to_string(), cause });
         }
         // Overlapping dumps are fine. Which of two different copies is true, nobody can tell.
-        if let Some([twice, _]) = entries.array_windows().find(|[a, b]| a.key() == b.key() && !a.is_copy_of(b)) {
+        if let Some([twice, _]) = entries.array_windows().find(|[a, b]| a.key() == b.key() && !a.has_the_facts_of(b)) {
             return Err(DumpError::Contradiction(twice.object.to_string()));
         }
     }
@@ -108,5 +109,5 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
     }
     let mut rest: Vec<_> = shelves.into_values().flatten().collect();
     rest.retain(|entry| side.snapshot.counterpart(&entry.object).is_none());
-    Ok((side.finish(), rest))
+    Ok((side.finish(), rest.into_iter().map(Arc::unwrap_or_clone).collect()))
 }

@@ -1,11 +1,12 @@
 //! Reads from a cluster.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
-use super::{Observation, Side, Survey};
-use crate::cluster::{ApiError, Cluster, Shape};
+use super::{Listed, Moment, Observation, Side, Survey};
+use crate::cluster::{ApiError, Cluster, Listing, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Kind, Presence, Query, Resource, known};
+use crate::object::{Catalog, Filter, Kind, Presence, Query, Resource, known};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, ReadError, Reducer, Snapshot};
 
@@ -30,21 +31,30 @@ pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, survey: Survey<'
 
 async fn read_for_all(cluster: &Cluster, catalog: &Catalog, query: &Query, sides: &mut [Side<'_>]) {
     let shape = shape(sides.iter_mut().any(|side| side.reducer.needs_body(&query.kind)));
-    let count = sides.len();
+    let (count, asked_at) = (sides.len(), Moment::now());
+    let mut versions = Vec::new();
     let mut results = match (catalog.presence(&query.kind), &mut *sides) {
         (Presence::NotServed, _) => Ok(vec![Vec::new(); count]),
         (Presence::Unknown(cause), _) => Err(cause.into()),
-        // The usual case gets its entries in one vector, which the snapshot takes over.
+        // The usual case needs no vector for each object.
         (Presence::Served(resource), [only]) => {
-            let entries = cluster.read(&resource, query, shape, |json| only.reducer.item(&resource, json)).await;
-            entries.map(|entries| vec![entries]).map_err(read_error)
+            let reduce = |json: &str| only.reducer.item(&resource, json).map(Arc::new);
+            let listing = cluster.read(&resource, query, shape, reduce).await.map_err(read_error);
+            listing.map(|Listing { items, version }| {
+                versions.push(version);
+                vec![items]
+            })
         }
         (Presence::Served(resource), several) => {
-            let reduce = |json: &str| several.iter_mut().map(|side| side.reducer.item(&resource, json)).collect();
+            let reduce =
+                |json: &str| several.iter_mut().map(|side| side.reducer.item(&resource, json).map(Arc::new)).collect();
             let rows = cluster.read(&resource, query, shape, reduce).await;
-            rows.map(|rows| columns(rows, count)).map_err(read_error)
+            rows.map(|rows| columns(rows.items, count)).map_err(read_error)
         }
     };
+    for (side, version) in sides.iter_mut().zip(versions).filter(|_| query.filter == Filter::All) {
+        side.listed.push(Listed { query: query.clone(), version, asked_at });
+    }
     tracing::debug!(ok = results.is_ok(), "{query}");
     for side in sides.iter_mut().rev() {
         let result = results.as_mut().map(|columns| columns.pop().unwrap_or_default());
@@ -52,12 +62,11 @@ async fn read_for_all(cluster: &Cluster, catalog: &Catalog, query: &Query, sides
     }
 }
 
-/// A 403 with no Status comes from a proxy, and says nothing of permissions.
-fn read_error(error: ApiError) -> ReadError {
-    ReadError { cause: error.to_string(), is_forbidden: error.code() == Some(403) && error.status().is_some() }
+pub(super) fn read_error(error: ApiError) -> ReadError {
+    ReadError { cause: error.to_string(), is_forbidden: error.is_forbidden() }
 }
 
-fn columns(rows: Vec<Vec<Entry>>, count: usize) -> Vec<Vec<Entry>> {
+fn columns(rows: Vec<Vec<Arc<Entry>>>, count: usize) -> Vec<Vec<Arc<Entry>>> {
     let mut columns = vec![Vec::new(); count];
     for row in rows {
         columns.iter_mut().zip(row).for_each(|(column, entry)| column.push(entry));
@@ -81,43 +90,40 @@ pub async fn cluster_id(cluster: &Cluster, snapshot: &Snapshot) -> Option<String
     Some(serde_json::from_slice::<Envelope>(&body).ok()?.metadata.uid.to_string())
 }
 
-/// Reads again what a settled snapshot saw, reducing it in the same way.
+/// Reads again what a snapshot saw, reducing it in the same way.
 pub struct Recheck<'a> {
-    cluster: &'a Cluster,
-    snapshot: &'a Snapshot,
-    policies: &'a PolicySet,
+    pub(super) cluster: &'a Cluster,
+    catalog: Catalog,
     reducer: RefCell<Reducer<'a>>,
 }
 
 impl<'a> Recheck<'a> {
-    pub fn new(cluster: &'a Cluster, snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
-        Self {
-            cluster,
-            snapshot,
-            policies,
-            reducer: RefCell::new(Reducer::new(policies, &snapshot.catalog, snapshot.now)),
-        }
+    pub fn new(cluster: &'a Cluster, snapshot: &Snapshot, policies: &'a PolicySet) -> Self {
+        let reducer = RefCell::new(Reducer::new(policies, &snapshot.catalog, snapshot.now));
+        Self { cluster, catalog: snapshot.catalog.clone(), reducer }
     }
 
+    /// The entry still has to be settled in a snapshot.
     pub fn reduce(&self, resource: &Resource, json: &str) -> Result<Entry, String> {
-        let mut entry = self.reducer.borrow_mut().item(resource, json)?;
-        entry.settle_in(self.snapshot, self.policies);
-        Ok(entry)
+        self.reducer.borrow_mut().item(resource, json)
     }
 
-    pub async fn read(&self, query: &Query) -> Result<Vec<Entry>, ApiError> {
-        let presence = match self.snapshot.catalog.presence(&query.kind) {
+    pub fn shape(&self, kind: &Kind) -> Shape {
+        shape(self.reducer.borrow_mut().needs_body(kind))
+    }
+
+    pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {
+        let presence = match self.catalog.presence(&query.kind) {
             served @ Presence::Served(_) => served,
             // Its CRD may have been installed since.
             _ => self.cluster.discover_group(query.kind.group()).await?.presence(&query.kind),
         };
         let resource = match presence {
             Presence::Served(resource) => resource,
-            Presence::NotServed => return Ok(Vec::new()),
+            Presence::NotServed => return Ok(Listing::unversioned(Vec::new())),
             Presence::Unknown(cause) => return Err(ApiError::Lost(cause)),
         };
         let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
-        let shape = shape(self.reducer.borrow_mut().needs_body(&query.kind));
-        self.cluster.read(&resource, &query, shape, |json| self.reduce(&resource, json)).await
+        self.cluster.read(&resource, &query, self.shape(&query.kind), |json| self.reduce(&resource, json)).await
     }
 }

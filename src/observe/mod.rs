@@ -2,12 +2,17 @@
 
 mod dump;
 mod dump_format;
+mod following;
 mod live;
+mod moment;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use dump::from_dump;
+pub use following::{Currency, Following};
 pub use live::{Recheck, cluster_id, from_cluster};
+pub use moment::Moment;
 
 use crate::object::{Catalog, Query, Time};
 use crate::plan::reads;
@@ -28,6 +33,17 @@ pub struct Survey<'a> {
 pub struct Observation {
     pub snapshot: Snapshot,
     pub focus: Focus,
+    /// The whole lists that a cluster gave. A dump gives none.
+    pub listed: Vec<Listed>,
+}
+
+/// Where a watch can take up from a list.
+#[derive(Clone)]
+pub struct Listed {
+    query: Query,
+    version: String,
+    /// The list shows every change that was made before this.
+    asked_at: Moment,
 }
 
 /// The work for one set of policies.
@@ -36,7 +52,8 @@ struct Side<'a> {
     reducer: Reducer<'a>,
     snapshot: Snapshot,
     /// Read for the other side, and handed over only if this one asks too.
-    spare: BTreeMap<Query, Result<Vec<Entry>, ReadError>>,
+    spare: BTreeMap<Query, Result<Vec<Arc<Entry>>, ReadError>>,
+    listed: Vec<Listed>,
 }
 
 impl<'a> Survey<'a> {
@@ -49,6 +66,7 @@ impl<'a> Survey<'a> {
                 reducer,
                 snapshot: Snapshot::new(now, catalog.clone(), self.namespaces),
                 spare: BTreeMap::new(),
+                listed: Vec::new(),
             }
         };
         self.policies.iter().map(side).collect()
@@ -62,6 +80,6 @@ impl Side<'_> {
     }
 
     fn finish(self) -> Observation {
-        Observation { snapshot: self.snapshot, focus: self.reducer.focus.unwrap_or_default() }
+        Observation { snapshot: self.snapshot, focus: self.reducer.focus.unwrap_or_default(), listed: self.listed }
     }
 }

@@ -95,7 +95,12 @@ impl Graph {
 
     /// What would take the object along: its owners that were read, and its Namespace.
     pub fn above(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.edges(id).iter().filter_map(|edge| edge.owner()).chain(self.container(id))
+        self.owners(id).chain(self.container(id))
+    }
+
+    /// Those that were read.
+    pub fn owners(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.edges(id).iter().filter_map(|edge| edge.owner())
     }
 
     /// The owners whose references are followed.

@@ -21,7 +21,7 @@ use self::rows::{Change, Rows};
 use self::warnings::Warning;
 use crate::object::Time;
 use crate::plan::{Count, Notice, Plan, Reason};
-use crate::sweep::{Fate, Ledger};
+use crate::sweep::{Fate, Swept};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -112,22 +112,24 @@ impl Origin {
 
 impl<'a> Report<'a> {
     pub fn of_plan(plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
-        Self::new(Rows { plan, ledger: None, earlier: None }, origin)
+        Self::new(Rows { plan, swept: None, earlier: None }, origin)
     }
 
     /// `objects` holds only what the two plans disagree on.
     pub fn of_change(earlier: &'a Plan<'a>, plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
-        let mut report = Self::new(Rows { plan, ledger: None, earlier: Some(earlier) }, origin);
+        let mut report = Self::new(Rows { plan, swept: None, earlier: Some(earlier) }, origin);
         let count = |change| Some(report.objects.iter().filter(|row| row.change == Some(change)).count());
         (report.summary.newly_deleted, report.summary.newly_kept) =
             (count(Change::NewlyDeleted), count(Change::NewlyKept));
         report
     }
 
-    pub fn of_run(plan: &'a Plan<'a>, origin: &'a Origin, ledger: &'a Ledger, dry_run: bool) -> Self {
-        let mut report = Self::new(Rows { plan, ledger: Some(ledger), earlier: None }, origin);
+    pub fn of_run(plan: &'a Plan<'a>, origin: &'a Origin, swept: &'a Swept, dry_run: bool) -> Self {
+        let mut report = Self::new(Rows { plan, swept: Some(swept), earlier: None }, origin);
         let mut results = BTreeMap::new();
-        plan.verdicts().filter_map(|(id, _)| ledger.fate(id)).for_each(|fate| *results.entry(fate).or_default() += 1);
+        let outcomes = plan.verdicts().filter_map(|(id, _)| report.objects.outcome(id));
+        outcomes.for_each(|outcome| *results.entry(outcome.fate).or_default() += 1);
+        report.notices.extend(cannot_watch(swept));
         report.summary.results = Some(results);
         Self { mode: "run", dry_run, ..report }
     }
@@ -179,6 +181,16 @@ impl<'a> Report<'a> {
             }
         }
     }
+}
+
+fn cannot_watch(swept: &Swept) -> Option<Notice> {
+    let resources: Vec<_> = swept.unwatched.iter().map(|kind| kind.resource_name()).collect();
+    let message = format!(
+        "kube-gc may not watch {}. So it sees a change during a run only to an object that it deletes, to that object's \
+         owners and to its Namespace, and not a new user or a marked dependent; \"kube-gc rbac\" prints a role that allows it",
+        resources.join(", ")
+    );
+    (!resources.is_empty()).then_some(Notice { reason: "CannotWatch", rule: None, kind: None, message })
 }
 
 fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {

@@ -5,11 +5,11 @@ use serde::{Serialize, Serializer};
 use crate::object::{Object, Time};
 use crate::plan::{Plan, Reason};
 use crate::snapshot::Id;
-use crate::sweep::{Fate, Ledger};
+use crate::sweep::{Fate, Outcome, Swept};
 
 pub struct Rows<'a> {
     pub plan: &'a Plan<'a>,
-    pub ledger: Option<&'a Ledger>,
+    pub swept: Option<&'a Swept>,
     /// The plan of the policies that `--compare` names.
     pub earlier: Option<&'a Plan<'a>>,
 }
@@ -60,7 +60,8 @@ impl<'a> Rows<'a> {
     pub fn iter(&self) -> Box<dyn Iterator<Item = Row<'a>> + '_> {
         let Some(earlier) = self.earlier else {
             return Box::new(self.plan.verdicts().map(|(id, _)| {
-                let (result, detail) = self.ledger.map_or((None, None), |ledger| (ledger.fate(id), ledger.detail(id)));
+                let outcome = self.outcome(id);
+                let (result, detail) = (outcome.map(|it| it.fate), outcome.and_then(|it| it.detail.as_deref()));
                 Row { result, detail, ..row(self.plan, self.plan, id) }
             }));
         };
@@ -79,9 +80,13 @@ impl<'a> Rows<'a> {
         Box::new(rows.into_iter())
     }
 
+    pub fn outcome(&self, id: Id) -> Option<&'a Outcome> {
+        self.swept.filter(|_| self.plan.deletes(id))?.outcomes.of(self.plan.snapshot().object(id))
+    }
+
     /// After the plan, or after what the run really did.
     pub fn stays(&self, id: Id) -> bool {
-        !self.plan.deletes(id) || self.ledger.and_then(|ledger| ledger.fate(id)).is_some_and(Fate::stays)
+        !self.plan.deletes(id) || self.outcome(id).is_some_and(|outcome| outcome.fate.stays())
     }
 }
 

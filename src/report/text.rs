@@ -47,9 +47,9 @@ pub fn write_outcome(report: &Report, all: bool, out: &mut impl Write) -> io::Re
     tables.iter().filter(|table| table.tone == Tone::Trouble).try_for_each(|table| write_table(table, out))?;
     report
         .objects
-        .ledger
+        .swept
         .iter()
-        .flat_map(|ledger| &ledger.unread)
+        .flat_map(|swept| &swept.unread)
         .try_for_each(|line| writeln!(out, "{}", Printable(line)))?;
     writeln!(out, "\n{BOLD}{}{BOLD:#}", report.totals())
 }

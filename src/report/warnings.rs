@@ -30,8 +30,7 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     let plan = objects.plan;
     let failures =
         plan.snapshot().failures().chain(objects.earlier.iter().flat_map(|earlier| earlier.snapshot().failures()));
-    let failures: BTreeSet<_> =
-        failures.chain(objects.ledger.iter().flat_map(|ledger| ledger.unread.clone())).collect();
+    let failures: BTreeSet<_> = failures.chain(objects.swept.iter().flat_map(|swept| swept.unread.clone())).collect();
     let unreadable =
         failures.into_iter().map(|message| Warning { reason: Warning::UNREADABLE, rule: None, object: None, message });
     let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };

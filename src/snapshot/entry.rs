@@ -11,10 +11,17 @@ pub struct Entry {
     pub object: Object,
     /// All but `outcome` and `namespaces.selector` has been tested.
     pub matches: Arc<[Match]>,
-    /// The state that each Pod lifecycle would give, by its index, until the Namespace is known.
-    pub(super) main_exits: Box<[(usize, RunState)]>,
+    pub(super) main_exits: Option<Box<MainExits>>,
     pub(super) damaged: bool,
     pub(super) round: u32,
+}
+
+/// The states that a pod can have. Which one holds depends on its Namespace's labels, and those can change.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct MainExits {
+    pub by_phase: RunState,
+    /// With the index of each Pod lifecycle that fits.
+    pub by_lifecycle: Box<[(usize, RunState)]>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -49,42 +56,32 @@ impl Entry {
         self.matches.iter().any(|found| found.target == Target::Owner(owners_entry))
     }
 
-    /// Whether all that a dependent's verdict can rest on is as it was. A status update alone is no change.
-    pub fn same_facts(&self, other: &Self) -> bool {
-        let (a, b) = (&self.object, &other.object);
-        (&a.uid, &a.state, &a.marks, &a.owners, &self.matches)
-            == (&b.uid, &b.state, &b.marks, &b.owners, &other.matches)
+    /// Whether the two would get the same verdict. Every fact counts, including any that is added later.
+    pub fn has_the_facts_of(&self, other: &Self) -> bool {
+        let object = Object { resource_version: other.object.resource_version.clone(), ..self.object.clone() };
+        Self { object, round: other.round, ..self.clone() } == *other
     }
 
     /// For a dependent that was read again. Its owners are left out, as they go one by one.
     pub fn may_go_as_planned(&self, then: &Self) -> bool {
-        let (a, b) = (&self.object, &then.object);
-        a.uid == b.uid && (a.terminating || (&a.state, &a.marks, &self.matches) == (&b.state, &b.marks, &then.matches))
-    }
-
-    /// The same object, perhaps read at another moment that changed nothing of note.
-    pub fn is_copy_of(&self, other: &Self) -> bool {
-        let resource_version = other.object.resource_version.clone();
-        Self { object: Object { resource_version, ..self.object.clone() }, ..self.clone() } == *other
+        let object = Object { owners: then.object.owners.clone(), ..self.object.clone() };
+        self.object.uid == then.object.uid
+            && (self.object.terminating || Self { object, ..self.clone() }.has_the_facts_of(then))
     }
 
     /// For an entry read after the snapshot was settled.
     pub fn settle_in(&mut self, snapshot: &Snapshot, policies: &PolicySet) {
         if let Some(state) = self.state_by_main_containers(snapshot, policies) {
-            self.settle(state);
+            self.object.state = state;
         }
-    }
-
-    pub(super) fn settle(&mut self, state: RunState) {
-        self.object.state = state;
-        self.main_exits = Box::default();
     }
 
     /// Where several Pod lifecycles hold, the run ends with the last of their containers.
     pub(super) fn state_by_main_containers(&self, snapshot: &Snapshot, policies: &PolicySet) -> Option<RunState> {
-        let namespace = snapshot.namespace(self.object.namespace().filter(|_| !self.main_exits.is_empty())?);
+        let exits = self.main_exits.as_ref()?;
+        let namespace = snapshot.namespace(self.object.namespace()?);
         let mut end: Option<Finish> = None;
-        for (index, state) in &self.main_exits {
+        for (index, state) in &exits.by_lifecycle {
             match (snapshot.selected(&policies.lifecycles.main_containers[*index].scope, &namespace), state) {
                 (Err(doubt), _) => return Some(RunState::Unknown(doubt)),
                 (Ok(false), _) => {}
@@ -95,6 +92,6 @@ impl Entry {
                 (Ok(true), unfinished) => return Some(unfinished.clone()),
             }
         }
-        Some(end.map_or_else(|| self.object.state.clone(), RunState::Finished))
+        Some(end.map_or_else(|| exits.by_phase.clone(), RunState::Finished))
     }
 }

@@ -1,5 +1,6 @@
 //! The facts and rule matches of all that was read, and how sure each read is.
 
+mod by_uid;
 mod entry;
 mod interner;
 mod read;
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use by_uid::ByUid;
 pub use entry::{Entry, Match, Target};
 pub use interner::Interner;
 pub use read::{Need, Read, ReadError, Unread};
@@ -30,12 +32,14 @@ impl Id {
 /// Why something cannot be told, as a clause for a person.
 pub type Doubt = Arc<str>;
 
+/// A copy shares its entries with the original, so it costs little.
+#[derive(Clone)]
 pub struct Snapshot {
     pub now: Time,
     pub catalog: Catalog,
     /// From `-n`, sorted. Empty is the whole cluster.
     pub namespaces: Vec<String>,
-    entries: Vec<Entry>,
+    entries: Vec<Arc<Entry>>,
     reads: BTreeMap<Query, Result<(), Unread>>,
     rounds: u32,
 }
@@ -56,14 +60,10 @@ impl Snapshot {
     }
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
-    pub fn record(&mut self, read: Read, result: Result<Vec<Entry>, ReadError>) {
+    pub fn record(&mut self, read: Read, result: Result<Vec<Arc<Entry>>, ReadError>) {
         self.rounds += 1;
         let outcome = result.map(|mut entries| {
-            entries.iter_mut().for_each(|entry| entry.round = self.rounds);
-            // Moving the smaller into the larger keeps 150,000 pods from being held twice.
-            if entries.len() > self.entries.len() {
-                std::mem::swap(&mut entries, &mut self.entries);
-            }
+            entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
             self.entries.append(&mut entries);
         });
         let outcome = outcome.map_err(|error| read.failed(error));
@@ -75,9 +75,32 @@ impl Snapshot {
         self.entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then(b.round.cmp(&a.round)));
         self.entries.dedup_by(|later, first| later.key() == first.key());
         for index in 0..self.entries.len() {
-            if let Some(state) = self.entries[index].state_by_main_containers(self, policies) {
-                self.entries[index].settle(state);
+            let state = self.entries[index].state_by_main_containers(self, policies);
+            if let Some(state) = state.filter(|state| *state != self.entries[index].object.state) {
+                Arc::make_mut(&mut self.entries[index]).object.state = state;
             }
+        }
+    }
+
+    /// Puts a newer copy of an object into a settled snapshot. Like the next two, it moves the ids.
+    pub fn replace(&mut self, entry: Arc<Entry>) {
+        match self.entries.binary_search_by(|other| other.key().cmp(&entry.key())) {
+            Ok(index) => self.entries[index] = entry,
+            Err(index) => self.entries.insert(index, entry),
+        }
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        self.entries.remove(id.index());
+    }
+
+    /// Makes it as if this list had failed in the first place, along with every read that overlaps it.
+    pub fn forget(&mut self, list: &Query, error: &ReadError) {
+        self.entries.retain(|entry| !list.finds(&entry.object));
+        let is_apart =
+            |other: &Query| other.namespace.is_some() && list.namespace.is_some() && other.namespace != list.namespace;
+        for (query, outcome) in self.reads.iter_mut().filter(|(query, _)| query.kind == list.kind && !is_apart(query)) {
+            *outcome = Err(Read::granted(query.clone()).failed(error.clone()));
         }
     }
 
@@ -89,7 +112,7 @@ impl Snapshot {
         ids(0..self.len())
     }
 
-    pub fn entry(&self, id: Id) -> &Entry {
+    pub fn entry(&self, id: Id) -> &Arc<Entry> {
         &self.entries[id.index()]
     }
 
@@ -110,6 +133,19 @@ impl Snapshot {
     pub fn inside(&self, namespace: &str) -> impl Iterator<Item = Id> + use<> {
         let start = self.entries.partition_point(|entry| entry.object.namespace() < Some(namespace));
         ids(start..self.entries.partition_point(|entry| entry.object.namespace() <= Some(namespace)))
+    }
+
+    /// The entries that a server would have answered the query with.
+    pub fn found_by<'s>(&'s self, query: &'s Query) -> impl Iterator<Item = &'s Arc<Entry>> {
+        let first = self.entries.partition_point(|entry| entry.object.namespace() < query.namespace.as_deref());
+        let range = match (&query.filter, query.namespace.as_deref()) {
+            (Filter::Name(name), namespace) if namespace.is_some() || !self.catalog.is_namespaced(&query.kind) => {
+                self.find(&query.kind, namespace, name).map_or(0..0, |id| id.index()..id.index() + 1)
+            }
+            (_, Some(namespace)) => first..first + self.inside(namespace).count(),
+            (_, None) => 0..self.len(),
+        };
+        self.entries[range].iter().filter(|entry| query.finds(&entry.object))
     }
 
     /// With `-n`, objects elsewhere are read only as possible owners.

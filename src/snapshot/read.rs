@@ -29,6 +29,7 @@ pub struct ReadError {
 }
 
 /// A read that failed, as the snapshot keeps it.
+#[derive(Clone)]
 pub struct Unread {
     /// Names the read and the cause.
     pub doubt: Doubt,

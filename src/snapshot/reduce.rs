@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
+use super::entry::MainExits;
 use super::interner::Interner;
 use super::{Doubt, Entry, Match, Target};
 use crate::object::wire::{Envelope, Reference};
@@ -109,6 +110,8 @@ impl<'p> Reducer<'p> {
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).collect();
         self.note_misses(&interest, &subject, &owner_kinds);
+        let main_exits = (!main_exits.is_empty())
+            .then(|| Box::new(MainExits { by_phase: state.clone(), by_lifecycle: main_exits.into() }));
         let object = Object {
             kind: kind.clone(),
             namespace: namespace.map(|namespace| self.namespaces.share(namespace)),
@@ -126,7 +129,7 @@ impl<'p> Reducer<'p> {
             usage,
         };
         let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
-        Ok(Entry { object, matches, main_exits: main_exits.into(), damaged: false, round: 0 })
+        Ok(Entry { object, matches, main_exits, damaged: false, round: 0 })
     }
 
     /// The object's state, and the states that the Pod lifecycles would give it.
@@ -179,7 +182,7 @@ impl<'p> Reducer<'p> {
         let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
         let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
         entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
-        entry.settle(RunState::Unknown(cause));
+        (entry.object.state, entry.main_exits) = (RunState::Unknown(cause), None);
         entry.damaged = true;
         Some(entry)
     }

@@ -1,45 +1,49 @@
-//! Carries a plan out: checks each deletion's premises again, archives, and deletes.
-//! It is the only caller of delete.
+//! Carries a schedule out. It is the only writer to the cluster.
+//!
+//! The `ledger` says which step is next, a `shift` keeps the steps, the watches and the `judge` going, and `step` does the
+//! I/O for one of them.
 
-mod age;
 mod archiving;
 mod breaker;
+mod facts;
+mod judge;
 mod ledger;
-mod pass;
 mod rereads;
-mod select;
+mod shift;
+mod slots;
+mod step;
 mod wait;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-pub use age::ReadAt;
-pub use ledger::{Fate, Ledger};
-pub use select::select;
+pub use ledger::{Fate, Ledger, Limits, Outcome, Outcomes};
 use tokio_util::sync::CancellationToken;
 
-use self::ledger::original;
-use self::pass::Pass;
-use self::select::beyond;
+use self::shift::Shift;
 use crate::archive::Archive;
 use crate::cluster::{Cluster, Pacer};
-use crate::observe::{self, Survey};
-use crate::plan::{Deletion, Plan, Reason};
-use crate::policy::Guard;
-use crate::snapshot::Id;
+use crate::object::Kind;
+use crate::observe::{self, Listed, Moment, Survey};
+use crate::plan::Plan;
+use crate::plan::schedule::{Planned, Revision};
+use crate::policy::PolicySet;
+use crate::printable::Printable;
+use crate::snapshot::Snapshot;
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum DryRun {
-    /// Delete for real
     None,
-    /// Send no delete
+    /// No delete is sent.
     Client,
-    /// Have the server check each delete, and do none
+    /// The server checks each delete, and does none.
     Server,
 }
 
 pub struct Sweep<'a> {
     pub cluster: &'a Cluster,
+    pub policies: &'a Arc<PolicySet>,
     pub archive: Option<&'a Archive>,
     pub dry_run: DryRun,
     pub concurrency: usize,
@@ -49,101 +53,100 @@ pub struct Sweep<'a> {
     pub wait: bool,
     /// Ends new work. Deletes in flight finish.
     pub stop: &'a CancellationToken,
-    /// Called once for each deletion that is settled.
+    /// Called once for each step that has ended.
     pub on_progress: &'a dyn Fn(),
 }
 
-impl Sweep<'_> {
-    pub async fn run(&self, plan: &Plan<'_>, read_at: ReadAt, deletions: Vec<Deletion>, mut ledger: Ledger) -> Ledger {
-        let pacer = Pacer::new(self.concurrency, self.interval);
-        let mut left = Pass::new(self, &pacer, plan, plan, read_at, &mut ledger).run(deletions).await;
-        while !left.is_empty() && !self.stop.is_cancelled() {
-            left = self.with_a_new_plan(&pacer, plan, left, &mut ledger).await;
-        }
-        left.into_iter().for_each(|id| ledger.set(id, Fate::Deferred, "the run was stopped first"));
-        ledger.follow_owners(plan);
-        if self.wait {
-            wait::until_gone(self.cluster, self.stop, plan, &mut ledger).await;
-        }
-        ledger
-    }
-
-    /// Guards see the cluster as it was read, so an old plan is made again. It can only shrink.
-    async fn with_a_new_plan(&self, pacer: &Pacer, first: &Plan<'_>, left: Vec<Id>, ledger: &mut Ledger) -> Vec<Id> {
-        tracing::info!(left = left.len(), "the plan has grown old; reading the cluster again");
-        let (read_at, policies) = (ReadAt::now(), [first.policies()]);
-        let survey = Survey { policies: &policies, namespaces: &first.snapshot().namespaces, at: None, focus: None };
-        let observed = match self.cluster.discover().await {
-            Ok(catalog) => observe::from_cluster(self.cluster, &catalog, survey).await.pop().ok_or(String::new()),
-            Err(error) => Err(error.to_string()),
-        };
-        let too_slow = || "reading the cluster takes longer than a plan may be used".to_owned();
-        let snapshot = match observed
-            .and_then(|seen| if read_at.age() < self.max_plan_age { Ok(seen) } else { Err(too_slow()) })
-        {
-            _ if self.stop.is_cancelled() => return left,
-            Ok(observation) => observation.snapshot,
-            Err(cause) => return ledger.fail_all(first, left, &format!("cannot plan again: {cause}")),
-        };
-        ledger.unread.extend(snapshot.failures());
-        let plan = Plan::make(&snapshot, first.policies());
-        let deletions = self.carry_over(first, &plan, &left, ledger);
-        let attempted = deletions.len();
-        match Pass::new(self, pacer, first, &plan, read_at, ledger).run(deletions).await {
-            left if left.len() == attempted && !self.stop.is_cancelled() => {
-                ledger.fail_all(first, left, "no plan stays fresh for long enough")
-            }
-            left => left,
-        }
-    }
-
-    /// The new plan's deletions for what is left of the first. The rest of that is settled.
-    fn carry_over(&self, first: &Plan, plan: &Plan, left: &[Id], ledger: &mut Ledger) -> Vec<Deletion> {
-        let planned = |id| original(first, plan, id).is_some_and(|id| first.deletes(id));
-        let mut unsent: BTreeMap<_, _> = plan.deletions().into_iter().map(|deletion| (deletion.id, deletion)).collect();
-        let mut deletions = Vec::new();
-        for &original in left {
-            let id = plan.snapshot().counterpart(first.snapshot().object(original));
-            match id.filter(|id| unsent.contains_key(id) && beyond(plan, *id, planned).is_none()) {
-                Some(id) => deletions.extend(unsent.remove(&id)),
-                None => {
-                    let (fate, detail) = dropped(plan, first, original, id);
-                    if fate.stays() {
-                        ledger.block_owners(first, first, original, fate, &detail);
-                    }
-                    ledger.settle(first, original, fate, detail);
-                    (self.on_progress)();
-                }
-            }
-        }
-        for id in unsent.into_keys() {
-            if original(first, plan, id).and_then(|id| ledger.fate(id)).is_none_or(Fate::stays) {
-                let block = if plan.would_follow_an_owner(id) { Ledger::block_used } else { Ledger::block_owners };
-                block(ledger, first, plan, id, Fate::Changed, "it waits for the next run");
-            }
-        }
-        deletions
-    }
+/// The cluster as it was read for a plan.
+pub struct Reading {
+    pub snapshot: Snapshot,
+    pub listed: Vec<Listed>,
+    pub began: Moment,
 }
 
-/// What to say of an object that the new plan no longer deletes.
-fn dropped(plan: &Plan, first: &Plan, original: Id, id: Option<Id>) -> (Fate, String) {
-    let object = first.snapshot().object(original);
-    let Some(id) = id else {
-        return match plan.snapshot().certain_of(&object.query()) {
-            Err(doubt) => (Fate::Failed, doubt.to_string()),
-            Ok(()) if plan.snapshot().find(&object.kind, object.namespace(), &object.name).is_some() => {
-                (Fate::Changed, "it was replaced".into())
+/// What a sweep did, and what it could not see.
+#[derive(Default)]
+pub struct Swept {
+    pub outcomes: Outcomes,
+    /// The reads that have failed, in words.
+    pub unread: Vec<String>,
+    /// The kinds that it was forbidden to watch.
+    pub unwatched: BTreeSet<Kind>,
+}
+
+impl Sweep<'_> {
+    pub async fn run(&self, reading: Reading, mut ledger: Ledger) -> Swept {
+        let (mut swept, catalog, namespaces) =
+            (Swept::default(), reading.snapshot.catalog.clone(), reading.snapshot.namespaces.clone());
+        if self.dry_run == DryRun::Client {
+            while let Some(ticket) = ledger.start_next() {
+                ledger.finish(ticket, Fate::DryRun.into());
             }
-            Ok(()) => (Fate::Gone, String::new()),
-        };
-    };
-    match plan.verdict(id) {
-        Some(verdict) if verdict.reason == Reason::Held(Guard::Undetermined) => {
-            (Fate::Failed, verdict.message.to_string())
+        } else if ledger.steps_to_do() > 0 {
+            self.in_shifts(reading, &mut ledger, &mut swept).await;
         }
-        Some(verdict) if verdict.reason.deletes() => (Fate::Changed, "what it goes with has changed".into()),
-        Some(verdict) => (Fate::Changed, format!("a new plan keeps it: {}", verdict.message)),
-        None => (Fate::Changed, "no rule matches it any more".into()),
+        self.announce_steps(ledger.take_news());
+        let (outcomes, last_news) = ledger.close();
+        last_news.iter().for_each(|(planned, outcome)| self.log(planned, outcome));
+        swept.outcomes = outcomes;
+        if self.wait {
+            wait::until_gone(self.cluster, self.stop, &catalog, !namespaces.is_empty(), &mut swept).await;
+        }
+        swept
+    }
+
+    async fn in_shifts(&self, mut reading: Reading, ledger: &mut Ledger, swept: &mut Swept) {
+        let (pacer, namespaces) = (Pacer::new(self.concurrency, self.interval), reading.snapshot.namespaces.clone());
+        for is_the_first in [true].into_iter().chain(std::iter::repeat(false)) {
+            let (ended_before, began) = (ledger.steps_ended(), reading.began);
+            Shift::new(self, &pacer, reading, ledger).work(swept).await;
+            if ledger.steps_to_do() == 0 || self.stop.is_cancelled() || began.age() < self.max_plan_age {
+                return;
+            }
+            let again = match is_the_first || ledger.steps_ended() > ended_before {
+                true => self.read_again(&namespaces, ledger).await,
+                false => Err("no plan stays fresh for long enough".into()),
+            };
+            reading = match again {
+                _ if self.stop.is_cancelled() => return,
+                Ok(reading) => reading,
+                Err(cause) => return ledger.give_up(&Fate::Failed.because(cause)),
+            };
+            ledger.revise(Revision::of(&Plan::make(&reading.snapshot, self.policies), ledger.first_schedule()));
+            ledger.hold_what_takes_more_than_was_planned();
+            self.announce_steps(ledger.take_news());
+        }
+    }
+
+    /// Watches show neither the passing of time nor a new kind, and may be forbidden. So an old plan is made again.
+    async fn read_again(&self, namespaces: &[String], ledger: &Ledger) -> Result<Reading, String> {
+        tracing::info!(left = ledger.steps_to_do(), "the plan has grown old; reading the cluster again");
+        let (began, survey) = (Moment::now(), Survey { policies: &[self.policies], namespaces, at: None, focus: None });
+        let catalog = self.cluster.discover().await.map_err(|error| format!("cannot plan again: {error}"))?;
+        match observe::from_cluster(self.cluster, &catalog, survey).await.pop() {
+            Some(seen) if began.age() < self.max_plan_age => {
+                Ok(Reading { snapshot: seen.snapshot, listed: seen.listed, began })
+            }
+            _ => Err("cannot plan again: reading the cluster takes longer than a plan may be used".into()),
+        }
+    }
+
+    fn announce_steps(&self, news: Vec<(Arc<Planned>, Outcome)>) {
+        for (planned, outcome) in news {
+            self.log(&planned, &outcome);
+            (self.on_progress)();
+        }
+    }
+
+    /// The one line for a deletion.
+    fn log(&self, planned: &Planned, outcome: &Outcome) {
+        let Some(grounds) = &planned.grounds else { return };
+        let (object, rule) = (planned.object().to_string(), &self.policies.collect[grounds.rule].name);
+        let (object, rule, reason, result) = (Printable(&object), Printable(rule), grounds.reason, outcome.fate);
+        let why = Printable(outcome.detail.as_ref().unwrap_or(&grounds.message));
+        match result {
+            Fate::Failed => tracing::warn!(%object, %rule, %reason, %result, "{why}"),
+            _ => tracing::info!(%object, %rule, %reason, %result, "{why}"),
+        }
     }
 }

@@ -1,6 +1,6 @@
-//! Reads owners again just before a delete. Siblings share one read.
+//! Reads a step's premises again just before its delete. Siblings share one read.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -8,77 +8,61 @@ use std::time::Duration;
 use futures::{StreamExt, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
-use super::ReadAt;
-use crate::cluster::{ApiError, Cluster};
+use crate::cluster::ApiError;
 use crate::object::Query;
-use crate::observe::Recheck;
-use crate::plan::{Plan, Premise};
-use crate::snapshot::{Entry, Id};
+use crate::observe::{Following, Moment};
 
 /// How old "just before" may be. At full speed, an owner's dependents all go within it.
 const FRESH: Duration = Duration::from_secs(2);
-/// For one deletion.
+/// For one step.
 const READS_AT_ONCE: usize = 8;
 /// Expired reads are dropped whenever the cache has grown to this.
 const TIDY_AT: usize = 1024;
 
-type Read = Rc<OnceCell<(ReadAt, Result<Vec<Entry>, ApiError>)>>;
+/// When it ended, and whether it worked. What it found is in the mirror.
+type Read = Rc<OnceCell<(Moment, Result<(), ApiError>)>>;
 
-pub struct Rereads<'a> {
-    recheck: Recheck<'a>,
+pub struct Rereads {
     reads: RefCell<HashMap<Query, Read>>,
-    tidy_at: std::cell::Cell<usize>,
+    tidy_at: Cell<usize>,
 }
 
-pub enum Broken {
-    Changed(String),
-    Unread(Query, ApiError),
-}
+pub struct Unread(pub Query, pub ApiError);
 
-impl<'a> Rereads<'a> {
-    pub fn new(cluster: &'a Cluster, plan: &Plan<'a>) -> Self {
-        Self {
-            recheck: Recheck::new(cluster, plan.snapshot(), plan.policies()),
-            reads: RefCell::default(),
-            tidy_at: TIDY_AT.into(),
-        }
+impl Rereads {
+    pub fn new() -> Self {
+        Self { reads: RefCell::default(), tidy_at: TIDY_AT.into() }
     }
 
     /// A slow read lets the others age, so those are then done once more.
-    pub async fn confirm(&self, plan: &Plan<'_>, id: Id, went: impl Fn(Id) -> bool) -> Result<(), Broken> {
-        let (started, premises) = (ReadAt::now(), plan.premises(id, &went));
-        self.check(plan, &premises, &went).await?;
-        if started.age() > FRESH { self.check(plan, &premises, &went).await } else { Ok(()) }
+    pub async fn read_all(&self, following: &Following<'_>, queries: &[Query]) -> Result<(), Unread> {
+        let started = Moment::now();
+        self.read_the_old(following, queries).await?;
+        if started.age() > FRESH { self.read_the_old(following, queries).await } else { Ok(()) }
     }
 
-    async fn check(&self, plan: &Plan<'_>, premises: &[Premise<'_>], went: impl Fn(Id) -> bool) -> Result<(), Broken> {
-        for premise in premises {
-            let reads: Vec<_> = premise.queries.iter().map(|query| (query, self.slot(query))).collect();
-            let found = stream::iter(&reads).map(|(query, read)| async move {
-                let fetch = || async {
-                    let result = self.recheck.read(query).await;
-                    (ReadAt::now(), result)
-                };
-                let (_, result) = read.get_or_init(fetch).await;
-                result.as_ref().map_err(|error| Broken::Unread((*query).clone(), error.clone()))
-            });
-            let found: Vec<_> = found.buffered(READS_AT_ONCE).try_collect().await?;
-            premise.check(plan, &found.into_iter().flatten().collect::<Vec<_>>(), &went).map_err(Broken::Changed)?;
-        }
-        Ok(())
+    async fn read_the_old(&self, following: &Following<'_>, queries: &[Query]) -> Result<(), Unread> {
+        let read = async |query: &Query| {
+            let fetch = async || {
+                let result = following.read_again(query).await;
+                (Moment::now(), result)
+            };
+            self.shared_read(query).get_or_init(fetch).await.1.clone().map_err(|error| Unread(query.clone(), error))
+        };
+        stream::iter(queries).map(Ok).try_for_each_concurrent(READS_AT_ONCE, read).await
     }
 
-    fn slot(&self, query: &Query) -> Read {
+    fn shared_read(&self, query: &Query) -> Read {
         let usable = |read: &Read| read.get().is_none_or(|(at, _)| at.age() < FRESH);
         let mut reads = self.reads.borrow_mut();
         if reads.len() >= self.tidy_at.get() {
             reads.retain(|_, read| usable(read));
             self.tidy_at.set(TIDY_AT.max(reads.len() * 2));
         }
-        let slot = reads.entry(query.clone()).or_default();
-        if !usable(slot) {
-            *slot = Read::default();
+        let read = reads.entry(query.clone()).or_default();
+        if !usable(read) {
+            *read = Read::default();
         }
-        slot.clone()
+        read.clone()
     }
 }

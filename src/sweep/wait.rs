@@ -5,25 +5,29 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::{Fate, Ledger};
+use super::Swept;
+use super::ledger::Fate;
 use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Filter, Query, known};
-use crate::plan::Plan;
-use crate::snapshot::Id;
+use crate::object::{Catalog, Filter, Query, Resource, known};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-pub async fn until_gone(cluster: &Cluster, stop: &CancellationToken, plan: &Plan<'_>, ledger: &mut Ledger) {
-    let snapshot = plan.snapshot();
+/// `is_narrowed` is whether `-n` was given.
+pub async fn until_gone(
+    cluster: &Cluster,
+    stop: &CancellationToken,
+    catalog: &Catalog,
+    is_narrowed: bool,
+    swept: &mut Swept,
+) {
     // Lists, because a role may allow no `get`. A Role can only ask for its Namespace by name.
-    let mut waiting = BTreeMap::<Query, Vec<Id>>::new();
-    for id in snapshot.ids().filter(|id| ledger.fate(*id) == Some(Fate::Terminating)) {
-        let object = snapshot.object(id);
-        let by_name = object.kind.is(known::NAMESPACE) && !snapshot.namespaces.is_empty();
+    let mut waiting = BTreeMap::<Query, Vec<_>>::new();
+    for (object, outcome) in swept.outcomes.iter_mut().filter(|(_, outcome)| outcome.fate == Fate::Terminating) {
+        let by_name = object.kind.is(known::NAMESPACE) && is_narrowed;
         let query = if by_name { object.query() } else { Query::new(&object.kind, object.namespace(), Filter::All) };
-        waiting.entry(query).or_default().push(id);
+        waiting.entry(query).or_default().push((object, outcome));
     }
     let uid = |json: &str| {
         serde_json::from_str::<Envelope>(json)
@@ -32,21 +36,22 @@ pub async fn until_gone(cluster: &Cluster, stop: &CancellationToken, plan: &Plan
     };
     let mut pause = FIRST_PAUSE;
     while !waiting.is_empty() && stop.run_until_cancelled(tokio::time::sleep(pause)).await.is_some() {
-        for (query, ids) in &mut waiting {
-            match cluster.read(&snapshot.resource(&query.kind), query, Shape::Metadata, uid).await {
-                Ok(uids) => {
-                    let uids: HashSet<_> = uids.into_iter().collect();
-                    ids.extract_if(.., |id| !uids.contains(&*snapshot.object(*id).uid))
-                        .for_each(|id| ledger.set(id, Fate::Deleted, ""));
+        for (query, objects) in &mut waiting {
+            let resource = catalog.get(&query.kind).cloned().unwrap_or_else(|| Resource::assumed(&query.kind));
+            match cluster.read(&resource, query, Shape::Metadata, uid).await {
+                Ok(listing) => {
+                    let uids: HashSet<_> = listing.items.into_iter().collect();
+                    let gone = objects.extract_if(.., |(object, _)| !uids.contains(&*object.uid));
+                    gone.for_each(|(_, outcome)| *outcome = Fate::Deleted.into());
                 }
                 Err(ApiError::Stopped) => return,
                 Err(error) => {
-                    ledger.unread.push(format!("cannot {query} to wait: {error}"));
-                    ids.clear();
+                    swept.unread.push(format!("cannot {query} to wait: {error}"));
+                    objects.clear();
                 }
             }
         }
-        waiting.retain(|_, ids| !ids.is_empty());
+        waiting.retain(|_, objects| !objects.is_empty());
         if pause < LONGEST_PAUSE && pause * 2 >= LONGEST_PAUSE && !waiting.is_empty() {
             tracing::info!(objects = waiting.values().map(Vec::len).sum::<usize>(), "waiting until they are gone");
         }

@@ -67,7 +67,7 @@ impl Wanted<'_> {
                 for (kind, place) in kinds.iter().flat_map(|kind| places.iter().map(move |place| (kind, *place))) {
                     let query = Query::new(kind, place, Filter::Name(self.name.to_owned()));
                     let failed = |error| Failure::new(Exit::Partial, format!("cannot {query}: {error}"));
-                    unread.extend(recheck.read(&query).await.map_err(failed)?);
+                    unread.extend(recheck.read(&query).await.map_err(failed)?.items);
                 }
             }
         }

@@ -14,6 +14,7 @@ mod planning;
 mod references;
 mod rules;
 mod scenes;
+mod schedule_checks;
 mod signs;
 mod tally;
 mod thing;

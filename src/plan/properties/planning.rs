@@ -1,12 +1,15 @@
 //! Runs the planner on a generated cluster, and gives its answers by each object's place in that cluster.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
 
 use super::kubernetes::Delete;
 use super::manifest::{self, NOW};
+use super::schedule_checks;
 use super::thing::{KINDS, Thing, api_version};
 use crate::object::{Catalog, Kind, Resource};
-use crate::plan::{Deletion, Plan, Reason, reads};
+use crate::plan::schedule::{Action, Schedule};
+use crate::plan::{Plan, Reason, reads};
 use crate::policy::{PolicySet, Propagation};
 use crate::snapshot::{ReadError, Reducer, Snapshot};
 
@@ -26,16 +29,15 @@ pub struct Verdict {
 
 pub struct Request {
     pub delete: Delete,
-    pub wave: u32,
-    pub cycle: Option<usize>,
+    pub group: usize,
 }
 
 pub struct Outcome {
     pub verdicts: BTreeMap<usize, Verdict>,
     /// In the order of the queue.
     pub requests: Vec<Request>,
-    /// For each object, what must stay while it does.
-    pub waiting_for: HashMap<usize, Vec<usize>>,
+    /// For each group of requests, the groups that must wait for it.
+    pub followed_by: Vec<Vec<usize>>,
     /// What makes the run partial.
     pub failures: Vec<String>,
     /// Whether the planner asked for the kind that fails.
@@ -50,24 +52,30 @@ impl Outcome {
     pub fn read_in_order(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Option<Failure>) -> Self {
         let snapshot = observe(things, order, policies, failure);
         let plan = Plan::make(&snapshot, policies);
-        let deletions = plan.deletions();
-        assert_dependents_come_first(&plan, &deletions);
-        assert_requests_add_up_to_the_plan(&plan, &deletions);
+        let schedule = Schedule::of(&plan);
+        schedule_checks::assert_dependents_come_first(&plan, &schedule);
+        schedule_checks::assert_steps_add_up_to_the_plan(&plan, &schedule);
         let places: HashMap<_, _> = things.iter().map(|thing| thing.name.as_str()).zip(0..).collect();
         let place = |id| places[&*snapshot.object(id).name];
         let verdicts = plan.verdicts().map(|(id, verdict)| {
             let (rule, message) = (policies.collect[verdict.rule].name.clone(), verdict.message.to_string());
             (place(id), Verdict { reason: verdict.reason, rule, message })
         });
-        let requests = deletions.iter().map(|deletion| Request {
-            delete: Delete { target: place(deletion.id), orphans: deletion.propagation == Propagation::Orphan },
-            wave: deletion.wave.0,
-            cycle: deletion.cycle.map(place),
+        let steps =
+            schedule.groups.iter().zip(0..).flat_map(|(it, group)| it.steps.clone().map(move |step| (step, group)));
+        let requests = steps.map(|(step, group)| {
+            let step = &schedule.steps[step];
+            let orphans = step.action == Action::Delete(Propagation::Orphan);
+            Request { delete: Delete { target: places[&*step.target.object().name], orphans }, group }
         });
         Self {
             verdicts: verdicts.collect(),
             requests: requests.collect(),
-            waiting_for: snapshot.ids().map(|id| (place(id), plan.waiting_for(id).map(place).collect())).collect(),
+            followed_by: schedule
+                .groups
+                .iter()
+                .map(|it| it.followed_by.iter().map(|(later, _)| *later).collect())
+                .collect(),
             failures: snapshot.failures().collect(),
             met_the_failure: snapshot.reads().any(|(_, result)| result.is_err()),
         }
@@ -89,7 +97,7 @@ fn observe(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Opt
     KINDS.iter().for_each(|(_, kind)| catalog.offer(resource(kind)));
     let mut reducer = Reducer::new(policies, &catalog, now);
     let reduce = |index: &usize| {
-        reducer.item(&resource(things[*index].kind), &manifest::of(things, *index).to_string()).unwrap()
+        Arc::new(reducer.item(&resource(things[*index].kind), &manifest::of(things, *index).to_string()).unwrap())
     };
     let entries: Vec<_> = order.iter().filter(|index| things[**index].exists).map(reduce).collect();
     assert!(entries.iter().all(|entry| entry.damage().is_none()));
@@ -105,30 +113,4 @@ fn observe(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Opt
         snapshot.settle(policies);
     }
     snapshot
-}
-
-fn assert_requests_add_up_to_the_plan(plan: &Plan, deletions: &[Deletion]) {
-    let (snapshot, requested) = (plan.snapshot(), || deletions.iter().map(|deletion| deletion.id));
-    let mut carried_out: Vec<_> =
-        requested().chain(plan.followers(requested())).filter(|id| !snapshot.object(*id).terminating).collect();
-    carried_out.sort();
-    let planned: Vec<_> = snapshot.ids().filter(|id| plan.deletes(*id)).collect();
-    assert_eq!(carried_out, planned, "the requests do not add up to the plan");
-}
-
-/// Inside a cycle there is no such order.
-fn assert_dependents_come_first(plan: &Plan, deletions: &[Deletion]) {
-    let in_the_queue = deletions.chunk_by(|a, b| a.cycle.is_some() && a.cycle == b.cycle).collect::<Vec<_>>();
-    let mut by_wave = in_the_queue.clone();
-    by_wave.sort_by_key(|group| (group[0].wave.0, std::cmp::Reverse(group[0].id)));
-    for groups in [in_the_queue, by_wave] {
-        let mut above_a_later_one = HashSet::new();
-        for group in groups.into_iter().rev() {
-            let mut pending: Vec<_> = group.iter().map(|deletion| deletion.id).collect();
-            assert!(!pending.iter().any(|id| above_a_later_one.contains(id)), "an owner is ahead of its dependent");
-            while let Some(id) = pending.pop() {
-                pending.extend(plan.waiting_for(id).filter(|owner| above_a_later_one.insert(*owner)));
-            }
-        }
-    }
 }

@@ -5,12 +5,14 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use serde_json::Value as Json;
+use tokio::sync::Notify;
 
 use crate::cluster::{ApiError, Cluster, LogRequest, LogStream, Logs, Shape};
 use crate::object::{Kind, Resource, known};
+use crate::sweep::slots::{SLOW, Slot, noting_if_slow};
 
 /// After this many logs in a row with no answer from a node, its other pods fail unasked. Each
-/// would cost a round of time-outs, and hold up the pods of healthy nodes.
+/// would cost a round of time-outs. For the same reason, no more than this many wait for a slow node at once.
 const SILENCES: u32 = 3;
 /// A log that the kubelet cannot find is asked for again after this long, in case its runtime was restarting.
 const SECOND_ASKING: Duration = Duration::from_secs(2);
@@ -21,16 +23,43 @@ pub struct Kubelets<'a> {
     cluster: &'a Cluster,
     silences: RefCell<HashMap<String, u32>>,
     believed: RefCell<HashMap<String, Instant>>,
+    /// How many requests to each node are slow, and still unanswered.
+    unanswered: RefCell<HashMap<String, u32>>,
+    answered: Notify,
 }
+
+/// Counts one request as unanswered, for as long as it lives.
+struct Unanswered<'k>(&'k Kubelets<'k>, &'k str);
 
 impl<'a> Kubelets<'a> {
     pub fn new(cluster: &'a Cluster) -> Self {
-        Self { cluster, silences: RefCell::default(), believed: RefCell::default() }
+        Self {
+            cluster,
+            silences: RefCell::default(),
+            believed: RefCell::default(),
+            unanswered: RefCell::default(),
+            answered: Notify::new(),
+        }
     }
 
-    /// The first request for a log. A kubelet answers alike for a log that it has dropped and while its container
-    /// runtime is down, so `Unfound` is not taken at its word.
-    pub async fn open(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
+    /// The first request for a log. While it waits for a slow node, other pods have its slots.
+    pub async fn open(&self, request: &LogRequest<'_>, slots: &[&Slot]) -> Result<Logs, ApiError> {
+        let (node, step_aside) = (request.node.unwrap_or_default(), || slots.iter().for_each(|slot| slot.give_up()));
+        while self.unanswered.borrow().get(node).is_some_and(|count| *count >= SILENCES) {
+            step_aside();
+            self.answered.notified().await;
+        }
+        let mut unanswered = None;
+        let on_slow = || {
+            step_aside();
+            unanswered = Some(Unanswered::new(self, node));
+        };
+        noting_if_slow(self.find(request), SLOW, on_slow).await
+    }
+
+    /// A kubelet answers alike for a log that it has dropped and while its container runtime is down, so `Unfound` is
+    /// not taken at its word.
+    async fn find(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
         let (logs, node) = (self.ask(request).await?, request.node.unwrap_or_default());
         let believed = self.believed.borrow().get(node).is_some_and(|since| since.elapsed() < BELIEVED_FOR);
         if believed || !matches!(logs, Logs::Unfound) {
@@ -78,6 +107,20 @@ impl<'a> Kubelets<'a> {
             _ => _ = silences.remove(node),
         }
         logs
+    }
+}
+
+impl<'k> Unanswered<'k> {
+    fn new(kubelets: &'k Kubelets<'k>, node: &'k str) -> Self {
+        *kubelets.unanswered.borrow_mut().entry(node.to_owned()).or_default() += 1;
+        Self(kubelets, node)
+    }
+}
+
+impl Drop for Unanswered<'_> {
+    fn drop(&mut self) {
+        self.0.unanswered.borrow_mut().get_mut(self.1).into_iter().for_each(|count| *count -= 1);
+        self.0.answered.notify_waiters();
     }
 }
 

@@ -12,12 +12,13 @@
 
 use futures::stream;
 
-use super::Trouble;
 use super::kubelets::Kubelets;
 use super::stamps::{Extent, Moment, StampReader, Summary};
+use super::trouble::Trouble;
 use crate::archive::{Draft, LogRecord};
 use crate::cluster::{ApiError, LogRequest, LogStream, Logs};
 use crate::object::{ContainerLog, Object};
+use crate::sweep::slots::Slot;
 
 /// The fewest entries that can show where the last time begins. With containerd, they nearly always do.
 const SHORTEST_TAIL: usize = 2;
@@ -38,17 +39,19 @@ pub enum Content {
 }
 
 impl<'a> MeasuredLog<'a> {
+    /// The slots are given up if the node is slow to answer.
     pub async fn measure(
         kubelets: &Kubelets<'_>,
         pod: &'a Object,
         node: Option<&'a str>,
         log: ContainerLog<'a>,
+        slots: &[&Slot],
     ) -> Result<Self, Trouble> {
         let (ContainerLog { container, previous, .. }, namespace) = (log, pod.namespace().unwrap_or_default());
         let request =
             LogRequest { namespace, pod: &pod.name, node, container, previous, tail: None, timestamps: false };
         let content = match log.may_have_started {
-            true => content(kubelets, &request).await.map_err(|error| trouble(&request, error))?,
+            true => content(kubelets, &request, slots).await.map_err(|error| trouble(&request, error))?,
             false => Content::Missing { why: "the container never started" },
         };
         Ok(Self { request, content })
@@ -78,9 +81,9 @@ impl<'a> MeasuredLog<'a> {
     }
 }
 
-async fn content(kubelets: &Kubelets<'_>, plain: &LogRequest<'_>) -> Result<Content, ApiError> {
+async fn content(kubelets: &Kubelets<'_>, plain: &LogRequest<'_>, slots: &[&Slot]) -> Result<Content, ApiError> {
     let stamped = LogRequest { timestamps: true, ..*plain };
-    let shortest_tail = match kubelets.open(&LogRequest { tail: Some(SHORTEST_TAIL), ..stamped }).await? {
+    let shortest_tail = match kubelets.open(&LogRequest { tail: Some(SHORTEST_TAIL), ..stamped }, slots).await? {
         Logs::Stream(stream) => summarize(stream, StampReader::default()).await?,
         Logs::Never(why) => return Ok(Content::Missing { why }),
         Logs::Unfound => return Ok(Content::Missing { why: Logs::DROPPED }),

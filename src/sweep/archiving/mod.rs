@@ -5,22 +5,29 @@ mod logs;
 mod manifest;
 mod rehearsal;
 mod stamps;
+mod trouble;
+
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use serde_json::Value as Json;
-use tokio::sync::Semaphore;
 
 use self::kubelets::Kubelets;
 use self::logs::MeasuredLog;
 use self::rehearsal::Family;
+use self::trouble::Trouble;
+pub use self::trouble::Unarchived;
 use super::breaker::Breaker;
+use super::slots::{Slot, Slots};
 use crate::archive::{Address, Archive, ArchiveError, Folder, Record, Stored, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
-use crate::object::{Containers, known};
-use crate::observe::Recheck;
-use crate::plan::Plan;
-use crate::snapshot::Id;
+use crate::object::{Containers, Object, known};
+use crate::observe::Following;
+use crate::plan::schedule::{Planned, Step};
+use crate::policy::PolicySet;
+use crate::snapshot::{ByUid, Entry};
 
 /// Each holds a gzip state and a connection, which is about a megabyte.
 const OBJECTS_AT_ONCE: usize = 16;
@@ -30,90 +37,89 @@ const REUSE_FOR: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
 pub struct Archiver<'a> {
     cluster: &'a Cluster,
     archive: &'a Archive,
-    plan: &'a Plan<'a>,
-    recheck: Recheck<'a>,
+    policies: &'a PolicySet,
     kubelets: Kubelets<'a>,
-    slots: Semaphore,
+    slots: Slots,
     breaker: Breaker,
 }
 
-#[derive(Clone)]
-pub enum Unarchived {
-    Changed(String),
-    Failed(String),
-    Stopped,
+/// What has been stored for a step.
+pub struct Archived {
+    /// The version of the target that was stored. Only that one may be deleted. `None` if none had to be.
+    pub version: Option<Arc<Entry>>,
+    judged: Arc<Planned>,
+    dependents: HashSet<ByUid>,
 }
 
-enum Trouble {
-    Rehearsal(Unarchived),
-    Cluster(String, ApiError),
-    Store(ArchiveError),
-    Changed,
-}
-
-impl From<ArchiveError> for Trouble {
-    fn from(error: ArchiveError) -> Self {
-        Self::Store(error)
+impl Archived {
+    /// A later plan can give the step a changed target, or more to take along.
+    pub fn covers(&self, step: &Step) -> bool {
+        self.judged.entry.has_the_facts_of(&step.target.entry)
+            && step.takes_along.iter().all(|follower| self.dependents.contains(follower.planned.uid()))
     }
 }
 
 impl<'a> Archiver<'a> {
-    pub fn new(cluster: &'a Cluster, archive: &'a Archive, plan: &'a Plan) -> Self {
-        let (kubelets, slots) = (Kubelets::new(cluster), Semaphore::new(OBJECTS_AT_ONCE));
-        let recheck = Recheck::new(cluster, plan.snapshot(), plan.policies());
-        Self { cluster, archive, plan, recheck, kubelets, slots, breaker: Breaker::default() }
+    pub fn new(cluster: &'a Cluster, archive: &'a Archive, policies: &'a PolicySet) -> Self {
+        let (kubelets, slots) = (Kubelets::new(cluster), Slots::new(OBJECTS_AT_ONCE));
+        Self { cluster, archive, policies, kubelets, slots, breaker: Breaker::default() }
     }
 
-    /// What has `settled` was dealt with by a deletion of its own.
-    pub async fn store(&self, target: Id, settled: impl Fn(Id) -> bool) -> Result<(), Unarchived> {
-        let plan = self.plan;
-        let by_its_rule = |id| {
-            let verdict = plan.verdict(id).filter(|verdict| verdict.reason.deletes());
-            verdict.map(|verdict| plan.policies().collect[verdict.rule].archive)
-        };
-        let stores_target = by_its_rule(target) != Some(false);
+    /// What `has_gone` went by an earlier step. `step_slot` is given up if a node is slow to answer.
+    pub async fn store(
+        &self,
+        step: &Step,
+        following: &Following<'_>,
+        has_gone: impl Fn(&Planned) -> bool,
+        step_slot: &Slot,
+    ) -> Result<Archived, Unarchived> {
+        let by_its_rule = |planned: &Planned| planned.grounds.as_ref().map(|it| self.policies.collect[it.rule].archive);
+        let stores_target = by_its_rule(&step.target) != Some(false);
         // A verdict names the rule of only one owner.
-        let wanted = |id: Id| match by_its_rule(id) {
-            Some(false) => stores_target && plan.snapshot().object(id).owners.len() > 1,
+        let wanted = |planned: &&Planned| match by_its_rule(planned) {
+            Some(false) => stores_target && planned.object().owners.len() > 1,
             archives => archives.unwrap_or(stores_target),
         };
-        let dependents = plan.goes_with(target).into_iter().filter(|id| wanted(*id) && !settled(*id));
-        let family = Family::new(target, dependents.collect());
-        if stores_target {
-            self.store_one(target, &family).await?;
-        }
-        let dependents = stream::iter(&family.dependents).map(Ok);
-        dependents.try_for_each_concurrent(OBJECTS_AT_ONCE, |id| self.store_one(*id, &family)).await
+        let followers = || step.takes_along.iter().map(|follower| &*follower.planned);
+        let dependents = followers().filter(wanted).filter(|planned| !has_gone(planned));
+        let family = Family::new(&step.target, dependents.collect(), following, step_slot);
+        let version = if stores_target { self.store_one(&step.target, &family).await? } else { None };
+        let store = async |planned: &Planned| self.store_one(planned, &family).await.map(drop);
+        stream::iter(&family.dependents)
+            .map(Ok)
+            .try_for_each_concurrent(OBJECTS_AT_ONCE, |planned| store(planned))
+            .await?;
+        Ok(Archived {
+            version: version.map(Arc::new),
+            judged: step.target.clone(),
+            dependents: followers().map(Planned::key).collect(),
+        })
     }
 
-    async fn store_one(&self, id: Id, family: &Family) -> Result<(), Unarchived> {
-        let _slot = self.slots.acquire().await;
+    /// Gives the version that was stored, or `None` if the object is gone.
+    async fn store_one(&self, planned: &Planned, family: &Family<'_, '_>) -> Result<Option<Entry>, Unarchived> {
+        let slot = self.slots.take().await;
         if self.breaker.has_given_up() {
-            let name = self.plan.snapshot().object(id).short();
+            let name = planned.object().short();
             return Err(Unarchived::Failed(format!("cannot archive {name}: the archive has stopped answering")));
         }
-        let result = self.copy(id, family).await;
-        self.breaker.note(matches!(result, Err(Trouble::Store(_))));
-        result.map_err(|trouble| self.explain(id, trouble))
+        let stored = async {
+            let Some((version, manifest)) = self.manifest(planned, family).await? else { return Ok(None) };
+            self.copy(planned, &manifest, family, &slot).await.map(|()| Some(version))
+        };
+        let stored = stored.await;
+        self.breaker.note(matches!(stored, Err(Trouble::Store(_))));
+        stored.map_err(|trouble: Trouble| trouble.explain(planned.object()))
     }
 
-    fn explain(&self, id: Id, trouble: Trouble) -> Unarchived {
-        let name = self.plan.snapshot().object(id).short();
-        match trouble {
-            Trouble::Rehearsal(outcome) => outcome,
-            Trouble::Cluster(_, ApiError::Stopped) => Unarchived::Stopped,
-            Trouble::Cluster(step, error) => {
-                let error = error.to_string().replace("kube-gc rbac", "kube-gc rbac --archive");
-                Unarchived::Failed(format!("cannot archive {step} of {name}: {error}"))
-            }
-            Trouble::Store(error) => Unarchived::Failed(format!("cannot archive {name}: {error}")),
-            Trouble::Changed => Unarchived::Changed(format!("{name} has changed since it was read")),
-        }
-    }
-
-    async fn copy(&self, id: Id, family: &Family) -> Result<(), Trouble> {
-        let Some(manifest) = self.manifest(id, id == family.target).await? else { return Ok(()) };
-        let (object, mut record) = (self.plan.snapshot().object(id), self.record(id, &manifest));
+    async fn copy(
+        &self,
+        planned: &Planned,
+        manifest: &Json,
+        family: &Family<'_, '_>,
+        slot: &Slot,
+    ) -> Result<(), Trouble> {
+        let (object, mut record) = (planned.object(), self.record(planned, manifest));
         let address = Address { namespace: object.namespace(), kind: &object.kind, name: Some(&object.name) };
         let still_logs =
             object.kind.is(known::POD) && !matches!(manifest["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
@@ -123,29 +129,35 @@ impl<'a> Archiver<'a> {
             Ok(copies) if !still_logs && copies.iter().any(|copy| can_stand_for(copy, &record)) => return Ok(()),
             // In a store that cannot be read, any copy may be a further one. Reading every log once more is too much
             // for those that will land on the earlier copy anyway.
-            Err(_) if !still_logs => family.rehearse_delete(self).await,
-            Ok(_) | Err(_) => family.rehearse(self).await,
+            Err(_) if !still_logs => family.rehearse_delete(self, slot).await,
+            Ok(_) | Err(_) => family.rehearse(self, slot).await,
         };
         rehearsal.map_err(Trouble::Rehearsal)?;
 
-        let logs = self.measure_logs(id, &manifest).await?;
+        let logs = self.measure_logs(object, manifest, &[slot, family.step_slot]).await?;
+        slot.take_again().await;
         let created = manifest["metadata"]["creationTimestamp"].as_str().and_then(|time| time.parse().ok());
         let created = created.unwrap_or_default();
-        let content = (&manifest, &record.verdict.rule, Vec::from_iter(logs.iter().map(|log| &log.content)));
-        match self.write(address.folder_for(created, content), &manifest, &logs, &mut record).await {
+        let content = (manifest, &record.verdict.rule, Vec::from_iter(logs.iter().map(|log| &log.content)));
+        match self.write(address.folder_for(created, content), manifest, &logs, &mut record).await {
             Err(Trouble::Store(ArchiveError::MayBeTaken(_))) => {
-                family.rehearse(self).await.map_err(Trouble::Rehearsal)?;
-                self.write(address.unused_folder(created), &manifest, &logs, &mut record).await
+                family.rehearse(self, slot).await.map_err(Trouble::Rehearsal)?;
+                self.write(address.unused_folder(created), manifest, &logs, &mut record).await
             }
             written => written,
         }
     }
 
     /// All are measured before any is stored, so that a kubelet that fails leaves no file behind.
-    async fn measure_logs<'m>(&'m self, id: Id, manifest: &'m Json) -> Result<Vec<MeasuredLog<'m>>, Trouble> {
-        let (object, containers, mut logs) = (self.plan.snapshot().object(id), Containers::of(manifest), Vec::new());
+    async fn measure_logs<'m>(
+        &self,
+        object: &'m Object,
+        manifest: &'m Json,
+        slots: &[&Slot],
+    ) -> Result<Vec<MeasuredLog<'m>>, Trouble> {
+        let (containers, mut logs) = (Containers::of(manifest), Vec::new());
         for log in containers.logs().filter(|_| object.kind.is(known::POD)) {
-            logs.push(MeasuredLog::measure(&self.kubelets, object, containers.node(), log).await?);
+            logs.push(MeasuredLog::measure(&self.kubelets, object, containers.node(), log, slots).await?);
         }
         Ok(logs)
     }
@@ -166,19 +178,19 @@ impl<'a> Archiver<'a> {
     }
 
     /// With no `logs` yet.
-    fn record(&self, id: Id, manifest: &Json) -> Record {
-        let (object, metadata) = (self.plan.snapshot().object(id), &manifest["metadata"]);
+    fn record(&self, planned: &Planned, manifest: &Json) -> Record {
+        let (object, metadata) = (planned.object(), &manifest["metadata"]);
         Record {
             format: Default::default(),
             archived_at: Timestamp::now(),
-            api_version: self.plan.snapshot().resource(&object.kind).api_version(),
+            api_version: manifest["apiVersion"].as_str().unwrap_or_default().to_owned(),
             kind: object.kind.name().to_owned(),
             namespace: object.namespace().map(str::to_owned),
             name: object.name.to_string(),
             uid: object.uid.to_string(),
             resource_version: metadata["resourceVersion"].as_str().unwrap_or_default().to_owned(),
             labels: serde_json::from_value(metadata["labels"].clone()).unwrap_or_default(),
-            verdict: self.verdict(id),
+            verdict: self.verdict(planned),
             default_container: Containers::of(manifest)
                 .default()
                 .filter(|_| object.kind.is(known::POD))
@@ -187,30 +199,35 @@ impl<'a> Archiver<'a> {
         }
     }
 
-    fn verdict(&self, id: Id) -> VerdictRecord {
-        let verdict = self.plan.verdict(id).filter(|verdict| verdict.reason.deletes());
+    fn verdict(&self, planned: &Planned) -> VerdictRecord {
+        let grounds = planned.grounds.as_ref();
         VerdictRecord {
-            reason: verdict.map_or("WithOwner".into(), |verdict| verdict.reason.to_string()),
-            rule: verdict.map(|verdict| self.plan.policies().collect[verdict.rule].name.clone()).unwrap_or_default(),
-            message: verdict.map_or("it was already being deleted".into(), |verdict| verdict.message.to_string()),
+            reason: grounds.map_or("WithOwner".into(), |grounds| grounds.reason.to_string()),
+            rule: grounds.map(|grounds| self.policies.collect[grounds.rule].name.clone()).unwrap_or_default(),
+            message: grounds.map_or("it was already being deleted".into(), |grounds| grounds.message.to_string()),
         }
     }
 
     /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
-    async fn manifest(&self, id: Id, is_target: bool) -> Result<Option<Json>, Trouble> {
-        let (then, object) = (self.plan.snapshot().entry(id), self.plan.snapshot().object(id));
-        let resource = &self.plan.snapshot().resource(&object.kind);
+    async fn manifest(&self, planned: &Planned, family: &Family<'_, '_>) -> Result<Option<(Entry, Json)>, Trouble> {
+        let (object, following) = (planned.object(), family.following);
+        let resource = &following.mirror().snapshot.resource(&object.kind);
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
         let garbled = || trouble(ApiError::Garbled("it is no object".into()));
         let body = self.cluster.get(resource, object.namespace(), &object.name, shape);
         let Some(body) = body.await.map_err(trouble)? else { return Ok(None) };
-        let now = self.recheck.reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;
-        // A dependent's version moves as its siblings go. The target's would fail the delete anyway.
-        if !now.may_go_as_planned(then) || (is_target && now.object.resource_version != object.resource_version) {
+        let mut now = following.recheck().reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;
+        now.settle_in(&following.mirror().snapshot, self.policies);
+        let is_as_judged = match planned.uid() == family.target.uid() {
+            true => now.has_the_facts_of(&planned.entry),
+            false => now.may_go_as_planned(&planned.entry),
+        };
+        following.found(now.clone());
+        if !is_as_judged {
             return Err(Trouble::Changed);
         }
-        Ok(Some(manifest::to_store(resource, serde_json::from_slice(&body).map_err(|_| garbled())?)))
+        Ok(Some((now, manifest::to_store(resource, serde_json::from_slice(&body).map_err(|_| garbled())?))))
     }
 }
 

@@ -85,21 +85,17 @@ fn a_user_that_goes_in_the_same_plan_holds_nothing() {
 }
 
 /// The requests that are sure to precede the one at this place, in each of the orders that a sweep follows.
-fn ahead_of(case: &Case, place: usize) -> [(&'static str, Vec<Delete>); 3] {
+fn ahead_of(case: &Case, place: usize) -> [(&'static str, Vec<Delete>); 2] {
     let (requests, this) = (&case.outcome.requests, &case.outcome.requests[place]);
     let pick = |is_ahead: &dyn Fn(usize, &Request) -> bool| {
-        let is_with_it = |at, other: &Request| at == place || (this.cycle.is_some() && other.cycle == this.cycle);
-        let picked = requests.iter().enumerate().filter(|(at, other)| is_with_it(*at, other) || is_ahead(*at, other));
+        let is_with_it = |other: &Request| other.group == this.group;
+        let picked = requests.iter().enumerate().filter(|(at, other)| is_with_it(other) || is_ahead(*at, other));
         picked.map(|(_, other)| other.delete).collect()
     };
     let stops_it = |other: &Request| {
-        reach(vec![other.delete.target], |index| case.outcome.waiting_for[&index].clone()).contains(&this.delete.target)
+        reach(vec![other.group], |group| case.outcome.followed_by[group].clone()).contains(&this.group)
     };
-    [
-        ("queue", pick(&|at, _| at < place)),
-        ("waves", pick(&|_, other| other.wave < this.wave)),
-        ("waiting_for", pick(&|_, other| stops_it(other))),
-    ]
+    [("queue", pick(&|at, _| at < place)), ("ties", pick(&|_, other| stops_it(other)))]
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Answers the planner's reads from a scenario, and asks `why` about each object in it.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::super::{PolicySources, Story};
@@ -84,7 +86,7 @@ impl Reading {
 /// All that a read could find.
 pub struct Cluster {
     catalog: Catalog,
-    entries: Vec<Entry>,
+    entries: Vec<Arc<Entry>>,
 }
 
 pub fn cluster_of(scenario: &Scenario, policies: &PolicySet) -> Cluster {
@@ -98,7 +100,7 @@ pub fn cluster_of(scenario: &Scenario, policies: &PolicySet) -> Cluster {
     let mut reducer = Reducer::new(policies, &catalog, now());
     let reduce = |json: &Value| {
         let resource = resource(json["kind"].as_str().unwrap(), json["apiVersion"].as_str().unwrap());
-        reducer.item(&resource, &json.to_string()).unwrap()
+        Arc::new(reducer.item(&resource, &json.to_string()).unwrap())
     };
     let entries = scenario.objects.iter().map(reduce).collect();
     Cluster { catalog, entries }

@@ -1,11 +1,11 @@
-//! How long ago something was read.
+//! A moment of this run, and how long ago it was.
 
 use std::time::{Duration, Instant, SystemTime};
 
-#[derive(Clone, Copy)]
-pub struct ReadAt(Instant, SystemTime);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(Instant, SystemTime);
 
-impl ReadAt {
+impl Moment {
     pub fn now() -> Self {
         Self(Instant::now(), SystemTime::now())
     }

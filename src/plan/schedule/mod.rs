@@ -1,0 +1,67 @@
+//! Turns a plan into steps. The order of deletions is decided here, and nowhere else.
+
+mod followers;
+mod layers;
+mod order;
+mod premises;
+mod revision;
+mod step;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use revision::{Dropped, Revision};
+#[cfg(test)]
+pub use step::Group;
+pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
+
+use self::order::Order;
+use super::Plan;
+use crate::snapshot::{Id, Interner, Target};
+
+impl Schedule {
+    pub fn of(plan: &Plan) -> Self {
+        Self::with_no_step_for(plan, |_| false)
+    }
+
+    /// `is_left_out` picks due objects that are to go with their owners, where that comes to the same.
+    fn with_no_step_for(plan: &Plan, is_left_out: impl Fn(Id) -> bool) -> Self {
+        let order = Order::of(plan, is_left_out);
+        let mut shared = HashMap::new();
+        let mut followers =
+            followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(plan, id)).clone());
+        let (mut premises, mut steps) = (Interner::default(), Vec::with_capacity(order.requests.len()));
+        for request in &order.requests {
+            let Some(verdict) = plan.verdict(request.id) else { continue };
+            let takes_along: Arc<[Follower]> = followers.remove(&request.id).map(Arc::from).unwrap_or_default();
+            steps.push(Step {
+                target: planned(plan, request.id),
+                action: Action::Delete(plan.world.propagation(request.id, verdict.rule)),
+                premises: premises.share(&premises::of(plan, request.id)[..]),
+                reach: reach(plan, request.id, &takes_along),
+                takes_along,
+                stage: request.stage,
+                batch: request.batch,
+            });
+        }
+        Self { steps, groups: order.groups }
+    }
+}
+
+fn planned(plan: &Plan, id: Id) -> Arc<Planned> {
+    let verdict = plan.verdict(id).filter(|verdict| verdict.reason.deletes());
+    let grounds = verdict.map(|it| Grounds { reason: it.reason, rule: it.rule, message: it.message.clone() });
+    Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds })
+}
+
+/// A preserve rule's `last` can count across namespaces, and a cluster-scoped object can own one in any.
+fn reach(plan: &Plan, id: Id, takes_along: &[Follower]) -> Reach {
+    let mut entries = takes_along.iter().map(|it| &it.planned.entry).chain([plan.snapshot().entry(id)]);
+    let is_ranked = |target| matches!(target, Target::Preserve(rule) if plan.policies().preserve[rule].last.is_some());
+    match entries
+        .any(|entry| entry.object.home().is_none() || entry.matches.iter().any(|found| is_ranked(found.target)))
+    {
+        true => Reach::Anywhere,
+        false => Reach::ItsNamespace,
+    }
+}

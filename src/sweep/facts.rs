@@ -1,0 +1,124 @@
+//! Whether the verdict behind a step rests on facts that are fresh enough to act on.
+//!
+//! The promise is that a change made five seconds before a DELETE is heeded. So every list that bears on the step must
+//! be known to be current, and every change that it brought must have been judged, as of `OLDEST` ago.
+
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+
+use super::rereads::{Rereads, Unread};
+use crate::object::{Filter, Kind, Query, known};
+use crate::observe::{Currency, Following, Moment};
+use crate::plan::schedule::{Reach, Step};
+
+/// It leaves a second for `SEND_WITHIN` and the request's way to the server.
+const OLDEST: Duration = Duration::from_secs(4);
+/// From the check to the request. Only new credentials take that long.
+pub const SEND_WITHIN: Duration = Duration::from_millis(750);
+/// A new proof takes about a second, so asking at this age keeps the steps from waiting.
+const RENEW_AT: Duration = Duration::from_secs(2);
+/// Under `-n`, each due Namespace has a list of every kind to itself. Proofs for all of them at once would come too late
+/// for any, so steps with more lists than this take turns, and ask only when they must.
+const MANY_LISTS: usize = 100;
+const WITH_MANY_LISTS_AT_ONCE: usize = 2;
+
+pub struct Facts<'a> {
+    pub following: Following<'a>,
+    rereads: Rereads,
+    /// When the deleting began.
+    since: Moment,
+    turns: Semaphore,
+}
+
+#[derive(PartialEq)]
+pub enum Freshness {
+    Fresh,
+    /// A list is not known to be current, or a change has waited too long to be judged.
+    Stale,
+    /// The object or one of its premises has changed, and that has not been judged yet.
+    Changed,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(following: Following<'a>) -> Self {
+        Self {
+            following,
+            rereads: Rereads::new(),
+            since: Moment::now(),
+            turns: Semaphore::new(WITH_MANY_LISTS_AT_ONCE),
+        }
+    }
+
+    /// It also asks for the proofs that will soon be needed.
+    pub fn freshness(&self, step: &Step) -> Freshness {
+        let lists = self.lists_bearing_on(step);
+        if !self.takes_turns(&lists) {
+            lists.renew_where(|proof| proof.age() > RENEW_AT);
+        }
+        // A search for owners is as good as reading it again only once it is known to be later than the plan.
+        let searches = step.premises.iter().filter_map(|query| self.watched_search(query));
+        let searches: Vec<_> = searches.inspect(|search| search.renew_where(|proof| proof < self.since)).collect();
+        let mirror = self.following.mirror();
+        let proofs = searches.iter().map(Currency::as_of).chain([lists.as_of(), mirror.judged_as_of()]).flatten();
+        if proofs.min().is_some_and(|proof| proof.age() > OLDEST)
+            || searches.iter().filter_map(Currency::as_of).any(|proof| proof < self.since)
+        {
+            searches.iter().for_each(|search| search.renew_where(|proof| proof.age() > RENEW_AT));
+            return Freshness::Stale;
+        }
+        let is_quiet = mirror.judged_as_of().is_none();
+        let watched = || {
+            [step.target.object().query()].into_iter().chain(namespace_of(step)).chain(step.premises.iter().cloned())
+        };
+        if is_quiet || !mirror.has_unjudged_change_to(&Vec::from_iter(watched())) {
+            Freshness::Fresh
+        } else {
+            Freshness::Changed
+        }
+    }
+
+    /// Waits until the facts are not stale, and what had changed before the call has been judged.
+    pub async fn catch_up(&self, step: &Step) {
+        let (generation, mut turn) = (self.following.mirror().generation, None);
+        loop {
+            match self.freshness(step) {
+                Freshness::Fresh => return,
+                Freshness::Changed if self.following.mirror().is_judged_up_to(generation) => return,
+                Freshness::Stale if turn.is_none() && self.takes_turns(&self.lists_bearing_on(step)) => {
+                    turn = Some(self.turns.acquire().await);
+                    continue;
+                }
+                Freshness::Stale => self.lists_bearing_on(step).renew_where(|proof| proof.age() > RENEW_AT),
+                Freshness::Changed => {}
+            }
+            self.following.news().await;
+        }
+    }
+
+    /// Reads what no watch stands in for. An owner is always read by its name, which is quicker than a watch's proof.
+    pub async fn read_premises(&self, step: &Step) -> Result<(), Unread> {
+        let unwatched = step.premises.iter().filter(|query| self.watched_search(query).is_none()).cloned();
+        let namespace = namespace_of(step).filter(|query| self.following.currency_of(query).is_none());
+        self.rereads.read_all(&self.following, &Vec::from_iter(unwatched.chain(namespace))).await
+    }
+
+    fn watched_search(&self, query: &Query) -> Option<Currency> {
+        let is_one_object =
+            query.namespace.is_some() || !self.following.mirror().snapshot.catalog.is_namespaced(&query.kind);
+        if matches!(query.filter, Filter::Name(_)) && is_one_object { None } else { self.following.currency_of(query) }
+    }
+
+    fn lists_bearing_on(&self, step: &Step) -> Currency {
+        self.following.currency_in(step.target.object().home().filter(|_| step.reach == Reach::ItsNamespace))
+    }
+
+    fn takes_turns(&self, lists: &Currency) -> bool {
+        lists.lists() > MANY_LISTS && !self.following.mirror().snapshot.namespaces.is_empty()
+    }
+}
+
+/// The read of the Namespace that the step's object is in, or is.
+fn namespace_of(step: &Step) -> Option<Query> {
+    step.target.object().home().map(|name| Query::new(&Kind::of(known::NAMESPACE), None, Filter::Name(name.to_owned())))
+}

@@ -1,0 +1,56 @@
+//! Plans again whenever the cluster has changed, with the planner that made the first plan.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+
+use crate::observe::Following;
+use crate::plan::schedule::{Revision, Schedule};
+use crate::plan::{Plan, reads};
+use crate::policy::PolicySet;
+use crate::snapshot::{Read, Snapshot};
+
+/// Between two plans. It is also as long as the last one took, up to `LONGEST_REST`, to leave the processor to others.
+const SHORTEST_REST: Duration = Duration::from_millis(50);
+const LONGEST_REST: Duration = Duration::from_millis(500);
+
+enum Judgement {
+    /// A change has brought up something that has not been read.
+    Needs(Vec<Read>),
+    Made(Revision),
+}
+
+/// Hands over each revision before the changes behind it count as judged. It ends only if planning has failed.
+pub async fn keep_judging(
+    following: &Following<'_>,
+    policies: &Arc<PolicySet>,
+    first: &Arc<Schedule>,
+    revise: impl Fn(Revision),
+) {
+    loop {
+        while following.mirror().judged_as_of().is_none() {
+            following.news().await;
+        }
+        let (started, (snapshot, generation)) = (Instant::now(), following.to_judge());
+        let (policies, first) = (policies.clone(), first.clone());
+        // On another thread, so that deletes and watches go on meanwhile.
+        match tokio::task::spawn_blocking(move || judge(&snapshot, &policies, &first)).await {
+            Ok(Judgement::Needs(reads)) => following.extend(reads).await,
+            Ok(Judgement::Made(revision)) => {
+                tracing::debug!(took = ?started.elapsed(), "the cluster has changed; planned again");
+                revise(revision);
+                following.judged_up_to(generation);
+                sleep(started.elapsed().clamp(SHORTEST_REST, LONGEST_REST)).await;
+            }
+            Err(_) => return,
+        }
+    }
+}
+
+fn judge(snapshot: &Snapshot, policies: &PolicySet, first: &Schedule) -> Judgement {
+    match reads::next(snapshot, policies) {
+        reads if reads.is_empty() => Judgement::Made(Revision::of(&Plan::make(snapshot, policies), first)),
+        reads => Judgement::Needs(reads),
+    }
+}

@@ -1,0 +1,55 @@
+//! `--max-deletions`. Groups are let in by their order in the schedule, and each step claims one delete. A step that
+//! surely deleted nothing gives its claim back, so refusals cannot use the budget up.
+
+use super::Ledger;
+use super::outcome::Fate;
+
+impl Ledger {
+    /// Lets in all that the budget allows.
+    pub(super) fn admit(&mut self) {
+        let most = self.limits.max_deletions.unwrap_or(usize::MAX);
+        while self.claims < most {
+            if let Some(group) = self.progress.admissible.pop_first() {
+                let cost = self.cost_of(group);
+                if cost > most {
+                    let why =
+                        format!("it is one of {cost} that must go together, which --max-deletions does not allow");
+                    self.hold(group, &Fate::Deferred.because(why));
+                } else if cost > most - self.claims || self.is_obstructed(group) {
+                    self.progress.passed_over.push(group);
+                } else {
+                    self.let_in(group);
+                }
+                continue;
+            }
+            let fits = |group: &usize| self.cost_of(*group) <= most - self.claims;
+            let Some(place) = self.progress.passed_over.iter().rposition(fits) else { return };
+            let group = self.progress.passed_over.swap_remove(place);
+            self.let_in(group);
+        }
+    }
+
+    /// The claims that the group still lacks.
+    pub(super) fn cost_of(&self, group: usize) -> usize {
+        let records = self.progress.members(group).into_iter().map(|(_, ticket)| &self.records[ticket]);
+        records.filter(|record| record.outcome().is_none() && !record.claims_budget).count()
+    }
+
+    fn is_obstructed(&self, group: usize) -> bool {
+        let schedule = &self.progress.schedule;
+        schedule.steps[schedule.groups[group].steps.clone()]
+            .iter()
+            .any(|step| self.queue.is_obstructed(step.target.object()))
+    }
+
+    fn let_in(&mut self, group: usize) {
+        for (_, ticket) in self.progress.members(group) {
+            let record = &mut self.records[ticket];
+            if record.outcome().is_none() && !std::mem::replace(&mut record.claims_budget, true) {
+                self.claims += 1;
+            }
+        }
+        self.progress.mark_admitted(group);
+        self.advance(group);
+    }
+}

@@ -1,0 +1,282 @@
+//! Says which step is next, and keeps account of what became of each. Pure: no I/O, no async, no clock.
+//!
+//! Whatever the replies and their order:
+//!
+//! - No step is cleared before all that it must follow has gone.
+//! - No step is cleared after a later plan has dropped it, or after something that it must follow has stayed.
+//! - No more deletes can have happened than `--max-deletions` allows.
+//! - Every object of the first schedule gets one outcome.
+
+mod budget;
+mod holds;
+mod outcome;
+mod progress;
+#[cfg(test)]
+mod properties;
+mod queue;
+mod record;
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+pub use outcome::{Fate, Outcome, Outcomes};
+pub use record::Ticket;
+
+use self::progress::Progress;
+use self::queue::{Pick, Queue, lane_of};
+use self::record::{Records, State, is_taken};
+use crate::plan::schedule::{Planned, Revision, Schedule, Step};
+
+#[derive(Default)]
+pub struct Limits {
+    pub max_deletions: Option<usize>,
+    /// The UIDs of `--only`.
+    pub reviewed: Option<HashSet<String>>,
+    /// The most steps of obstructed lanes that may be under way at once. One always may.
+    pub most_probes: usize,
+}
+
+pub struct Ledger {
+    records: Records,
+    progress: Progress,
+    queue: Queue,
+    limits: Limits,
+    /// How many steps claim a share of `--max-deletions`.
+    claims: usize,
+    /// The steps of obstructed lanes that are under way.
+    probes: BTreeSet<Ticket>,
+    /// The probe that has neither ended nor been held up yet.
+    fresh_probe: Option<Ticket>,
+    news: Vec<(Arc<Planned>, Outcome)>,
+}
+
+/// Whether a step that was started may be sent now.
+pub enum Clearance {
+    /// As the latest plan has it.
+    Go(Step),
+    /// Put it back. It has something new to wait for, or its lane has become obstructed.
+    Later,
+    Vetoed(Outcome),
+}
+
+/// What was learnt from one attempt at a step that has not ended it.
+#[derive(Clone, Copy, Debug)]
+pub enum Sign {
+    /// It is taking far longer than others do.
+    HeldUp,
+    /// It failed after being held up, or for want of a webhook's answer.
+    FailedBehindAnObstruction,
+    Answered {
+        was_held_up: bool,
+    },
+    /// The delete may have happened, whatever comes of the step.
+    MayHaveHappened,
+    /// A finalizer holds the object after its delete, and may need what the object refers to.
+    Finalizing,
+}
+
+impl Ledger {
+    /// `seed` decides the picks that are random.
+    pub fn new(schedule: Arc<Schedule>, limits: Limits, seed: u64) -> Self {
+        let mut records = Records::new(schedule.clone());
+        let (progress, queue) = (Progress::new(schedule, &mut records), Queue::new(seed));
+        let mut ledger = Self {
+            records,
+            progress,
+            queue,
+            limits,
+            claims: 0,
+            probes: BTreeSet::new(),
+            fresh_probe: None,
+            news: Vec::new(),
+        };
+        ledger.take_stock();
+        ledger
+    }
+
+    pub fn first_schedule(&self) -> &Arc<Schedule> {
+        &self.records.first
+    }
+
+    /// The steps that have been let in and have not ended.
+    pub fn steps_to_do(&self) -> usize {
+        let records = self.records.tickets().map(|ticket| &self.records[ticket]);
+        records.filter(|record| record.claims_budget && record.outcome().is_none()).count()
+    }
+
+    pub fn steps_ended(&self) -> usize {
+        self.records.tickets().filter(|ticket| self.records[*ticket].outcome().is_some()).count()
+    }
+
+    /// A step that has nothing to wait for. It must be given back to `finish` or `put_back`.
+    pub fn start_next(&mut self) -> Option<Ticket> {
+        loop {
+            let may_probe = self.fresh_probe.is_none() && self.probes.len() < self.limits.most_probes.max(1);
+            let steps = &self.progress.schedule.steps;
+            let pick = self.queue.pop(may_probe, |step| lane_of(steps[step].target.object()))?;
+            let (Pick::Usual(step) | Pick::Probe(step)) = pick;
+            let Some(ticket) =
+                self.progress.tickets[step].filter(|it| matches!(self.records[*it].state, State::Waiting))
+            else {
+                continue;
+            };
+            self.records[ticket].state = State::Started;
+            if let Pick::Probe(_) = pick {
+                self.probes.insert(ticket);
+                self.fresh_probe = Some(ticket);
+            }
+            return Some(ticket);
+        }
+    }
+
+    /// Ask again after every wait. Only a first attempt gives way to other lanes.
+    pub fn clearance(&self, ticket: Ticket, is_first_attempt: bool) -> Clearance {
+        let record = &self.records[ticket];
+        let place = match (&record.state, record.place) {
+            (State::Recalled(outcome) | State::Settled(outcome), _) => return Clearance::Vetoed(outcome.clone()),
+            (State::Started, Some(place)) => place as usize,
+            _ => return Clearance::Later,
+        };
+        let (step, group) = (&self.progress.schedule.steps[place], self.progress.group_of(place));
+        let gives_way =
+            is_first_attempt && !self.probes.contains(&ticket) && self.queue.is_obstructed(step.target.object());
+        match !gives_way && self.open_stage(group) == Some(step.stage) {
+            true => Clearance::Go(step.clone()),
+            false => Clearance::Later,
+        }
+    }
+
+    pub fn note(&mut self, ticket: Ticket, sign: Sign) {
+        let target = self.records.first_step(ticket).target.clone();
+        match sign {
+            Sign::HeldUp => self.queue.obstruct(target.object()),
+            Sign::FailedBehindAnObstruction => self.queue.note_failure(target.object()),
+            Sign::Answered { was_held_up } => self.queue.note_answer(target.object(), was_held_up),
+            Sign::MayHaveHappened => self.records[ticket].may_have_happened = true,
+            Sign::Finalizing => self.records[ticket].is_finalizing = true,
+        }
+        if let Sign::HeldUp | Sign::FailedBehindAnObstruction = sign {
+            self.probes.insert(ticket);
+            self.fresh_probe.take_if(|probe| *probe == ticket);
+        }
+    }
+
+    pub fn is_worth_a_retry(&self, ticket: Ticket) -> bool {
+        self.queue.is_worth_a_retry(self.records.first_step(ticket).target.object())
+    }
+
+    /// Whether this run has removed the object, by its own step or by an owner's.
+    pub fn has_gone(&self, planned: &Planned) -> bool {
+        self.records.has_gone(planned.uid())
+    }
+
+    pub fn finish(&mut self, ticket: Ticket, outcome: Outcome) {
+        self.end_probe(ticket);
+        self.settle(ticket, outcome);
+        self.admit();
+    }
+
+    /// Nothing more was sent for it. It is started again when its turn comes.
+    pub fn put_back(&mut self, ticket: Ticket) {
+        self.end_probe(ticket);
+        match self.records[ticket].state.clone() {
+            State::Recalled(outcome) => self.finish(ticket, outcome),
+            State::Started => {
+                self.records[ticket].state = State::Waiting;
+                self.records[ticket]
+                    .place
+                    .into_iter()
+                    .for_each(|place| self.advance(self.progress.group_of(place as usize)));
+            }
+            State::Waiting | State::Settled(_) => {}
+        }
+    }
+
+    /// Goes on by a later plan. That can drop steps and change their order, but it adds none.
+    pub fn revise(&mut self, revision: Revision) {
+        // What waited for a dropped step is known only to the schedule that still has it.
+        for (planned, dropped) in revision.dropped {
+            match self.records.ticket(planned.uid()) {
+                Some(ticket) => self.veto(ticket, dropped.into()),
+                None => self.records.drop_follower(&planned, dropped.into()),
+            }
+        }
+        self.progress = Progress::new(Arc::new(revision.schedule), &mut self.records);
+        self.queue.clear();
+        self.take_stock();
+    }
+
+    /// The outcomes that are worth a line in the log, each once.
+    pub fn take_news(&mut self) -> Vec<(Arc<Planned>, Outcome)> {
+        std::mem::take(&mut self.news)
+    }
+
+    /// Ends all that waits, and recalls all that is under way.
+    pub fn veto_all(&mut self, outcome: &Outcome) {
+        self.records.tickets().for_each(|ticket| self.veto(ticket, outcome.clone()));
+    }
+
+    /// Gives this outcome to each step that was let in and is still waiting.
+    pub fn give_up(&mut self, outcome: &Outcome) {
+        let is_left =
+            |ticket: &Ticket| self.records[*ticket].claims_budget && self.records[*ticket].outcome().is_none();
+        Vec::from_iter(self.records.tickets().filter(is_left))
+            .into_iter()
+            .for_each(|it| self.record_end(it, outcome.clone()));
+    }
+
+    /// Call it when no step is under way. It also gives the last news: what went along with its owners.
+    pub fn close(mut self) -> (Outcomes, Vec<(Arc<Planned>, Outcome)>) {
+        self.give_up(&Fate::Deferred.because("the run was stopped first"));
+        let unadmitted = Fate::Deferred.because(match self.limits.max_deletions {
+            Some(_) => "--max-deletions was reached",
+            None => "the run was stopped first",
+        });
+        self.records.tickets().for_each(|ticket| self.record_end(ticket, unadmitted.clone()));
+        let (mut outcomes, records) = (Outcomes::default(), &self.records);
+        for planned in records.first.steps.iter().flat_map(Step::all_that_goes).filter(|it| it.grounds.is_some()) {
+            let (own, shared) = (records.outcome(planned.uid()), records.as_a_follower(planned.uid()));
+            let went_along = shared.filter(|shared| is_taken(shared) && own.is_none_or(|own| own.fate.stays()));
+            let outcome = went_along.or(own).or(shared).cloned();
+            let outcome = outcome.unwrap_or_else(|| Fate::Changed.because("what it goes with has changed"));
+            if outcomes.0.insert(planned.key(), outcome.clone()).is_none()
+                && went_along.is_some()
+                && own.is_none_or(|own| own.fate == Fate::Deferred)
+            {
+                self.news.push((planned.clone(), outcome));
+            }
+        }
+        (outcomes, self.news)
+    }
+
+    fn end_probe(&mut self, ticket: Ticket) {
+        self.probes.remove(&ticket);
+        self.fresh_probe.take_if(|probe| *probe == ticket);
+    }
+
+    /// The stage whose steps may go now.
+    fn open_stage(&self, group: usize) -> Option<u32> {
+        let progress = &self.progress.groups[group];
+        let is_open = progress.is_admitted && progress.unfinished_before == 0 && !progress.is_held;
+        let mut unsettled =
+            self.progress.members(group).into_iter().filter(|(_, it)| self.records[*it].outcome().is_none());
+        unsettled.next().filter(|_| is_open).map(|(step, _)| self.progress.schedule.steps[step].stage)
+    }
+
+    /// Queues what is ready in the group. If the group has ended, it goes on to those that follow it.
+    fn advance(&mut self, group: usize) {
+        let mut pending = vec![group];
+        while let Some(group) = pending.pop() {
+            let (members, stage) = (self.progress.members(group), self.open_stage(group));
+            if members.iter().all(|(_, ticket)| self.records[*ticket].outcome().is_some()) {
+                pending.extend(self.progress.mark_finished(group));
+            }
+            for (place, ticket) in members {
+                let step = &self.progress.schedule.steps[place];
+                if Some(step.stage) == stage && matches!(self.records[ticket].state, State::Waiting) {
+                    self.queue.push((step.batch, place));
+                }
+            }
+        }
+    }
+}

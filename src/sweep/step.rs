@@ -1,0 +1,260 @@
+//! The I/O for one step: wait for fresh facts, archive, check the premises, and delete.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::DryRun;
+use super::archiving::{Archived, Unarchived};
+use super::facts::{Freshness, SEND_WITHIN};
+use super::ledger::{Clearance, Fate, Outcome, Sign, Ticket};
+use super::rereads::Unread;
+use super::shift::Shift;
+use super::slots::{Slot, noting_if_slow};
+use crate::cluster::{ApiError, Backoff, Delete, Deleted, Permit};
+use crate::plan::schedule::{Action, Step};
+use crate::snapshot::Entry;
+
+/// An object that has changed is judged again on its new version, this many times.
+const MOST_CHANGES: u32 = 5;
+/// With an archive, each new version costs another copy.
+const MOST_COPIES: u32 = 2;
+
+/// Why no further attempt is made now.
+enum Ending {
+    Settled(Outcome),
+    /// The step goes back to the ledger: the run is stopping, or it is not the step's turn any more.
+    PutBack,
+}
+
+struct Attempts<'a, 'sweep> {
+    shift: &'a Shift<'sweep>,
+    ticket: Ticket,
+    slot: Slot,
+    archived: Option<Archived>,
+    backoff: Backoff,
+    copies: u32,
+    changes: u32,
+    has_been_sent: bool,
+    /// The failure of a request that may have deleted the object all the same.
+    unconfirmed: Option<Outcome>,
+}
+
+pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
+    let mut attempts = Attempts {
+        shift,
+        ticket,
+        slot,
+        archived: None,
+        backoff: Backoff::default(),
+        copies: 0,
+        changes: 0,
+        has_been_sent: false,
+        unconfirmed: None,
+    };
+    let ending = loop {
+        if let Err(ending) = attempts.attempt().await {
+            break ending;
+        }
+    };
+    shift.with_ledger(|ledger| match (ending, attempts.unconfirmed) {
+        (Ending::Settled(outcome), _) | (Ending::PutBack, Some(outcome)) => ledger.finish(ticket, outcome),
+        (Ending::PutBack, None) => ledger.put_back(ticket),
+    });
+}
+
+impl Attempts<'_, '_> {
+    /// `Ok` asks for another attempt. All waiting comes before the last checks, and those are made for every attempt.
+    async fn attempt(&mut self) -> Result<(), Ending> {
+        let (shift, facts) = (self.shift, &self.shift.facts);
+        self.while_cleared(facts.catch_up(&self.cleared()?)).await?;
+        if shift.breaker.has_given_up() {
+            return Err(Ending::Settled(Fate::Failed.because("not tried, as the API server has stopped answering")));
+        }
+        if !self.archive().await? {
+            return self.count_a_change();
+        }
+        let mut permit = self.while_cleared(shift.pacer.admit()).await?;
+        let read_for = self.cleared()?;
+        let (reading, mut was_held_up) = (facts.read_premises(&read_for), false);
+        match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
+            Err(Unread(_, ApiError::Stopped)) => return Err(Ending::PutBack),
+            Err(Unread(query, error)) => return Err(self.failure(format!("cannot {query}"), &error)),
+            Ok(()) => {}
+        }
+        let step = self.cleared()?;
+        match (facts.freshness(&step), self.version_to_delete(&step)) {
+            (Freshness::Fresh, Some(version)) if step.premises == read_for.premises => {
+                self.send(&step, &version, permit, was_held_up).await
+            }
+            (freshness, _) => {
+                permit.give_back();
+                if freshness == Freshness::Stale { Ok(()) } else { self.count_a_change() }
+            }
+        }
+    }
+
+    fn cleared(&self) -> Result<Step, Ending> {
+        match self.shift.ledger.borrow().clearance(self.ticket, !self.has_been_sent) {
+            Clearance::Vetoed(outcome) => Err(Ending::Settled(outcome)),
+            Clearance::Go(step) if !self.shift.must_stop() => Ok(step),
+            Clearance::Go(_) | Clearance::Later => Err(Ending::PutBack),
+        }
+    }
+
+    async fn while_cleared<T>(&self, wait: impl Future<Output = T>) -> Result<T, Ending> {
+        let mut wait = pin!(self.shift.unless_stopped(wait));
+        loop {
+            tokio::select! {
+                biased;
+                done = &mut wait => return done.ok_or(Ending::PutBack),
+                () = self.shift.clearances_changed.notified() => drop(self.cleared()?),
+            }
+        }
+    }
+
+    /// False if the object has changed, and must be judged again first.
+    async fn archive(&mut self) -> Result<bool, Ending> {
+        let (shift, step) = (self.shift, self.cleared()?);
+        let Some(archiver) = shift.archiver.as_ref().filter(|_| !self.is_archived(&step)) else { return Ok(true) };
+        if self.copies == MOST_COPIES {
+            return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
+        }
+        let has_gone = |planned: &_| shift.ledger.borrow().has_gone(planned);
+        match archiver.store(&step, &shift.facts.following, has_gone, &self.slot).await {
+            Ok(archived) => (self.archived, self.copies) = (Some(archived), self.copies + 1),
+            Err(Unarchived::Stopped) => return Err(Ending::PutBack),
+            Err(Unarchived::Failed(cause)) => return Err(Ending::Settled(Fate::Failed.because(cause))),
+            Err(Unarchived::Changed) => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn is_archived(&self, step: &Step) -> bool {
+        self.archived.as_ref().is_some_and(|archived| archived.covers(step))
+    }
+
+    /// The newest version that has the facts which were judged, or the one that was archived. Its precondition is safe
+    /// either way.
+    fn version_to_delete(&self, step: &Step) -> Option<Arc<Entry>> {
+        if self.shift.archiver.is_some() && !self.is_archived(step) {
+            return None;
+        }
+        let (judged, mirror) = (&step.target.entry, self.shift.facts.following.mirror());
+        let stored = self.archived.as_ref().and_then(|archived| archived.version.as_ref());
+        let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
+        Some(stored.or(newest).filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
+    }
+
+    async fn noting_a_hold_up<T>(
+        &self,
+        permit: &mut Permit<'_>,
+        was_held_up: &mut bool,
+        work: impl Future<Output = T>,
+    ) -> T {
+        noting_if_slow(work, permit.patience(), || {
+            *was_held_up = true;
+            permit.stall();
+            self.shift.note(self.ticket, Sign::HeldUp);
+        })
+        .await
+    }
+
+    async fn send(
+        &mut self,
+        step: &Step,
+        version: &Entry,
+        mut permit: Permit<'_>,
+        mut was_held_up: bool,
+    ) -> Result<(), Ending> {
+        let (shift, following, Action::Delete(propagation)) = (self.shift, &self.shift.facts.following, step.action);
+        let (object, is_dry_run) = (&version.object, shift.sweep.dry_run == DryRun::Server);
+        let resource = &following.mirror().snapshot.resource(&object.kind);
+        step.all_that_goes().filter(|_| !is_dry_run).for_each(|planned| following.mark_taken(&planned.entry));
+        let sent = Instant::now();
+        let delete = Delete { resource, object, propagation, is_dry_run, send_by: Some(sent + SEND_WITHIN) };
+        let result = self.noting_a_hold_up(&mut permit, &mut was_held_up, shift.sweep.cluster.delete(delete)).await;
+        permit.finish(sent.into(), result.as_ref().err());
+        self.has_been_sent = true;
+        let deleted = match result {
+            Ok(deleted) => deleted,
+            Err(error) => return self.after_an_error(&error, step, was_held_up).await,
+        };
+        shift.breaker.note(false);
+        shift.note(self.ticket, Sign::Answered { was_held_up });
+        Err(Ending::Settled(match deleted {
+            Deleted::Changed => return self.after_a_conflict(step).await,
+            Deleted::Already => Fate::Gone.into(),
+            _ if is_dry_run => Fate::DryRun.into(),
+            Deleted::Now => Fate::Deleted.into(),
+            Deleted::Terminating => Fate::Terminating.into(),
+            Deleted::Finalizing => {
+                shift.note(self.ticket, Sign::Finalizing);
+                Fate::Terminating.into()
+            }
+        }))
+    }
+
+    async fn after_an_error(&mut self, error: &ApiError, step: &Step, was_held_up: bool) -> Result<(), Ending> {
+        let (shift, what) = (self.shift, format!("cannot delete {}", step.target.object().kind.resource_name()));
+        match error {
+            ApiError::Stopped => return Err(Ending::PutBack),
+            ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),
+            _ => {}
+        }
+        if error.may_have_happened() && shift.sweep.dry_run == DryRun::None {
+            shift.note(self.ticket, Sign::MayHaveHappened);
+            self.unconfirmed = Some(Fate::Failed.because(format!("{what}: {error}")));
+        }
+        if error.is_webhook_failure() || (was_held_up && error.code() != Some(429)) {
+            shift.note(self.ticket, Sign::FailedBehindAnObstruction);
+        }
+        let is_worth_it = shift.breaker.allows_retries() && shift.ledger.borrow().is_worth_a_retry(self.ticket);
+        let Some(pause) = self.backoff.after(error).filter(|_| is_worth_it) else {
+            return Err(self.failure(what, error));
+        };
+        tracing::debug!(?error, "retrying a delete");
+        match shift.sweep.stop.run_until_cancelled(tokio::time::sleep(pause)).await {
+            Some(()) => Ok(()),
+            // The report must still name the webhook.
+            None if error.is_webhook_failure() => Err(self.failure(what, error)),
+            None => Err(Ending::PutBack),
+        }
+    }
+
+    /// The precondition failed. After an attempt whose reply was lost, that may be the attempt's own doing.
+    async fn after_a_conflict(&mut self, step: &Step) -> Result<(), Ending> {
+        let object = step.target.object();
+        self.archived = None;
+        Err(Ending::Settled(match self.shift.facts.following.look_up(object).await {
+            Err(ApiError::Stopped) => return Err(Ending::PutBack),
+            Err(error) => {
+                Fate::Changed.because(format!("it has changed since it was read, and cannot be read again: {error}"))
+            }
+            Ok(None) => Fate::Gone.into(),
+            Ok(Some(now)) if now.object.uid != object.uid => Fate::Changed.because("it was replaced"),
+            Ok(Some(now)) if now.object.terminating && self.unconfirmed.is_some() => {
+                // Whether a finalizer holds it is not known.
+                self.shift.note(self.ticket, Sign::Finalizing);
+                Fate::Terminating.into()
+            }
+            Ok(Some(now)) if now.object.terminating => Fate::Changed.because("another client is deleting it"),
+            Ok(Some(_)) => return self.count_a_change(),
+        }))
+    }
+
+    fn count_a_change(&mut self) -> Result<(), Ending> {
+        self.changes += 1;
+        match self.changes > MOST_CHANGES {
+            true => Err(Ending::Settled(
+                Fate::Changed.because("it, or something that its verdict rests on, keeps changing"),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn failure(&self, what: String, error: &ApiError) -> Ending {
+        self.shift.breaker.note(error.is_outage());
+        Ending::Settled(Fate::Failed.because(format!("{what}: {error}")))
+    }
+}
