@@ -1,10 +1,11 @@
 //! Carries a schedule out. It is the only writer to the cluster.
 //!
-//! The `ledger` says which step is next, a `shift` keeps the steps, the watches and the `judge` going, and `step` does the
+//! The `ledger` says which step is next, `dispatch` keeps the steps, the watches and the `judge` going, and `step` does the
 //! I/O for one of them.
 
 mod archiving;
 mod breaker;
+mod dispatch;
 mod facts;
 mod judge;
 mod ledger;
@@ -12,67 +13,17 @@ mod rereads;
 mod shift;
 mod slots;
 mod step;
+mod terms;
 mod wait;
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
-use std::time::Duration;
-
 pub use ledger::{Fate, Ledger, Limits, Outcome, Outcomes};
-use tokio_util::sync::CancellationToken;
+pub use terms::{DryRun, Reading, Sweep, Swept};
 
 use self::shift::Shift;
-use crate::archive::Archive;
-use crate::cluster::{Cluster, Pacer};
-use crate::object::Kind;
-use crate::observe::{self, Listed, Moment, Survey};
+use crate::cluster::Pacer;
+use crate::observe::{self, Moment, Survey};
 use crate::plan::Plan;
-use crate::plan::schedule::{Planned, Revision};
-use crate::policy::PolicySet;
-use crate::printable::Printable;
-use crate::snapshot::Snapshot;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum DryRun {
-    None,
-    /// No delete is sent.
-    Client,
-    /// The server checks each delete, and does none.
-    Server,
-}
-
-pub struct Sweep<'a> {
-    pub cluster: &'a Cluster,
-    pub policies: &'a Arc<PolicySet>,
-    pub archive: Option<&'a Archive>,
-    pub dry_run: DryRun,
-    pub concurrency: usize,
-    /// The least time between two deletes.
-    pub interval: Duration,
-    pub max_plan_age: Duration,
-    pub wait: bool,
-    /// Ends new work. Deletes in flight finish.
-    pub stop: &'a CancellationToken,
-    /// Called once for each step that has ended.
-    pub on_progress: &'a dyn Fn(),
-}
-
-/// The cluster as it was read for a plan.
-pub struct Reading {
-    pub snapshot: Snapshot,
-    pub listed: Vec<Listed>,
-    pub began: Moment,
-}
-
-/// What a sweep did, and what it could not see.
-#[derive(Default)]
-pub struct Swept {
-    pub outcomes: Outcomes,
-    /// The reads that have failed, in words.
-    pub unread: Vec<String>,
-    /// The kinds that it was forbidden to watch.
-    pub unwatched: BTreeSet<Kind>,
-}
+use crate::plan::schedule::Revision;
 
 impl Sweep<'_> {
     pub async fn run(&self, reading: Reading, mut ledger: Ledger) -> Swept {
@@ -99,7 +50,7 @@ impl Sweep<'_> {
         let (pacer, namespaces) = (Pacer::new(self.concurrency, self.interval), reading.snapshot.namespaces.clone());
         for is_the_first in [true].into_iter().chain(std::iter::repeat(false)) {
             let (ended_before, began) = (ledger.steps_ended(), reading.began);
-            Shift::new(self, &pacer, reading, ledger).work(swept).await;
+            dispatch::work(Shift::new(self, &pacer, reading, ledger), swept).await;
             if ledger.steps_to_do() == 0 || self.stop.is_cancelled() || began.age() < self.max_plan_age {
                 return;
             }
@@ -128,25 +79,6 @@ impl Sweep<'_> {
                 Ok(Reading { snapshot: seen.snapshot, listed: seen.listed, began })
             }
             _ => Err("cannot plan again: reading the cluster takes longer than a plan may be used".into()),
-        }
-    }
-
-    fn announce_steps(&self, news: Vec<(Arc<Planned>, Outcome)>) {
-        for (planned, outcome) in news {
-            self.log(&planned, &outcome);
-            (self.on_progress)();
-        }
-    }
-
-    /// The one line for a deletion.
-    fn log(&self, planned: &Planned, outcome: &Outcome) {
-        let Some(grounds) = &planned.grounds else { return };
-        let (object, rule) = (planned.object().to_string(), &self.policies.collect[grounds.rule].name);
-        let (object, rule, reason, result) = (Printable(&object), Printable(rule), grounds.reason, outcome.fate);
-        let why = Printable(outcome.detail.as_ref().unwrap_or(&grounds.message));
-        match result {
-            Fate::Failed => tracing::warn!(%object, %rule, %reason, %result, "{why}"),
-            _ => tracing::info!(%object, %rule, %reason, %result, "{why}"),
         }
     }
 }

@@ -1,30 +1,19 @@
-//! Works through the ledger's steps on one reading of the cluster, for as long as that may be used.
+//! What the steps share for as long as one reading of the cluster may be used.
 
 use std::cell::RefCell;
 use std::pin::pin;
-use std::time::Duration;
 
-use futures::StreamExt;
-use futures::stream::FuturesUnordered;
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
 use super::archiving::Archiver;
 use super::breaker::Breaker;
 use super::facts::Facts;
-use super::judge::keep_judging;
-use super::ledger::{Fate, Ledger, Sign, Ticket};
-use super::slots::Slots;
-use super::{DryRun, Reading, Sweep, Swept, step};
+use super::ledger::{Ledger, Sign, Ticket};
+use super::terms::{DryRun, Reading, Sweep};
 use crate::cluster::Pacer;
 use crate::observe::{Following, Moment};
 
-/// Steps that only wait, for a silent node say, give up their slots. Each still holds a manifest.
-const MOST_ASIDE: usize = 1024;
-/// For the server to say whether watching is allowed, at the end of a run that was over sooner.
-const WAIT_FOR_REFUSALS: Duration = Duration::from_secs(1);
-
-/// What the steps under way share.
 pub struct Shift<'a> {
     pub sweep: &'a Sweep<'a>,
     pub pacer: &'a Pacer,
@@ -33,7 +22,7 @@ pub struct Shift<'a> {
     pub breaker: Breaker,
     pub ledger: RefCell<&'a mut Ledger>,
     /// Told when a step may have become ready.
-    ledger_changed: Notify,
+    pub ledger_changed: Notify,
     /// Told when a step under way may have lost its clearance. That is rare, and wakes them all.
     pub clearances_changed: Notify,
     began_reading: Moment,
@@ -53,61 +42,6 @@ impl<'a> Shift<'a> {
             ledger_changed: Notify::new(),
             clearances_changed: Notify::new(),
             began_reading: began,
-        }
-    }
-
-    /// Returns when no step is under way, and none can be started.
-    pub async fn work(self, swept: &mut Swept) {
-        let (following, first) = (&self.facts.following, self.ledger.borrow().first_schedule().clone());
-        let revise = |revision| {
-            self.with_ledger(|ledger| ledger.revise(revision));
-            self.clearances_changed.notify_waiters();
-        };
-        let judging = async {
-            keep_judging(following, self.sweep.policies, &first, revise).await;
-            self.with_ledger(|ledger| {
-                ledger.veto_all(&Fate::Failed.because("the cluster has changed, and planning again failed"))
-            });
-            self.clearances_changed.notify_waiters();
-            std::future::pending().await
-        };
-        let steps = async {
-            self.do_steps().await;
-            following.forbidden_kinds(WAIT_FOR_REFUSALS).await
-        };
-        swept.unwatched.extend(tokio::select! {
-            never = following.run() => match never {},
-            never = judging => never,
-            forbidden = steps => forbidden,
-        });
-        swept.unread.extend(following.mirror().snapshot.failures());
-    }
-
-    async fn do_steps(&self) {
-        let (slots, mut under_way) = (Slots::new(self.sweep.concurrency), FuturesUnordered::new());
-        loop {
-            let has_room = under_way.len() < self.sweep.concurrency + MOST_ASIDE && !self.must_stop();
-            let is_idle = under_way.is_empty();
-            let start = async {
-                let slot = slots.take().await;
-                loop {
-                    let next = if self.must_stop() { None } else { self.ledger.borrow_mut().start_next() };
-                    match next {
-                        Some(ticket) => return Some((ticket, slot)),
-                        None if is_idle => return None,
-                        None => self.ledger_changed.notified().await,
-                    }
-                }
-            };
-            tokio::select! {
-                biased;
-                Some(()) = under_way.next() => {}
-                started = start, if has_room => match started {
-                    Some((ticket, slot)) => under_way.push(step::carry_out(self, ticket, slot)),
-                    None => return,
-                },
-                else => return,
-            }
         }
     }
 

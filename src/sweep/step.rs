@@ -4,13 +4,13 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::DryRun;
 use super::archiving::{Archived, Unarchived};
 use super::facts::{Freshness, SEND_WITHIN};
 use super::ledger::{Clearance, Fate, Outcome, Sign, Ticket};
 use super::rereads::Unread;
 use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
+use super::terms::DryRun;
 use crate::cluster::{ApiError, Backoff, Delete, Deleted, Permit};
 use crate::plan::schedule::{Action, Step};
 use crate::snapshot::Entry;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
 
-use super::Swept;
 use super::ledger::Fate;
+use super::terms::Swept;
 use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Filter, Query, Resource, known};

@@ -14,7 +14,7 @@ use std::time::Duration;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
-use super::Replica;
+use super::replica::Replica;
 use crate::cluster::{ApiError, is_later_version};
 use crate::object::{Query, Resource};
 use crate::observe::Moment;

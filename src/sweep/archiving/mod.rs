@@ -1,5 +1,6 @@
 //! Stores an object, and all that goes with it, before it is deleted.
 
+mod family;
 mod kubelets;
 mod logs;
 mod manifest;
@@ -14,9 +15,9 @@ use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use serde_json::Value as Json;
 
+use self::family::Family;
 use self::kubelets::Kubelets;
 use self::logs::MeasuredLog;
-use self::rehearsal::Family;
 use self::trouble::Trouble;
 pub use self::trouble::Unarchived;
 use super::breaker::Breaker;
@@ -129,8 +130,8 @@ impl<'a> Archiver<'a> {
             Ok(copies) if !still_logs && copies.iter().any(|copy| can_stand_for(copy, &record)) => return Ok(()),
             // In a store that cannot be read, any copy may be a further one. Reading every log once more is too much
             // for those that will land on the earlier copy anyway.
-            Err(_) if !still_logs => family.rehearse_delete(self, slot).await,
-            Ok(_) | Err(_) => family.rehearse(self, slot).await,
+            Err(_) if !still_logs => self.rehearse_delete(family, slot).await,
+            Ok(_) | Err(_) => self.rehearse(family, slot).await,
         };
         rehearsal.map_err(Trouble::Rehearsal)?;
 
@@ -141,7 +142,7 @@ impl<'a> Archiver<'a> {
         let content = (manifest, &record.verdict.rule, Vec::from_iter(logs.iter().map(|log| &log.content)));
         match self.write(address.folder_for(created, content), manifest, &logs, &mut record).await {
             Err(Trouble::Store(ArchiveError::MayBeTaken(_))) => {
-                family.rehearse(self, slot).await.map_err(Trouble::Rehearsal)?;
+                self.rehearse(family, slot).await.map_err(Trouble::Rehearsal)?;
                 self.write(address.unused_folder(created), manifest, &logs, &mut record).await
             }
             written => written,

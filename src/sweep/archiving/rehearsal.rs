@@ -4,55 +4,36 @@
 //! deletion fails. So a further copy is made only after a rehearsal.
 
 use futures::{StreamExt, TryStreamExt, stream};
-use tokio::sync::OnceCell;
 
-use super::{Archiver, OBJECTS_AT_ONCE, Unarchived};
+use super::family::Family;
+use super::trouble::Unarchived;
+use super::{Archiver, OBJECTS_AT_ONCE};
 use crate::cluster::Delete;
 use crate::object::known;
-use crate::observe::Following;
 use crate::plan::schedule::Planned;
 use crate::policy::Propagation;
 use crate::sweep::slots::{SLOW, Slot, noting_if_slow};
 
-/// An object that is to be deleted, with the dependents to store. Each part is rehearsed at most once.
-pub struct Family<'a, 'sweep> {
-    pub target: &'a Planned,
-    pub dependents: Vec<&'a Planned>,
-    pub following: &'a Following<'sweep>,
-    pub step_slot: &'a Slot,
-    delete: OnceCell<Result<(), Unarchived>>,
-    logs: OnceCell<Result<(), Unarchived>>,
-}
-
-impl<'a, 'sweep> Family<'a, 'sweep> {
-    pub fn new(
-        target: &'a Planned,
-        dependents: Vec<&'a Planned>,
-        following: &'a Following<'sweep>,
-        step_slot: &'a Slot,
-    ) -> Self {
-        Self { target, dependents, following, step_slot, delete: OnceCell::new(), logs: OnceCell::new() }
-    }
-
+impl Archiver<'_> {
     /// The server would accept the delete, and the logs of all the dependents can be read.
-    pub async fn rehearse(&self, archiver: &Archiver<'_>, slot: &Slot) -> Result<(), Unarchived> {
-        self.rehearse_delete(archiver, slot).await?;
-        let logs = self.logs.get_or_init(|| self.measure_all_logs(archiver));
+    pub(super) async fn rehearse(&self, family: &Family<'_, '_>, slot: &Slot) -> Result<(), Unarchived> {
+        self.rehearse_delete(family, slot).await?;
+        let logs = family.logs.get_or_init(|| self.measure_all_logs(family));
         noting_if_slow(logs, SLOW, || slot.give_up()).await.clone()
     }
 
     /// A webhook can hold up a dry run as it does a delete.
-    pub async fn rehearse_delete(&self, archiver: &Archiver<'_>, slot: &Slot) -> Result<(), Unarchived> {
-        let step_aside = || [slot, self.step_slot].into_iter().for_each(Slot::give_up);
-        noting_if_slow(self.delete.get_or_init(|| self.dry_run(archiver)), SLOW, step_aside).await.clone()
+    pub(super) async fn rehearse_delete(&self, family: &Family<'_, '_>, slot: &Slot) -> Result<(), Unarchived> {
+        let step_aside = || [slot, family.step_slot].into_iter().for_each(Slot::give_up);
+        noting_if_slow(family.delete.get_or_init(|| self.dry_run(family)), SLOW, step_aside).await.clone()
     }
 
-    async fn dry_run(&self, archiver: &Archiver<'_>) -> Result<(), Unarchived> {
-        let judged = self.target.object();
-        let resource = &self.following.mirror().snapshot.resource(&judged.kind);
-        let newest = self.following.mirror().current(&judged.kind, judged.namespace(), &judged.name).cloned();
+    async fn dry_run(&self, family: &Family<'_, '_>) -> Result<(), Unarchived> {
+        let judged = family.target.object();
+        let resource = &family.following.mirror().snapshot.resource(&judged.kind);
+        let newest = family.following.mirror().current(&judged.kind, judged.namespace(), &judged.name).cloned();
         let (object, propagation) = (newest.as_ref().map_or(judged, |it| &it.object), Propagation::Background);
-        match archiver.cluster.delete(Delete { resource, object, propagation, is_dry_run: true, send_by: None }).await {
+        match self.cluster.delete(Delete { resource, object, propagation, is_dry_run: true, send_by: None }).await {
             // No reply, or "too many requests", says nothing of this object. The real delete has retries for those.
             Err(error) if error.status().is_some() && error.code() != Some(429) => {
                 let kind = resource.kind.resource_name();
@@ -62,10 +43,10 @@ impl<'a, 'sweep> Family<'a, 'sweep> {
         }
     }
 
-    async fn measure_all_logs(&self, archiver: &Archiver<'_>) -> Result<(), Unarchived> {
-        let pods = self.dependents.iter().filter(|planned| planned.object().kind.is(known::POD));
-        let measure = async |pod: &Planned| match archiver.manifest(pod, self).await? {
-            Some((_, manifest)) => archiver.measure_logs(pod.object(), &manifest, &[self.step_slot]).await.map(drop),
+    async fn measure_all_logs(&self, family: &Family<'_, '_>) -> Result<(), Unarchived> {
+        let pods = family.dependents.iter().filter(|planned| planned.object().kind.is(known::POD));
+        let measure = async |pod: &Planned| match self.manifest(pod, family).await? {
+            Some((_, manifest)) => self.measure_logs(pod.object(), &manifest, &[family.step_slot]).await.map(drop),
             None => Ok(()),
         };
         let measure = async |pod: &Planned| measure(pod).await.map_err(|trouble| trouble.explain(pod.object()));

@@ -4,6 +4,7 @@ mod bucket;
 mod failures;
 mod first_release;
 mod logs;
+mod progress;
 mod repeats;
 mod s3;
 mod storing;

@@ -9,11 +9,15 @@ mod bad_lists;
 mod credentials;
 mod cycles;
 mod holds;
+mod late_changes;
 mod overlapping_runs;
 mod owners;
+mod progress;
 mod requests;
 mod time;
 mod users;
+mod watches;
+mod webhook;
 
 use crate::kube_gc;
 use crate::testbed::*;

@@ -117,7 +117,7 @@ fn many_runs_that_are_left_to_one_owner_are_read_again_in_one_list() {
 
     let report = run_rules(&ns, &proxy, &[JOBS]).succeeds().report().within(&ns);
 
-    assert_explains(&report, "Job/top", "Job/p050 below it has changed");
+    assert_explains(&report, "Job/top", "Job/p050 would go with it, and is marked");
     assert_eq!(ns.contents().len(), 102);
     assert!(!proxy.counts(Verb::Get).keys().any(|target| target.starts_with("jobs/")));
 }

@@ -17,6 +17,9 @@ pub(super) struct Upstream {
 pub enum Verb {
     Discover,
     List,
+    Watch,
+    /// A list of one item, for the latest resourceVersion.
+    AskVersion,
     Get,
     Delete,
     Write,
@@ -60,6 +63,8 @@ impl Request {
         let (resource, name) = resource_and_name(path);
         let verb = match method {
             Method::GET if resource.is_empty() => Verb::Discover,
+            Method::GET if query.starts_with("watch=") => Verb::Watch,
+            Method::GET if query == "limit=1" => Verb::AskVersion,
             Method::GET if name.is_empty() => Verb::List,
             Method::GET => Verb::Get,
             Method::DELETE => Verb::Delete,

@@ -1,0 +1,80 @@
+//! What a sweep is given, and what it tells.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio_util::sync::CancellationToken;
+
+use super::ledger::{Fate, Outcome, Outcomes};
+use crate::archive::Archive;
+use crate::cluster::Cluster;
+use crate::object::Kind;
+use crate::observe::{Listed, Moment};
+use crate::plan::schedule::Planned;
+use crate::policy::PolicySet;
+use crate::printable::Printable;
+use crate::snapshot::Snapshot;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum DryRun {
+    None,
+    /// No delete is sent.
+    Client,
+    /// The server checks each delete, and does none.
+    Server,
+}
+
+pub struct Sweep<'a> {
+    pub cluster: &'a Cluster,
+    pub policies: &'a Arc<PolicySet>,
+    pub archive: Option<&'a Archive>,
+    pub dry_run: DryRun,
+    pub concurrency: usize,
+    /// The least time between two deletes.
+    pub interval: Duration,
+    pub max_plan_age: Duration,
+    pub wait: bool,
+    /// Ends new work. Deletes in flight finish.
+    pub stop: &'a CancellationToken,
+    /// Called once for each step that has ended.
+    pub on_progress: &'a dyn Fn(),
+}
+
+/// The cluster as it was read for a plan.
+pub struct Reading {
+    pub snapshot: Snapshot,
+    pub listed: Vec<Listed>,
+    pub began: Moment,
+}
+
+/// What a sweep did, and what it could not see.
+#[derive(Default)]
+pub struct Swept {
+    pub outcomes: Outcomes,
+    /// The reads that have failed, in words.
+    pub unread: Vec<String>,
+    /// The kinds that it was forbidden to watch.
+    pub unwatched: BTreeSet<Kind>,
+}
+
+impl Sweep<'_> {
+    pub(super) fn announce_steps(&self, news: Vec<(Arc<Planned>, Outcome)>) {
+        for (planned, outcome) in news {
+            self.log(&planned, &outcome);
+            (self.on_progress)();
+        }
+    }
+
+    /// The one line for a deletion.
+    pub(super) fn log(&self, planned: &Planned, outcome: &Outcome) {
+        let Some(grounds) = &planned.grounds else { return };
+        let (object, rule) = (planned.object().to_string(), &self.policies.collect[grounds.rule].name);
+        let (object, rule, reason, result) = (Printable(&object), Printable(rule), grounds.reason, outcome.fate);
+        let why = Printable(outcome.detail.as_ref().unwrap_or(&grounds.message));
+        match result {
+            Fate::Failed => tracing::warn!(%object, %rule, %reason, %result, "{why}"),
+            _ => tracing::info!(%object, %rule, %reason, %result, "{why}"),
+        }
+    }
+}
