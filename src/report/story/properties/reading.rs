@@ -61,7 +61,7 @@ impl Reading {
         entries.iter().map(|entry| snapshot.in_scope(&entry.object).then(|| answer(&entry.object))).collect()
     }
 
-    fn snapshot(self, catalog: Catalog, entries: &[Entry], policies: &PolicySet) -> Snapshot {
+    fn snapshot(self, catalog: Catalog, entries: &[Arc<Entry>], policies: &PolicySet) -> Snapshot {
         let mut snapshot = Snapshot::new(now(), catalog, self.only.map(str::to_owned).as_slice());
         loop {
             snapshot.settle(policies);
