@@ -206,8 +206,11 @@ impl Attempts<'_, '_> {
             shift.note(self.ticket, Sign::MayHaveHappened);
             self.unconfirmed = Some(Fate::Failed.because(format!("{what}: {error}")));
         }
-        if error.is_webhook_failure() || (was_held_up && error.code() != Some(429)) {
+        if error.is_webhook_failure() || (was_held_up && error.may_have_happened()) {
             shift.note(self.ticket, Sign::FailedBehindAnObstruction);
+        } else if was_held_up {
+            // A refusal is an answer too.
+            shift.note(self.ticket, Sign::Answered { was_held_up });
         }
         let is_worth_it = shift.breaker.allows_retries() && shift.ledger.borrow().is_worth_a_retry(self.ticket);
         let Some(pause) = self.backoff.after(error).filter(|_| is_worth_it) else {

@@ -15,15 +15,18 @@ impl Ledger {
                     let why =
                         format!("it is one of {cost} that must go together, which --max-deletions does not allow");
                     self.hold(group, &Fate::Deferred.because(why));
-                } else if cost > most - self.claims || self.is_obstructed(group) {
+                } else if cost > most - self.claims || self.is_in_a_failing_lane(group) {
                     self.progress.passed_over.push(group);
                 } else {
                     self.let_in(group);
                 }
                 continue;
             }
-            let fits = |group: &usize| self.cost_of(*group) <= most - self.claims;
-            let Some(place) = self.progress.passed_over.iter().rposition(fits) else { return };
+            // At random, for the same reason as in the queue.
+            let start = self.queue.random.usize(..=self.progress.passed_over.len());
+            let (count, fits) = (self.progress.passed_over.len(), |group| self.cost_of(group) <= most - self.claims);
+            let mut places = (start..start + count).map(|place| place % count);
+            let Some(place) = places.find(|place| fits(self.progress.passed_over[*place])) else { return };
             let group = self.progress.passed_over.swap_remove(place);
             self.let_in(group);
         }
@@ -35,11 +38,11 @@ impl Ledger {
         records.filter(|record| record.outcome().is_none() && !record.claims_budget).count()
     }
 
-    fn is_obstructed(&self, group: usize) -> bool {
+    fn is_in_a_failing_lane(&self, group: usize) -> bool {
         let schedule = &self.progress.schedule;
         schedule.steps[schedule.groups[group].steps.clone()]
             .iter()
-            .any(|step| self.queue.is_obstructed(step.target.object()))
+            .any(|step| self.queue.is_failing(step.target.object()))
     }
 
     fn let_in(&mut self, group: usize) {

@@ -132,9 +132,18 @@ impl Ledger {
                 (Tie::Used, _) => self.hold(*later, &of_the_used),
             }
         }
-        // Which member of a cycle uses which is not known, so any may.
-        if schedule.groups[group].steps.len() > 1 {
-            self.hold(group, of_owners.as_ref().unwrap_or(&of_the_used));
+        if schedule.groups[group].steps.len() == 1 {
+            return;
+        }
+        if let Some(of_owners) = &of_owners {
+            return self.hold(group, of_owners);
+        }
+        // Which member of a cycle uses which is not known, so any may. One whose delete is on its way may still go.
+        for (_, ticket) in self.progress.members(group) {
+            match self.records[ticket].state {
+                State::Waiting => self.settle(ticket, of_the_used.clone()),
+                _ => _ = self.stop(ticket, &of_the_used),
+            }
         }
     }
 

@@ -13,7 +13,7 @@ pub struct Progress {
     pub groups: Vec<GroupProgress>,
     /// The groups that are not admitted yet, although all that they follow is.
     pub admissible: BTreeSet<usize>,
-    /// Those that had their turn, and were in an obstructed lane or too large for what was left of the budget.
+    /// Those that had their turn, and were in a lane whose deletes fail, or too large for what was left of the budget.
     pub passed_over: Vec<usize>,
 }
 

@@ -21,7 +21,7 @@ pub type Turn = (u32, usize);
 pub struct Queue {
     in_turn: BTreeSet<Turn>,
     troubled: BTreeMap<Lane, Trouble>,
-    random: fastrand::Rng,
+    pub random: fastrand::Rng,
 }
 
 #[derive(Default)]
@@ -113,6 +113,10 @@ impl Queue {
 
     pub fn is_obstructed(&self, object: &Object) -> bool {
         !self.troubled.is_empty() && self.troubled.get(&lane_of(object)).is_some_and(|lane| lane.is_obstructed)
+    }
+
+    pub fn is_failing(&self, object: &Object) -> bool {
+        !self.troubled.is_empty() && self.troubled.get(&lane_of(object)).is_some_and(|lane| !lane.failed.is_empty())
     }
 
     pub fn is_worth_a_retry(&self, object: &Object) -> bool {

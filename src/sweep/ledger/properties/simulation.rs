@@ -172,8 +172,11 @@ impl Simulation {
             assert_eq!(lines(step), usize::from(self.fate(step) != Fate::Deferred), "seed {seed}: lines of {step}");
         }
         for (follower, needs) in &self.first.followers {
-            assert_eq!(self.fate(*follower).removed(), needs.iter().all(went), "seed {seed}: follower {follower}");
-            assert_eq!(lines(*follower), usize::from(needs.iter().all(went)), "seed {seed}: lines of {follower}");
+            // A revision can drop it while the last delete that it needs is on its way.
+            let was_dropped = self.current.followers.iter().all(|(other, _)| other != follower);
+            let (is_reported_gone, has_gone) = (self.fate(*follower).removed(), needs.iter().all(went));
+            assert!(is_reported_gone == has_gone || (was_dropped && has_gone), "seed {seed}: follower {follower}");
+            assert_eq!(lines(*follower), usize::from(is_reported_gone), "seed {seed}: lines of {follower}");
         }
         assert_eq!(self.outcomes.0.len(), self.first.steps().count() + self.first.followers.len(), "seed {seed}");
     }
