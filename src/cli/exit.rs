@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use super::terminal;
 use crate::cluster::LoginError;
 use crate::policy::Problems;
 use crate::printable::Printable;
@@ -46,9 +45,8 @@ impl Failure {
         Self::new(Exit::BadInput, message)
     }
 
-    pub fn report(self) -> Exit {
-        self.messages.iter().for_each(|message| terminal::complain(message));
-        self.exit
+    pub fn partial(message: impl ToString) -> Self {
+        Self::new(Exit::Partial, message)
     }
 }
 

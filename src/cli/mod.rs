@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
     let work = std::thread::Builder::new()
         .name("kube-gc".into())
         .stack_size(STACK)
-        .spawn(|| start().unwrap_or_else(Failure::report));
+        .spawn(|| start().unwrap_or_else(terminal::report));
     work.ok().and_then(|work| work.join().ok()).unwrap_or(Exit::Partial).into()
 }
 

@@ -167,8 +167,8 @@ impl Args {
             false => self.output.print(&report),
         };
         let exit = match (refusal, printed) {
-            (Some(refusal), _) => Failure::new(Exit::Refused, refusal.message(&report, &self.limits)).report(),
-            (None, Err(failure)) => failure.report(),
+            (Some(refusal), _) => terminal::report(Failure::new(Exit::Refused, refusal.message(&report, &self.limits))),
+            (None, Err(failure)) => terminal::report(failure),
             (None, Ok(())) => Exit::partial_if(report.is_partial()),
         };
         let exit = stop.exit_or(exit);

@@ -128,6 +128,12 @@ pub fn written(result: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
+/// Prints the messages of a failure, and gives its exit code.
+pub fn report(failure: Failure) -> Exit {
+    failure.messages.iter().for_each(|message| complain(message));
+    failure.exit
+}
+
 pub fn complain(message: &str) {
     if JSON_LOGS.load(Ordering::Relaxed) {
         tracing::error!("{message}");

@@ -43,7 +43,7 @@ impl Args {
         // A signal must not cut a login short, or a rotated token would be lost. A dump needs no login.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
         let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());
-        let exit = self.explain(&token).await.unwrap_or_else(Failure::report);
+        let exit = self.explain(&token).await.unwrap_or_else(terminal::report);
         Ok(stop.map_or(exit, |stop| stop.exit_or(exit)))
     }
 

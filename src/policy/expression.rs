@@ -3,6 +3,7 @@
 mod branches;
 mod check;
 mod evaluator;
+mod hidden;
 mod reads;
 mod secrets;
 mod tree;
@@ -11,8 +12,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use cel::{IdedExpr, Value};
 
+pub(super) use self::evaluator::Failure;
+pub(super) use self::hidden::Hidden;
 pub(super) use self::reads::{Extent, Read, Step};
-pub(super) use self::secrets::Hidden;
 use self::secrets::OnSecrets;
 use super::subject::{Subject, View, to_cel};
 use crate::object::known;
@@ -26,11 +28,6 @@ pub struct Expression {
     reads: Vec<Read>,
     view: View,
     on_secrets: Box<OnSecrets>,
-}
-
-pub enum Failure {
-    MissingField(String),
-    Other(String),
 }
 
 impl Expression {
@@ -107,15 +104,6 @@ fn view_of(reads: &[Read]) -> View {
 impl PartialEq for Expression {
     fn eq(&self, other: &Self) -> bool {
         self.source.split_whitespace().eq(other.source.split_whitespace())
-    }
-}
-
-impl std::fmt::Display for Failure {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::MissingField(key) => write!(f, "no such key {key:?}; test for it first with has() or in"),
-            Self::Other(cause) => f.write_str(cause),
-        }
     }
 }
 

@@ -6,6 +6,7 @@ mod document;
 mod expression;
 mod form;
 mod globs;
+mod labels;
 mod lifecycle;
 mod lint;
 mod main_container;
@@ -29,14 +30,13 @@ use std::collections::BTreeSet;
 
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
-pub use problem::{Problem, Problems};
+pub use problem::{Problem, Problems, Source};
 pub use references::{Reading, Reference, References, Referrer};
 pub use rule::{
     Collect, Guard, Ignorable, Link, OutcomeTtl, OwnerEntry, Per, Place, Preserve, Propagation, Scope, Threshold,
     Trigger,
 };
 pub use selector::Selector;
-pub use sources::Source;
 pub use subject::Subject;
 pub use test_file::{ObjectName, PolicyTest};
 

@@ -2,9 +2,15 @@
 
 use std::fmt;
 
-use super::Source;
 use crate::printable::Printable;
 use crate::yaml::Position;
+
+/// The text in which a mistake has its place.
+pub struct Source {
+    /// A path, or `builtin:NAME`.
+    pub name: String,
+    pub text: String,
+}
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {

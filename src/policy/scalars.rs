@@ -4,17 +4,15 @@ use serde_json::{Value as Json, json};
 
 use super::expression::Expression;
 use super::form::{Form, scalar, words};
+use super::labels::{LabelKey, LabelValue, check_label_key, check_label_value};
 use super::problem::{Notes, nearest, suggest};
 use super::rule::{Ignorable, Per, Place, Propagation};
-use super::selector::{check_label_key, check_label_value};
 use super::time_source::TimeSource;
 use crate::object::{KindName, KindNameError, Outcome, Span, Time, Ttl, builtin_kind_names};
 use crate::yaml::Node;
 
 pub struct ApiVersion;
 pub struct Name(pub String);
-pub struct LabelKey(pub String);
-pub struct LabelValue(pub String);
 pub struct Count(pub usize);
 pub struct ConditionStatus(pub &'static str);
 

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use serde_json::{Value as Json, json};
 
 use super::form::{Each, Form, Pairs, scalar, section, words};
+use super::labels::{LabelKey, LabelValue, check_label_key, check_label_value};
 use super::problem::Notes;
-use super::scalars::{LabelKey, LabelValue};
 use crate::object::LabelSource;
 use crate::yaml::{Node, Value};
 
@@ -115,34 +115,6 @@ fn requirement(text: &str) -> Result<Requirement, String> {
         None => return Err(format!("expected =, !=, in, notin, > or < after {key:?}")),
     };
     keyed(key, test)
-}
-
-fn is_word(text: &str) -> bool {
-    let edge = |c: char| c.is_ascii_alphanumeric();
-    text.len() <= 63
-        && text.starts_with(edge)
-        && text.ends_with(edge)
-        && text.chars().all(|c| edge(c) || "-_.".contains(c))
-}
-
-pub(super) fn check_label_key(key: &str) -> Result<(), String> {
-    let is_domain = |prefix: &str| {
-        let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
-        let is_part =
-            |part: &str| part.starts_with(edge) && part.ends_with(edge) && part.chars().all(|c| edge(c) || c == '-');
-        prefix.len() <= 253 && prefix.split('.').all(is_part)
-    };
-    if key.split_once('/').map_or(is_word(key), |(prefix, name)| is_domain(prefix) && is_word(name)) {
-        return Ok(());
-    }
-    Err(format!("{key:?} is not a label key; use up to 63 letters, digits, - _ and ., after an optional domain and /"))
-}
-
-pub(super) fn check_label_value(value: &str) -> Result<(), String> {
-    if value.is_empty() || is_word(value) {
-        return Ok(());
-    }
-    Err(format!("{value:?} is not a label value; use up to 63 letters, digits, - _ and ., with no quotes or globs"))
 }
 
 impl fmt::Display for Selector {

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::problem::{Notes, Problems, suggest};
+use super::problem::{Notes, Problems, Source, suggest};
 use crate::yaml::{self, Limits, Node};
 
 /// A ConfigMap holds no more than this, and the largest shipped policy is a few kB.
@@ -19,12 +19,6 @@ struct Builtin {
 }
 
 const BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtin_policies.rs"));
-
-pub struct Source {
-    /// A path, or `builtin:NAME`.
-    pub name: String,
-    pub text: String,
-}
 
 fn builtin_names() -> impl Iterator<Item = &'static str> {
     ["default"].into_iter().chain(BUILTINS.iter().map(|builtin| builtin.name))

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde_json::Value as Json;
 
 use super::Subject;
-use super::selector::check_label_key;
+use super::labels::check_label_key;
 use crate::object::wire::{Conditions, part};
 use crate::object::{LabelSource, Time};
 

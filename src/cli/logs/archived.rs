@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use flate2::write::MultiGzDecoder;
 use futures::StreamExt;
 
+use super::args::Args;
 use super::lines::Lines;
-use super::{Args, partial};
 use crate::archive::{Archive, Folder, Stored};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::terminal;
@@ -33,7 +33,7 @@ pub async fn print(args: &Args, archive: &Archive, found: &[Stored]) -> Result<E
     for pod in pods {
         match print_pod(args, archive, &copies[&pod.uid]).await {
             Err(failure) if args.selector.is_none() => return Err(failure),
-            Err(failure) => exit = Failure { exit: Exit::Partial, ..failure }.report(),
+            Err(failure) => exit = terminal::report(Failure { exit: Exit::Partial, ..failure }),
             Ok(()) => {}
         }
     }
@@ -51,7 +51,7 @@ async fn print_pod(args: &Args, archive: &Archive, copies: &[&Stored]) -> Result
     };
     let Some((folder, file)) = logs().find_map(|(folder, log)| Some((folder, log.file.as_ref()?))) else {
         let why = logs().find_map(|(_, log)| log.missing.as_deref()).unwrap_or("the container had no previous run");
-        return Err(partial(format!("the archive has no such log of {}: {why}", record.name)));
+        return Err(Failure::partial(format!("the archive has no such log of {}: {why}", record.name)));
     };
     let prefix = match args.selector {
         Some(_) => format!("[pod/{}/{}] ", Printable(&record.name), Printable(container)),
@@ -61,18 +61,19 @@ async fn print_pod(args: &Args, archive: &Archive, copies: &[&Stored]) -> Result
 }
 
 async fn unzip(archive: &Archive, folder: &Folder, file: &str, out: Lines<impl Write>) -> Result<(), Failure> {
-    let (mut text, mut chunks) = (MultiGzDecoder::new(out), archive.read(folder, file).await.map_err(partial)?);
+    let (mut text, mut chunks) =
+        (MultiGzDecoder::new(out), archive.read(folder, file).await.map_err(Failure::partial)?);
     let mut written = Ok(());
     while written.is_ok()
         && let Some(chunk) = chunks.next().await
     {
-        written = text.write_all(&chunk.map_err(partial)?);
+        written = text.write_all(&chunk.map_err(Failure::partial)?);
     }
     // Even a damaged log ends its last line, so that the next pod's starts on its own.
     let unzipped = written.and_then(|()| text.try_finish());
     match unzipped.and(text.get_mut().finish()) {
         Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof) => {
-            Err(partial(format!("the archive's {folder}/{file} is damaged: {error}")))
+            Err(Failure::partial(format!("the archive's {folder}/{file} is damaged: {error}")))
         }
         written => terminal::written(written),
     }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::Value as Json;
 
-use super::{Args, partial};
+use super::args::Args;
 use crate::cli::exit::Failure;
 use crate::cli::{observing, terminal};
 use crate::cluster::{Cluster, LogRequest, Logs, Shape};
@@ -24,12 +24,13 @@ pub enum Live {
 
 pub async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -> Result<Live, Failure> {
     let pods = Resource::assumed(&Kind::of(known::POD));
-    let unread = |error: &dyn std::fmt::Display| partial(format!("cannot get the pod {pod} in {namespace}: {error}"));
+    let unread =
+        |error: &dyn std::fmt::Display| Failure::partial(format!("cannot get the pod {pod} in {namespace}: {error}"));
     let manifest: Json = match cluster.get(&pods, Some(namespace), pod, Shape::Whole).await {
         Ok(Some(body)) => serde_json::from_slice(&body).map_err(|error| unread(&error))?,
         Ok(None) => {
             let hint = "check -n, or add --archive if it was deleted";
-            return Ok(Live::Absent(partial(format!("the pod {pod} was not found in {namespace}; {hint}"))));
+            return Ok(Live::Absent(Failure::partial(format!("the pod {pod} was not found in {namespace}; {hint}"))));
         }
         Err(error) if matches!(error.code(), None | Some(401)) => {
             return Ok(Live::Unknown(observing::unreachable(cluster, &error)));
@@ -41,14 +42,14 @@ pub async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -
     let (node, previous, tail) = (containers.node(), args.previous, args.tail());
     let request = LogRequest { namespace, pod, node, container, previous, tail, timestamps: false };
     let lost = |why| Live::Lost { uid: manifest["metadata"]["uid"].as_str().unwrap_or_default().to_owned(), why };
-    let failed = |error| partial(format!("cannot read the log of {pod}: {error}"));
+    let failed = |error| Failure::partial(format!("cannot read the log of {pod}: {error}"));
     let mut stream = match cluster.logs(&request).await {
         Ok(Logs::Stream(stream)) => stream,
         Ok(Logs::Never(_) | Logs::Unfound) if previous && !containers.has_restarted(container) => {
-            return Err(partial(format!("{pod} has no such log: the container had no previous run")));
+            return Err(Failure::partial(format!("{pod} has no such log: the container had no previous run")));
         }
-        Ok(Logs::Never(why)) => return Ok(lost(partial(format!("{pod} has no such log: {why}")))),
-        Ok(Logs::Unfound) => return Ok(lost(partial(format!("{pod} has no such log: {}", Logs::DROPPED)))),
+        Ok(Logs::Never(why)) => return Ok(lost(Failure::partial(format!("{pod} has no such log: {why}")))),
+        Ok(Logs::Unfound) => return Ok(lost(Failure::partial(format!("{pod} has no such log: {}", Logs::DROPPED)))),
         Err(error) => return Ok(lost(failed(error))),
     };
     let mut written = Ok(());

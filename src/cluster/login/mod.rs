@@ -1,6 +1,6 @@
 //! Finds the cluster and the credentials as kubectl does.
 //!
-//! `target` says where the server is and who the user is. `credential` gets that user's token or
+//! `target` says where the server is and who the user is. `obtain` gets that user's token or
 //! certificate, and `client` makes a client that presents it. `session` repeats this when it expires.
 //!
 //! kube is handed finished credentials only. Left to itself it runs a plugin several times, cannot
@@ -10,6 +10,7 @@ mod client;
 mod credential;
 mod gcp;
 mod kubeconfig;
+mod obtain;
 mod oidc;
 mod plugin;
 mod program;

@@ -8,9 +8,8 @@ use jiff::Timestamp;
 use tokio::sync::{Mutex, OwnedMutexGuard};
 use tokio_util::sync::CancellationToken;
 
-use super::credential::Credential;
 use super::target::Target;
-use super::{Login, LoginError, NoCredential, client};
+use super::{Login, LoginError, NoCredential, client, obtain};
 use crate::cluster::{ApiError, causes};
 use crate::printable::Printable;
 
@@ -129,7 +128,7 @@ impl State {
     }
 
     async fn log_in(&mut self) -> Result<(), NoCredential> {
-        let credential = Credential::obtain(&self.target, self.login.timeout, &self.stop).await?;
+        let credential = obtain::credential(&self.target, self.login.timeout, &self.stop).await?;
         // One that arrives expired tells of a wrong clock. It is used until the server refuses it.
         let expires = credential.expires.filter(|expires| *expires > Timestamp::now());
         let client = client::presenting(credential, self.target.config.clone(), &self.login)?;

@@ -2,7 +2,7 @@
 
 use super::Setting;
 use crate::policy::document::{CollectSection, OwnerSection};
-use crate::policy::selector::check_label_value;
+use crate::policy::labels::check_label_value;
 use crate::policy::{Collect, Link, OwnerEntry, Trigger};
 use crate::yaml::Position;
 

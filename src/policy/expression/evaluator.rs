@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cel::{Context, Env, ExecutionError, IdedExpr, Value};
 
-use super::{Failure, secrets};
+use super::hidden;
 use crate::object::time::parse_duration;
 
 const MOST_STEPS: u32 = 100_000;
@@ -15,6 +15,20 @@ pub const STEP: &str = "kubeGcStep";
 
 /// cel's own `duration` refuses `7d`, and reads `1h7d` as one hour. Calls to it are renamed.
 pub const OWN_DURATION: &str = "kubeGcDuration";
+
+pub enum Failure {
+    MissingField(String),
+    Other(String),
+}
+
+impl std::fmt::Display for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::MissingField(key) => write!(f, "no such key {key:?}; test for it first with has() or in"),
+            Self::Other(cause) => f.write_str(cause),
+        }
+    }
+}
 
 thread_local! {
     static STEPS: Cell<u32> = const { Cell::new(0) };
@@ -30,7 +44,7 @@ fn context() -> Option<Context<'static, 'static>> {
     context.add_function(OWN_DURATION, duration).ok()?;
     let step = |go_on: bool| STEPS.replace(STEPS.get().saturating_add(1)) < MOST_STEPS && go_on;
     context.add_function(STEP, step).ok()?;
-    secrets::add_guards(&mut context)?;
+    hidden::add_guards(&mut context)?;
     Some(context)
 }
 
@@ -62,7 +76,7 @@ pub fn evaluate(tree: &IdedExpr, variables: impl IntoIterator<Item = (&'static s
         Ok(Some(Ok(Value::Bool(holds)))) => Ok(holds),
         Ok(Some(Ok(value))) => Err(Failure::Other(format!("it gives a {}, not true or false", value.type_of()))),
         Ok(Some(Err(ExecutionError::NoSuchKey(key)))) => Err(Failure::MissingField(key.to_string())),
-        Ok(Some(Err(ExecutionError::FunctionError { function, message }))) if function == secrets::HIDDEN => {
+        Ok(Some(Err(ExecutionError::FunctionError { function, message }))) if function == hidden::HIDDEN => {
             Err(Failure::Other(message))
         }
         Ok(Some(Err(error))) => Err(Failure::Other(error.to_string().chars().take(200).collect())),

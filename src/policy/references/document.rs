@@ -1,6 +1,6 @@
 //! The keys of `references.yaml`, as they are written.
 
-use super::{Reading, While};
+use super::reference::{Reading, While};
 use crate::object::KindName;
 use crate::policy::document::MatchSection;
 use crate::policy::form::{Each, NonEmpty, Pairs, section, words};

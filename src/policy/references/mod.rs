@@ -1,18 +1,21 @@
 //! Which objects refer to which, and so keep them in use.
 
 mod document;
-mod reading;
+mod reference;
+mod referrer;
 mod search;
 
-pub use reading::{Reading, Referrer};
+pub use reference::{Reading, Reference};
+pub use referrer::Referrer;
 
 use self::document::{BuiltinFile, BuiltinSection};
+use self::reference::While;
 use super::document::ReferenceSection;
 use super::form::{Each, Field};
 use super::paths::Path;
 use super::problem::{Notes, Problems};
 use super::{Matcher, builtin_data};
-use crate::object::{Kind, KindName, known};
+use crate::object::{Kind, known};
 
 #[derive(Default)]
 pub struct References {
@@ -21,66 +24,9 @@ pub struct References {
     always: Vec<AlwaysInUse>,
 }
 
-/// One way in which objects of one kind name objects of another.
-#[derive(Clone)]
-pub struct Reference {
-    pub from: KindName,
-    pub to: KindName,
-    pub(super) paths: Vec<Path>,
-    pub reading: Reading,
-    lasts: While,
-    /// Kubernetes takes an object that has an owner along with it, whoever refers to it. So most
-    /// referrers hold only an object with no owner, and are read only when such a one could go.
-    pub holds_owned: bool,
-    /// The referrer can be in another namespace than the object that it names.
-    pub crosses_namespaces: bool,
-    /// `from` names its user, and is the one that is in use.
-    pub is_reversed: bool,
-    /// The policy that has it under `spec.references`. `None` for a built-in one.
-    pub declared_by: Option<String>,
-}
-
-/// For how long a referrer holds what it names.
-#[derive(Clone, Copy, PartialEq)]
-pub enum While {
-    Exists,
-    /// A pod outside the phases Succeeded and Failed, or another kind that has not finished.
-    Unfinished,
-    /// As `Unfinished`, but not a pod that is being deleted.
-    NotShuttingDown,
-    /// A pod that has been given a node.
-    Scheduled,
-}
-
 struct AlwaysInUse {
     matcher: Matcher,
     because: String,
-}
-
-impl Reference {
-    fn new(from: &KindName, to: &KindName, paths: Vec<Path>) -> Self {
-        Self {
-            from: from.clone(),
-            to: to.clone(),
-            paths,
-            reading: Reading::Name,
-            lasts: While::Exists,
-            holds_owned: false,
-            crosses_namespaces: from.guess().namespaced() == Some(false),
-            is_reversed: false,
-            declared_by: None,
-        }
-    }
-
-    /// The kind that is kept in use.
-    pub fn used(&self) -> &KindName {
-        if self.is_reversed { &self.from } else { &self.to }
-    }
-
-    /// The kind that keeps it.
-    pub fn user(&self) -> &KindName {
-        if self.is_reversed { &self.to } else { &self.from }
-    }
 }
 
 impl References {

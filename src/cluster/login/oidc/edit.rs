@@ -3,7 +3,7 @@
 use kube::config::Kubeconfig;
 use serde_json::json;
 
-use super::{ID_TOKEN, REFRESH_TOKEN, Settings, Tokens};
+use super::settings::{ID_TOKEN, REFRESH_TOKEN, Settings, Tokens};
 use crate::yaml::{Entry, Limits, Node, Position, Reader, Value};
 
 /// Ample for any kubeconfig, and shallow enough for the stack of a runtime's thread.

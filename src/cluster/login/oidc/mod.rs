@@ -6,9 +6,9 @@
 
 mod edit;
 mod provider;
+mod settings;
 mod store;
 
-use std::collections::HashMap;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -17,27 +17,14 @@ use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 
 use self::provider::Provider;
+use self::settings::{ID_TOKEN, LOG_IN_AGAIN, REFRESH_TOKEN, Settings, setting};
 use self::store::Store;
 use super::credential::Credential;
 use super::kubeconfig::UserEntry;
 use super::{NoCredential, failed};
 
-/// The `config` of the auth-provider.
-type Settings = HashMap<String, String>;
-
-const ID_TOKEN: &str = "id-token";
-const REFRESH_TOKEN: &str = "refresh-token";
-const LOG_IN_AGAIN: &str = "log in to the identity provider again";
-
 /// As in client-go, an ID token counts as expired this much early, in case the server's clock is ahead.
 const EXPIRY_MARGIN: SignedDuration = SignedDuration::from_secs(10);
-
-/// A provider's answer to a refresh token. It may leave out either.
-#[derive(Deserialize)]
-struct Tokens {
-    id_token: Option<String>,
-    refresh_token: Option<String>,
-}
 
 pub async fn credential(
     settings: &Settings,
@@ -68,10 +55,6 @@ pub async fn credential(
         failed("the identity provider sent no ID token", format!("{LOG_IN_AGAIN}, asking for the scope \"openid\""))
     })?;
     Credential::bearer(&id_token, expiry(&id_token))
-}
-
-fn setting<'a>(settings: &'a Settings, key: &str) -> Option<&'a str> {
-    settings.get(key).map(String::as_str).filter(|value| !value.is_empty())
 }
 
 fn refresh_token(settings: &Settings) -> Result<&str, NoCredential> {

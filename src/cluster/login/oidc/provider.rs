@@ -9,7 +9,7 @@ use reqwest::{Certificate, Client, Proxy, Response};
 use serde::Deserialize;
 use url::{Url, form_urlencoded};
 
-use super::{LOG_IN_AGAIN, Settings, Tokens, setting};
+use super::settings::{LOG_IN_AGAIN, Settings, Tokens, setting};
 use crate::cluster::causes;
 use crate::cluster::login::{NoCredential, TRY_KUBECTL, failed, proxy};
 

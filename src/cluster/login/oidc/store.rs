@@ -6,7 +6,8 @@ use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{LOG_IN_AGAIN, Settings, Tokens, edit};
+use super::edit;
+use super::settings::{LOG_IN_AGAIN, Settings, Tokens};
 use crate::cluster::login::kubeconfig::UserEntry;
 use crate::cluster::login::{NoCredential, failed};
 

@@ -2,32 +2,14 @@
 
 use serde_json::Value as Json;
 
+use super::reference::{Reading, Reference, While};
 use super::search::Search;
-use super::{AlwaysInUse, Reference, References, While};
+use super::{AlwaysInUse, References};
 use crate::object::{Kind, Location, Usage, Use, is_namespace_name, known, pod};
 use crate::policy::Subject;
 
 /// A Job's name is also a label's value.
 const LONGEST_WORD: usize = 63;
-
-/// How the value at a path names an object.
-#[derive(Clone, PartialEq)]
-pub enum Reading {
-    /// A name, or a map with `name` and perhaps `namespace` and `kind`.
-    Name,
-    /// A map in which each of these keys holds a name, and its partner the namespace.
-    Keys(Vec<(String, String)>),
-    /// A role binding's subject, which can also name a ServiceAccount as a user.
-    Subject,
-    /// A map with a label `selector`, and perhaps a `namespace`. The `Use` holds the selector as kubectl writes it.
-    Selector,
-    /// Text in which any whole word may be a name. The `Use` holds the words, with spaces between.
-    Words,
-    /// The name of a StatefulSet's claim template. The `Use` holds the claims' name without the ordinal.
-    ClaimTemplate,
-    /// A pod's volume. If it is ephemeral, its claim is named after the pod and the volume.
-    EphemeralVolume,
-}
 
 /// All the ways in which objects of one kind refer to others.
 pub struct Referrer<'p> {

@@ -1,0 +1,80 @@
+//! One reference: where a name is, how it is read, and for how long it holds.
+
+use crate::object::KindName;
+use crate::policy::paths::Path;
+
+/// One way in which objects of one kind name objects of another.
+#[derive(Clone)]
+pub struct Reference {
+    pub from: KindName,
+    pub to: KindName,
+    pub(in crate::policy) paths: Vec<Path>,
+    pub reading: Reading,
+    pub(super) lasts: While,
+    /// Kubernetes takes an object that has an owner along with it, whoever refers to it. So most
+    /// referrers hold only an object with no owner, and are read only when such a one could go.
+    pub holds_owned: bool,
+    /// The referrer can be in another namespace than the object that it names.
+    pub crosses_namespaces: bool,
+    /// `from` names its user, and is the one that is in use.
+    pub is_reversed: bool,
+    /// The policy that has it under `spec.references`. `None` for a built-in one.
+    pub declared_by: Option<String>,
+}
+
+/// How the value at a path names an object.
+#[derive(Clone, PartialEq)]
+pub enum Reading {
+    /// A name, or a map with `name` and perhaps `namespace` and `kind`.
+    Name,
+    /// A map in which each of these keys holds a name, and its partner the namespace.
+    Keys(Vec<(String, String)>),
+    /// A role binding's subject, which can also name a ServiceAccount as a user.
+    Subject,
+    /// A map with a label `selector`, and perhaps a `namespace`. The `Use` holds the selector as kubectl writes it.
+    Selector,
+    /// Text in which any whole word may be a name. The `Use` holds the words, with spaces between.
+    Words,
+    /// The name of a StatefulSet's claim template. The `Use` holds the claims' name without the ordinal.
+    ClaimTemplate,
+    /// A pod's volume. If it is ephemeral, its claim is named after the pod and the volume.
+    EphemeralVolume,
+}
+
+/// For how long a referrer holds what it names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum While {
+    Exists,
+    /// A pod outside the phases Succeeded and Failed, or another kind that has not finished.
+    Unfinished,
+    /// As `Unfinished`, but not a pod that is being deleted.
+    NotShuttingDown,
+    /// A pod that has been given a node.
+    Scheduled,
+}
+
+impl Reference {
+    pub(super) fn new(from: &KindName, to: &KindName, paths: Vec<Path>) -> Self {
+        Self {
+            from: from.clone(),
+            to: to.clone(),
+            paths,
+            reading: Reading::Name,
+            lasts: While::Exists,
+            holds_owned: false,
+            crosses_namespaces: from.guess().namespaced() == Some(false),
+            is_reversed: false,
+            declared_by: None,
+        }
+    }
+
+    /// The kind that is kept in use.
+    pub fn used(&self) -> &KindName {
+        if self.is_reversed { &self.from } else { &self.to }
+    }
+
+    /// The kind that keeps it.
+    pub fn user(&self) -> &KindName {
+        if self.is_reversed { &self.to } else { &self.from }
+    }
+}
