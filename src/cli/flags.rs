@@ -5,6 +5,8 @@ mod word_order;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::PossibleValue;
+
 pub use self::word_order::WordOrder;
 use super::exit::Failure;
 use super::terminal;
@@ -102,6 +104,21 @@ impl Output {
     pub fn print(&self, report: &Report) -> Result<(), Failure> {
         let write = |out: &mut terminal::Output| report.write(self.format, self.all, out);
         if self.format == Format::Text { terminal::print(write) } else { terminal::print_raw(write) }
+    }
+}
+
+impl clap::ValueEnum for Format {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Text, Self::Json, Self::Yaml, Self::Markdown]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(match self {
+            Self::Text => "text",
+            Self::Json => "json",
+            Self::Yaml => "yaml",
+            Self::Markdown => "markdown",
+        }))
     }
 }
 

@@ -8,6 +8,7 @@ mod observing;
 mod plan;
 mod rbac;
 mod run;
+mod saved_plan;
 mod stopping;
 mod terminal;
 mod test;

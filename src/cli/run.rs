@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::exit::{Exit, Failure};
 use super::monitoring::Monitoring;
 use super::stopping::Stop;
-use super::{flags, observing, terminal};
+use super::{flags, observing, saved_plan, terminal};
 use crate::archive::Archive;
 use crate::cluster::Cluster;
 use crate::observe::{Moment, Survey};
@@ -16,7 +16,6 @@ use crate::plan::Plan;
 use crate::plan::schedule::Schedule;
 use crate::policy::PolicySet;
 use crate::printable::Printable;
-use crate::report::saved::SavedPlan;
 use crate::report::{Format, Origin, Report, text};
 use crate::sweep::{self, Ledger, Outcomes, Reading, Sweep, Swept};
 
@@ -116,7 +115,7 @@ impl Args {
             ));
         }
         let policies = Arc::new(flags::load(&self.policies.given)?);
-        let (deletes, saved) = (self.dry_run == DryRun::None, self.limits.only.as_deref().map(SavedPlan::read));
+        let (deletes, saved) = (self.dry_run == DryRun::None, self.limits.only.as_deref().map(saved_plan::read));
         let saved = saved.transpose().map_err(Failure::bad_input)?;
         if deletes && !self.yes && !terminal::can_ask() {
             return Err(Failure::bad_input(

@@ -23,7 +23,7 @@ use crate::object::Time;
 use crate::plan::{Count, Notice, Plan, Reason};
 use crate::sweep::{Fate, Swept};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Format {
     Text,
     Json,

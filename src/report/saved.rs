@@ -1,15 +1,12 @@
-//! Reads a plan that was saved with `-o json`, for `run --only`.
+//! Parses a plan that was saved with `-o json`, for `run --only`.
 
 use std::collections::HashSet;
-use std::fs::File;
-use std::io::BufReader;
-use std::path::Path;
+use std::io::Read;
 
 use serde::Deserialize;
 
 use super::Origin;
 use crate::snapshot::Snapshot;
-use crate::yaml;
 
 pub struct SavedPlan {
     origin: Origin,
@@ -35,17 +32,11 @@ struct Row {
 }
 
 impl SavedPlan {
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let refuse = |cause: &dyn std::fmt::Display| {
-            format!(
-                "{}: cannot use the saved plan: {cause}; --only takes the output of \"kube-gc plan -o json\"",
-                path.display()
-            )
-        };
-        let file = BufReader::new(yaml::as_utf8(File::open(path).map_err(|error| refuse(&error))?));
-        let document: Document = serde_json::from_reader(file).map_err(|error| refuse(&error))?;
+    /// The error is the bare cause. The caller knows where the JSON came from.
+    pub fn parse(json: impl Read) -> Result<Self, String> {
+        let document: Document = serde_json::from_reader(json).map_err(|error| error.to_string())?;
         if (&*document.api_version, &*document.kind) != ("kube-gc/v1", "Report") {
-            return Err(refuse(&"it is not a kube-gc/v1 Report"));
+            return Err("it is not a kube-gc/v1 Report".into());
         }
         let (deleted, kept): (Vec<_>, _) = document.objects.into_iter().partition(|row| row.verdict == "delete");
         let uids = |rows: Vec<Row>| rows.into_iter().map(|row| row.uid).collect();
