@@ -102,7 +102,7 @@ impl Connection {
 
 impl Output {
     pub fn print(&self, report: &Report) -> Result<(), Failure> {
-        let write = |out: &mut terminal::Output| report.write(self.format, self.all, out);
+        let write = |out: &mut terminal::Writer| report.write(self.format, self.all, out);
         if self.format == Format::Text { terminal::print(write) } else { terminal::print_raw(write) }
     }
 }

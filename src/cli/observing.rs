@@ -6,7 +6,7 @@ use super::exit::{Exit, Failure};
 use super::flags::{Connection, Dump};
 use crate::cluster::{ApiError, Cluster};
 use crate::object::{Catalog, known};
-use crate::observe::{self, Observation, Survey};
+use crate::observe::{self, Observation, WhatToObserve};
 use crate::printable::Printable;
 use crate::report::Origin;
 use crate::snapshot::Entry;
@@ -15,7 +15,7 @@ use crate::snapshot::Entry;
 const MOST_LOGGED: usize = 10;
 
 pub struct Observed {
-    /// One for each set of policies in the survey.
+    /// One for each set of policies.
     pub observations: Vec<Observation>,
     pub origin: Origin,
     pub source: Source,
@@ -43,29 +43,29 @@ impl Observed {
 pub async fn observe(
     dump: &Dump,
     connection: &Connection,
-    survey: Survey<'_>,
+    what: WhatToObserve<'_>,
     stop: &CancellationToken,
 ) -> Result<Observed, Failure> {
     if dump.from.is_empty() {
-        return from_cluster(&Cluster::connect(connection.login(), stop.clone()).await?, survey).await;
+        return from_cluster(&Cluster::connect(connection.login(), stop.clone()).await?, what).await;
     }
-    from_dump(&dump.from, survey)
+    from_dump(&dump.from, what)
 }
 
-pub fn from_dump(files: &[std::path::PathBuf], survey: Survey) -> Result<Observed, Failure> {
+pub fn from_dump(files: &[std::path::PathBuf], what: WhatToObserve) -> Result<Observed, Failure> {
     let (observations, rests): (Vec<_>, Vec<_>) =
-        observe::from_dump(files, survey).map_err(Failure::bad_input)?.into_iter().unzip();
+        observe::from_dump(files, what).map_err(Failure::bad_input)?.into_iter().unzip();
     let origin = Origin { id: observations.first().and_then(|seen| seen.snapshot.cluster_id()), ..Origin::default() };
     Ok(Observed { observations, origin, source: Source::Dump(rests.into_iter().next().unwrap_or_default()) })
 }
 
-pub async fn from_cluster(cluster: &Cluster, survey: Survey<'_>) -> Result<Observed, Failure> {
+pub async fn from_cluster(cluster: &Cluster, what: WhatToObserve<'_>) -> Result<Observed, Failure> {
     let catalog = match cluster.discover().await {
         Ok(catalog) => catalog,
-        Err(ApiError::Stopped) => nothing_known(survey),
+        Err(ApiError::Stopped) => nothing_known(what),
         Err(error) => return Err(unreachable(cluster, &error)),
     };
-    let observations = observe::from_cluster(cluster, &catalog, survey).await;
+    let observations = observe::from_cluster(cluster, &catalog, what).await;
     let id = match observations.first() {
         Some(seen) => observe::cluster_id(cluster, &seen.snapshot).await,
         None => None,
@@ -88,9 +88,9 @@ pub fn unreachable(cluster: &Cluster, error: &ApiError) -> Failure {
 }
 
 /// A run that is stopped during discovery still reports, with every read failed.
-fn nothing_known(survey: Survey) -> Catalog {
+fn nothing_known(what: WhatToObserve) -> Catalog {
     let mut catalog = Catalog::default();
-    let named = survey.policies.iter().flat_map(|policies| policies.named_kinds()).map(|name| name.guess().group());
+    let named = what.policies.iter().flat_map(|policies| policies.named_kinds()).map(|name| name.guess().group());
     for group in named.chain(known::ALWAYS_SEEN.map(|(group, _)| group)) {
         catalog.mark_unknown(group, ApiError::Stopped.to_string());
     }

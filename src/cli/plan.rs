@@ -5,7 +5,7 @@ use tokio_util::sync::CancellationToken;
 use super::exit::{Exit, Failure};
 use super::stopping::Stop;
 use super::{flags, observing};
-use crate::observe::Survey;
+use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy;
 use crate::report::Report;
@@ -33,11 +33,12 @@ impl Args {
         let earlier =
             (!self.compare.is_empty()).then(|| policy::load(&self.compare).map(|old| old.policies)).transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
-        let survey = Survey { policies: &policies, namespaces: &self.namespaces.names, at: self.dump.at, focus: None };
+        let what =
+            WhatToObserve { policies: &policies, namespaces: &self.namespaces.names, at: self.dump.at, focus: None };
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
         let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());
-        let observed = observing::observe(&self.dump, &self.connection, survey, &token).await?.with_failures_logged();
+        let observed = observing::observe(&self.dump, &self.connection, what, &token).await?.with_failures_logged();
         let plan = Plan::make(&observed.first().snapshot, &current);
         let earlier = earlier
             .as_ref()

@@ -11,7 +11,7 @@ use super::stopping::Stop;
 use super::{flags, observing, saved_plan, terminal};
 use crate::archive::Archive;
 use crate::cluster::Cluster;
-use crate::observe::{Moment, Survey};
+use crate::observe::{Moment, WhatToObserve};
 use crate::plan::Plan;
 use crate::plan::schedule::Schedule;
 use crate::policy::PolicySet;
@@ -126,8 +126,8 @@ impl Args {
         let archive = self.open_archive(stop).await?;
 
         let began = Moment::now();
-        let survey = Survey { policies: &[&policies], namespaces: &self.namespaces.names, at: None, focus: None };
-        let observed = observing::from_cluster(&cluster, survey).await?.with_failures_logged();
+        let what = WhatToObserve { policies: &[&policies], namespaces: &self.namespaces.names, at: None, focus: None };
+        let observed = observing::from_cluster(&cluster, what).await?.with_failures_logged();
         let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
         saved.iter().try_for_each(|saved| saved.check_cluster(origin, snapshot)).map_err(Failure::bad_input)?;
         let plan = Plan::make(snapshot, &policies);

@@ -93,10 +93,10 @@ pub fn progress(total: usize) -> &'static ProgressBar {
     })
 }
 
-pub type Output<'a> = BufWriter<&'a mut dyn Write>;
+pub type Writer<'a> = BufWriter<&'a mut dyn Write>;
 
 /// Writes text that may hold colours. A reader that has gone away, as `head` does, is no error.
-pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+pub fn print(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let mut plain: AutoStream<Box<dyn Write>>;
     let stream: &mut dyn Write = match AutoStream::<Stdout>::choice(&io::stdout()) {
@@ -110,11 +110,11 @@ pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Fa
 }
 
 /// Writes bytes as they are.
-pub fn print_raw(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+pub fn print_raw(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
     print_to(&mut io::stdout().lock(), write)
 }
 
-fn print_to(stream: &mut dyn Write, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<(), Failure> {
+fn print_to(stream: &mut dyn Write, write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, stream);
     written(write(&mut out).and_then(|()| out.flush()))
 }

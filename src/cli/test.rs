@@ -7,7 +7,7 @@ use super::exit::{Exit, Failure};
 use super::observing::{self, Source};
 use super::terminal;
 use crate::object::Object;
-use crate::observe::Survey;
+use crate::observe::WhatToObserve;
 use crate::plan::{Plan, Reason, Verdict};
 use crate::policy::{self, ObjectName, PolicyTest};
 use crate::printable::Printable;
@@ -48,8 +48,8 @@ impl Args {
 /// Where the plan is not what the test expects.
 fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let policies = policy::load(&test.policies)?.policies;
-    let survey = Survey { policies: &[&policies], namespaces: &[], at: Some(test.at), focus: None };
-    let observed = observing::from_dump(&test.objects, survey)?;
+    let what = WhatToObserve { policies: &[&policies], namespaces: &[], at: Some(test.at), focus: None };
+    let observed = observing::from_dump(&test.objects, what)?;
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
     let plan = Plan::make(snapshot, &policies);
     let unread = if let Source::Dump(entries) = &observed.source { &entries[..] } else { &[] };

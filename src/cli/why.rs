@@ -12,7 +12,7 @@ use super::{flags, terminal};
 use crate::archive::Archive;
 use crate::cluster::LoginError;
 use crate::object::Catalog;
-use crate::observe::Survey;
+use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy::{self, PolicySet};
 use crate::report::story::{PolicySources, Story};
@@ -91,15 +91,15 @@ impl Args {
     /// counts it, or it is a user that goes in the same plan. So the whole cluster is read, unless that fails.
     async fn observe(&self, policies: &PolicySet, name: &str, stop: &CancellationToken) -> Result<Observed, Failure> {
         let names = &self.namespaces.names;
-        let survey = Survey { policies: &[policies], namespaces: &[], at: self.dump.at, focus: Some(name) };
-        let observed = observing::observe(&self.dump, &self.connection, survey, stop).await?;
+        let what = WhatToObserve { policies: &[policies], namespaces: &[], at: self.dump.at, focus: Some(name) };
+        let observed = observing::observe(&self.dump, &self.connection, what, stop).await?;
         if names.is_empty() || stop.is_cancelled() || observed.first().snapshot.failed_reads().next().is_none() {
             return Ok(observed.with_failures_logged());
         }
         drop(observed);
         terminal::caution("cannot read the whole cluster, so this answer holds only for a run with the same -n");
-        let survey = Survey { namespaces: names, ..survey };
-        Ok(observing::observe(&self.dump, &self.connection, survey, stop).await?.with_failures_logged())
+        let what = WhatToObserve { namespaces: names, ..what };
+        Ok(observing::observe(&self.dump, &self.connection, what, stop).await?.with_failures_logged())
     }
 
     fn wanted(&self) -> Result<Wanted<'_>, Failure> {

@@ -24,13 +24,13 @@ const CATCH_UP: Duration = Duration::from_millis(10);
 const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 
 pub struct Pacer {
-    state: Mutex<State>,
+    state: Mutex<PacerState>,
     /// Makes waiters take turns, so that deletes start in the order of the plan.
     turnstile: tokio::sync::Mutex<()>,
     freed: Notify,
 }
 
-struct State {
+struct PacerState {
     window: Window,
     in_flight: usize,
     /// Of those in flight. They count against the ceiling, and not against the window.
@@ -62,7 +62,7 @@ pub struct Permit<'a> {
 impl Pacer {
     /// `interval` is the least time between two starts.
     pub fn new(ceiling: usize, interval: Duration) -> Self {
-        let state = State {
+        let state = PacerState {
             window: Window::new(ceiling),
             in_flight: 0,
             stalled: 0,
@@ -95,7 +95,7 @@ impl Pacer {
     }
 }
 
-impl State {
+impl PacerState {
     /// After a stall, only a few start until an answer shows that the rest of the server is well.
     fn has_room(&self) -> bool {
         let is_in_doubt = self.stalled > 0 && self.last_prompt_answer < self.last_stall;

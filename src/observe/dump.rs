@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::dump_format::{DumpError, Item, read_objects};
-use super::{Observation, Side, Survey};
+use super::{Observation, Side, WhatToObserve};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Kind, Resource, Time, is_namespace_name};
 use crate::snapshot::{Entry, Reducer};
@@ -17,9 +17,9 @@ use crate::snapshot::{Entry, Reducer};
 type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
-pub fn from_dump(paths: &[PathBuf], survey: Survey) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
-    let now = survey.at.unwrap_or_else(|| Time::from_timestamp(jiff::Timestamp::now()));
-    let mut sides = survey.sides(&Catalog::serving_everything(), now);
+pub fn from_dump(paths: &[PathBuf], what: WhatToObserve) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
+    let now = what.at.unwrap_or_else(|| Time::from_timestamp(jiff::Timestamp::now()));
+    let mut sides = what.sides(&Catalog::serving_everything(), now);
     let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
     for file in files::files_of(paths)? {
         read_objects(&file, &mut |item| {

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Listed, Moment, Observation, Side, Survey};
+use super::{Listed, Moment, Observation, Side, WhatToObserve};
 use crate::cluster::{ApiError, Cluster, Listing, Shape};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Filter, Kind, Presence, Query, Resource, known};
@@ -11,8 +11,8 @@ use crate::policy::PolicySet;
 use crate::snapshot::{Entry, ReadError, Reducer, Snapshot};
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
-pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, survey: Survey<'_>) -> Vec<Observation> {
-    let mut sides = survey.sides(catalog, survey.at.unwrap_or_else(|| cluster.now()));
+pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
+    let mut sides = what.sides(catalog, what.at.unwrap_or_else(|| cluster.now()));
     let mut observations = Vec::new();
     while !sides.is_empty() {
         while let Some(reads) = sides[0].next_reads() {

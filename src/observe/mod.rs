@@ -21,7 +21,7 @@ use crate::snapshot::{Entry, Focus, Read, ReadError, Reducer, Snapshot};
 
 /// What to observe, and for whom.
 #[derive(Clone, Copy)]
-pub struct Survey<'a> {
+pub struct WhatToObserve<'a> {
     /// One set, or two to compare. Each gets its own snapshot, from the same reads.
     pub policies: &'a [&'a PolicySet],
     pub namespaces: &'a [String],
@@ -56,7 +56,7 @@ struct Side<'a> {
     listed: Vec<Listed>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> WhatToObserve<'a> {
     fn sides(&self, catalog: &Catalog, now: Time) -> Vec<Side<'a>> {
         let side = |policies: &&'a PolicySet| {
             let mut reducer = Reducer::new(policies, catalog, now);

@@ -14,7 +14,7 @@ use cel::{IdedExpr, Value};
 
 pub(super) use self::evaluator::Failure;
 pub(super) use self::hidden::Hidden;
-pub(super) use self::reads::{Extent, Read, Step};
+pub(super) use self::reads::{Extent, Read, ReadStep};
 use self::secrets::OnSecrets;
 use super::subject::{Subject, View, to_cel};
 use crate::object::known;
@@ -91,7 +91,7 @@ fn view_of(reads: &[Read]) -> View {
     let mut view = View::default();
     for read in reads {
         for path in &read.paths {
-            let fields: Vec<_> = path.iter().map_while(Step::field).collect();
+            let fields: Vec<_> = path.iter().map_while(ReadStep::field).collect();
             match read.extent {
                 Extent::Presence | Extent::Membership if fields.len() == path.len() => view.add_presence(&fields),
                 _ => view.add(&fields),

@@ -7,7 +7,7 @@ use super::expression::{Expression, Failure};
 use super::form::{Each, Field, NonEmpty, section};
 use super::main_container::MainContainer;
 use super::problem::{Notes, Problems};
-use super::time_source::{Reading, TimeSource};
+use super::time_source::{FoundTime, TimeSource};
 use super::{Scope, Subject, builtin_data};
 use crate::object::wire::{Conditions, part};
 use crate::object::{Clock, Kind, KindName, Outcome, RunState, Time, job, known, pod};
@@ -229,9 +229,9 @@ impl Endings {
                 continue;
             }
             match source.read(subject)? {
-                Reading::Absent => continue,
-                Reading::At(at) => time = Some((at, Clock::Source(index))),
-                Reading::Unreadable => {
+                FoundTime::Absent => continue,
+                FoundTime::At(at) => time = Some((at, Clock::Source(index))),
+                FoundTime::Unreadable => {
                     let cause = format!("{source}, which its lifecycle gives as finishedAt, does not hold a time");
                     return Ok(RunState::Unknown(cause.into()));
                 }

@@ -21,7 +21,7 @@ pub enum TimeSource {
     Label(String),
 }
 
-pub enum Reading {
+pub enum FoundTime {
     Absent,
     At(Time),
     /// Something is there, and it is no time.
@@ -29,19 +29,19 @@ pub enum Reading {
 }
 
 impl TimeSource {
-    pub fn read(&self, subject: &Subject) -> serde_json::Result<Reading> {
+    pub fn read(&self, subject: &Subject) -> serde_json::Result<FoundTime> {
         let metadata = &subject.envelope.metadata;
-        let stamped = |time: Option<Time>| time.map_or(Reading::Absent, Reading::At);
-        let written = |text: &str| text.parse().map_or(Reading::Unreadable, |time: Time| stamped(time.if_usable()));
+        let stamped = |time: Option<Time>| time.map_or(FoundTime::Absent, FoundTime::At);
+        let written = |text: &str| text.parse().map_or(FoundTime::Unreadable, |time: Time| stamped(time.if_usable()));
         Ok(match self {
             Self::Creation => stamped(metadata.creation_timestamp.0),
-            Self::Annotation(key) => metadata.annotations.label(key).map_or(Reading::Absent, written),
-            Self::Label(key) => metadata.labels.label(key).map_or(Reading::Absent, written),
+            Self::Annotation(key) => metadata.annotations.label(key).map_or(FoundTime::Absent, written),
+            Self::Label(key) => metadata.labels.label(key).map_or(FoundTime::Absent, written),
             Self::Field(keys) => match subject.field(keys)? {
-                Json::Null => Reading::Absent,
-                Json::String(text) if text.is_empty() => Reading::Absent,
+                Json::Null => FoundTime::Absent,
+                Json::String(text) if text.is_empty() => FoundTime::Absent,
                 Json::String(text) => written(&text),
-                _ => Reading::Unreadable,
+                _ => FoundTime::Unreadable,
             },
             Self::Condition(kind) => {
                 let status: Conditions = part(subject.envelope.status)?;

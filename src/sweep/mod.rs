@@ -21,7 +21,7 @@ pub use terms::{DryRun, Reading, Sweep, Swept};
 
 use self::shift::Shift;
 use crate::cluster::Pacer;
-use crate::observe::{self, Moment, Survey};
+use crate::observe::{self, Moment, WhatToObserve};
 use crate::plan::Plan;
 use crate::plan::schedule::Revision;
 
@@ -72,9 +72,9 @@ impl Sweep<'_> {
     /// Watches show neither the passing of time nor a new kind, and may be forbidden. So an old plan is made again.
     async fn read_again(&self, namespaces: &[String], ledger: &Ledger) -> Result<Reading, String> {
         tracing::info!(left = ledger.steps_to_do(), "the plan has grown old; reading the cluster again");
-        let (began, survey) = (Moment::now(), Survey { policies: &[self.policies], namespaces, at: None, focus: None });
+        let (began, wanted) = (Moment::now(), WhatToObserve { policies: &[self.policies], namespaces, at: None, focus: None });
         let catalog = self.cluster.discover().await.map_err(|error| format!("cannot plan again: {error}"))?;
-        match observe::from_cluster(self.cluster, &catalog, survey).await.pop() {
+        match observe::from_cluster(self.cluster, &catalog, wanted).await.pop() {
             Some(seen) if began.age() < self.max_plan_age => {
                 Ok(Reading { snapshot: seen.snapshot, listed: seen.listed, began })
             }

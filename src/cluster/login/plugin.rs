@@ -14,12 +14,12 @@ use super::{NoCredential, TRY_KUBECTL, failed, program};
 
 #[derive(Deserialize)]
 struct Answer {
-    status: Status,
+    status: Issued,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Status {
+struct Issued {
     token: Option<String>,
     client_certificate_data: Option<String>,
     client_key_data: Option<String>,

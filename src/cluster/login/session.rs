@@ -22,7 +22,7 @@ pub struct Session {
     pub server: String,
     pub namespace: String,
     /// Locked for the whole of a renewal.
-    state: Arc<Mutex<State>>,
+    state: Arc<Mutex<SessionState>>,
 }
 
 /// A client, with the one credential that it presents.
@@ -31,7 +31,7 @@ pub struct LoggedIn {
     was_accepted: AtomicBool,
 }
 
-struct State {
+struct SessionState {
     login: Login,
     target: Target,
     stop: CancellationToken,
@@ -54,7 +54,7 @@ impl Session {
         let target = Target::find(&login)?;
         let (context, namespace) = (target.context.clone(), target.config.default_namespace.clone());
         let server = target.config.cluster_url.to_string().trim_end_matches('/').to_owned();
-        let mut state = State { login, target, stop, current: None, expires: None, last_forced: None };
+        let mut state = SessionState { login, target, stop, current: None, expires: None, last_forced: None };
         if let Err(NoCredential::Failed(cause)) = state.log_in().await {
             return Err(LoginError::credentials(context.as_deref(), cause));
         }
@@ -65,7 +65,7 @@ impl Session {
     pub async fn client(&self) -> Result<Arc<LoggedIn>, ApiError> {
         let mut state = self.state.clone().lock_owned().await;
         if state.expires.is_some_and(|expires| expires <= Timestamp::now()) {
-            state = renew(state, State::renew_expired).await?;
+            state = renew(state, SessionState::renew_expired).await?;
         }
         state.current.clone().ok_or(ApiError::Stopped)
     }
@@ -77,7 +77,7 @@ impl Session {
             return Ok(Some(newer));
         }
         if !state.last_forced.as_ref().is_some_and(|last| last.was_just_in_vain(refused)) {
-            state = renew(state, State::renew_refused).await?;
+            state = renew(state, SessionState::renew_refused).await?;
         }
         state.last_forced.as_ref().map_or(Ok(()), |last| last.outcome.clone())?;
         Ok(state.other_than(refused))
@@ -98,9 +98,9 @@ where
     tokio::spawn(renewal(state)).await.map_err(|error| ApiError::Lost(causes(&error)))
 }
 
-type Locked = OwnedMutexGuard<State>;
+type Locked = OwnedMutexGuard<SessionState>;
 
-impl State {
+impl SessionState {
     /// If this fails the old credential stays, as the server may still take it: a token file may only have moved.
     async fn renew_expired(mut state: Locked) -> Locked {
         (state.expires, state.last_forced) = (None, None);

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::evaluator::evaluate;
 use super::tree::{call, children, rewrite};
-use super::{Read, Step};
+use super::{Read, ReadStep};
 use crate::policy::subject::to_cel;
 
 /// No function has this name, so a call of it is an error.
@@ -16,7 +16,7 @@ const UNKNOWN: &str = "kubeGcUnknown";
 
 /// The ids of the nodes that can bear on the result, for an object with the fields of `known` and any others.
 pub fn reached(tree: &IdedExpr, reads: &[Read], known: &Json) -> BTreeSet<u64> {
-    let is_known = |path: &Vec<Step>| matches!(&path[..], [Step::Field(field)] if known.get(field).is_some());
+    let is_known = |path: &Vec<ReadStep>| matches!(&path[..], [ReadStep::Field(field)] if known.get(field).is_some());
     // With every other read an error, a test that has a result has that result for every such object.
     // Macros become errors too, because they can be slow, and this runs at load.
     let mut tree = tree.clone();

@@ -5,7 +5,7 @@ use std::fmt;
 use cel::{Context, ExecutionError, IdedExpr, Value};
 
 use super::tree::{call, rewrite};
-use super::{Extent, Read, Step};
+use super::{Extent, Read, ReadStep};
 use crate::object::wire::COPYING_ANNOTATIONS;
 use crate::policy::subject::is_body;
 
@@ -79,7 +79,7 @@ impl Hidden {
     }
 
     pub(super) fn has_its_map_read_by(self, read: &Read, extent: Extent) -> bool {
-        let is_map = |path: &Vec<Step>| {
+        let is_map = |path: &Vec<ReadStep>| {
             path.len() == self.map().len() && path.iter().zip(self.map()).all(|(step, name)| step.may_be(name))
         };
         read.extent == extent && read.paths.iter().any(is_map)

@@ -12,7 +12,7 @@ use cel::common::ast::{CallExpr, ComprehensionExpr, EntryExpr, Expr, LiteralValu
 const MOST_PARTS: usize = 8;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
+pub enum ReadStep {
     Field(String),
     /// Any item of a list or entry of a map.
     Any,
@@ -38,13 +38,13 @@ pub struct Read {
     /// The id of a node in the tree.
     pub node: u64,
     /// It reads one of these. In `(a + b).all(x, x.c)`, `x.c` reads below `a` or below `b`.
-    pub paths: Vec<Vec<Step>>,
+    pub paths: Vec<Vec<ReadStep>>,
     pub extent: Extent,
     /// It may instead read a value that has no path, such as a map that is written out.
     pub may_be_elsewhere: bool,
 }
 
-impl Step {
+impl ReadStep {
     pub fn field(&self) -> Option<&str> {
         match self {
             Self::Field(name) => Some(name),
@@ -74,7 +74,7 @@ struct Origins {
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct Part {
-    path: Vec<Step>,
+    path: Vec<ReadStep>,
     /// How many of the expression's own lists and maps are around it: 1 in `[object]`.
     wrappings: usize,
 }
@@ -95,7 +95,7 @@ impl Origins {
         Self { parts: self.parts.iter().filter(|part| part.wrappings == 0).cloned().collect(), ..*self }
     }
 
-    fn below(self, step: &Step) -> Self {
+    fn below(self, step: &ReadStep) -> Self {
         let parts = self.parts.into_iter().map(|mut part| {
             match part.wrappings {
                 0 => part.path.push(step.clone()),
@@ -157,7 +157,7 @@ impl<'t> Tracer<'t> {
                     return self.field(node, container, name, Extent::Presence);
                 }
                 self.look_up(&container, key);
-                return container.below(&Step::Any);
+                return container.below(&ReadStep::Any);
             }
             (operators::CONDITIONAL, [condition, then, otherwise]) => {
                 self.consume(condition, Extent::Whole);
@@ -192,7 +192,7 @@ impl<'t> Tracer<'t> {
 
     /// The macros only ever add to their accumulator, so one pass over the step finds all that it can hold.
     fn comprehension(&mut self, each: &'t ComprehensionExpr) -> Origins {
-        let item = self.consume(&each.iter_range, Extent::Keys).below(&Step::Any);
+        let item = self.consume(&each.iter_range, Extent::Keys).below(&ReadStep::Any);
         let start = self.trace(&each.accu_init);
         let outer = self.variables.len();
         self.variables.push((&each.accu_var, start.clone()));
@@ -211,7 +211,7 @@ impl<'t> Tracer<'t> {
     }
 
     fn field(&mut self, node: &IdedExpr, container: Origins, name: &str, extent: Extent) -> Origins {
-        let step = Step::Field(name.to_owned());
+        let step = ReadStep::Field(name.to_owned());
         self.note(node, &container.bare().below(&step), extent);
         container.below(&step)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::schema::Shape;
 use crate::object::KindName;
-use crate::policy::expression::{Expression, Extent, Read, Step};
+use crate::policy::expression::{Expression, Extent, Read, ReadStep};
 use crate::policy::problem::nearest;
 
 /// A message for each such field. Of `a.wrong.b`, only `a.wrong` is named.
@@ -39,7 +39,7 @@ fn complaint(read: &Read, kinds: &[KindName]) -> Option<String> {
 }
 
 /// As in `object.spec.containers[].name`.
-fn spelt(path: &[Step]) -> String {
+fn spelt(path: &[ReadStep]) -> String {
     let steps = path.iter().map(|step| match step.field() {
         Some(name) if !name.is_empty() && name.chars().all(char::is_alphanumeric) => format!(".{name}"),
         Some(name) => format!("[{name:?}]"),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::LazyLock;
 
 use crate::object::Kind;
-use crate::policy::expression::Step;
+use crate::policy::expression::ReadStep;
 
 /// Each type's name and the rest of its line. A line is taken apart only when a policy reads that type.
 static TYPES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -48,19 +48,19 @@ impl Shape {
     }
 
     /// What may be at the end of the path, in any version of Kubernetes. Nothing, if there is no such path.
-    pub fn at(self, path: &[Step]) -> BTreeSet<Self> {
+    pub fn at(self, path: &[ReadStep]) -> BTreeSet<Self> {
         let descend = |shapes: BTreeSet<Self>, step| shapes.into_iter().flat_map(|shape| shape.below(step)).collect();
         path.iter().fold([self].into(), descend)
     }
 
-    pub fn below(self, step: &Step) -> Vec<Self> {
+    pub fn below(self, step: &ReadStep) -> Vec<Self> {
         match (self, step) {
-            (Self::Fields(_), Step::Field(name)) => {
+            (Self::Fields(_), ReadStep::Field(name)) => {
                 self.fields().filter(|(field, _)| field == name).map(|(_, text)| Self::parse(text)).collect()
             }
-            (Self::List(_) | Self::Scalar, Step::Field(_)) => Vec::new(),
-            (Self::List(text), Step::Any) | (Self::Map(text), _) => vec![Self::parse(text)],
-            (Self::Fields(_) | Self::Scalar, Step::Any) | (Self::Unknown, _) => vec![Self::Unknown],
+            (Self::List(_) | Self::Scalar, ReadStep::Field(_)) => Vec::new(),
+            (Self::List(text), ReadStep::Any) | (Self::Map(text), _) => vec![Self::parse(text)],
+            (Self::Fields(_) | Self::Scalar, ReadStep::Any) | (Self::Unknown, _) => vec![Self::Unknown],
         }
     }
 
@@ -83,8 +83,9 @@ mod tests {
     #[test]
     fn every_path_of_a_built_in_reference_leads_to_a_field_that_its_kind_has() {
         let references = References::builtin(&mut Problems::default()).all;
-        let step =
-            |step: &paths::Step| if let paths::Step::Key(key) = step { Step::Field(key.clone()) } else { Step::Any };
+        let step = |step: &paths::Step| {
+            if let paths::Step::Key(key) = step { ReadStep::Field(key.clone()) } else { ReadStep::Any }
+        };
         assert!(!references.is_empty());
         for reference in references {
             for path in &reference.paths {

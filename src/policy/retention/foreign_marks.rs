@@ -6,7 +6,7 @@ use crate::object::time::parse_duration;
 use crate::object::{Asked, Due, LabelSource, Retention, Time};
 use crate::policy::Subject;
 use crate::policy::form::{NonEmpty, section, words};
-use crate::policy::time_source::{Reading, TimeSource};
+use crate::policy::time_source::{FoundTime, TimeSource};
 
 section!(ForeignMark {
     /// The mark's key, if it is an annotation.
@@ -63,11 +63,12 @@ impl ForeignMark {
 
     fn after_its_start(&self, subject: &Subject, duration: Duration) -> serde_json::Result<Asked> {
         let created = subject.envelope.metadata.creation_timestamp.0;
-        let start = match self.counts_from.value.as_ref().map_or(Ok(Reading::Absent), |source| source.read(subject))? {
-            Reading::Absent => created,
-            Reading::At(time) => created.max(Some(time)),
-            Reading::Unreadable => None,
-        };
+        let start =
+            match self.counts_from.value.as_ref().map_or(Ok(FoundTime::Absent), |source| source.read(subject))? {
+                FoundTime::Absent => created,
+                FoundTime::At(time) => created.max(Some(time)),
+                FoundTime::Unreadable => None,
+            };
         let unknown = Asked::Unreadable("it counts from an unknown time");
         Ok(start.map_or(unknown, |start| Asked::Until(start.plus(duration.into()))))
     }
