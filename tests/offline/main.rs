@@ -1,5 +1,6 @@
 //! Everything that needs no cluster, through the real binary.
 
+mod architecture;
 mod commands;
 mod decisions;
 mod documentation;
