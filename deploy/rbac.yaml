@@ -6,7 +6,7 @@ rules:
   # checked before an owner goes
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list]
+    verbs: [list, watch]
   # collected by helm-hooks/finished
   # collected by kubeflow/pods
   # collected by kubeflow/pods-under-jobs
@@ -21,92 +21,92 @@ rules:
   # an unfinished owner keeps what is below it
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by kubeflow/services
   # collected by spark/driver-dependents
   - apiGroups: [""]
     resources: [services]
-    verbs: [list, delete]
+    verbs: [list, watch, delete]
   # collected by spark/driver-dependents
   - apiGroups: [""]
     resources: [configmaps, secrets]
-    verbs: [list, delete]
+    verbs: [list, watch, delete]
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [""]
     resources: [replicationcontrollers]
-    verbs: [list]
+    verbs: [list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [apps]
     resources: [daemonsets, deployments, replicasets, statefulsets]
-    verbs: [list]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
     resources: [workflows]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   - apiGroups: [argoproj.io]
     resources: [cronworkflows]
-    verbs: [list]
+    verbs: [list, watch]
   # collected by helm-hooks/finished
   # collected by jobs/finished
   # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [batch]
     resources: [cronjobs]
-    verbs: [list]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [mpijobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by kubeflow/jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [sparkoperator.k8s.io]
     resources: [sparkapplications]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # may stand between an owner and a pod
   - apiGroups: [sparkoperator.k8s.io]
     resources: [scheduledsparkapplications]
-    verbs: [list]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [tekton.dev]
     resources: [pipelineruns, taskruns]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

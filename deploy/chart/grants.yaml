@@ -16,6 +16,16 @@ default:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
@@ -44,6 +54,16 @@ default:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
@@ -72,6 +92,16 @@ helm-hooks:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -96,6 +126,16 @@ helm-hooks:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -120,6 +160,16 @@ jobs:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -143,6 +193,16 @@ jobs:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -166,6 +226,16 @@ kubeflow:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
@@ -191,6 +261,16 @@ kubeflow:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
@@ -216,6 +296,16 @@ spark:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
@@ -241,6 +331,16 @@ spark:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
@@ -266,6 +366,16 @@ terminated-pods:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -289,6 +399,16 @@ terminated-pods:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -312,6 +432,16 @@ argo-workflows:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -335,6 +465,16 @@ argo-workflows:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -365,6 +505,23 @@ expiry-marks:
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
@@ -408,6 +565,26 @@ expiry-marks:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
@@ -443,6 +620,22 @@ kubeflow-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
@@ -481,6 +674,25 @@ kubeflow-orphans:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
@@ -507,6 +719,16 @@ parameter-servers:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -530,6 +752,16 @@ parameter-servers:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -549,6 +781,7 @@ preview-namespaces:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
@@ -563,6 +796,7 @@ preview-namespaces:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
@@ -585,6 +819,19 @@ spark-client-mode:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
@@ -615,6 +862,20 @@ spark-client-mode:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
@@ -639,6 +900,16 @@ stuck-pending:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -662,6 +933,16 @@ stuck-pending:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -685,6 +966,16 @@ tekton:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -708,6 +999,16 @@ tekton:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
@@ -731,6 +1032,16 @@ unused-claims:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
@@ -754,6 +1065,16 @@ unused-claims:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
@@ -783,6 +1104,21 @@ yunikorn:
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","nodes","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations"], resourceNames: ["yunikorn-admission-controller-mutations"], verbs: [delete]}
@@ -829,6 +1165,25 @@ yunikorn:
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: previews, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
     - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}

@@ -2,7 +2,7 @@
 
 use super::exit::{Exit, Failure};
 use super::{flags, terminal};
-use crate::plan::access::{self, Wishes};
+use crate::plan::needs::access::{self, Wishes};
 use crate::report::rbac::{self, Binding};
 
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Args {
     /// Add what "run --archive" needs
     #[arg(long)]
     archive: bool,
-    /// Leave out delete: enough for plan, why and "run --dry-run"
+    /// Leave out delete and watch: enough for plan, why and "run --dry-run"
     #[arg(long)]
     read_only: bool,
 }

@@ -5,6 +5,8 @@ mod dump_format;
 mod following;
 mod live;
 mod moment;
+#[cfg(test)]
+mod printed_access;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -11,8 +11,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::graph::{Ownership, could_go, owner_query};
-use super::reads;
+use super::graph::{Ownership, owner_query};
+use super::needs::could_go;
 use super::world::World;
 use crate::object::{Filter, Kind, KindName, OwnerRef, Query, known};
 use crate::policy::{Matcher, Nature, PolicySet};
@@ -28,7 +28,7 @@ type ByNamespace = HashMap<Option<String>, Doubt>;
 
 impl BlindSpots {
     pub fn new(world: &World, must_stay: impl Fn(Id) -> bool, may_have_to_stay: impl Fn(Id) -> bool) -> Self {
-        let seen: BTreeSet<_> = reads::seen_kinds(world.snapshot, world.policies).into_iter().collect();
+        let seen: BTreeSet<_> = world.needs.kinds_whose_failure_holds_owners(&world.snapshot.catalog).collect();
         let is_incidental =
             |kind: &Kind| !seen.contains(kind) && world.policies.lifecycles.nature(kind) == Nature::Other;
         let (mut stranded, mut forbidden_between) = (ByNamespace::new(), ByNamespace::new());
@@ -96,7 +96,9 @@ fn objects(
     let spot = |id| {
         let object = snapshot.object(id);
         let doubt = if object.kind.is(known::NAMESPACE) {
-            reads::contents(snapshot, world.policies, &object.name)
+            world
+                .needs
+                .lists_of_contents(snapshot, &object.name)
                 .iter()
                 .find_map(|query| snapshot.certain_of(query).err())
                 .map(cannot_see)

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::graph::{Ownership, closure, could_go};
-use super::{Plan, Reason, reads, usage};
+use super::graph::{Ownership, closure};
+use super::needs::{Needs, could_go};
+use super::{Plan, Reason, usage};
 use crate::object::{Filter, Query, known};
 use crate::policy::{Guard, Ignorable, Nature, PolicySet};
 use crate::snapshot::{Coverage, Id, Need, Read, Snapshot, Target};
 
-pub(super) fn further_reads(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Read> {
-    if !may_be_needed(snapshot, policies) {
+pub(super) fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> Vec<Read> {
+    if !may_be_needed(snapshot, policies, needs) {
         return Vec::new();
     }
     let plan = Plan::make(snapshot, policies);
@@ -20,7 +21,7 @@ pub(super) fn further_reads(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Re
 }
 
 /// Spares most snapshots the first plan.
-fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet) -> bool {
+fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> bool {
     let (mut owner_kinds, mut rules) = (HashSet::new(), HashSet::new());
     for id in snapshot.ids() {
         let entry = snapshot.entry(id);
@@ -34,7 +35,7 @@ fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet) -> bool {
     }
     let has_other_referrers = |(target, kind)| {
         matches!(target, Target::Collect(rule) if policies.collect[rule].asks_about_unowned())
-            && policies.references.holding(kind, false).any(|reference| !reference.holds_owned)
+            && needs.has_users_when_unowned(kind)
     };
     rules.into_iter().any(has_other_referrers)
         || owner_kinds.into_iter().any(|kind| policies.lifecycles.nature(kind) == Nature::Other)
@@ -46,7 +47,7 @@ impl Plan<'_> {
     fn namespace_contents(&self, waiting: &[Id]) -> Vec<Query> {
         let at_stake = closure(waiting.iter().copied(), |id| self.world.graph.below(id)).into_iter();
         let namespaces = at_stake.map(|id| self.world.object(id)).filter(|object| object.kind.is(known::NAMESPACE));
-        namespaces.flat_map(|namespace| reads::contents(self.snapshot(), self.policies(), &namespace.name)).collect()
+        namespaces.flat_map(|namespace| self.world.needs.lists_of_contents(self.snapshot(), &namespace.name)).collect()
     }
 
     /// The kinds that hold only an object with no owner.
@@ -62,7 +63,7 @@ impl Plan<'_> {
         let objects = at_stake.into_iter().map(|id| self.world.object(id));
         let queries = objects
             .filter(|object| seen.insert(usage::peers(object)))
-            .flat_map(|object| usage::queries_for_users(&self.world, object));
+            .flat_map(|object| self.world.needs.lists_of_users(self.snapshot(), object));
         // Without -n, one list of the cluster serves every namespace.
         let is_narrowed = !self.snapshot().namespaces.is_empty();
         queries.map(|query| Query { namespace: query.namespace.filter(|_| is_narrowed), ..query }).collect()

@@ -3,9 +3,10 @@
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use super::needs::could_go;
 use crate::object::{Filter, Object, OwnerRef, Query, known};
 use crate::policy::{Nature, PolicySet};
-use crate::snapshot::{Id, Snapshot, Target};
+use crate::snapshot::{Id, Snapshot};
 
 pub struct Graph {
     /// One for each ownerReference, in its order.
@@ -47,16 +48,6 @@ fn owner_namespace<'a>(snapshot: &Snapshot, object: &'a Object, owner: &OwnerRef
 /// The read that would find the owner.
 pub fn owner_query(snapshot: &Snapshot, object: &Object, owner: &OwnerRef) -> Query {
     Query::new(&owner.kind, owner_namespace(snapshot, object, owner), Filter::Name(owner.name.to_string()))
-}
-
-/// A collect rule may match it, or it may go with an owner.
-pub fn could_go(snapshot: &Snapshot, id: Id) -> bool {
-    is_candidate(snapshot, id) || (!snapshot.object(id).owners.is_empty() && snapshot.in_scope(snapshot.object(id)))
-}
-
-pub fn is_candidate(snapshot: &Snapshot, id: Id) -> bool {
-    let entry = snapshot.entry(id);
-    entry.matches.iter().any(|found| matches!(found.target, Target::Collect(_))) && snapshot.in_scope(&entry.object)
 }
 
 impl Graph {

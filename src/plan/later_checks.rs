@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::graph::{Ownership, closure, owner_query};
-use super::{Hold, Plan, reads, usage};
+use super::{Hold, Plan, usage};
 use crate::object::{Kind, Query, known};
 use crate::policy::{Guard, Ignorable};
 use crate::snapshot::{Coverage, Doubt, Id};
@@ -41,13 +41,13 @@ impl Plan<'_> {
         let at_stake = || at_stake.iter().map(|id| world.object(*id));
 
         let namespaces = at_stake().filter(|object| object.kind.is(known::NAMESPACE));
-        let contents = namespaces.flat_map(|namespace| reads::contents(snapshot, self.policies(), &namespace.name));
+        let contents = namespaces.flat_map(|namespace| world.needs.lists_of_contents(snapshot, &namespace.name));
         let contents: Vec<_> = contents.filter(is_not_read).collect();
 
         let (heeds_use, mut seen) = (!world.ignores(rule, Ignorable::InUse), HashSet::new());
         let usable = at_stake().filter(|object| heeds_use && seen.insert(usage::peers(object)));
         let referrers: Vec<_> =
-            usable.flat_map(|object| usage::queries_for_users(world, object)).filter(is_not_read).collect();
+            usable.flat_map(|object| world.needs.lists_of_users(snapshot, object)).filter(is_not_read).collect();
 
         let home = world.object(id).namespace();
         let mut in_between = BTreeSet::new();

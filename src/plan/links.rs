@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::graph::{Ownership, owner_query};
+use super::needs::release_queries;
 use super::world::World;
-use crate::object::{Filter, Kind, Object, Query, known};
+use crate::object::{Filter, Kind, Object, Query};
 use crate::policy::{Link, OwnerEntry, Place};
 use crate::snapshot::{Doubt, Id, Snapshot, Target};
 
@@ -131,11 +132,6 @@ fn by_reference(world: &World, id: Id, entry: &OwnerEntry) -> Result<Vec<Id>, Do
         }
     }
     Ok(found)
-}
-
-pub fn release_queries(place: &Place) -> [Query; 2] {
-    known::HELM_STORES
-        .map(|store| Query::new(&Kind::of(store), place.namespace.as_deref(), Filter::Release(place.name.clone())))
 }
 
 fn release(snapshot: &Snapshot, place: &Place) -> Result<Option<Id>, Doubt> {

@@ -1,6 +1,5 @@
 //! What still has to be read, and then the verdicts. Pure: no I/O, no async, no clock.
 
-pub mod access;
 mod amendment;
 mod ancestry;
 mod blind_spots;
@@ -14,6 +13,7 @@ mod holders;
 mod later_checks;
 mod leaving_users;
 mod links;
+pub mod needs;
 mod notices;
 mod own_ttl;
 mod preserve;

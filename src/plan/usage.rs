@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::graph::could_go;
+use super::needs::could_go;
 use super::world::World;
-use crate::object::{Filter, Kind, Label, Location, Object, Query, Use};
+use crate::object::{Kind, Label, Location, Object, Use};
 use crate::policy::{Reading, Reference, Selector};
-use crate::snapshot::{Doubt, Id, Snapshot};
+use crate::snapshot::{Doubt, Id};
 
 #[derive(Default)]
 pub struct Users {
@@ -184,19 +184,6 @@ fn namespace_of<'a>(used: &'a Use, referrer: &'a Object) -> Option<&'a str> {
     }
 }
 
-/// The list that shows every user, by this reference, of an object in the namespace.
-pub fn query_for_users(snapshot: &Snapshot, reference: &Reference, namespace: Option<&str>) -> Query {
-    let kind = snapshot.catalog.kind_named(reference.user());
-    let is_local = !reference.crosses_namespaces && snapshot.catalog.is_namespaced(&kind);
-    Query::new(&kind, namespace.filter(|_| is_local), Filter::All)
-}
-
-/// The lists that must be complete before it is sure that nothing uses the object.
-pub fn queries_for_users(world: &World, object: &Object) -> Vec<Query> {
-    let references = world.policies.references.holding(&object.kind, !object.owners.is_empty());
-    references.map(|reference| query_for_users(world.snapshot, reference, object.namespace())).collect()
-}
-
 /// Objects that agree in this have the same kinds of user, in the same places.
 pub fn peers(object: &Object) -> (Option<&str>, &Kind, bool) {
     (object.namespace(), &object.kind, object.owners.is_empty())
@@ -214,7 +201,7 @@ fn doubts(world: &World, used: &[Id]) -> HashMap<Id, Doubt> {
         }
     }
     let doubt_about = |object: &Object| {
-        let queries = queries_for_users(world, object);
+        let queries = world.needs.lists_of_users(snapshot, object);
         let unread = queries.iter().find_map(|query| snapshot.certain_of(query).err());
         unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
     };

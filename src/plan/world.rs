@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::amendment::Amendment;
 use super::graph::Graph;
+use super::needs::Needs;
 use super::own_ttl;
 use crate::object::{Object, RunState, Time, known};
 use crate::policy::{Matcher, PolicySet, Propagation, Scope, Trigger};
@@ -14,6 +15,7 @@ pub struct World<'a> {
     pub policies: &'a PolicySet,
     pub now: Time,
     pub graph: Graph,
+    pub(super) needs: Needs<'a>,
     /// `None` in every plan that is shown or carried out.
     pub(super) amendment: Option<Amendment>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
@@ -28,7 +30,8 @@ impl<'a> World<'a> {
         }
         let graph = Graph::new(snapshot, policies);
         let asking_for_a_time = own_ttl::affected(snapshot, &graph);
-        Self { snapshot, policies, now: snapshot.now, graph, amendment: None, namespaces, asking_for_a_time }
+        let needs = Needs::of(policies);
+        Self { snapshot, policies, now: snapshot.now, graph, needs, amendment: None, namespaces, asking_for_a_time }
     }
 
     /// Whether the object, or a run above it, has a TTL field or another cleaner's mark.

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::plan::access::{Access, Need, Objects};
+use crate::plan::needs::access::{Access, Objects, Permission};
 use crate::printable::Printable;
 
 const API: &str = "rbac.authorization.k8s.io";
-const VERB_ORDER: [&str; 4] = ["get", "list", "create", "delete"];
+const VERB_ORDER: [&str; 5] = ["get", "list", "watch", "create", "delete"];
 
 pub struct Binding<'a> {
     pub name: &'a str,
@@ -17,13 +17,13 @@ pub struct Binding<'a> {
 
 pub fn write(access: &Access, binding: &Binding, out: &mut impl Write) -> io::Result<()> {
     let [name, account_namespace, account] = [binding.name, binding.account_namespace, binding.account].map(quote);
-    for (index, (place, needs)) in access.iter().enumerate() {
+    for (index, (place, permissions)) in access.iter().enumerate() {
         let (role, namespace) = place
             .as_ref()
             .map_or(("ClusterRole", String::new()), |place| ("Role", format!("  namespace: {}\n", quote(place))));
         let header = |kind: &str| format!("apiVersion: {API}/v1\nkind: {kind}\nmetadata:\n  name: {name}\n{namespace}");
         writeln!(out, "{}{}rules:", if index == 0 { "" } else { "---\n" }, header(role))?;
-        write_rules(needs, out)?;
+        write_rules(permissions, out)?;
         writeln!(
             out,
             "---\n{}roleRef:\n  apiGroup: {API}\n  kind: {role}\n  name: {name}",
@@ -35,10 +35,13 @@ pub fn write(access: &Access, binding: &Binding, out: &mut impl Write) -> io::Re
 }
 
 /// Resources of one group share a rule when they need the same for the same reasons.
-fn write_rules(needs: &BTreeMap<Objects, Need>, out: &mut impl Write) -> io::Result<()> {
+fn write_rules(permissions: &BTreeMap<Objects, Permission>, out: &mut impl Write) -> io::Result<()> {
     let mut rules = BTreeMap::<_, Vec<_>>::new();
-    for (Objects { group, resource, names }, need) in needs {
-        rules.entry((group, &need.reasons, names, &need.verbs, need.plural_guessed)).or_default().push(quote(resource));
+    for (Objects { group, resource, names }, permission) in permissions {
+        rules
+            .entry((group, &permission.reasons, names, &permission.verbs, permission.plural_guessed))
+            .or_default()
+            .push(quote(resource));
     }
     for ((group, reasons, names, verbs, guessed), resources) in rules {
         reasons.iter().try_for_each(|reason| writeln!(out, "  # {}", Printable(reason)))?;

@@ -31,6 +31,7 @@ fn run_with_least_rights(home: &TestNamespace, name: &str, flags: &str) -> Repor
     assert_eq!(report.keep_reasons(), plan.keep_reasons());
     assert_eq!(report.results(), each(plan.deletes(), "deleted"));
     assert!(!plan.deletes().is_empty());
+    assert!(report.notices("CannotWatch").is_empty(), "{:?}", report.notices("CannotWatch"));
     report
 }
 

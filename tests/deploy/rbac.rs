@@ -90,7 +90,13 @@ fn assert_grants_are_current() {
                 write_grants(&mut table, "plan", &plan);
                 let alone = &plan | &needed(&format!("{COLLECTS_NAMESPACES} {flags} --read-only"));
                 write_grants(&mut table, "previews", &(&with(&format!("{COLLECTS_NAMESPACES} --read-only")) - &alone));
-                write_grants(&mut table, "delete", &(&delete - &plan));
+                let (watch, rest) = (&delete - &plan).into_iter().partition(|it| it.verb == "watch");
+                write_grants(&mut table, "watch", &watch);
+                let alone = &delete | &needed(&format!("{COLLECTS_NAMESPACES} {flags}"));
+                let mut beside_previews = &with(COLLECTS_NAMESPACES) - &alone;
+                beside_previews.retain(|it| it.verb == "watch");
+                write_grants(&mut table, "previews-watch", &beside_previews);
+                write_grants(&mut table, "delete", &rest);
                 write_grants(&mut table, "events", &(&with("--events") - &delete));
                 write_grants(&mut table, "archive", &(&with("--archive") - &delete));
             }
@@ -180,7 +186,7 @@ fn report_only_takes_the_writing_verbs_out_of_extra_rules() {
         rbac:
           extraRules:
             - {apiGroups: [''], resources: [pods], verbs: ['*']}
-            - {apiGroups: [''], resources: [services], verbs: [list, delete]}
+            - {apiGroups: [''], resources: [services], verbs: [list, watch, delete]}
             - {apiGroups: [''], resources: [events], verbs: [create]}",
     );
     let granted = granted(&objects).into_iter();

@@ -10,7 +10,8 @@ This adds up the entries that the values choose.
 {{- if eq (trimPrefix "optional/" .) "preview-namespaces" }}{{ $purposes = append $purposes "previews" }}{{ end }}
 {{- end }}
 {{- if not .Values.reportOnly }}
-{{- $purposes = append $purposes "delete" }}
+{{- $purposes = concat $purposes (list "watch" "delete") }}
+{{- if has "previews" $purposes }}{{ $purposes = append $purposes "previews-watch" }}{{ end }}
 {{- if .Values.events }}{{ $purposes = append $purposes "events" }}{{ end }}
 {{- if include "kube-gc.archive" . }}{{ $purposes = append $purposes "archive" }}{{ end }}
 {{- end }}

@@ -6,16 +6,16 @@ rules:
   # checked before an owner goes
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [list]
+    verbs: [list, watch]
   # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by uninstall/service-account
   - apiGroups: [""]
     resources: [serviceaccounts]
-    verbs: [list]
+    verbs: [list, watch]
   # collected by uninstall/service-account
   - apiGroups: [""]
     resources: [serviceaccounts]
@@ -24,7 +24,7 @@ rules:
   # collected by uninstall/settings
   - apiGroups: [""]
     resources: [configmaps]
-    verbs: [list]
+    verbs: [list, watch]
   # collected by uninstall/settings
   - apiGroups: [""]
     resources: [configmaps]
@@ -33,21 +33,21 @@ rules:
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   - apiGroups: [""]
     resources: [nodes]
-    verbs: [list]
+    verbs: [list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [""]
     resources: [replicationcontrollers]
-    verbs: [list]
+    verbs: [list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [apps]
     resources: [daemonsets, replicasets, statefulsets]
-    verbs: [list]
+    verbs: [list, watch]
   # owners for uninstall/binding
   # owners for uninstall/service-account
   # owners for uninstall/settings
@@ -55,37 +55,37 @@ rules:
   # their templates keep things in use
   - apiGroups: [apps]
     resources: [deployments]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
     resources: [workflows]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   - apiGroups: [argoproj.io]
     resources: [cronworkflows]
-    verbs: [list]
+    verbs: [list, watch]
   # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [batch]
     resources: [cronjobs]
-    verbs: [list]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, mpijobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by uninstall/binding
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
-    verbs: [list]
+    verbs: [list, watch]
   # collected by uninstall/binding
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterrolebindings]
@@ -94,23 +94,23 @@ rules:
   # an unfinished owner keeps what is below it
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [sparkoperator.k8s.io]
     resources: [sparkapplications]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   - apiGroups: [sparkoperator.k8s.io]
     resources: [scheduledsparkapplications]
-    verbs: [list]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [tekton.dev]
     resources: [pipelineruns, taskruns]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]
-    verbs: [get, list]
+    verbs: [get, list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

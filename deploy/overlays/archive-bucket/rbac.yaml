@@ -11,7 +11,7 @@ rules:
   # manifests for --archive
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by helm-hooks/finished
   # collected by kubeflow/pods
   # collected by kubeflow/pods-under-jobs
@@ -26,22 +26,22 @@ rules:
   # an unfinished owner keeps what is below it
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by kubeflow/services
   # collected by spark/driver-dependents
   # manifests for --archive
   - apiGroups: [""]
     resources: [services]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by spark/driver-dependents
   # manifests for --archive
   - apiGroups: [""]
     resources: [configmaps, secrets]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # logs for --archive
   - apiGroups: [""]
     resources: [pods/log]
@@ -51,78 +51,78 @@ rules:
   # manifests for --archive
   - apiGroups: [""]
     resources: [replicationcontrollers]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   # their templates keep things in use
   # manifests for --archive
   - apiGroups: [apps]
     resources: [daemonsets, deployments, replicasets, statefulsets]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
     resources: [workflows]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # may stand between an owner and a pod
   # manifests for --archive
   - apiGroups: [argoproj.io]
     resources: [cronworkflows]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by helm-hooks/finished
   # collected by jobs/finished
   # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # may stand between an owner and a pod
   # their templates keep things in use
   # manifests for --archive
   - apiGroups: [batch]
     resources: [cronjobs]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [mpijobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by kubeflow/jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [sparkoperator.k8s.io]
     resources: [sparkapplications]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
   # may stand between an owner and a pod
   # manifests for --archive
   - apiGroups: [sparkoperator.k8s.io]
     resources: [scheduledsparkapplications]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [tekton.dev]
     resources: [pipelineruns, taskruns]
-    verbs: [get, list]
+    verbs: [get, list, watch]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]
-    verbs: [get, list, delete]
+    verbs: [get, list, watch, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

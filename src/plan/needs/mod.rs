@@ -1,0 +1,15 @@
+//! One table of what each rule and guard must read. The reads, the RBAC, and what a failed read holds all come from it.
+//!
+//! Nothing here knows a plan or a verdict.
+
+pub mod access;
+mod at_stake;
+mod needed_read;
+mod permission;
+mod queries;
+mod stage;
+mod table;
+
+pub(super) use at_stake::could_go;
+pub(super) use queries::{release_queries, still_open};
+pub(super) use table::Needs;

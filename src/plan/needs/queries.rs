@@ -1,0 +1,171 @@
+//! Turns the table into reads of one cluster. Later reads depend on what earlier ones found.
+
+use std::collections::BTreeSet;
+
+use super::at_stake::{could_go, is_candidate};
+use super::needed_read::{Lookup, NeededRead, Purpose, When};
+use super::stage::ListStage;
+use super::table::Needs;
+use crate::object::{Filter, Kind, Object, Query, known};
+use crate::policy::{Nature, Place};
+use crate::snapshot::{Coverage, Need, Read, Snapshot};
+
+impl<'a> Needs<'a> {
+    /// The next reads that take no plan to choose, in the order in which to do them. Empty once all are done.
+    pub fn reads_before_a_plan(&self, snapshot: &Snapshot) -> Vec<Read> {
+        let rounds = [Self::first_lists, Self::owners_and_users, Self::owners_outside_the_scope];
+        let open = |queries: Vec<Query>| still_open(snapshot, queries.into_iter().map(Read::granted).collect());
+        rounds.into_iter().map(|round| open(round(self, snapshot))).find(|reads| !reads.is_empty()).unwrap_or_default()
+    }
+
+    /// The lists that show everything that the Namespace would take with it.
+    pub fn lists_of_contents(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
+        let rows = self.rows.iter().filter(|row| matches!(row.when, When::NamespaceWouldGo));
+        rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
+    }
+
+    /// The lists that must be complete before it is sure that nothing uses the object.
+    pub fn lists_of_users(&self, snapshot: &Snapshot, object: &Object) -> Vec<Query> {
+        let rows = self.rows.iter().filter(|row| match row.when {
+            When::CouldGo(used) => used.same_as_kind(&object.kind),
+            When::UnownedWouldGo(used) => object.owners.is_empty() && used.same_as_kind(&object.kind),
+            _ => false,
+        });
+        let list = |row: &NeededRead| {
+            let kind = row.kind_in(snapshot)?;
+            let is_local = matches!(row.lookup, Lookup::Scope) && snapshot.catalog.is_namespaced(&kind);
+            Some(Query::new(&kind, object.namespace().filter(|_| is_local), Filter::All))
+        };
+        rows.filter_map(list).collect()
+    }
+
+    /// Whether more must be read once a plan would take an object of the kind that has no owner.
+    pub fn has_users_when_unowned(&self, kind: &Kind) -> bool {
+        self.rows.iter().any(|row| matches!(row.when, When::UnownedWouldGo(used) if used.same_as_kind(kind)))
+    }
+
+    fn first_lists(&self, snapshot: &Snapshot) -> Vec<Query> {
+        let rows = || self.rows.iter().filter(|row| matches!(row.when, When::First));
+        let owners = rows().filter(|row| matches!(row.purpose, Purpose::Owner(_)));
+        let owners: BTreeSet<_> = owners.filter_map(|row| row.kind_in(snapshot)).collect();
+        let mut kinds: Vec<_> = rows().filter_map(|row| row.kind_in(snapshot)).collect();
+        kinds.sort_by_cached_key(|kind| (ListStage::of(kind, owners.contains(kind)), kind.clone()));
+        kinds.dedup();
+        // With -n, the only cluster-scoped objects in scope are those Namespaces themselves.
+        let queries = |kind: &Kind| match &snapshot.namespaces[..] {
+            names @ [_, ..] if kind.is(known::NAMESPACE) => {
+                names.iter().map(|name| Query::new(kind, None, Filter::Name(name.clone()))).collect()
+            }
+            [_, ..] if !snapshot.catalog.is_namespaced(kind) => Vec::new(),
+            _ => lists_in_scope(snapshot, kind),
+        };
+        kinds.iter().flat_map(queries).collect()
+    }
+
+    /// The kinds above what was read, and the kinds that can keep any object in use.
+    fn owners_and_users(&self, snapshot: &Snapshot) -> Vec<Query> {
+        if !snapshot.ids().any(|id| is_candidate(snapshot, id)) {
+            return Vec::new();
+        }
+        let at_stake = snapshot.ids().filter(|id| could_go(snapshot, *id));
+        let at_stake: BTreeSet<_> = at_stake.map(|id| &snapshot.object(id).kind).collect();
+        let users = at_stake.into_iter().flat_map(|kind| {
+            self.rows.iter().filter(|row| matches!(row.when, When::CouldGo(used) if used.same_as_kind(kind)))
+        });
+        let (local, anywhere): (Vec<_>, Vec<_>) = users.partition(|row| matches!(row.lookup, Lookup::Scope));
+        let mut kinds = self.kinds_above(snapshot);
+        kinds.extend(local.into_iter().filter_map(|row| row.kind_in(snapshot)));
+        let anywhere = anywhere.into_iter().flat_map(|row| row.queries(snapshot, None));
+        kinds.iter().flat_map(|kind| lists_in_scope(snapshot, kind)).chain(anywhere).collect()
+    }
+
+    /// As the ownerReferences spell them.
+    fn kinds_above(&self, snapshot: &Snapshot) -> BTreeSet<Kind> {
+        let objects = snapshot.ids().map(|id| snapshot.object(id)).filter(|object| snapshot.in_scope(object));
+        let mut kinds = BTreeSet::new();
+        kinds.extend(objects.flat_map(|object| object.owners.iter()).map(|owner| owner.kind.clone()));
+        // A Node, say, can only be below something that is cluster-scoped too.
+        let anything_global =
+            snapshot.ids().any(|id| snapshot.object(id).home().is_none() && is_candidate(snapshot, id));
+        kinds.retain(|kind| {
+            let nature = self.policies.lifecycles.nature(kind);
+            let is_necessary = |row: &&NeededRead| match (row.when, nature) {
+                (When::ItOwnsSomething, Nature::Run) => true,
+                (When::ItMayStandBetween, Nature::Standing) => anything_global || snapshot.catalog.is_namespaced(kind),
+                _ => false,
+            };
+            self.rows.iter().filter(is_necessary).flat_map(|row| &row.kind).any(|name| name.same_as_kind(kind))
+        });
+        kinds
+    }
+
+    fn owners_outside_the_scope(&self, snapshot: &Snapshot) -> Vec<Query> {
+        let rows = self.rows.iter().filter(|row| matches!(row.when, When::AfterTheLists));
+        rows.flat_map(|row| row.queries(snapshot, None)).collect()
+    }
+}
+
+impl NeededRead<'_> {
+    /// The kind as this cluster has it.
+    fn kind_in(&self, snapshot: &Snapshot) -> Option<Kind> {
+        self.kind.as_ref().map(|name| snapshot.catalog.kind_named(name))
+    }
+
+    /// `going` is the Namespace that would go, for the rows that are about one.
+    fn queries(&self, snapshot: &Snapshot, going: Option<&str>) -> Vec<Query> {
+        let kinds = self.kind_in(snapshot).map_or_else(|| kinds_in_namespaces(snapshot), |kind| vec![kind]);
+        let queries = |kind: &Kind| {
+            let is_namespaced = snapshot.catalog.is_namespaced(kind);
+            match self.lookup {
+                Lookup::Scope => lists_in_scope(snapshot, kind),
+                Lookup::ClusterScopedOnly if is_namespaced => Vec::new(),
+                Lookup::Cluster | Lookup::ClusterScopedOnly => vec![Query::new(kind, None, Filter::All)],
+                Lookup::InsideNamespace => vec![Query::new(kind, going, Filter::All)],
+                Lookup::ByName(place) => {
+                    let namespace = place.namespace.as_deref().filter(|_| is_namespaced);
+                    vec![Query::new(kind, namespace, Filter::Name(place.name.clone()))]
+                }
+                Lookup::Release(place) => vec![release_query(kind, place)],
+            }
+        };
+        kinds.iter().flat_map(queries).collect()
+    }
+}
+
+/// Leaves out repeats, and what the snapshot has an answer to.
+pub fn still_open(snapshot: &Snapshot, mut reads: Vec<Read>) -> Vec<Read> {
+    let is_open = |read: &Read| match snapshot.coverage(&read.query) {
+        Coverage::Complete => false,
+        Coverage::NotRead => true,
+        // What was skipped is asked for again once a verdict rests on it, so that its failure counts.
+        Coverage::Failed(unread) => unread.is_skipped && read.need != Need::IfAllowed,
+    };
+    let mut asked = BTreeSet::new();
+    reads.retain(|read| is_open(read) && asked.insert(read.query.clone()));
+    reads
+}
+
+/// The reads that find a Helm release's records.
+pub fn release_queries(place: &Place) -> [Query; 2] {
+    known::HELM_STORES.map(|store| release_query(&Kind::of(store), place))
+}
+
+fn release_query(store: &Kind, place: &Place) -> Query {
+    Query::new(store, place.namespace.as_deref(), Filter::Release(place.name.clone()))
+}
+
+fn lists_in_scope(snapshot: &Snapshot, kind: &Kind) -> Vec<Query> {
+    if snapshot.namespaces.is_empty() || !snapshot.catalog.is_namespaced(kind) {
+        return vec![Query::new(kind, None, Filter::All)];
+    }
+    snapshot.namespaces.iter().map(|namespace| Query::new(kind, Some(namespace), Filter::All)).collect()
+}
+
+/// Every kind that a Namespace can hold. Events are served twice, and read once.
+fn kinds_in_namespaces(snapshot: &Snapshot) -> Vec<Kind> {
+    let resources = snapshot.catalog.resources();
+    let stored = resources.filter(|it| it.namespaced && it.stored && it.kind.group() != "events.k8s.io");
+    // A broken group may serve any kind, so that read is asked for and fails.
+    let hidden = snapshot.catalog.broken_groups().map(|group| Kind::with_plural(group, "*", "*"));
+    stored.map(|resource| resource.kind.clone()).chain(known::ALWAYS_SEEN.map(Kind::of)).chain(hidden).collect()
+}
