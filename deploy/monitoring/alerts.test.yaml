@@ -92,6 +92,37 @@ tests:
               summary: Every run for two hours has left work undone, now 400 objects.
               description: Raise --max-rate, --deadline or --max-deletions.
 
+  - name: objects that stay Undetermined alert, and those kept for another reason do not
+    interval: 5m
+    input_series:
+      - {series: 'kube_gc_kept_objects{job="kube-gc", reason="Undetermined"}', values: 5x9 0x9 3x20}
+      - {series: 'kube_gc_kept_objects{job="kube-gc", reason="NotDue"}', values: 800x40}
+    alert_rule_test:
+      - {alertname: KubeGCCannotDecide, eval_time: 45m, exp_alerts: []}
+      - {alertname: KubeGCCannotDecide, eval_time: 150m, exp_alerts: []}
+      - alertname: KubeGCCannotDecide
+        eval_time: 3h
+        exp_alerts:
+          - exp_labels: {job: kube-gc, reason: Undetermined, severity: warning}
+            exp_annotations:
+              summary: Every run for an hour has kept objects that it cannot judge, now 3.
+              description: Its report lists them as Undetermined, and "kube-gc why" gives the cause for each.
+
+  - name: changes that stop within two hours are quiet, and those that go on alert
+    interval: 5m
+    input_series:
+      - {series: 'kube_gc_changed_objects{job="kube-gc"}', values: 1x20 0x9 4x30}
+    alert_rule_test:
+      - {alertname: KubeGCObjectsKeepChanging, eval_time: 100m, exp_alerts: []}
+      - {alertname: KubeGCObjectsKeepChanging, eval_time: 4h, exp_alerts: []}
+      - alertname: KubeGCObjectsKeepChanging
+        eval_time: 5h
+        exp_alerts:
+          - exp_labels: {job: kube-gc, severity: warning}
+            exp_annotations:
+              summary: Every run for two hours has left due objects because they changed, now 4.
+              description: Its report lists them as changed. Look for a controller that keeps writing to them.
+
   - name: only the rule that is above its own maximum alerts
     interval: 5m
     input_series:

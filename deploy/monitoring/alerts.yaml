@@ -50,6 +50,22 @@ groups:
           summary: Every run for two hours has left work undone, now {{ $value }} objects.
           description: Raise --max-rate, --deadline or --max-deletions.
 
+      - alert: KubeGCCannotDecide
+        expr: kube_gc_kept_objects{reason="Undetermined"} > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Every run for an hour has kept objects that it cannot judge, now {{ $value }}.
+          description: Its report lists them as Undetermined, and "kube-gc why" gives the cause for each.
+
+      - alert: KubeGCObjectsKeepChanging
+        expr: kube_gc_changed_objects > 0
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: Every run for two hours has left due objects because they changed, now {{ $value }}.
+          description: Its report lists them as changed. Look for a controller that keeps writing to them.
+
       - alert: KubeGCOverThreshold
         expr: kube_gc_threshold_objects > kube_gc_threshold_max
         for: 30m

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::Report;
 use crate::plan::Reason;
+use crate::policy::Guard;
 use crate::sweep::Fate;
 
 pub const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
@@ -71,6 +72,11 @@ fn totals(report: &Report, out: &mut Exposition) {
         "Due objects that the last run left for the next.",
         report.count(Fate::Deferred),
     );
+    out.gauge(
+        "kube_gc_changed_objects",
+        "Due objects that the last run left because something changed after it was read.",
+        report.count(Fate::Changed),
+    );
     out.gauge("kube_gc_unreadable_kinds", "Kinds that the last run could not read.", unreadable.len());
 }
 
@@ -81,16 +87,25 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
         let kinds = rule.matcher.kinds.iter().map(|name| plan.snapshot().catalog.kind_named(name));
         deleted.extend(kinds.map(|kind| (labels(&[("rule", &rule.name), ("kind", kind.name())]), 0)));
     }
-    let mut kept = BTreeMap::from([(Reason::NotDue, 0)]);
+    let mut would_delete = deleted.clone();
+    let mut kept = BTreeMap::from([(Reason::NotDue, 0), (Reason::Held(Guard::Undetermined), 0)]);
     for row in report.objects.iter() {
+        let rule_and_kind = || labels(&[("rule", row.rule.unwrap_or_default()), ("kind", row.kind)]);
         if row.result.is_some_and(Fate::removed) {
-            *deleted.entry(labels(&[("rule", row.rule.unwrap_or_default()), ("kind", row.kind)])).or_default() += 1;
+            *deleted.entry(rule_and_kind()).or_default() += 1;
+        } else if row.result == Some(Fate::DryRun) {
+            *would_delete.entry(rule_and_kind()).or_default() += 1;
         } else if !row.reason.deletes() {
             *kept.entry(row.reason).or_default() += 1;
         }
     }
     let of_rule = |rule| labels(&[("rule", rule)]);
     out.family("kube_gc_deleted_objects", "Objects that the last run deleted.", deleted);
+    out.family(
+        "kube_gc_would_delete_objects",
+        "Objects that the last run spared only as it was a dry run.",
+        would_delete,
+    );
     let kept = kept.into_iter().map(|(reason, count)| (labels(&[("reason", &reason.to_string())]), count));
     out.family("kube_gc_kept_objects", "Objects that a collect rule matched and the last run kept.", kept);
     let matched = report.rules.iter().map(|rule| (of_rule(rule.name), rule.matched));

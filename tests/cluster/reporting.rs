@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::kube_gc;
 use crate::testbed::{
@@ -89,11 +89,16 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
         (r#"kube_gc_deleted_objects{rule="test/pods",kind="Pod"}"#, "3"),
         (r#"kube_gc_deleted_objects{rule="test/jobs",kind="Job"}"#, "1"),
         (r#"kube_gc_deleted_objects{rule="test/cap",kind="Pod"}"#, "0"),
+        (r#"kube_gc_would_delete_objects{rule="test/pods",kind="Pod"}"#, "0"),
+        (r#"kube_gc_would_delete_objects{rule="test/jobs",kind="Job"}"#, "0"),
+        (r#"kube_gc_would_delete_objects{rule="test/cap",kind="Pod"}"#, "0"),
+        (r#"kube_gc_kept_objects{reason="Undetermined"}"#, "0"),
         (r#"kube_gc_kept_objects{reason="MarkedKeep"}"#, "1"),
         (r#"kube_gc_kept_objects{reason="NotDue"}"#, "1"),
         (r#"kube_gc_kept_objects{reason="NotFinished"}"#, "1"),
         ("kube_gc_failed_objects", "0"),
         ("kube_gc_deferred_objects", "0"),
+        ("kube_gc_changed_objects", "0"),
         ("kube_gc_unreadable_kinds", "0"),
         (r#"kube_gc_rule_matched_objects{rule="test/pods"}"#, "6"),
         (r#"kube_gc_rule_matched_objects{rule="test/jobs"}"#, "1"),
@@ -113,10 +118,27 @@ fn deferred_deletes_are_not_counted_as_done() {
 }
 
 #[test]
-fn a_dry_run_counts_no_deletion_and_writes_no_event() {
+fn an_object_that_is_marked_after_the_plan_is_counted_as_changed() {
+    let (namespace, folder) = (littered("changed"), Scratch::new());
+    let file = folder.join("kube-gc.prom");
+    let mut terminal = run(&namespace, "--metrics-file").arg(&file).on_terminal();
+    terminal.wait_for("[y/N]");
+    namespace.plane.patch(&namespace.get("Pod/a"), json!({}).label("kube-gc/keep", "true"));
+    terminal.type_in("yes\n");
+    terminal.wait().exited(0);
+
+    let metrics = read_metrics(&file);
+    assert_eq!(metrics["kube_gc_changed_objects"], "1");
+    assert_eq!(deleted(&metrics), 3);
+}
+
+#[test]
+fn a_dry_run_counts_what_it_would_delete_but_no_deletion_and_writes_no_event() {
     let namespace = littered("dry");
     let metrics = metrics_of(run(&namespace, "--dry-run --events"), 0);
     assert_eq!(metrics["kube_gc_dry_run"], "1");
+    assert_eq!(metrics[r#"kube_gc_would_delete_objects{rule="test/pods",kind="Pod"}"#], "3");
+    assert_eq!(metrics[r#"kube_gc_would_delete_objects{rule="test/jobs",kind="Job"}"#], "1");
     assert_eq!(deleted(&metrics), 0);
     assert_eq!(events(&namespace), [] as [Value; 0]);
 }
