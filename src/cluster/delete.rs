@@ -51,7 +51,7 @@ impl Cluster {
         let options = json!({
             "apiVersion": "v1",
             "kind": "DeleteOptions",
-            "preconditions": {"uid": object.uid, "resourceVersion": object.resource_version},
+            "preconditions": {"uid": object.uid, "resourceVersion": object.resource_version.to_string()},
             "propagationPolicy": propagation,
             "dryRun": is_dry_run.then_some(["All"]),
         });

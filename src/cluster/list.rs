@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 
 use super::request::{JSON, Request, collection_path, escape, object_path, parse};
 use super::{ApiError, Cluster};
-use crate::object::{Filter, Query, Resource};
+use crate::object::{Filter, Query, Resource, Version};
 
 /// About 2.5 MB of pods. Two pages are held at once.
 const PAGE_SIZE: usize = 500;
@@ -25,13 +25,13 @@ pub enum Shape {
 /// What one read found.
 pub struct Listing<T> {
     pub items: Vec<T>,
-    /// The list's resourceVersion. It is empty for a read by name.
-    pub version: String,
+    /// The list's resourceVersion. It is missing for a read by name.
+    pub version: Version,
 }
 
 impl<T> Listing<T> {
     pub fn unversioned(items: Vec<T>) -> Self {
-        Self { items, version: String::new() }
+        Self { items, version: "".into() }
     }
 }
 

@@ -21,7 +21,7 @@ pub use login::{Login, LoginError};
 pub use logs::{LogRequest, LogStream, Logs};
 pub use pacer::{Pacer, Permit};
 use tokio_util::sync::CancellationToken;
-pub use watch::{Event, is_later_version};
+pub use watch::Event;
 
 use self::login::Session;
 use crate::object::Time;

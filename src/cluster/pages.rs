@@ -76,7 +76,7 @@ impl Cluster {
                 items.push(reduce(item.get()).map_err(ApiError::Garbled)?);
             }
         }
-        Ok(Listing { items, version })
+        Ok(Listing { items, version: version.as_str().into() })
     }
 
     fn ask(&self, request: Request, pause: Option<Duration>) -> Coming {

@@ -12,7 +12,7 @@ use super::list::{METADATA, METADATA_LIST};
 use super::request::{JSON, Request, collection_path, escape, lost, parse};
 use super::{ApiError, Cluster, Shape};
 use crate::object::wire::{Text, or_default};
-use crate::object::{Resource, known};
+use crate::object::{Resource, Version, known};
 
 /// An open watch, which the server ends by itself.
 pub struct Watch {
@@ -26,7 +26,7 @@ pub struct Event<'a> {
     pub namespace: Option<&'a str>,
     pub name: &'a str,
     pub uid: &'a str,
-    pub version: &'a str,
+    pub version: Version,
     pub is_removed: bool,
     pub is_terminating: bool,
     line: &'a [u8],
@@ -59,11 +59,6 @@ struct Identity<'a> {
     finalizers: Vec<Text<'a>>,
 }
 
-/// Whether `version` is surely later than `other`. Only a server that is not built on etcd has versions that are no numbers.
-pub fn is_later_version(version: &str, other: &str) -> Option<bool> {
-    Some(version.parse::<u64>().ok()? > other.parse().ok()?)
-}
-
 impl Cluster {
     /// One attempt. The server ends the watch after `span`, in whole seconds.
     pub async fn watch(
@@ -71,20 +66,21 @@ impl Cluster {
         resource: &Resource,
         namespace: Option<&str>,
         shape: Shape,
-        after_version: &str,
+        after_version: &Version,
         span: Duration,
     ) -> Result<Watch, ApiError> {
-        let (path, version, seconds) = (collection_path(resource, namespace), escape(after_version), span.as_secs());
-        let path = format!("{path}?watch=true&resourceVersion={version}&timeoutSeconds={seconds}");
+        let (path, version, seconds) =
+            (collection_path(resource, namespace), after_version.to_string(), span.as_secs());
+        let path = format!("{path}?watch=true&resourceVersion={}&timeoutSeconds={seconds}", escape(&version));
         let request = Request::get(path, if shape == Shape::Metadata { METADATA } else { JSON });
         Ok(Watch { body: self.open(&request).await?.into_body(), pending: Vec::new() })
     }
 
     /// One attempt. Every change that was made before this call has this version or an earlier one.
-    pub async fn latest_version(&self, resource: &Resource, namespace: Option<&str>) -> Result<String, ApiError> {
+    pub async fn latest_version(&self, resource: &Resource, namespace: Option<&str>) -> Result<Version, ApiError> {
         let request = Request::get(format!("{}?limit=1", collection_path(resource, namespace)), METADATA_LIST);
         let body = self.exchange(&request).await?;
-        Ok(parse::<WithMetadata>(&body)?.metadata.resource_version.to_string())
+        Ok((*parse::<WithMetadata>(&body)?.metadata.resource_version).into())
     }
 }
 
@@ -130,7 +126,7 @@ impl Identity<'_> {
             namespace: Some(&*self.namespace).filter(|_| resource.namespaced),
             name: &self.name,
             uid: &self.uid,
-            version: &self.resource_version,
+            version: (*self.resource_version).into(),
             is_removed: is_deleted || is_as_good_as_gone,
             is_terminating: self.deletion_timestamp.is_some(),
             line,

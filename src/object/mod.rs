@@ -12,6 +12,7 @@ pub mod pod;
 mod query;
 pub mod time;
 mod uses;
+mod version;
 pub mod wire;
 
 use std::fmt;
@@ -27,6 +28,7 @@ pub use marks::{Asked, Marks, Retention, Tracking};
 pub use query::{Filter, Query};
 pub use time::{Due, Span, Time, Ttl};
 pub use uses::{Location, Usage, Use, service_selector};
+pub use version::Version;
 
 /// What planning needs to know of one object. It is small, because 150,000 are held at once.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +38,7 @@ pub struct Object {
     pub name: Box<str>,
     /// Empty in a plain manifest.
     pub uid: Box<str>,
-    pub resource_version: Box<str>,
+    pub resource_version: Version,
     pub created: Option<Time>,
     pub terminating: bool,
     pub has_finalizers: bool,

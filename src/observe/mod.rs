@@ -16,7 +16,7 @@ pub use following::{Currency, Following};
 pub use live::{Recheck, cluster_id, from_cluster};
 pub use moment::Moment;
 
-use crate::object::{Catalog, Query, Time};
+use crate::object::{Catalog, Query, Time, Version};
 use crate::plan::reads;
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Focus, Read, ReadError, Reducer, Snapshot};
@@ -43,7 +43,7 @@ pub struct Observation {
 #[derive(Clone)]
 pub struct Listed {
     query: Query,
-    version: String,
+    version: Version,
     /// The list shows every change that was made before this.
     asked_at: Moment,
 }

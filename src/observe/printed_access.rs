@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Survey, from_dump};
+use super::{WhatToObserve, from_dump};
 use crate::object::{Filter, Query, known};
 use crate::plan::needs::access::{self, Access, Wishes};
 use crate::plan::reads;
@@ -25,7 +25,7 @@ fn shipped_policies() -> Vec<String> {
 
 /// The reads that count on `rbac`, and the namespaces given as `-n`: all that the objects are in, or none.
 fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<Query>); 2] {
-    let survey = Survey { policies: &[policies], namespaces: &[], at: Some(test.at), focus: None };
+    let survey = WhatToObserve { policies: &[policies], namespaces: &[], at: Some(test.at), focus: None };
     let (observation, rest) = from_dump(&test.objects, survey).unwrap().remove(0);
     let whole = observation.snapshot;
     let entries: Vec<Arc<Entry>> =

@@ -82,7 +82,7 @@ impl<'p> Reducer<'p> {
     /// itself and its owners back. Without a name, the whole read is unsound.
     pub fn item(&mut self, resource: &Resource, json: &str) -> Result<Entry, String> {
         let parsed = serde_json::from_str::<Envelope>(json).and_then(|envelope| self.reduce(resource, &envelope, json));
-        let deletable = |entry: &Entry| !entry.object.uid.is_empty() && !entry.object.resource_version.is_empty();
+        let deletable = |entry: &Entry| !entry.object.uid.is_empty() && !entry.object.resource_version.is_missing();
         let identified =
             |entry: &Entry| !entry.object.name.is_empty() && entry.object.namespace.is_some() == resource.namespaced;
         let entry = parsed.ok().filter(deletable).or_else(|| self.salvage(resource, json));

@@ -72,7 +72,8 @@ impl Sweep<'_> {
     /// Watches show neither the passing of time nor a new kind, and may be forbidden. So an old plan is made again.
     async fn read_again(&self, namespaces: &[String], ledger: &Ledger) -> Result<Reading, String> {
         tracing::info!(left = ledger.steps_to_do(), "the plan has grown old; reading the cluster again");
-        let (began, wanted) = (Moment::now(), WhatToObserve { policies: &[self.policies], namespaces, at: None, focus: None });
+        let (began, wanted) =
+            (Moment::now(), WhatToObserve { policies: &[self.policies], namespaces, at: None, focus: None });
         let catalog = self.cluster.discover().await.map_err(|error| format!("cannot plan again: {error}"))?;
         match observe::from_cluster(self.cluster, &catalog, wanted).await.pop() {
             Some(seen) if began.age() < self.max_plan_age => {

@@ -15,8 +15,8 @@ use tokio::sync::{Notify, Semaphore};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::replica::Replica;
-use crate::cluster::{ApiError, is_later_version};
-use crate::object::{Query, Resource};
+use crate::cluster::ApiError;
+use crate::object::{Query, Resource, Version};
 use crate::observe::Moment;
 
 const ROUND: Duration = Duration::from_secs(1);
@@ -39,7 +39,7 @@ pub struct Feed {
     /// One kind, in one namespace or in all.
     pub list: Query,
     resource: Resource,
-    version: RefCell<String>,
+    version: RefCell<Version>,
     /// The mirror has every change that was made before this.
     pub current_as_of: Cell<Moment>,
     pub state: Cell<State>,
@@ -62,10 +62,10 @@ pub enum State {
 }
 
 /// A version, and a moment before which every change has that version or an earlier one.
-type Fence = (String, Moment);
+type Fence = (Version, Moment);
 
 impl Feed {
-    pub fn new(list: Query, resource: Resource, version: String, current_as_of: Moment) -> Self {
+    pub fn new(list: Query, resource: Resource, version: Version, current_as_of: Moment) -> Self {
         Self {
             list,
             resource,
@@ -160,7 +160,7 @@ impl Feed {
         let (cluster, resource, namespace) = (replica.recheck.cluster, &self.resource, self.list.namespace.as_deref());
         let silent = |_| ApiError::Lost(format!("it said nothing for {BROKEN_AFTER:?}"));
         let version = self.version.borrow().clone();
-        if version.is_empty() {
+        if version.is_missing() {
             return Err(ApiError::Garbled("the list had no resourceVersion".into()));
         }
         if self.is_busy.get() && fence.is_none() {
@@ -179,10 +179,8 @@ impl Feed {
             let events = watch.receive(resource, |event| {
                 last_event = Some(Instant::now());
                 replica.apply(resource, &event, self.current_as_of.get())?;
-                event.version.clone_into(&mut self.version.borrow_mut());
-                if let Some((_, at)) =
-                    fence.take_if(|(version, _)| is_later_version(version, event.version) == Some(false))
-                {
+                self.version.replace(event.version.clone());
+                if let Some((_, at)) = fence.take_if(|(version, _)| version.is_no_later_than(&event.version)) {
                     self.prove(replica, at);
                 }
                 Ok(())

@@ -5,8 +5,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::cluster::is_later_version;
-use crate::object::{Kind, Query};
+use crate::object::{Kind, Query, Version};
 use crate::observe::Moment;
 use crate::policy::PolicySet;
 use crate::snapshot::{ByUid, Entry, ReadError, Snapshot};
@@ -17,7 +16,7 @@ pub struct Mirror {
     pub generation: u64,
     unjudged: Vec<Change>,
     /// The last version of each object that has gone, by UID, so that late news does not bring it back.
-    removed: HashMap<Box<str>, Box<str>>,
+    removed: HashMap<Box<str>, Version>,
     /// What this run has asked to have deleted, and what goes with that. Each stays in the snapshot as it was: the plan
     /// has reckoned with its going, and a verdict that rests on it, such as "its owner has finished", still stands.
     taken: HashSet<ByUid>,
@@ -50,12 +49,11 @@ impl Mirror {
 
     /// The object exists, as this entry has it.
     pub fn found(&mut self, mut entry: Entry, policies: &PolicySet, after: Moment) {
-        let (object, is_no_later) =
-            (&entry.object, |version: &str, known: &str| is_later_version(version, known) == Some(false));
+        let object = &entry.object;
         let known = self.current(&object.kind, object.namespace(), &object.name).cloned();
         let last_versions = [known.as_ref().map(|it| &it.object.resource_version), self.removed.get(&object.uid)];
         if (object.terminating && self.is_taken(&object.uid))
-            || last_versions.into_iter().flatten().any(|last| is_no_later(&object.resource_version, last))
+            || last_versions.into_iter().flatten().any(|last| object.resource_version.is_no_later_than(last))
         {
             return;
         }
@@ -68,10 +66,10 @@ impl Mirror {
     }
 
     /// The object that this entry stands for no longer exists. `version` is the last that it is known to have had.
-    pub fn lost(&mut self, entry: Arc<Entry>, version: &str, after: Moment) {
+    pub fn lost(&mut self, entry: Arc<Entry>, version: &Version, after: Moment) {
         if let Some(id) = self.snapshot.counterpart(&entry.object).filter(|_| !self.is_taken(&entry.object.uid)) {
             self.snapshot.remove(id);
-            self.removed.insert(entry.object.uid.clone(), version.into());
+            self.removed.insert(entry.object.uid.clone(), version.clone());
             self.note(after, vec![entry]);
         }
     }

@@ -21,7 +21,7 @@ use self::mirror::Mirror;
 use self::replica::Replica;
 use super::live::read_error;
 use super::{Listed, Moment, Recheck};
-use crate::cluster::{ApiError, Cluster, is_later_version};
+use crate::cluster::{ApiError, Cluster};
 use crate::object::{Filter, Kind, Object, Query};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Read, Snapshot};
@@ -77,8 +77,9 @@ impl<'a> Following<'a> {
             shared.entry((&list.query.kind, own_namespace)).or_default().push(list);
         }
         for lists in shared.into_values() {
-            let earlier = |a: &'_ &Listed, b: &'_ &Listed| is_later_version(&a.version, &b.version) != Some(true);
-            let Some(first) = lists.iter().copied().reduce(|a, b| if earlier(&a, &b) { a } else { b }) else {
+            let Some(first) =
+                lists.iter().copied().reduce(|a, b| if b.version.is_no_later_than(&a.version) { b } else { a })
+            else {
                 continue;
             };
             let list =
@@ -165,7 +166,7 @@ impl<'a> Following<'a> {
         for read in reads {
             let asked_at = Moment::now();
             let result = self.recheck().read(&read.query).await.map_err(read_error).map(|listing| {
-                if read.query.filter == Filter::All && !listing.version.is_empty() {
+                if read.query.filter == Filter::All && !listing.version.is_missing() {
                     listed.push(Listed { query: read.query.clone(), version: listing.version, asked_at });
                 }
                 listing.items

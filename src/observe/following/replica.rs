@@ -8,7 +8,7 @@ use tokio::sync::{Notify, Semaphore};
 
 use super::mirror::Mirror;
 use crate::cluster::{ApiError, Cluster, Event};
-use crate::object::{Filter, Object, Query, Resource, known};
+use crate::object::{Filter, Object, Query, Resource, Version, known};
 use crate::observe::live::read_error;
 use crate::observe::{Moment, Recheck};
 use crate::policy::PolicySet;
@@ -41,7 +41,7 @@ impl<'a> Replica<'a> {
             known
                 .filter(|it| *it.object.uid == *event.uid)
                 .into_iter()
-                .for_each(|it| mirror.lost(it, event.version, after));
+                .for_each(|it| mirror.lost(it, &event.version, after));
         } else if !(event.is_terminating && mirror.is_taken(event.uid))
             && was_listed(&mirror, resource, event.namespace)
         {
@@ -64,7 +64,7 @@ impl<'a> Replica<'a> {
     }
 
     /// Gives when the list was asked for, and its version.
-    pub async fn list_again(&self, list: &Query, after: Moment) -> Result<(Moment, String), ApiError> {
+    pub async fn list_again(&self, list: &Query, after: Moment) -> Result<(Moment, Version), ApiError> {
         let _place = self.lists.acquire().await;
         let (asked_at, mut before) = (Moment::now(), self.known(list));
         let mut listing = self.recheck.read(list).await?;
