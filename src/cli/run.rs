@@ -16,7 +16,7 @@ use crate::plan::Plan;
 use crate::plan::schedule::Schedule;
 use crate::policy::PolicySet;
 use crate::printable::Printable;
-use crate::report::{Format, Origin, Report, text};
+use crate::report::{Format, Origin, Report, text, wording};
 use crate::sweep::{self, Ledger, Outcomes, Reading, Sweep, Swept};
 
 const OLDEST_PLAN: Duration = Duration::from_secs(600);
@@ -136,7 +136,7 @@ impl Args {
             reviewed: saved.map(|saved| saved.uids),
             most_probes: usize::from(self.limits.concurrency / 2),
         };
-        let ledger = Ledger::new(Arc::new(Schedule::of(&plan)), limits, fastrand::u64(..));
+        let ledger = Ledger::new(Arc::new(Schedule::of(&plan, wording::of)), limits, fastrand::u64(..));
 
         let steps = ledger.steps_to_do();
         let asks = deletes && !self.yes && steps > 0;
@@ -190,7 +190,7 @@ impl Args {
 
     /// `question` is the number of deletes to ask about.
     async fn refusal(&self, plan: &Plan<'_>, origin: &Origin, question: Option<usize>, stop: &Stop) -> Option<Refusal> {
-        let total = plan.verdicts().filter(|(_, verdict)| verdict.reason.deletes()).count();
+        let total = plan.verdicts().filter(|(_, verdict)| verdict.deletes()).count();
         if self.limits.abort_above.is_some_and(|most| total > most) {
             return Some(Refusal::TooMany);
         }
@@ -218,6 +218,7 @@ impl Args {
         Sweep {
             cluster,
             policies,
+            wording: wording::of,
             archive,
             dry_run: match self.dry_run {
                 DryRun::None => sweep::DryRun::None,

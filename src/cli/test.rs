@@ -12,6 +12,8 @@ use crate::plan::{Plan, Reason, Verdict};
 use crate::policy::{self, ObjectName, PolicyTest};
 use crate::printable::Printable;
 use crate::report::text::{GREEN, RED};
+use crate::report::wording;
+use crate::snapshot::Id;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -53,14 +55,16 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
     let plan = Plan::make(snapshot, &policies);
     let unread = if let Source::Dump(entries) = &observed.source { &entries[..] } else { &[] };
-    let read = snapshot.ids().map(|id| (snapshot.object(id), plan.verdict(id)));
-    let objects: Vec<(&Object, Option<&Verdict>)> =
+    let read = snapshot.ids().map(|id| (snapshot.object(id), plan.verdict(id).map(|verdict| (id, verdict))));
+    let objects: Vec<(&Object, Option<(Id, &Verdict)>)> =
         read.chain(unread.iter().map(|entry| (&entry.object, None))).collect();
 
-    let reason = |verdict: Option<&Verdict>| verdict.map_or(Reason::NoRule, |verdict| verdict.reason);
-    let actual = |verdict: Option<&Verdict>| {
+    let reason = |verdict: Option<(Id, &Verdict)>| verdict.map_or(Reason::NoRule, |(_, verdict)| verdict.reason());
+    let actual = |verdict: Option<(Id, &Verdict)>| {
         let word = if reason(verdict).deletes() { "delete" } else { "keep" };
-        let why = verdict.map(|verdict| format!(" by {}: {}", policies.collect[verdict.rule].name, verdict.message));
+        let why = verdict.map(|(id, verdict)| {
+            format!(" by {}: {}", policies.collect[verdict.rule()].name, wording::verdict(&plan, id, verdict))
+        });
         format!("{word} ({}{})", reason(verdict), why.unwrap_or_default())
     };
     let mut expect = |name: &ObjectName, expected: String, holds: &dyn Fn(Reason) -> bool| {

@@ -13,7 +13,24 @@ pub enum RunState {
     Finished(Finish),
     /// It has finished, and records no time for that. Only what counts from the finish is held by this.
     Untimed(Outcome),
-    Unknown(Arc<str>),
+    Unknown(WhyUnknown),
+}
+
+/// Why it cannot be told whether a run has finished.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WhyUnknown {
+    /// What its lifecycle reported.
+    Lifecycle(Arc<str>),
+    /// The object could not be parsed in full.
+    Malformed,
+    /// Which container ends the pod depends on the labels of its Namespace, and those are not known.
+    NamespaceInDoubt,
+}
+
+impl From<String> for WhyUnknown {
+    fn from(report: String) -> Self {
+        Self::Lifecycle(report.into())
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -21,7 +21,7 @@ use std::sync::Arc;
 pub use builtin_kinds::builtin_kind_names;
 pub use catalog::{Catalog, Presence, Resource};
 pub use containers::{ContainerLog, Containers};
-pub use finish::{Clock, Finish, Outcome, RunState};
+pub use finish::{Clock, Finish, Outcome, RunState, WhyUnknown};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
 pub use marks::{Asked, Marks, Retention, Tracking};

@@ -1,6 +1,6 @@
 //! What has to be read before there can be verdicts.
 
-use super::further_reads::further_reads;
+use super::decide::further_reads;
 use super::needs::{Needs, still_open};
 use crate::policy::PolicySet;
 use crate::snapshot::{Read, Snapshot};

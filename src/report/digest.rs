@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Report;
 use super::rows::{Change, Row};
-use super::{Report, Warning};
+use super::warnings::Warning;
 use crate::plan::{Notice, Reason};
 use crate::sweep::Fate;
 
@@ -123,9 +124,9 @@ fn explain(row: &Row) -> String {
             was.reason,
             was.rule.map(|rule| format!(" by {rule}")).unwrap_or_default()
         ),
-        (_, Some(fate)) if fate.stays() => row.detail.unwrap_or(row.message).to_owned(),
+        (_, Some(fate)) if fate.stays() => row.detail.map_or_else(|| row.message.to_string(), str::to_owned),
         (_, Some(fate @ (Fate::Terminating | Fate::Gone))) => format!("{} [{fate}]", row.message),
-        _ => row.message.to_owned(),
+        _ => row.message.to_string(),
     }
 }
 
@@ -245,17 +246,6 @@ impl Report<'_> {
             false => format!("Run: {} deleted", grouped(self.count(Fate::Deleted))),
         };
         format!("{lead}{others}, {keep} kept{held}, of {scanned} read.{unread}")
-    }
-}
-
-impl super::Origin {
-    pub fn describe(&self) -> Option<String> {
-        let server = self.server.as_ref()?;
-        Some(
-            self.context
-                .as_ref()
-                .map_or(format!("In-cluster, at {server}"), |context| format!("Context {context}, at {server}")),
-        )
     }
 }
 

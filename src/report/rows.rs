@@ -1,9 +1,12 @@
 //! The report's `objects`. Rows are made as they are written, so that 150,000 are never held at once.
 
+use std::fmt;
+
 use serde::{Serialize, Serializer};
 
+use super::wording;
 use crate::object::{Object, Time};
-use crate::plan::{Plan, Reason};
+use crate::plan::{Plan, Reason, Verdict};
 use crate::snapshot::Id;
 use crate::sweep::{Fate, Outcome, Swept};
 
@@ -29,7 +32,7 @@ pub struct Row<'a> {
     pub rule: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due_at: Option<Time>,
-    pub message: &'a str,
+    pub message: Message<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Fate>,
     /// Why the result is not the plain one.
@@ -39,6 +42,12 @@ pub struct Row<'a> {
     pub change: Option<Change>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub was: Option<Was<'a>>,
+}
+
+/// A verdict, put into words only when it is written. Most rows of a table are only counted.
+pub struct Message<'a> {
+    plan: &'a Plan<'a>,
+    judged: Option<(Id, &'a Verdict)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -91,12 +100,12 @@ impl<'a> Rows<'a> {
 }
 
 /// What `plan` says of the object that has this id in `home`.
-fn row<'a>(plan: &'a Plan, home: &'a Plan, id: Id) -> Row<'a> {
+fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
     let object: &Object = home.snapshot().object(id);
     let id =
         if std::ptr::eq(plan.snapshot(), home.snapshot()) { Some(id) } else { plan.snapshot().counterpart(object) };
     let verdict = id.and_then(|id| plan.verdict(id));
-    let reason = verdict.map_or(Reason::NoRule, |verdict| verdict.reason);
+    let reason = verdict.map_or(Reason::NoRule, |verdict| verdict.reason());
     Row {
         api_version: home.snapshot().resource(&object.kind).api_version(),
         kind: object.kind.name(),
@@ -105,9 +114,9 @@ fn row<'a>(plan: &'a Plan, home: &'a Plan, id: Id) -> Row<'a> {
         uid: &object.uid,
         verdict: if reason.deletes() { "delete" } else { "keep" },
         reason,
-        rule: verdict.map(|verdict| &*plan.policies().collect[verdict.rule].name),
-        due_at: verdict.and_then(|verdict| verdict.due),
-        message: verdict.map_or("no collect rule matches it", |verdict| &verdict.message),
+        rule: verdict.map(|verdict| &*plan.policies().collect[verdict.rule()].name),
+        due_at: verdict.and_then(Verdict::due),
+        message: Message { plan, judged: id.zip(verdict) },
         result: None,
         detail: None,
         change: None,
@@ -118,5 +127,20 @@ fn row<'a>(plan: &'a Plan, home: &'a Plan, id: Id) -> Row<'a> {
 impl Serialize for Rows<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+impl fmt::Display for Message<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.judged {
+            Some((id, verdict)) => f.write_str(&wording::verdict(self.plan, id, verdict)),
+            None => f.write_str(wording::NO_RULE),
+        }
+    }
+}
+
+impl Serialize for Message<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

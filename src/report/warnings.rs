@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::rows::Rows;
+use super::wording;
 use crate::plan::{Count, Plan, Reason, UnmetLink};
-use crate::policy::Guard;
 
 #[derive(Serialize)]
 pub struct Warning<'a> {
@@ -37,18 +37,18 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     unreadable
         .chain(undetermined(plan))
         .chain(plan.unmet_links().into_iter().map(unmet))
-        .chain(plan.counts.iter().filter_map(|count| over_threshold(plan, count)))
+        .chain(plan.threshold_counts().iter().filter_map(|count| over_threshold(plan, count)))
         .collect()
 }
 
 fn undetermined<'a>(plan: &Plan<'a>) -> Vec<Warning<'a>> {
-    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.reason == Reason::Held(Guard::Undetermined));
+    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.is_undetermined());
     let mut warnings: Vec<_> = (all.by_ref().take(MOST_UNDETERMINED))
         .map(|(id, verdict)| Warning {
             reason: Warning::UNDETERMINED,
-            rule: Some(&plan.policies().collect[verdict.rule].name),
+            rule: Some(&plan.policies().collect[verdict.rule()].name),
             object: Some(plan.snapshot().object(id).to_string()),
-            message: verdict.message.to_string(),
+            message: wording::verdict(plan, id, verdict),
         })
         .collect();
     if let more @ 1.. = all.count() {
@@ -66,7 +66,7 @@ fn over_threshold<'a>(plan: &Plan<'a>, count: &Count) -> Option<Warning<'a>> {
     over.iter()
         .flatten()
         .filter_map(|id| plan.verdict(**id))
-        .for_each(|verdict| *reasons.entry(verdict.reason).or_default() += 1);
+        .for_each(|verdict| *reasons.entry(verdict.reason()).or_default() += 1);
     let name =
         |reason: &Reason| if *reason == Reason::NotDue { "NotDue (minAge)".to_owned() } else { reason.to_string() };
     let reasons: Vec<_> = reasons.iter().map(|(reason, count)| format!("{count} {}", name(reason))).collect();

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Doubt, Snapshot};
-use crate::object::{Finish, Kind, Object, RunState};
-use crate::policy::PolicySet;
+use super::doubt::Doubt;
+use super::id::Target;
+use crate::object::{Finish, Kind, Object, RunState, WhyUnknown};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
@@ -12,7 +12,6 @@ pub struct Entry {
     /// All but `outcome` and `namespaces.selector` has been tested.
     pub matches: Arc<[Match]>,
     pub(super) main_exits: Option<Box<MainExits>>,
-    pub(super) damaged: bool,
     pub(super) round: u32,
 }
 
@@ -31,25 +30,14 @@ pub struct Match {
     pub doubt: Option<Doubt>,
 }
 
-/// An index into the policies' collect rules, preserve rules or `owners` entries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    Collect(usize),
-    Preserve(usize),
-    Owner(usize),
-}
-
 impl Entry {
     pub fn key(&self) -> (Option<&str>, &Kind, &str) {
         (self.object.namespace(), &self.object.kind, &self.object.name)
     }
 
-    /// Why the object could not be parsed in full.
-    pub fn damage(&self) -> Option<&Doubt> {
-        match &self.object.state {
-            RunState::Unknown(cause) if self.damaged => Some(cause),
-            _ => None,
-        }
+    /// The object could not be parsed in full.
+    pub fn is_malformed(&self) -> bool {
+        self.object.state == RunState::Unknown(WhyUnknown::Malformed)
     }
 
     pub fn may_own(&self, owners_entry: usize) -> bool {
@@ -68,30 +56,23 @@ impl Entry {
         self.object.uid == then.object.uid
             && (self.object.terminating || Self { object, ..self.clone() }.has_the_facts_of(then))
     }
+}
 
-    /// For an entry read after the snapshot was settled.
-    pub fn settle_in(&mut self, snapshot: &Snapshot, policies: &PolicySet) {
-        if let Some(state) = self.state_by_main_containers(snapshot, policies) {
-            self.object.state = state;
-        }
-    }
-
+impl MainExits {
     /// Where several Pod lifecycles hold, the run ends with the last of their containers.
-    pub(super) fn state_by_main_containers(&self, snapshot: &Snapshot, policies: &PolicySet) -> Option<RunState> {
-        let exits = self.main_exits.as_ref()?;
-        let namespace = snapshot.namespace(self.object.namespace()?);
+    pub fn state(&self, lifecycle_holds: impl Fn(usize) -> Result<bool, Doubt>) -> RunState {
         let mut end: Option<Finish> = None;
-        for (index, state) in &exits.by_lifecycle {
-            match (snapshot.selected(&policies.lifecycles.main_containers[*index].scope, &namespace), state) {
-                (Err(doubt), _) => return Some(RunState::Unknown(doubt)),
+        for (index, state) in &self.by_lifecycle {
+            match (lifecycle_holds(*index), state) {
+                (Err(_), _) => return RunState::Unknown(WhyUnknown::NamespaceInDoubt),
                 (Ok(false), _) => {}
                 (Ok(true), RunState::Finished(exit)) => {
                     let other = end.unwrap_or(*exit);
                     end = Some(Finish { outcome: exit.outcome.max(other.outcome), at: exit.at.max(other.at), ..*exit });
                 }
-                (Ok(true), unfinished) => return Some(unfinished.clone()),
+                (Ok(true), unfinished) => return unfinished.clone(),
             }
         }
-        Some(end.map_or_else(|| exits.by_phase.clone(), RunState::Finished))
+        end.map_or_else(|| self.by_phase.clone(), RunState::Finished)
     }
 }

@@ -1,6 +1,7 @@
 //! A read that planning asks for, and how it can fail.
 
-use super::Doubt;
+use super::doubt::{Cause, Doubt};
+use super::failure::Failure;
 use crate::object::Query;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -44,14 +45,16 @@ impl Read {
     }
 
     pub(super) fn failed(&self, ReadError { cause, is_forbidden }: ReadError) -> Unread {
-        let (query, resource) = (&self.query, self.query.kind.resource_name());
-        let doubt = match (is_forbidden, self.need) {
-            (true, Need::Unforeseen | Need::IfAllowed) => {
-                format!("cannot {query}: forbidden; add the permission list on {resource} to kube-gc's role")
-            }
-            _ => format!("cannot {query}: {cause}"),
+        let query = self.query.clone();
+        let failure = match (is_forbidden, self.need) {
+            (true, Need::Unforeseen | Need::IfAllowed) => Failure::NotGranted(query),
+            _ => Failure::Read { query, error: cause },
         };
-        Unread { doubt: doubt.into(), is_forbidden, is_skipped: is_forbidden && self.need == Need::IfAllowed }
+        Unread {
+            doubt: Cause::Failed(failure).into(),
+            is_forbidden,
+            is_skipped: is_forbidden && self.need == Need::IfAllowed,
+        }
     }
 }
 

@@ -8,10 +8,10 @@ use serde_json::{Value as Json, json};
 
 use super::entry::MainExits;
 use super::interner::Interner;
-use super::{Doubt, Entry, Match, Target};
+use super::{Cause, Doubt, Entry, Match, Target};
 use crate::object::wire::{Envelope, Reference};
 use crate::object::{
-    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, known, pod,
+    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown, known, pod,
     service_selector,
 };
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
@@ -129,7 +129,7 @@ impl<'p> Reducer<'p> {
             usage,
         };
         let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
-        Ok(Entry { object, matches, main_exits, damaged: false, round: 0 })
+        Ok(Entry { object, matches, main_exits, round: 0 })
     }
 
     /// The object's state, and the states that the Pod lifecycles would give it.
@@ -177,13 +177,11 @@ impl<'p> Reducer<'p> {
         if interest.referrer.refers_to_others() && !is_usage_whole {
             entry.object.usage = Arc::new(Usage { may_use_anything: Some("is malformed"), ..Usage::default() });
         }
-        // The parser's own error may quote the object, which may be a Secret.
-        let cause = Doubt::from("the server's copy of it is malformed");
+        let cause = Doubt::from(Cause::Malformed);
         let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
         let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
         entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
-        (entry.object.state, entry.main_exits) = (RunState::Unknown(cause), None);
-        entry.damaged = true;
+        (entry.object.state, entry.main_exits) = (RunState::Unknown(WhyUnknown::Malformed), None);
         Some(entry)
     }
 
@@ -258,7 +256,7 @@ impl<'p> Interest<'p> {
         let rules =
             self.rules_in(subject.home()).filter_map(|&(target, _, matcher)| match matcher.test(subject, owners) {
                 Ok(matched) => matched.then_some(Match { target, doubt: None }),
-                Err(cause) => Some(Match { target, doubt: Some(format!("its where failed: {cause}").into()) }),
+                Err(cause) => Some(Match { target, doubt: Some(Cause::WhereFailed(cause.to_string()).into()) }),
             });
         let labels = &subject.envelope.metadata.labels;
         let entries =

@@ -25,7 +25,7 @@ pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
         shift.clearances_changed.notify_waiters();
     };
     let judging = async {
-        keep_judging(following, shift.sweep.policies, &first, revise).await;
+        keep_judging(following, shift.sweep.policies, &first, shift.sweep.wording, revise).await;
         shift.with_ledger(|ledger| {
             ledger.veto_all(&Fate::Failed.because("the cluster has changed, and planning again failed"))
         });

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use crate::observe::Following;
-use crate::plan::schedule::{Revision, Schedule};
+use crate::plan::schedule::{Revision, Schedule, Wording};
 use crate::plan::{Plan, reads};
 use crate::policy::PolicySet;
 use crate::snapshot::{Read, Snapshot};
@@ -26,6 +26,7 @@ pub async fn keep_judging(
     following: &Following<'_>,
     policies: &Arc<PolicySet>,
     first: &Arc<Schedule>,
+    wording: Wording,
     revise: impl Fn(Revision),
 ) {
     loop {
@@ -35,7 +36,7 @@ pub async fn keep_judging(
         let (started, (snapshot, generation)) = (Instant::now(), following.to_judge());
         let (policies, first) = (policies.clone(), first.clone());
         // On another thread, so that deletes and watches go on meanwhile.
-        match tokio::task::spawn_blocking(move || judge(&snapshot, &policies, &first)).await {
+        match tokio::task::spawn_blocking(move || judge(&snapshot, &policies, &first, wording)).await {
             Ok(Judgement::Needs(reads)) => following.extend(reads).await,
             Ok(Judgement::Made(revision)) => {
                 tracing::debug!(took = ?started.elapsed(), "the cluster has changed; planned again");
@@ -48,9 +49,9 @@ pub async fn keep_judging(
     }
 }
 
-fn judge(snapshot: &Snapshot, policies: &PolicySet, first: &Schedule) -> Judgement {
+fn judge(snapshot: &Snapshot, policies: &PolicySet, first: &Schedule, wording: Wording) -> Judgement {
     match reads::next(snapshot, policies) {
-        reads if reads.is_empty() => Judgement::Made(Revision::of(&Plan::make(snapshot, policies), first)),
+        reads if reads.is_empty() => Judgement::Made(Revision::of(&Plan::make(snapshot, policies), first, wording)),
         reads => Judgement::Needs(reads),
     }
 }

@@ -63,7 +63,11 @@ impl Sweep<'_> {
                 Ok(reading) => reading,
                 Err(cause) => return ledger.give_up(&Fate::Failed.because(cause)),
             };
-            ledger.revise(Revision::of(&Plan::make(&reading.snapshot, self.policies), ledger.first_schedule()));
+            ledger.revise(Revision::of(
+                &Plan::make(&reading.snapshot, self.policies),
+                ledger.first_schedule(),
+                self.wording,
+            ));
             ledger.hold_what_takes_more_than_was_planned();
             self.announce_steps(ledger.take_news());
         }

@@ -11,7 +11,7 @@ use crate::archive::Archive;
 use crate::cluster::Cluster;
 use crate::object::Kind;
 use crate::observe::{Listed, Moment};
-use crate::plan::schedule::Planned;
+use crate::plan::schedule::{Planned, Wording};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::snapshot::Snapshot;
@@ -28,6 +28,8 @@ pub enum DryRun {
 pub struct Sweep<'a> {
     pub cluster: &'a Cluster,
     pub policies: &'a Arc<PolicySet>,
+    /// Puts the verdicts of later plans into words.
+    pub wording: Wording,
     pub archive: Option<&'a Archive>,
     pub dry_run: DryRun,
     pub concurrency: usize,

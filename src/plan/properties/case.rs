@@ -11,8 +11,8 @@ use super::kubernetes::{self, reach};
 use super::oracle::Oracle;
 use super::planning::{Failure, Outcome, Verdict};
 use super::rules::{Collect, Rules};
-use super::scenes;
 use super::thing::Thing;
+use super::{scenes, schedule_checks};
 use crate::policy::{self, PolicySet};
 
 pub struct Case {
@@ -47,6 +47,7 @@ impl Case {
     }
 
     pub fn new(seed: u64, things: Vec<Thing>, rules: Rules) -> Self {
+        assert!(things.len() <= schedule_checks::MOST_OBJECTS, "seed {seed} would have its schedule go unchecked");
         let policies = policy::from_texts(&rules.texts());
         let outcome = Outcome::of(&things, &policies, None);
         Self { seed, things, rules, policies, outcome }

@@ -24,7 +24,8 @@ pub struct Failure {
 pub struct Verdict {
     pub reason: Reason,
     pub rule: String,
-    pub message: String,
+    /// The whole verdict, for comparing two plans of the same objects.
+    pub cause: String,
 }
 
 pub struct Request {
@@ -52,14 +53,16 @@ impl Outcome {
     pub fn read_in_order(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Option<Failure>) -> Self {
         let snapshot = observe(things, order, policies, failure);
         let plan = Plan::make(&snapshot, policies);
-        let schedule = Schedule::of(&plan);
-        schedule_checks::assert_dependents_come_first(&plan, &schedule);
-        schedule_checks::assert_steps_add_up_to_the_plan(&plan, &schedule);
+        let schedule = Schedule::of(&plan, |_, _| String::new());
+        if things.len() <= schedule_checks::MOST_OBJECTS {
+            schedule_checks::assert_dependents_come_first(&plan, &schedule);
+            schedule_checks::assert_steps_add_up_to_the_plan(&plan, &schedule);
+        }
         let places: HashMap<_, _> = things.iter().map(|thing| thing.name.as_str()).zip(0..).collect();
         let place = |id| places[&*snapshot.object(id).name];
         let verdicts = plan.verdicts().map(|(id, verdict)| {
-            let (rule, message) = (policies.collect[verdict.rule].name.clone(), verdict.message.to_string());
-            (place(id), Verdict { reason: verdict.reason, rule, message })
+            let (rule, cause) = (policies.collect[verdict.rule()].name.clone(), format!("{verdict:?}"));
+            (place(id), Verdict { reason: verdict.reason(), rule, cause })
         });
         let steps =
             schedule.groups.iter().zip(0..).flat_map(|(it, group)| it.steps.clone().map(move |step| (step, group)));
@@ -100,7 +103,7 @@ fn observe(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Opt
         Arc::new(reducer.item(&resource(things[*index].kind), &manifest::of(things, *index).to_string()).unwrap())
     };
     let entries: Vec<_> = order.iter().filter(|index| things[**index].exists).map(reduce).collect();
-    assert!(entries.iter().all(|entry| entry.damage().is_none()));
+    assert!(entries.iter().all(|entry| !entry.is_malformed()));
     let mut snapshot = Snapshot::new(now, catalog, &[]);
     while let reads @ [_, ..] = &reads::next(&snapshot, policies)[..] {
         for read in reads {

@@ -7,6 +7,9 @@ use crate::plan::Plan;
 use crate::plan::schedule::{Planned, Schedule};
 use crate::snapshot::Id;
 
+/// The checks are naive, and so too slow for the one test of a very deep chain. Every generated cluster is smaller.
+pub const MOST_OBJECTS: usize = 1_000;
+
 fn id_of(plan: &Plan, planned: &Planned) -> Id {
     plan.snapshot().counterpart(planned.object()).unwrap()
 }
@@ -38,8 +41,7 @@ pub fn assert_dependents_come_first(plan: &Plan, schedule: &Schedule) {
     }
     let waiting_for = |index: usize| {
         let id = ids[index];
-        let linked =
-            if plan.verdict(id).is_some_and(|it| it.reason.is_due()) { plan.linked_owners(id) } else { Vec::new() };
+        let linked = if plan.verdict(id).is_some_and(|it| it.is_due()) { plan.linked_owners(id) } else { Vec::new() };
         plan.with_all_above(id).into_iter().chain(linked).chain(plan.used_by(id)).map(Id::index).collect()
     };
     for (object, group) in &group_of {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::order::Order;
 use super::step::{Follower, Planned};
 use crate::plan::Plan;
-use crate::plan::graph::closure;
+use crate::plan::decide::closure;
 use crate::snapshot::{ByUid, Id};
 
 /// By the object of the request. One that takes nothing along is left out.
@@ -15,18 +15,17 @@ pub fn of_each_step(
     order: &Order,
     mut planned: impl FnMut(Id) -> Arc<Planned>,
 ) -> HashMap<Id, Vec<Follower>> {
-    let graph = &plan.world.graph;
-    let owners = order.requests.iter().map(|request| request.id).filter(|id| graph.below(*id).next().is_some());
+    let owners = order.requests.iter().map(|request| request.id).filter(|id| plan.below(*id).next().is_some());
     let (mut taken, mut needed) = (Vec::new(), HashMap::<Id, Vec<Id>>::new());
     for owner in owners.filter(|id| plan.takes_dependents(*id)) {
         let has_gone_before =
             |id: &Id| order.group_of.get(id).is_some_and(|group| Some(group) != order.group_of.get(&owner));
-        let inside = |id: &Id| graph.container(*id) == Some(owner) && !has_gone_before(id);
-        let contents: Vec<_> = graph.below(owner).filter(inside).collect();
+        let inside = |id: &Id| plan.container(*id) == Some(owner) && !has_gone_before(id);
+        let contents: Vec<_> = plan.below(owner).filter(inside).collect();
         let dependents = |above| {
             let follows =
                 move |id: &Id| plan.takes_dependents(above) && plan.follows_its_owners(*id) && !has_gone_before(id);
-            graph.below(above).filter(follows).filter(move |id| graph.owners(*id).any(|it| it == above))
+            plan.below(above).filter(follows).filter(move |id| plan.owners(*id).any(|it| it == above))
         };
         // A Namespace that goes takes all of its own, including what is then the first of a chain of owners.
         let roots = contents.iter().copied().filter(|id| !plan.follows_its_owners(*id)).chain([owner]);
@@ -39,11 +38,8 @@ pub fn of_each_step(
         taken.push((owner, all));
     }
     let mut follower = |owner: Id, id: Id| {
-        let others = needed
-            .get(&id)
-            .into_iter()
-            .flatten()
-            .filter(|other| **other != owner && graph.container(id) != Some(owner));
+        let others =
+            needed.get(&id).into_iter().flatten().filter(|other| **other != owner && plan.container(id) != Some(owner));
         Follower {
             planned: planned(id),
             also_needs: others.map(|other| ByUid(plan.snapshot().entry(*other).clone())).collect(),

@@ -6,6 +6,7 @@ mod order;
 mod premises;
 mod revision;
 mod step;
+mod wording;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -14,29 +15,31 @@ pub use revision::{Dropped, Revision};
 #[cfg(test)]
 pub use step::Group;
 pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
+pub use wording::{Topic, Wording};
 
 use self::order::Order;
 use super::Plan;
 use crate::snapshot::{Id, Interner, Target};
 
 impl Schedule {
-    pub fn of(plan: &Plan) -> Self {
-        Self::with_no_step_for(plan, |_| false)
+    pub fn of(plan: &Plan, wording: Wording) -> Self {
+        Self::with_no_step_for(plan, wording, |_| false)
     }
 
     /// `is_left_out` picks due objects that are to go with their owners, where that comes to the same.
-    fn with_no_step_for(plan: &Plan, is_left_out: impl Fn(Id) -> bool) -> Self {
+    fn with_no_step_for(plan: &Plan, wording: Wording, is_left_out: impl Fn(Id) -> bool) -> Self {
         let order = Order::of(plan, is_left_out);
-        let mut shared = HashMap::new();
+        let (mut shared, mut messages) = (HashMap::new(), Interner::default());
+        let mut planned = |id| planned(plan, id, wording, &mut messages);
         let mut followers =
-            followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(plan, id)).clone());
+            followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(id)).clone());
         let (mut premises, mut steps) = (Interner::default(), Vec::with_capacity(order.requests.len()));
         for request in &order.requests {
             let Some(verdict) = plan.verdict(request.id) else { continue };
             let takes_along: Arc<[Follower]> = followers.remove(&request.id).map(Arc::from).unwrap_or_default();
             steps.push(Step {
-                target: planned(plan, request.id),
-                action: Action::Delete(plan.world.propagation(request.id, verdict.rule)),
+                target: planned(request.id),
+                action: Action::Delete(plan.propagation(request.id, verdict.rule())),
                 premises: premises.share(&premises::of(plan, request.id)[..]),
                 reach: reach(plan, request.id, &takes_along),
                 takes_along,
@@ -48,9 +51,13 @@ impl Schedule {
     }
 }
 
-fn planned(plan: &Plan, id: Id) -> Arc<Planned> {
-    let verdict = plan.verdict(id).filter(|verdict| verdict.reason.deletes());
-    let grounds = verdict.map(|it| Grounds { reason: it.reason, rule: it.rule, message: it.message.clone() });
+fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) -> Arc<Planned> {
+    let verdict = plan.verdict(id).filter(|verdict| verdict.deletes());
+    let grounds = verdict.map(|it| Grounds {
+        reason: it.reason(),
+        rule: it.rule(),
+        message: messages.share(&wording(plan, Topic::Verdict(id, it))),
+    });
     Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds })
 }
 

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::layers::{Layer, layers};
 use super::step::{Group, Tie};
 use crate::plan::Plan;
-use crate::plan::graph::closure;
+use crate::plan::decide::closure;
 use crate::snapshot::Id;
 
 pub struct Order {
@@ -44,14 +44,14 @@ struct Waiting<'p> {
 
 impl Order {
     pub fn of(plan: &Plan, is_left_out: impl Fn(Id) -> bool) -> Self {
-        let (graph, ids, waiting) = (&plan.world.graph, Vec::from_iter(plan.snapshot().ids()), Waiting::new(plan));
+        let (ids, waiting) = (Vec::from_iter(plan.snapshot().ids()), Waiting::new(plan));
         let is_due = |id| plan.is_due(id);
         let by_all = layers(&ids, |id| waiting.on(id), is_due);
         let has_cycles = ids.iter().any(|id| is_due(*id) && by_all[id.index()].cycle.is_some());
         let in_cycles = has_cycles.then(|| {
             (
-                layers(&ids, |id| graph.above(id).chain(plan.used_by(id)), is_due),
-                layers(&ids, |id| graph.above(id), is_due),
+                layers(&ids, |id| plan.above(id).chain(plan.used_by(id)), is_due),
+                layers(&ids, |id| plan.above(id), is_due),
             )
         });
         let place_in_cycle = |id: Id| match &in_cycles {
@@ -70,7 +70,7 @@ impl Order {
             |id| owns_its_owner(id) || !(plan.is_left_to_its_owner(id) || (is_left_out(id) && can_be_left_out(id)));
 
         let mut queue: Vec<_> = ids.iter().copied().filter(|id| is_due(*id) && has_a_request(*id)).collect();
-        queue.sort_unstable_by_key(|id| (plan.verdict(*id).and_then(|verdict| verdict.due), *id));
+        queue.sort_unstable_by_key(|id| (plan.verdict(*id).and_then(|verdict| verdict.due()), *id));
         let turns = waiting.turns(&queue);
         queue.sort_by_key(|id| (turns[id.index()], by_all[id.index()], place_in_cycle(*id)));
         Self::in_groups(&waiting, &queue, &by_all, place_in_cycle)
@@ -117,7 +117,7 @@ impl<'p> Waiting<'p> {
 
     /// What must stay while this object does.
     fn ties(&self, id: Id) -> impl Iterator<Item = (Id, Tie)> {
-        let owners = self.linked.get(&id).into_iter().flatten().copied().chain(self.plan.world.graph.above(id));
+        let owners = self.linked.get(&id).into_iter().flatten().copied().chain(self.plan.above(id));
         owners.map(|owner| (owner, Tie::Owner)).chain(self.plan.used_by(id).map(|used| (used, Tie::Used)))
     }
 
@@ -144,7 +144,7 @@ impl<'p> Waiting<'p> {
             while let Some(id) = pending.pop() {
                 if turns[id.index()].is_none() {
                     turns[id.index()] = Some(turn);
-                    pending.extend(plan.world.graph.below(id).chain(awaited.remove(&id).into_iter().flatten()));
+                    pending.extend(plan.below(id).chain(awaited.remove(&id).into_iter().flatten()));
                 }
             }
         }

@@ -6,10 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::object::{Filter, Query};
-use crate::plan::graph::{Ownership, closure, owner_query};
-use crate::plan::links::Found;
-use crate::plan::{Plan, Timing};
-use crate::policy::Link;
+use crate::plan::Plan;
 use crate::snapshot::Id;
 
 /// With more runs of one kind below an owner, one list is quicker than a read of each.
@@ -17,27 +14,8 @@ const MOST_READS_BY_NAME: usize = 100;
 
 /// The reads that find those objects, each once.
 pub fn of(plan: &Plan, id: Id) -> Vec<Query> {
-    let (world, mut queries, mut lineage) = (&plan.world, runs_below(plan, id), vec![id]);
-    let timers = plan.timings(id).into_iter().filter(|(_, timing)| matches!(timing, Timing::Applies(_)));
-    for entry in timers.flat_map(|(rule, _)| plan.policies().collect[rule].trigger.owners()) {
-        let Some(searches) = plan.links.queries(world, world.object(id), entry) else { continue };
-        queries.extend(searches);
-        if !matches!(entry.link, Link::HelmRelease(_))
-            && let Found::Owners(owners) = plan.links.find(world, id, entry)
-        {
-            lineage.extend(owners);
-        }
-    }
-    for member in closure(lineage, |id| world.graph.runs_above(id)) {
-        let object = world.object(member);
-        for (owner, edge) in object.owners.iter().zip(world.graph.edges(member)) {
-            queries.extend(match *edge {
-                Ownership::Run(run) => Some(world.object(run).query()),
-                Ownership::Absent => Some(owner_query(world.snapshot, object, owner)),
-                _ => None,
-            });
-        }
-    }
+    let mut queries = runs_below(plan, id);
+    queries.extend(plan.reads_of_owners(id));
     queries.into_iter().collect()
 }
 
@@ -45,7 +23,7 @@ pub fn of(plan: &Plan, id: Id) -> Vec<Query> {
 fn runs_below(plan: &Plan, id: Id) -> BTreeSet<Query> {
     let mut by_list = BTreeMap::<_, Vec<_>>::new();
     for run in plan.goes_with(id).into_iter().filter(|run| plan.is_left_to_its_owner(*run)) {
-        let object = plan.world.object(run);
+        let object = plan.snapshot().object(run);
         by_list.entry(Query::new(&object.kind, object.namespace(), Filter::All)).or_default().push(object.query());
     }
     let fewest =

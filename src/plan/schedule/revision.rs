@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::step::{Planned, Schedule};
-use crate::plan::{Plan, Reason};
-use crate::policy::Guard;
+use super::wording::{Topic, Wording};
+use crate::plan::Plan;
 
 pub struct Revision {
     /// It can have steps that the first has not. Those are left for the next run, but others may have to follow them.
@@ -29,38 +29,40 @@ pub enum Dropped {
 }
 
 impl Revision {
-    pub fn of(plan: &Plan, first: &Schedule) -> Self {
+    pub fn of(plan: &Plan, first: &Schedule, wording: Wording) -> Self {
         fn uids(schedule: &Schedule) -> HashSet<&str> {
             schedule.steps.iter().map(|step| step.target.uid()).collect()
         }
         let first_steps = uids(first);
-        let schedule = Schedule::with_no_step_for(plan, |id| !first_steps.contains(&*plan.snapshot().object(id).uid));
+        let schedule =
+            Schedule::with_no_step_for(plan, wording, |id| !first_steps.contains(&*plan.snapshot().object(id).uid));
         let steps = uids(&schedule);
         let still_goes = |planned: &Planned| match first_steps.contains(planned.uid()) {
             true => steps.contains(planned.uid()),
             false => plan.snapshot().counterpart(planned.object()).is_some_and(|id| plan.deletes(id)),
         };
         let removed = first.steps.iter().flat_map(|step| step.all_that_goes()).filter(|it| it.grounds.is_some());
-        let dropped = removed.filter(|it| !still_goes(it)).map(|it| (it.clone(), why_dropped(plan, it))).collect();
+        let dropped =
+            removed.filter(|it| !still_goes(it)).map(|it| (it.clone(), why_dropped(plan, it, wording))).collect();
         Self { schedule, dropped }
     }
 }
 
-fn why_dropped(plan: &Plan, planned: &Planned) -> Dropped {
+fn why_dropped(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
     let (snapshot, object) = (plan.snapshot(), planned.object());
     let Some(id) = snapshot.counterpart(object) else {
         return match snapshot.certain_of(&object.query()) {
-            Err(doubt) => Dropped::Undetermined(doubt),
+            Err(doubt) => Dropped::Undetermined(wording(plan, Topic::Doubt(&doubt)).into()),
             Ok(()) if snapshot.find(&object.kind, object.namespace(), &object.name).is_some() => Dropped::Replaced,
             Ok(()) => Dropped::Gone,
         };
     };
     match plan.verdict(id) {
-        Some(verdict) if verdict.reason == Reason::Held(Guard::Undetermined) => {
-            Dropped::Undetermined(verdict.message.clone())
+        Some(verdict) if verdict.is_undetermined() => {
+            Dropped::Undetermined(wording(plan, Topic::Verdict(id, verdict)).into())
         }
-        Some(verdict) if verdict.reason.deletes() => Dropped::LeftToItsOwner,
-        Some(verdict) => Dropped::Kept(verdict.message.clone()),
+        Some(verdict) if verdict.deletes() => Dropped::LeftToItsOwner,
+        Some(verdict) => Dropped::Kept(wording(plan, Topic::Verdict(id, verdict)).into()),
         None => Dropped::Unmatched,
     }
 }

@@ -4,6 +4,7 @@ use super::PolicySources;
 use crate::object::Object;
 use crate::plan::{Hold, LaterChecks, Plan, Reservation, Timing, Verdict};
 use crate::policy::Trigger;
+use crate::report::wording;
 use crate::snapshot::Id;
 
 pub struct Case<'a> {
@@ -21,7 +22,7 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources) -> Self {
         let (object, verdict) = (plan.snapshot().object(id), plan.verdict(id));
-        let keeping_rule = verdict.filter(|verdict| !verdict.reason.deletes()).map(|verdict| verdict.rule);
+        let keeping_rule = verdict.filter(|verdict| !verdict.deletes()).map(Verdict::rule);
         let later_checks = keeping_rule.map(|rule| plan.later_checks(id, rule)).unwrap_or_default();
         let mut holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
         holds.retain(|hold| !later_checks.account_for(hold));
@@ -35,6 +36,16 @@ impl<'a> Case<'a> {
 
     pub fn timing(&self, rule: usize) -> Option<Timing> {
         self.plan.timings(self.id).into_iter().find(|(index, _)| *index == rule).map(|(_, timing)| timing)
+    }
+
+    /// Advice to edit the rule with this name, and what that takes if the rule is built in.
+    pub fn edit(&self, rule: &str, advice: impl IntoIterator<Item = String>) -> Vec<String> {
+        advice.into_iter().chain(self.sources.note_on_editing(rule)).collect()
+    }
+
+    /// A verdict on this object, in words.
+    pub fn words(&self, verdict: &Verdict) -> String {
+        wording::verdict(self.plan, self.id, verdict)
     }
 
     /// Another object, with its namespace if that is not this one's.

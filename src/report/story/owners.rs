@@ -2,23 +2,24 @@
 
 use std::collections::HashSet;
 
-use super::{MOST_LINES, state};
+use super::page::MOST_LINES;
+use super::state;
 use crate::object::{Object, OwnerRef, RunState};
 use crate::plan::{Ownership, Plan, Whereabouts};
 use crate::snapshot::Id;
 
 /// Each owner, with its own owners indented under it.
 pub fn of_read(plan: &Plan, id: Id) -> Vec<String> {
-    let (graph, describer) = (&plan.world.graph, Describer::new(plan));
+    let describer = Describer::new(plan);
     let mut linked = plan.linked_owners(id);
-    linked.retain(|owner| graph.runs_above(id).all(|run| run != *owner));
+    linked.retain(|owner| !plan.ownerships(id).contains(&Ownership::Run(*owner)));
     let mut lines: Vec<_> =
         linked.iter().map(|owner| format!("{} (linked by a rule)", describer.found(*owner))).collect();
     let mut stack: Vec<_> = linked.iter().map(|owner| (*owner, 1)).chain([(id, 0)]).collect();
     let mut seen = HashSet::from([id]);
     while let Some((below, depth)) = stack.pop() {
         let dependent = plan.snapshot().object(below);
-        for (owner, edge) in dependent.owners.iter().zip(graph.edges(below)) {
+        for (owner, edge) in dependent.owners.iter().zip(plan.ownerships(below)) {
             stack.extend(edge.owner().filter(|above| seen.insert(*above)).map(|above| (above, depth + 1)));
             let line = match *edge {
                 Ownership::Run(run) => describer.found(run),
@@ -50,7 +51,7 @@ struct Describer<'a> {
 impl<'a> Describer<'a> {
     fn new(plan: &'a Plan<'a>) -> Self {
         let snapshot = plan.snapshot();
-        let all_worked = snapshot.reads().all(|(_, outcome)| outcome.is_ok()) && snapshot.failures().next().is_none();
+        let all_worked = snapshot.reads().all(|(_, outcome)| outcome.is_ok()) && snapshot.first_failure().is_none();
         Self { plan, kept: if all_worked { "stays" } else { "not in this plan" } }
     }
 
@@ -78,8 +79,8 @@ impl<'a> Describer<'a> {
     fn verdict(&self, id: Option<Id>) -> String {
         match id.map(|id| (self.plan.snapshot().object(id), self.plan.verdict(id))) {
             Some((object, _)) if object.terminating => "; being deleted".into(),
-            Some((_, Some(verdict))) if verdict.reason.deletes() => format!("; goes ({})", verdict.reason),
-            Some((_, Some(verdict))) => format!("; {} ({})", self.kept, verdict.reason),
+            Some((_, Some(verdict))) if verdict.deletes() => format!("; goes ({})", verdict.reason()),
+            Some((_, Some(verdict))) => format!("; {} ({})", self.kept, verdict.reason()),
             _ => String::new(),
         }
     }

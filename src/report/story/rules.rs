@@ -2,27 +2,27 @@
 
 use crate::plan::{Plan, Reason, Timing};
 use crate::policy::Miss;
+use crate::report::wording;
 use crate::snapshot::{Focus, Id, Target};
 
 pub fn matching(plan: &Plan, id: Id) -> Vec<String> {
-    let deciding = plan.verdict(id).filter(|verdict| verdict.reason != Reason::WithOwner);
+    let deciding = plan.verdict(id).filter(|verdict| verdict.reason() != Reason::WithOwner);
     let mut timings = plan.timings(id);
-    timings.sort_by_key(|(index, _)| Some(*index) != deciding.map(|verdict| verdict.rule));
+    timings.sort_by_key(|(index, _)| Some(*index) != deciding.map(|verdict| verdict.rule()));
     let collect = timings.into_iter().filter_map(|(index, timing)| {
-        let (rule, own) = (&plan.policies().collect[index], deciding.filter(|verdict| verdict.rule == index));
+        let (rule, own) = (&plan.policies().collect[index], deciding.filter(|verdict| verdict.rule() == index));
         let says = match (timing, own) {
             (Timing::Unlinked, _) => return None,
-            (Timing::Applies(timer), _) => timer.verdict(index, plan.snapshot().now).message.to_string(),
-            (Timing::Idle(..), Some(verdict)) => verdict.message.to_string(),
-            (Timing::Idle(_, story), None) => story,
-            (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => doubt.to_string(),
+            (Timing::Applies(timer), _) => wording::verdict(plan, id, &timer.verdict(index, plan.snapshot().now)),
+            (Timing::Idle(..), Some(verdict)) => wording::verdict(plan, id, verdict),
+            (Timing::Idle(why), None) => wording::why_kept(plan, id, &why, None),
+            (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => wording::doubt(plan, &doubt),
         };
         let priority = if rule.priority == 0 { String::new() } else { format!(" (priority {})", rule.priority) };
         Some(format!("{}{priority}{}: {says}", rule.name, if own.is_some() { " decides" } else { "" }))
     });
-    let preserve = plan.world.matches(id).filter(|(target, _)| matches!(target, Target::Preserve(_)));
-    let preserve = preserve
-        .filter_map(|(target, _)| Some(format!("{}: a preserve rule that matches it", plan.world.rule(target)?.0)));
+    let preserve = plan.preserve_rules_matching(id).map(|rule| &plan.policies().preserve[rule].name);
+    let preserve = preserve.map(|name| format!("{name}: a preserve rule that matches it"));
     let lines: Vec<_> = collect.chain(preserve).collect();
     if lines.is_empty() { vec!["none matches it".into()] } else { lines }
 }
@@ -39,7 +39,7 @@ pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
     let targets =
         (0..policies.collect.len()).map(Target::Collect).chain((0..policies.preserve.len()).map(Target::Preserve));
     let near_miss = |target| {
-        let (name, scope, matcher) = plan.world.rule(target)?;
+        let (name, scope, matcher) = plan.rule(target)?;
         let mut misses =
             focus.misses.get(&(object.kind.clone(), object.namespace().map(str::to_owned), target))?.clone();
         let miss = |key, wants: String| Miss { key, wants };
@@ -47,7 +47,7 @@ pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
             matcher.outcome.filter(|wanted| !object.state.outcome().is_some_and(|actual| wanted.includes(actual)));
         misses.extend(outcome.map(|wanted| miss("outcome", wanted.to_string())));
         let outside =
-            object.home().filter(|home| !scope.admits_name(home) || plan.world.selected(object, scope) == Ok(false));
+            object.home().filter(|home| !scope.admits_name(home) || plan.fails_namespace_selector(object, scope));
         misses.extend(outside.map(|home| miss("namespaces", format!("its policy leaves out {home}"))));
         misses.extend(unlinked.contains(&target).then(|| miss("owners", "no owner is linked to it".into())));
         let [Miss { key, wants }] = &misses[..] else { return None };

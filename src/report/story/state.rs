@@ -3,6 +3,7 @@
 use crate::object::{Object, RunState};
 use crate::plan::Plan;
 use crate::policy::Nature;
+use crate::report::wording;
 
 pub fn describe(plan: &Plan, object: &Object) -> String {
     let now = plan.snapshot().now;
@@ -26,6 +27,8 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
             format!("its kind has no lifecycle{created}")
         }
         RunState::NotARun => format!("its kind never finishes{created}"),
-        RunState::Unknown(cause) => format!("unknown: {cause}"),
+        RunState::Unknown(why) => {
+            format!("unknown: {}", wording::doubt(plan, &plan.snapshot().doubt_about_state(object, why)))
+        }
     }
 }

@@ -3,6 +3,7 @@
 use super::{PolicySources, Story, advice, headline, owners, state};
 use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation, Whereabouts};
+use crate::report::wording;
 
 impl Story {
     pub fn of_unread(plan: &Plan, object: &Object, sources: &PolicySources) -> Self {
@@ -13,7 +14,7 @@ impl Story {
                 format!("{object} goes at the next run (WithOwner): Kubernetes removes it with what is above it");
             (headline, vec![advice::keep_unread(object)])
         } else if is_named {
-            let cause = plan.snapshot().certain_of(&object.query()).err();
+            let cause = plan.snapshot().certain_of(&object.query()).err().map(|doubt| wording::doubt(plan, &doubt));
             let cause = cause.as_deref().unwrap_or("it was created after its kind was listed");
             (format!("cannot tell whether {object} goes: {cause}"), vec!["ask again once it can be listed".into()])
         } else {
@@ -53,7 +54,12 @@ fn not_taken(
         vec![advice::finish_deleting(object)]
     } else {
         let keep = (!object.owners.is_empty()).then(|| advice::keep_unread(object));
-        reservation.and_then(advice::settle).into_iter().chain(advice::collect(object, sources)).chain(keep).collect()
+        reservation
+            .and_then(|it| advice::settle(plan, it))
+            .into_iter()
+            .chain(advice::collect(object, sources))
+            .chain(keep)
+            .collect()
     };
     (headline::not_taken(plan, object, verb, Reason::NoRule, message, reservation), advice)
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::case::Case;
-use super::some_of;
+use super::page::some_of;
 use crate::object::{Kind, Time};
-use crate::plan::{Reason, Reservation, Timing, Verdict};
+use crate::plan::{Reason, Reservation, Timing, Verdict, WhyKept};
 use crate::policy::{Guard, Trigger};
 
 pub fn lines(case: &Case) -> Vec<String> {
@@ -30,8 +30,8 @@ const NEVER: &str = "never by a timer of its own";
 fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
     let (now, preserved_until) = (case.plan.snapshot().now, case.plan.preserved_until(case.id));
     let ends_by_itself = |guard| guard == Guard::Preserved && preserved_until.is_some();
-    let is_guarded = case.holds.iter().any(|hold| !ends_by_itself(hold.guard));
-    let is_by_threshold = case.trigger(verdict.rule).threshold().is_some();
+    let is_guarded = case.holds.iter().any(|hold| !ends_by_itself(hold.guard()));
+    let is_by_threshold = case.trigger(verdict.rule()).threshold().is_some();
     let at = |time: Time| {
         let proviso = match (is_guarded, is_by_threshold) {
             (true, _) => ", at the earliest: see Guards",
@@ -41,14 +41,14 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
         };
         format!("at {time}, in {}{proviso}", time.since(now))
     };
-    match (verdict.reason, verdict.due) {
+    match (verdict.reason(), verdict.due()) {
         (Reason::Held(Guard::Preserved), _) if let Some(end) = preserved_until.filter(|_| !is_guarded) => {
             format!("not while a preserve rule holds it, which ends by {end}, in {}", end.since(now))
         }
         (Reason::Held(Guard::Undetermined), _) => "not until it can be judged".into(),
         (Reason::Held(_), _) => "not while a guard holds it".into(),
         (_, Some(due)) => at(preserved_until.map_or(due, |end| end.max(due))),
-        (Reason::NotFinished, _) => match case.trigger(verdict.rule) {
+        (Reason::NotFinished, _) => match case.trigger(verdict.rule()) {
             Trigger::AfterOwnerFinished { .. } => "not before all its owners have finished".into(),
             _ => "not before it has finished".into(),
         },
@@ -60,9 +60,9 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
 
 /// A threshold overrides every TTL.
 fn by_a_threshold(case: &Case) -> Option<String> {
-    let verdict = case.verdict.filter(|verdict| verdict.reason == Reason::NotDue)?;
+    let verdict = case.verdict.filter(|verdict| verdict.reason() == Reason::NotDue)?;
     let counts_it = |(rule, timing): &(usize, Timing)| {
-        *rule != verdict.rule && matches!(timing, Timing::Idle(Reason::UnderThreshold, _))
+        *rule != verdict.rule() && matches!(timing, Timing::Idle(WhyKept::UnderThreshold(_)))
     };
     let (rule, _) = case.plan.timings(case.id).into_iter().find(counts_it)?;
     Some(format!("perhaps sooner, if {} is exceeded", case.plan.policies().collect[rule].name))
@@ -71,9 +71,9 @@ fn by_a_threshold(case: &Case) -> Option<String> {
 fn with_an_owner(case: &Case) -> Option<String> {
     let (plan, now) = (case.plan, case.plan.snapshot().now);
     let owners = plan.with_all_above(case.id).into_iter().filter(|owner| *owner != case.id);
-    let times = owners.filter_map(|owner| Some((plan.verdict(owner)?.due.filter(|due| *due > now)?, owner)));
+    let times = owners.filter_map(|owner| Some((plan.verdict(owner)?.due().filter(|due| *due > now)?, owner)));
     let (due, owner) = times.min()?;
-    let is_sooner = case.verdict.and_then(|verdict| verdict.due).is_none_or(|own| due < own);
+    let is_sooner = case.verdict.and_then(Verdict::due).is_none_or(|own| due < own);
     is_sooner.then(|| format!("{} above it is due at {due}", case.name(owner)))
 }
 

@@ -1,14 +1,13 @@
 //! Says what a change would take, from a plan that was made with it.
 
 use super::super::case::Case;
-use super::super::some_of;
-use crate::plan::{Effect, Reason};
-use crate::policy::Guard;
+use super::super::page::some_of;
+use crate::plan::Effect;
 use crate::snapshot::Id;
 
 /// Whether the object would go, or would wait only for the checks that follow once it is due.
 pub fn frees_it(effect: &Effect) -> bool {
-    effect.verdict.as_ref().is_some_and(|it| it.reason.deletes() || it.reason == Reason::Held(Guard::Undetermined))
+    effect.verdict.as_ref().is_some_and(|it| it.deletes() || it.is_undetermined())
 }
 
 /// `would also take Pod/a, Pod/b`, to follow the name of the change.
@@ -21,11 +20,13 @@ pub fn describe(case: &Case, effect: &Effect) -> String {
         (taken, perhaps) => format!("would also take {}, and perhaps {}", names(taken), names(perhaps)),
     };
     let snapshot = case.plan.snapshot();
-    if !snapshot.namespaces.is_empty() || snapshot.failures().next().is_some() {
+    if !snapshot.namespaces.is_empty() || snapshot.first_failure().is_some() {
         text += ", as far as the cluster was read";
     }
     match &effect.verdict {
-        Some(verdict) if !frees_it(effect) => format!("{text}, but this one would still stay ({})", verdict.message),
+        Some(verdict) if !frees_it(effect) => {
+            format!("{text}, but this one would still stay ({})", case.words(verdict))
+        }
         _ => text,
     }
 }

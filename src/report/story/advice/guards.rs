@@ -1,34 +1,36 @@
 //! How to lift each guard. `ignoreGuards` is offered only where no change to one object does it.
 
 use super::super::case::Case;
+use super::super::page::some_of;
 use super::super::policies::policy_of;
-use super::super::some_of;
-use super::{edit, effect};
+use super::effect;
 use crate::object::{RunState, Tracking};
-use crate::plan::{Amendment, Hold, Holder, Obstacle};
+use crate::plan::{Amendment, Hold, Obstacle};
 use crate::policy::{Guard, Ignorable, Reading};
+use crate::report::wording;
 use crate::snapshot::Id;
 
 pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
-    match (hold.guard, &hold.holder) {
-        (_, Some(Holder::Preserve(preserve))) => unpreserve(case, case.id, *preserve),
-        (_, Some(Holder::UnfinishedRun(run))) => vec![format!("wait until {} has finished", case.name(*run))],
-        (_, Some(Holder::UnknownOwner(owner))) => {
+    match hold {
+        // `why` says that it is being deleted before it asks any guard.
+        Hold::Terminating => Vec::new(),
+        Hold::MarkedKeep { .. } => unmark(case, case.id),
+        Hold::Preserved(preserve) => unpreserve(case, case.id, *preserve),
+        Hold::SystemNamespace => include(case, rule, case.id),
+        Hold::Active => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
+        Hold::ActiveOwner(run) => vec![format!("wait until {} has finished", case.name(*run))],
+        Hold::UnknownOwner(owner) => {
+            let owner = case.plan.snapshot().owner_ref(*owner);
             let declare = format!(
                 "if a {} can finish, say how under lifecycles; until then {owner} counts as unfinished",
                 owner.kind
             );
             [vec![declare], ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)].concat()
         }
-        (_, Some(Holder::Dependent(dependent, obstacle))) => free_dependent(case, *dependent, *obstacle),
-        (Guard::MarkedKeep, _) => unmark(case, case.id),
-        (Guard::SystemNamespace, _) => include(case, rule, case.id),
-        (Guard::Active, _) => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
-        (Guard::InUse, _) => vec![free_from_users(case, case.id)],
-        (Guard::GitOps, _) => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
-        (Guard::Undetermined, _) => vec![format!("to have it judged, fix this: {}", hold.message)],
-        // The others always have a holder, or are answered before any guard is.
-        _ => Vec::new(),
+        Hold::InUse(_) => vec![free_from_users(case, case.id)],
+        Hold::GitOps => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
+        Hold::Cascade { dependent, obstacle } => free_dependent(case, *dependent, *obstacle),
+        Hold::Undetermined(doubt) => vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))],
     }
 }
 
@@ -49,7 +51,7 @@ fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<S
         _ => "even one whose owner is still at work",
     };
     let lasting = format!("from then on the rule takes every such object that is due, {risk}");
-    edit(case, name, [format!("or add {guard:?} to the ignoreGuards of {name}; that {effect}"), lasting])
+    case.edit(name, [format!("or add {guard:?} to the ignoreGuards of {name}; that {effect}"), lasting])
 }
 
 fn unmark(case: &Case, id: Id) -> Vec<String> {
@@ -66,7 +68,7 @@ fn unpreserve(case: &Case, id: Id, preserve: usize) -> Vec<String> {
     let name = &case.plan.policies().preserve[preserve].name;
     let narrow = format!("to let it go, leave {} out of the match of {name}", subject(case, id));
     let wide = format!("or remove {name}; that {}", effect_of(case, Amendment::DropPreserve(preserve)));
-    edit(case, name, [narrow, wide])
+    case.edit(name, [narrow, wide])
 }
 
 /// `inside` is the object that is in a system namespace.
@@ -77,7 +79,7 @@ fn include(case: &Case, rule: usize, inside: Id) -> Vec<String> {
     let add =
         format!("to let it go, add {namespace} to namespaces.include in the policy {}; that {effect}", policy_of(name));
     let new_list = format!("if the policy has no such list yet, write [\"*\", {namespace}]");
-    edit(case, name, [add, new_list])
+    case.edit(name, [add, new_list])
 }
 
 fn free_from_users(case: &Case, id: Id) -> String {
@@ -93,7 +95,7 @@ fn free_from_users(case: &Case, id: Id) -> String {
     }
     let users = case.plan.staying_users(id);
     let names = some_of(users.iter().map(|user| case.name(*user)));
-    let all_were_read = case.plan.snapshot().failures().next().is_none();
+    let all_were_read = case.plan.snapshot().first_failure().is_none();
     if all_were_read && users.iter().all(|user| has_it_by_a_claim_template(case, *user, &object.name)) {
         let pod = if case.plan.snapshot().catalog.is_dump() { "pod in the dump" } else { "pod" };
         return format!(
@@ -123,7 +125,7 @@ fn untrack(case: &Case, rule: usize, Tracking { tool, is_hook, .. }: &Tracking) 
 fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String> {
     let name = case.name(dependent);
     match obstacle {
-        Obstacle::MarkedOrPreserved => {
+        Obstacle::MarkedOrPreserved | Obstacle::PreservedButYields => {
             let preserved = case.plan.preserved_by(dependent).map(|preserve| unpreserve(case, dependent, preserve));
             unmark(case, dependent).into_iter().chain(preserved.into_iter().flatten()).collect()
         }
@@ -132,8 +134,8 @@ fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String>
                 "wait until {name} has finished; if that is stuck and its work is not needed, delete {name} by hand"
             )]
         }
-        Obstacle::InUse => vec![free_from_users(case, dependent)],
+        Obstacle::InUse(_) => vec![free_from_users(case, dependent)],
         Obstacle::OutOfScope => vec![format!("to have {name} judged too, leave -n out")],
-        Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule, dependent)).unwrap_or_default(),
+        Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule(), dependent)).unwrap_or_default(),
     }
 }

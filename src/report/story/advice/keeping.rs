@@ -8,7 +8,7 @@ use crate::policy::Guard;
 const MARK: &str = "kube-gc/keep=true or kube-gc/keep-until=DATE";
 
 pub fn keep(case: &Case) -> Vec<String> {
-    let is_marked = case.holds.iter().any(|hold| hold.guard == Guard::MarkedKeep);
+    let is_marked = case.holds.iter().any(|hold| hold.guard() == Guard::MarkedKeep);
     if is_marked || matches!(case.reservation, Some(Reservation::SkippedCheck(..))) {
         return Vec::new();
     }
@@ -22,8 +22,8 @@ pub fn keep_unread(object: &Object) -> String {
 
 fn mark(case: &Case) -> String {
     let (plan, kind) = (case.plan, &case.object.kind);
-    let is_due = |id: &_| plan.verdict(*id).is_some_and(|verdict| verdict.reason.is_due());
-    let follows = case.verdict.is_some_and(|verdict| verdict.reason == Reason::WithOwner);
+    let is_due = |id: &_| plan.verdict(*id).is_some_and(|verdict| verdict.is_due());
+    let follows = case.verdict.is_some_and(|verdict| verdict.reason() == Reason::WithOwner);
     let Some(owner) = plan.carriers(case.id).find(is_due).filter(|_| follows).map(|owner| case.name(owner)) else {
         return format!("to keep it, annotate it with {MARK}");
     };

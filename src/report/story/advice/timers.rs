@@ -1,14 +1,15 @@
 //! How to have an object go before it is due.
 
 use super::super::case::Case;
-use super::super::some_of;
-use super::{edit, effect, guards};
+use super::super::page::some_of;
+use super::{effect, guards};
 use crate::plan::{Amendment, Timing, Verdict};
 use crate::policy::Trigger;
+use crate::report::wording;
 
 pub fn hasten(case: &Case, verdict: &Verdict) -> Vec<String> {
-    let lifts = case.holds.iter().flat_map(|hold| guards::lift(case, verdict.rule, hold));
-    by_hand(case, verdict.rule).into_iter().chain(move_the_time(case, verdict)).chain(lifts).collect()
+    let lifts = case.holds.iter().flat_map(|hold| guards::lift(case, verdict.rule(), hold));
+    by_hand(case, verdict.rule()).into_iter().chain(move_the_time(case, verdict)).chain(lifts).collect()
 }
 
 /// Offered only where the guards have checked all that such a delete would take, and none objects.
@@ -25,32 +26,29 @@ fn by_hand(case: &Case, rule: usize) -> Option<String> {
 
 /// Names what sets the time: a mark on the object, a TTL of its own, or the rule.
 fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
-    let (rule, name) = (verdict.rule, &case.plan.policies().collect[verdict.rule].name);
+    let (rule, name) = (verdict.rule(), &case.plan.policies().collect[verdict.rule()].name);
     let Some(Timing::Applies(timer)) = case.timing(rule) else {
         return vec![format!("{name} takes nothing that is younger than its minAge")];
     };
-    if timer.due.time() != verdict.due || matches!(case.trigger(rule), Trigger::ExpiryMarks) {
+    if timer.due.time() != verdict.due() || matches!(case.trigger(rule), Trigger::ExpiryMarks) {
         return vec![
             "to have it go sooner, shorten its kube-gc/ttl or kube-gc/expires; every timer waits for that".into(),
         ];
     }
-    if let Some(source) = timer.deferred_to {
+    if let Some(own_ttl) = timer.deferred_to() {
+        let source = wording::own_ttl(case.plan, own_ttl);
         return vec![format!("to have it go sooner, shorten {source}; {name} waits for that, as it has deferToOwnTTL")];
     }
-    let Some(due_by) = verdict.due else { return vec![format!("{name} never takes it, as the TTL is never")] };
+    let Some(due_by) = verdict.due() else { return vec![format!("{name} never takes it, as the TTL is never")] };
     let setting = if matches!(case.trigger(rule), Trigger::Orphaned { .. }) { "minAge" } else { "TTL" };
     let effect = case.plan.effect_of(Amendment::Shorten { rule, due_by }, case.id);
     match &effect.verdict {
         Some(verdict) if !effect::frees_it(&effect) => {
-            vec![format!("with a shorter {setting} in {name} it would still stay ({})", verdict.message)]
+            vec![format!("with a shorter {setting} in {name} it would still stay ({})", case.words(verdict))]
         }
         _ => {
             let (left, effect) = (due_by.since(case.plan.snapshot().now), effect::describe(case, &effect));
-            edit(
-                case,
-                name,
-                [format!("to have it due now, cut the {setting} of {name} by about {left}; that {effect}")],
-            )
+            case.edit(name, [format!("to have it due now, cut the {setting} of {name} by about {left}; that {effect}")])
         }
     }
 }

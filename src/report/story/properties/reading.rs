@@ -55,7 +55,7 @@ impl Reading {
                 Some(id) => Story::of(&plan, id, &Focus::default(), &sources),
                 None => Story::of_unread(&plan, object, &sources),
             };
-            let reason = id.map(|id| plan.verdict(id).map_or(Reason::NoRule, |verdict| verdict.reason));
+            let reason = id.map(|id| plan.verdict(id).map_or(Reason::NoRule, |verdict| verdict.reason()));
             Answer { object: object.clone(), reason, headline: story.headline }
         };
         entries.iter().map(|entry| snapshot.in_scope(&entry.object).then(|| answer(&entry.object))).collect()

@@ -1,0 +1,74 @@
+//! What a timer counts from, and what has put it off.
+
+use super::reason::Reason;
+use crate::object::{Due, Finish, Outcome, Time};
+use crate::snapshot::{Id, OwnerId};
+
+#[derive(Clone, Debug)]
+pub enum Basis {
+    Ended(Ending),
+    Created(Time),
+    /// No owner of it exists. The timer counts from its creation.
+    Orphaned {
+        created: Time,
+    },
+    /// With the time that the mark gives.
+    ExpiryMark(Due),
+    /// There is nothing to count from yet, so the timer is never due.
+    Waiting(Awaited),
+    /// `deferToOwnTTL` has put the timer off.
+    Deferred(Box<Deferral>),
+    /// The object's expiry mark is later than this timer.
+    HeldBackByMark(Box<Basis>),
+}
+
+/// How the object, or its owners, finished.
+#[derive(Clone, Copy, Debug)]
+pub enum Ending {
+    Own(Finish),
+    OwnUntimed(Outcome),
+    /// The owner that finished last.
+    Owner(Id, Finish),
+    /// An owner that records no time for its finish.
+    OwnerUntimed(Id),
+}
+
+/// What has not finished.
+#[derive(Clone, Copy, Debug)]
+pub enum Awaited {
+    Itself,
+    /// The object itself, from whose finish its `kube-gc/ttl` counts.
+    ItselfForItsMark,
+    Owner(Id),
+    OwnerThatNeverFinishes(OwnerId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Deferral {
+    pub basis: Basis,
+    pub to: OwnTtl,
+}
+
+/// The time that a field or another cleaner's mark asks for.
+#[derive(Clone, Debug)]
+pub struct OwnTtl {
+    pub until: Due,
+    pub field: String,
+    /// The run that has the field, unless the object itself does.
+    pub run_above: Option<Id>,
+}
+
+impl Basis {
+    /// The reason once the timer is due.
+    pub(super) fn reason(&self) -> Reason {
+        match self {
+            Self::Ended(Ending::Own(_) | Ending::OwnUntimed(_)) => Reason::TtlAfterFinished,
+            Self::Ended(Ending::Owner(..) | Ending::OwnerUntimed(_)) => Reason::TtlAfterOwnerFinished,
+            Self::Created(_) => Reason::TtlAfterCreation,
+            Self::Orphaned { .. } => Reason::Orphaned,
+            Self::ExpiryMark(_) | Self::HeldBackByMark(_) => Reason::ExpiryMark,
+            Self::Waiting(_) => Reason::NotFinished,
+            Self::Deferred(deferral) => deferral.basis.reason(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! What would be lost below each object.
+
+use std::collections::{HashMap, HashSet};
+
+use super::blind_spots::BlindSpots;
+use super::graph::{Graph, Ownership, closure, spread};
+use super::own_guards::OwnGuards;
+use super::usage::By;
+use super::world::World;
+use crate::object::{RunState, SYSTEM_NAMESPACES};
+use crate::snapshot::{Consequence, Doubt, Id};
+
+/// Each map leads from an object to one below it that is in the way.
+pub struct Below {
+    /// Marked, or preserved by a rule that does not yield.
+    pub kept: HashMap<Id, Id>,
+    pub yielding: HashMap<Id, Id>,
+    pub active: HashMap<Id, Id>,
+    /// In use with no user to show for it, such as a Helm release's record.
+    pub always_in_use: HashMap<Id, Id>,
+    /// It has a user, which may or may not go with the same owner.
+    with_users: HashMap<Id, Id>,
+    /// Outside the namespaces of `-n`.
+    pub outside: HashMap<Id, Id>,
+    /// By each system namespace.
+    pub system: [HashMap<Id, Id>; 3],
+    pub doubts: HashMap<Id, Doubt>,
+    pub use_doubts: HashMap<Id, Doubt>,
+    /// By namespace: a kind that may stand between any owner there and something that must stay is forbidden.
+    pub forbidden_between: HashMap<Option<String>, Doubt>,
+}
+
+/// An object below an owner, and a user of it that would not go with that owner.
+pub struct UsedBelow {
+    pub dependent: Id,
+    pub user: Id,
+}
+
+impl Below {
+    pub fn new(world: &World, own: &OwnGuards) -> Self {
+        let (graph, snapshot) = (&world.graph, world.snapshot);
+        let up = |id| graph.above(id);
+        let dependents = || snapshot.ids().filter(|id| up(*id).next().is_some());
+        let over = |test: &dyn Fn(Id) -> bool| {
+            spread(dependents().filter(|id| test(*id)).flat_map(|id| up(id).map(move |owner| (owner, id))), up)
+        };
+        let doubts_over = |doubt: &dyn Fn(Id) -> Option<Doubt>| {
+            let doubtful =
+                dependents().filter_map(|id| Some((id, doubt(id)?.so(Consequence::DependentCannotBeJudged(id)))));
+            spread(doubtful.flat_map(|(id, doubt)| up(id).map(move |owner| (owner, doubt.clone()))), up)
+        };
+        // What every namespace gets must not hold the Namespace, and has no owner.
+        let is_always_in_use = |id| {
+            let object = world.object(id);
+            object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && !object.owners.is_empty())
+        };
+        let mut below = Self {
+            kept: over(&|id| own.keep_mark(world, id).is_some() || own.preserved.by(id).is_some_and(|it| !it.yields)),
+            yielding: over(&|id| own.preserved.by(id).is_some_and(|it| it.yields)),
+            active: over(&|id| world.object(id).state == RunState::Unfinished),
+            always_in_use: over(&is_always_in_use),
+            with_users: over(&|id| own.users.has_any(id)),
+            outside: over(&|id| !snapshot.in_scope(world.object(id))),
+            system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
+            doubts: doubts_over(&|id| own.doubt(world, id)),
+            use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
+            forbidden_between: HashMap::new(),
+        };
+        let blind =
+            BlindSpots::new(world, |id| below.must_stay(world, own, id), |id| below.may_have_to_stay(world, own, id));
+        below.doubts.extend(spread(blind.objects, up));
+        Self { forbidden_between: blind.forbidden_between, ..below }
+    }
+
+    /// Whether the object, or something below it, would hold an owner.
+    pub fn must_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
+        let object = world.object(id);
+        let above = [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users];
+        object.state == RunState::Unfinished
+            || above.iter().any(|map| map.contains_key(&id))
+            || own.keep_mark(world, id).is_some()
+            || own.preserved.by(id).is_some()
+            || own.users.has_any(id)
+            || own.is_always_in_use(world, id)
+    }
+
+    /// The same, or that cannot be told.
+    pub fn may_have_to_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
+        self.must_stay(world, own, id)
+            || own.doubt(world, id).is_some()
+            || [&self.doubts, &self.use_doubts, &own.users.doubts].iter().any(|map| map.contains_key(&id))
+    }
+
+    /// The users that would be left without something if only this owner were deleted.
+    pub fn used_below(&self, world: &World, own: &OwnGuards, owner: Id, by: By) -> impl Iterator<Item = UsedBelow> {
+        let graph = &world.graph;
+        let leads_to_users = move |id: &Id| self.with_users.contains_key(id) || own.users.has_any(*id);
+        let down = move |id| graph.below(id).filter(leads_to_users);
+        let dependents = if self.with_users.contains_key(&owner) { closure(down(owner), down) } else { Vec::new() };
+        let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
+        dependents.into_iter().flat_map(pairs).filter(move |used| !takes(graph, owner, used.user))
+    }
+}
+
+/// Whether the object goes when only `owner` is deleted. One with a second owner may not.
+fn takes(graph: &Graph, owner: Id, object: Id) -> bool {
+    if object == owner || graph.container(object) == Some(owner) {
+        return true;
+    }
+    let (mut waiting, mut gone) =
+        (closure([object], |id| graph.above(id).filter(move |_| id != owner)), HashSet::from([owner]));
+    loop {
+        let has_gone = |edge: &Ownership| {
+            edge.owner().is_some_and(|id| gone.contains(&id) && (id == owner || !graph.has_orphan_finalizer(id)))
+        };
+        let follows = |id: &mut Id| {
+            let mut edges = graph.edges(*id).iter().filter(|edge| **edge != Ownership::Absent).peekable();
+            (edges.peek().is_some() && edges.all(has_gone))
+                || graph.container(*id).is_some_and(|namespace| gone.contains(&namespace))
+        };
+        let next: Vec<_> = waiting.extract_if(.., follows).collect();
+        if next.is_empty() || next.contains(&object) {
+            return !next.is_empty();
+        }
+        gone.extend(next);
+    }
+}

@@ -1,0 +1,94 @@
+//! What follows from the deletions of a plan.
+
+use super::Plan;
+use super::graph::closure;
+use super::removal::{Going, Removal};
+use crate::object::{RunState, known};
+use crate::snapshot::{Id, Match, Target};
+
+impl Plan<'_> {
+    /// As a token Secret names its ServiceAccount.
+    pub fn names_its_user(&self, id: Id) -> bool {
+        self.world.object(id).usage.uses.iter().any(|used| self.policies().references.all[used.reference].is_reversed)
+    }
+
+    pub fn is_due(&self, id: Id) -> bool {
+        self.verdict(id).is_some_and(|verdict| verdict.is_due())
+    }
+
+    /// A controller may start a missing child again, as a failed TrainJob does its JobSet, so a due run
+    /// other than a pod is not deleted ahead of an owner that takes it anyway.
+    pub fn is_left_to_its_owner(&self, id: Id) -> bool {
+        let object = self.world.object(id);
+        let carrier = || self.removal.carrier(&self.world.graph, id);
+        object.state != RunState::NotARun
+            && !object.kind.is(known::POD)
+            && self.is_due(id)
+            && self.takes_dependents(id)
+            && carrier().is_some_and(|carrier| !self.world.object(carrier).kind.is(known::NAMESPACE))
+    }
+
+    /// Whether the same would go if the object had no request of its own.
+    pub fn would_follow_an_owner(&self, id: Id) -> bool {
+        self.takes_dependents(id) && self.removal.carrier(&self.world.graph, id).is_some()
+    }
+
+    /// Whether all its owners go, and take it along.
+    pub fn follows_its_owners(&self, id: Id) -> bool {
+        let graph = &self.world.graph;
+        self.removal.carrier(graph, id).is_some_and(|carrier| graph.owners(id).any(|owner| owner == carrier))
+    }
+
+    /// The due objects that were in use by this one, or by something that goes with it.
+    pub fn used_by(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.used.get(&id).into_iter().flatten().copied()
+    }
+
+    pub fn may_have_linked_owners(&self, id: Id) -> bool {
+        let has_owners = |found: &Match| match found.target {
+            Target::Collect(rule) => !self.policies().collect[rule].trigger.owners().is_empty(),
+            _ => false,
+        };
+        self.snapshot().entry(id).matches.iter().any(has_owners)
+    }
+
+    /// The owners that the object's timers found.
+    pub fn linked_owners(&self, id: Id) -> Vec<Id> {
+        self.timings(id).into_iter().flat_map(|(_, timing)| timing.into_owners()).collect()
+    }
+
+    /// All that was read and goes when this object of the plan does, itself left out.
+    pub fn goes_with(&self, id: Id) -> Vec<Id> {
+        let (graph, removal) = (&self.world.graph, &self.removal);
+        if graph.below(id).next().is_none() {
+            return Vec::new();
+        }
+        let follows = |dependent: &Id| removal.carrier(graph, *dependent).is_some();
+        let mut ids =
+            closure([id], |owner| graph.below(owner).filter(move |_| removal.cascades(owner)).filter(follows));
+        ids.retain(|other| *other != id);
+        ids
+    }
+
+    /// What Kubernetes removes after these objects are deleted, each by its verdict's rule.
+    pub fn followers(&self, deleted: impl IntoIterator<Item = Id>) -> Vec<Id> {
+        let cascades = |id| self.verdict(id).is_none_or(|verdict| self.world.cascades(id, verdict.rule()));
+        let going: Vec<_> = deleted.into_iter().map(|id| Going { id, cascades: cascades(id) }).collect();
+        Removal::new(self.snapshot().len())
+            .remove(&self.world.graph, &going)
+            .into_iter()
+            .map(|follower| follower.id)
+            .collect()
+    }
+
+    /// The owner that takes the object along, the one that takes that, and so on.
+    pub fn carriers(&self, id: Id) -> impl Iterator<Item = Id> {
+        let ids = closure([id], |id| self.removal.carrier(&self.world.graph, id).into_iter());
+        ids.into_iter().filter(move |other| *other != id)
+    }
+
+    /// The object, and all whose deletion could take it along.
+    pub fn with_all_above(&self, id: Id) -> Vec<Id> {
+        closure([id], |id| self.world.graph.above(id))
+    }
+}

@@ -1,0 +1,29 @@
+//! "What else would that take?" A second plan of the same snapshot, with one thing changed.
+
+use super::amendment::Amendment;
+use super::plan::Plan;
+use super::verdict::Verdict;
+use super::world::World;
+use crate::snapshot::Id;
+
+/// What an amendment would do to one object, and to the rest.
+pub struct Effect {
+    pub verdict: Option<Verdict>,
+    /// The other objects that would go, and do not now.
+    pub taken: Vec<Id>,
+    /// Those that only a doubt would keep then. The reads that settle it are made once an object is due.
+    pub perhaps_taken: Vec<Id>,
+}
+
+impl Plan<'_> {
+    pub fn effect_of(&self, amendment: Amendment, id: Id) -> Effect {
+        let amended = Plan::of_world(World::new(self.snapshot(), self.policies(), Some(amendment)));
+        let is_in_doubt = |plan: &Plan, id| plan.verdict(id).is_some_and(Verdict::is_undetermined);
+        let staying = || self.snapshot().ids().filter(|other| *other != id && !self.deletes(*other));
+        Effect {
+            verdict: amended.verdict(id).cloned(),
+            taken: staying().filter(|id| amended.deletes(*id)).collect(),
+            perhaps_taken: staying().filter(|id| is_in_doubt(&amended, *id) && !is_in_doubt(self, *id)).collect(),
+        }
+    }
+}

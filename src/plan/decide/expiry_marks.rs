@@ -1,0 +1,31 @@
+//! `kube-gc/ttl` and `kube-gc/expires`: a timer of their own, and a brake on every other timer.
+
+use super::basis::{Awaited, Basis};
+use super::timing::Timer;
+use super::world::World;
+use crate::object::{Due, Object, RunState};
+use crate::snapshot::{Cause, Doubt, Id};
+
+/// `None` when the object has no such mark.
+pub fn timer(world: &World, object: &Object) -> Result<Option<Timer>, Doubt> {
+    let Some(expiry) = &object.marks().expiry else { return Ok(None) };
+    let expiry = expiry.as_ref().map_err(|error| Cause::UnreadableExpiryMark(error.clone()))?;
+    match (expiry.due(object.aged_since()), &object.state) {
+        (Some(due), _) => Ok(Some(Timer::new(due, Basis::ExpiryMark(due)))),
+        (None, RunState::Unfinished) => Ok(Some(Timer::new(Due::Never, Basis::Waiting(Awaited::ItselfForItsMark)))),
+        (None, RunState::Untimed(outcome)) => Err(Cause::NoFinishTime(*outcome).into()),
+        (None, RunState::Unknown(why)) => Err(world.snapshot.doubt_about_state(object, why)),
+        (None, _) => Err(Cause::NoCreationTime.into()),
+    }
+}
+
+/// An expiry mark that is in the future, or unreadable, holds back every timer. Gives the timer that then counts.
+pub fn held_back(world: &World, id: Id, other: &Timer) -> Result<Option<Timer>, Doubt> {
+    match timer(world, world.object(id)) {
+        Err(doubt) if other.due.reached(world.now) => Err(doubt),
+        Ok(Some(mark)) if mark.due > other.due && !mark.due.reached(world.now) => {
+            Ok(Some(Timer::new(mark.due, Basis::HeldBackByMark(Box::new(other.basis.clone())))))
+        }
+        _ => Ok(None),
+    }
+}

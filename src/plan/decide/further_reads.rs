@@ -1,0 +1,106 @@
+//! The reads that are worth their cost only once a first plan shows that something would go.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::graph::{Ownership, closure};
+use super::plan::Plan;
+use super::usage;
+use crate::object::{Filter, Query, known};
+use crate::plan::needs::{Needs, could_go};
+use crate::policy::{Ignorable, Nature, PolicySet};
+use crate::snapshot::{Coverage, Id, Need, Read, Snapshot, Target};
+
+pub fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> Vec<Read> {
+    if !may_be_needed(snapshot, policies, needs) {
+        return Vec::new();
+    }
+    let plan = Plan::make(snapshot, policies);
+    let undetermined = plan.verdicts().filter(|(_, verdict)| verdict.is_undetermined());
+    let waiting: Vec<_> = undetermined.map(|(id, _)| id).chain(plan.freed_but_for_doubts()).collect();
+    let granted = [plan.namespace_contents(&waiting), plan.referrers(&waiting)].concat();
+    granted.into_iter().map(Read::granted).chain(plan.kinds_in_between(&waiting)).collect()
+}
+
+/// Spares most snapshots the first plan.
+fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> bool {
+    let (mut owner_kinds, mut rules) = (HashSet::new(), HashSet::new());
+    for id in snapshot.ids() {
+        let entry = snapshot.entry(id);
+        if entry.object.kind.is(known::NAMESPACE) && could_go(snapshot, id) {
+            return true;
+        }
+        owner_kinds.extend(entry.object.owners.iter().map(|owner| &owner.kind));
+        if entry.object.owners.is_empty() {
+            rules.extend(entry.matches.iter().map(|found| (found.target, &entry.object.kind)));
+        }
+    }
+    let has_other_referrers = |(target, kind)| {
+        matches!(target, Target::Collect(rule) if policies.collect[rule].asks_about_unowned())
+            && needs.has_users_when_unowned(kind)
+    };
+    rules.into_iter().any(has_other_referrers)
+        || owner_kinds.into_iter().any(|kind| policies.lifecycles.nature(kind) == Nature::Other)
+}
+
+/// `waiting` are the objects that only a doubt keeps, which these reads may settle.
+impl Plan<'_> {
+    /// A Namespace that would go stays `Undetermined` until all that is in it has been read.
+    fn namespace_contents(&self, waiting: &[Id]) -> Vec<Query> {
+        let at_stake = closure(waiting.iter().copied(), |id| self.world.graph.below(id)).into_iter();
+        let namespaces = at_stake.map(|id| self.world.object(id)).filter(|object| object.kind.is(known::NAMESPACE));
+        namespaces.flat_map(|namespace| self.world.needs.lists_of_contents(self.snapshot(), &namespace.name)).collect()
+    }
+
+    /// The kinds that hold only an object with no owner.
+    fn referrers(&self, waiting: &[Id]) -> Vec<Query> {
+        let asks = |id: &Id| {
+            let (object, verdict) = (self.world.object(*id), self.verdict(*id));
+            verdict.map(|verdict| &self.policies().collect[verdict.rule()]).is_some_and(|rule| {
+                rule.asks_about_unowned() || (!object.owners.is_empty() && !rule.ignores(Ignorable::InUse))
+            })
+        };
+        let at_stake = closure(waiting.iter().copied().filter(asks), |id| self.world.graph.below(id));
+        let mut seen = HashSet::new();
+        let objects = at_stake.into_iter().map(|id| self.world.object(id));
+        let queries = objects
+            .filter(|object| seen.insert(usage::peers(object)))
+            .flat_map(|object| self.world.needs.lists_of_users(self.snapshot(), object));
+        // Without -n, one list of the cluster serves every namespace.
+        let is_narrowed = !self.snapshot().namespaces.is_empty();
+        queries.map(|query| Query { namespace: query.namespace.filter(|_| is_narrowed), ..query }).collect()
+    }
+
+    /// The kinds with no lifecycle that own something that must stay, where an owner above them could go.
+    fn kinds_in_between(&self, waiting: &[Id]) -> Vec<Read> {
+        let (snapshot, world) = (self.snapshot(), &self.world);
+        let due = self.verdicts().filter(|(_, verdict)| verdict.is_due()).map(|(id, _)| id);
+        let mut needs = BTreeMap::new();
+        for id in due.chain(waiting.iter().copied()) {
+            let Some(rule) = self.verdict(id).map(|it| it.rule()).filter(|rule| world.cascades(id, *rule)) else {
+                continue;
+            };
+            let need = needs.entry(world.object(id).namespace()).or_insert(Need::IfAllowed);
+            if !world.may_go_unchecked(id, rule) {
+                *need = Need::Unforeseen;
+            }
+        }
+        let mut wanted = BTreeMap::new();
+        for id in snapshot.ids().filter(|id| snapshot.in_scope(world.object(*id))) {
+            let object = world.object(id);
+            let unread = object.owners.iter().zip(world.graph.edges(id));
+            for (owner, _) in unread.filter(|(_, edge)| **edge == Ownership::Unknown(None)) {
+                // A cluster-scoped object can own one in any namespace, and only it can own a cluster-scoped one.
+                let home = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
+                let mut above = [needs.get(&home), needs.get(&None)].into_iter().flatten().peekable();
+                if above.peek().is_some() && self.guards.may_have_to_stay(world, id) {
+                    let query = Query::new(&owner.kind, home.filter(|_| !snapshot.namespaces.is_empty()), Filter::All);
+                    let is_awaited = above.any(|need| *need == Need::Unforeseen);
+                    *wanted.entry(query).or_insert(false) |= is_awaited;
+                }
+            }
+        }
+        wanted.retain(|query, _| !matches!(snapshot.coverage(query), Coverage::Complete));
+        let need = |is_awaited| if is_awaited { Need::Unforeseen } else { Need::IfAllowed };
+        wanted.into_iter().map(|(query, is_awaited)| Read { query, need: need(is_awaited) }).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! Why a guard holds an object. `report` puts it into words.
+
+use crate::policy::Guard;
+use crate::snapshot::{Doubt, Id, OwnerId};
+
+/// One variant for each [`Guard`]. A fact of the held object itself, such as its mark, is not repeated here.
+#[derive(Clone, Debug)]
+pub enum Hold {
+    Terminating,
+    /// The mark is on this Namespace or run, or else on the object.
+    MarkedKeep {
+        above: Option<Id>,
+    },
+    /// With the index of the preserve rule.
+    Preserved(usize),
+    SystemNamespace,
+    Active,
+    ActiveOwner(Id),
+    UnknownOwner(OwnerId),
+    InUse(Use),
+    GitOps,
+    Cascade {
+        dependent: Id,
+        obstacle: Obstacle,
+    },
+    Undetermined(Doubt),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Use {
+    By(Id),
+    /// With no user to show for it, such as a Helm release's record.
+    Always,
+}
+
+/// Why a dependent must not go with its owner.
+#[derive(Clone, Copy, Debug)]
+pub enum Obstacle {
+    MarkedOrPreserved,
+    Unfinished,
+    InUse(Use),
+    OutOfScope,
+    InSystemNamespace,
+    /// Preserved only by rules that yield to a threshold.
+    PreservedButYields,
+}
+
+impl Hold {
+    pub fn guard(&self) -> Guard {
+        match self {
+            Self::Terminating => Guard::Terminating,
+            Self::MarkedKeep { .. } => Guard::MarkedKeep,
+            Self::Preserved(_) => Guard::Preserved,
+            Self::SystemNamespace => Guard::SystemNamespace,
+            Self::Active => Guard::Active,
+            Self::ActiveOwner(_) => Guard::ActiveOwner,
+            Self::UnknownOwner(_) => Guard::UnknownOwner,
+            Self::InUse(_) => Guard::InUse,
+            Self::GitOps => Guard::GitOps,
+            Self::Cascade { .. } => Guard::Cascade,
+            Self::Undetermined(_) => Guard::Undetermined,
+        }
+    }
+
+    pub(super) fn doubt(&self) -> Option<&Doubt> {
+        match self {
+            Self::Undetermined(doubt) => Some(doubt),
+            _ => None,
+        }
+    }
+
+    /// Whether it can change when a user goes.
+    pub(super) fn may_be_by_users(&self) -> bool {
+        matches!(self, Self::InUse(_) | Self::Cascade { .. })
+    }
+}

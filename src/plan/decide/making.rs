@@ -1,0 +1,124 @@
+//! Makes a plan: first the timers, then the thresholds, and after each what only leaving users held.
+
+use std::collections::HashMap;
+
+use super::guards::{Guards, Leaving, Veto};
+use super::hold::Hold;
+use super::links::Links;
+use super::plan::Plan;
+use super::removal::{Carried, Going, Removal};
+use super::timing::{Timer, Timing};
+use super::verdict::{Verdict, WhyDeleted, WhyKept};
+use super::world::World;
+use super::{expiry_marks, precedence};
+use crate::policy::PolicySet;
+use crate::snapshot::{Id, Snapshot};
+
+impl<'a> Plan<'a> {
+    pub fn make(snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
+        Self::of_world(World::new(snapshot, policies, None))
+    }
+
+    pub(super) fn of_world(world: World<'a>) -> Self {
+        let (snapshot, policies) = (world.snapshot, world.policies);
+        let mut plan = Self {
+            links: Links::new(&world),
+            guards: Guards::new(&world),
+            verdicts: Vec::with_capacity(snapshot.len()),
+            removal: Removal::new(snapshot.len()),
+            discounted: Removal::new(snapshot.len()),
+            wanted: vec![Vec::new(); policies.collect.len()],
+            collected: vec![0; policies.collect.len()],
+            counts: Vec::new(),
+            in_use: Vec::new(),
+            used: HashMap::new(),
+            world,
+        };
+        plan.apply_timers();
+        plan.apply_thresholds();
+        plan.take_what_only_leaving_users_hold();
+        plan.used = plan.waiting_for_users();
+        plan
+    }
+
+    fn apply_timers(&mut self) {
+        let (mut going, mut doubtful) = (Vec::new(), Vec::new());
+        let a_read_failed = self.snapshot().first_failure().is_some();
+        for id in self.snapshot().ids() {
+            let verdict = self.judge(id);
+            match &verdict {
+                Some(verdict) if verdict.deletes() => going.push(self.going(id, verdict.rule())),
+                kept if self.might_have_gone(id, kept.as_ref(), a_read_failed) => {
+                    doubtful.push(Going { id, cascades: true });
+                }
+                _ => {}
+            }
+            self.verdicts.push(verdict);
+        }
+        self.remove(&going);
+        going.append(&mut doubtful);
+        self.discounted.remove(&self.world.graph, &going);
+        let used = self.verdicts().filter(|(_, verdict)| verdict.may_be_held_by_users());
+        self.in_use = used.filter_map(|(id, _)| self.held_by_users(id)).collect();
+        self.take_what_only_leaving_users_hold();
+        if a_read_failed {
+            self.discount_what_might_be_freed();
+        }
+    }
+
+    /// Whether an object that stays might have gone if every read, and discovery, had worked.
+    fn might_have_gone(&self, id: Id, verdict: Option<&Verdict>, a_read_failed: bool) -> bool {
+        let is_held_by_doubts = verdict.is_some_and(|verdict| match verdict.hold() {
+            Some(Hold::Undetermined(_)) => a_read_failed,
+            Some(Hold::UnknownOwner(_)) => self.vetoes(id, verdict.rule()).iter().all(Veto::is_doubtful),
+            _ => false,
+        });
+        is_held_by_doubts || (a_read_failed && self.guards.may_go_with_unread_owner(&self.world, id))
+    }
+
+    /// Counts the object for each rule that matches it, and gives the verdict by timers while every user stays.
+    fn judge(&mut self, id: Id) -> Option<Verdict> {
+        let timings = self.timings(id);
+        for (rule, timing) in timings.iter().filter(|(_, timing)| !matches!(timing, Timing::Unlinked)) {
+            self.collected[*rule] += 1;
+            if matches!(timing, Timing::Applies(timer) if timer.due.reached(self.world.now)) {
+                self.wanted[*rule].push(id);
+            }
+        }
+        self.verdict_by_timers(id, &timings, Leaving::None)
+    }
+
+    pub(super) fn verdict_by_timers(&self, id: Id, timings: &[(usize, Timing)], leaving: Leaving) -> Option<Verdict> {
+        let deciding = precedence::deciding(self.policies(), timings);
+        let doubt = precedence::doubt(self.policies(), timings, deciding.map(|(rule, _)| rule));
+        let doubt = doubt.map(|(rule, cause)| Verdict::undetermined(rule, cause));
+        let Some((rule, timer)) = deciding else {
+            return doubt.or_else(|| precedence::idle_verdict(self.policies(), timings));
+        };
+        match expiry_marks::held_back(&self.world, id, timer) {
+            Err(cause) => doubt.or(Some(Verdict::undetermined(rule, &cause))),
+            Ok(Some(later)) => doubt.or(Some(later.verdict(rule, self.world.now))),
+            Ok(None) if !timer.due.reached(self.world.now) => doubt.or(Some(timer.verdict(rule, self.world.now))),
+            Ok(None) => Some(self.unless_held(id, rule, timer, doubt, leaving)),
+        }
+    }
+
+    fn unless_held(&self, id: Id, rule: usize, timer: &Timer, doubt: Option<Verdict>, leaving: Leaving) -> Verdict {
+        match self.guards.vetoes(&self.world, id, rule, &timer.owners, leaving).into_iter().next() {
+            Some(veto) => Verdict::keep(WhyKept::Held(veto.hold), rule, timer.due.time()),
+            None => doubt.unwrap_or_else(|| timer.verdict(rule, self.world.now)),
+        }
+    }
+
+    /// Takes the objects, and gives `WithOwner` to what Kubernetes then removes.
+    pub(super) fn remove(&mut self, going: &[Going]) {
+        let mut rules = HashMap::new();
+        for Carried { id, by: owner } in self.removal.remove(&self.world.graph, going) {
+            let Some(rule) = rules.get(&owner).copied().or(self.verdict(owner).map(Verdict::rule)) else { continue };
+            rules.insert(id, rule);
+            if !self.world.object(id).terminating {
+                self.verdicts[id.index()] = Some(Verdict::delete(WhyDeleted::WithOwner(owner), rule, None));
+            }
+        }
+    }
+}

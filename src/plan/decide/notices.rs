@@ -1,0 +1,143 @@
+//! Says so when a rule does nothing, so that doing nothing does not look like success.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use super::{Plan, Reason};
+use crate::object::{Kind, known};
+use crate::policy::{Link, Matcher};
+
+#[derive(Serialize)]
+pub struct Notice {
+    pub reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<String>,
+    pub message: String,
+}
+
+impl Notice {
+    pub const NO_MATCH: &str = "NoMatch";
+    pub const NOT_SERVED: &str = "KindNotServed";
+    pub const NOT_IN_DUMP: &str = "KindNotInDump";
+
+    fn of_rule(reason: &'static str, rule: &str, message: String) -> Self {
+        Self { reason, rule: Some(rule.to_owned()), kind: None, message }
+    }
+}
+
+impl Plan<'_> {
+    pub fn notices(&self) -> Vec<Notice> {
+        let mut notices = self.missing_namespaces();
+        notices.extend(self.missing_kinds());
+        notices.extend(self.skipped_checks());
+        let idle = |message| Notice { reason: "IdleReference", rule: None, kind: None, message };
+        notices.extend(self.references_that_find_nothing().into_iter().map(idle));
+        for (index, rule) in self.policies().collect.iter().enumerate() {
+            notices.extend(if self.collected[index] == 0 {
+                self.no_match(&rule.name, &rule.matcher)
+            } else {
+                self.thwarted(index)
+            });
+        }
+        let idle = self.policies().preserve.iter().zip(self.preserved_counts()).filter(|(_, matched)| **matched == 0);
+        notices.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
+        notices
+    }
+
+    /// One for each kind, however many namespaces it was forbidden in.
+    fn skipped_checks(&self) -> Vec<Notice> {
+        let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(|it| it.is_skipped));
+        let notice = |kind: &Kind| {
+            let message = format!(
+                "a {} owns something that must stay, and kube-gc may not look up what owns the {0}, so an owner above \
+                 it goes unchecked; to have that checked, add the permission list on {} to kube-gc's role",
+                kind.name(),
+                kind.resource_name()
+            );
+            Notice { reason: "CheckSkipped", rule: None, kind: Some(kind.to_string()), message }
+        };
+        skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(notice).collect()
+    }
+
+    /// A dump need not hold its Namespaces.
+    fn missing_namespaces(&self) -> Vec<Notice> {
+        let snapshot = self.snapshot();
+        let absent = |name: &&String| snapshot.namespace(name) == Ok(None) && !snapshot.catalog.is_dump();
+        let notice = |name| {
+            let message = format!("the namespace {name} does not exist; check -n");
+            Notice { reason: "NoSuchNamespace", rule: None, kind: None, message }
+        };
+        snapshot.namespaces.iter().filter(absent).map(notice).collect()
+    }
+
+    fn missing_kinds(&self) -> Vec<Notice> {
+        let (snapshot, catalog) = (self.snapshot(), &self.snapshot().catalog);
+        let (reason, kinds, text): (_, BTreeSet<_>, _) = if catalog.is_dump() {
+            let lacking = self.owner_kinds().into_iter().filter(|kind| catalog.get(kind).is_none());
+            (
+                Notice::NOT_IN_DUMP,
+                lacking.collect(),
+                "is an owner kind that the dump lacks: a run or a linked owner of that kind counts as gone",
+            )
+        } else {
+            let declared = self.policies().references.all.iter().filter(|it| it.declared_by.is_some());
+            let named = self
+                .policies()
+                .named_kinds()
+                .chain(declared.flat_map(|it| [&it.from, &it.to]))
+                .map(|name| catalog.kind_named(name));
+            (Notice::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
+        };
+        let notice =
+            |kind| Notice { reason, rule: None, message: format!("{kind} {text}"), kind: Some(format!("{kind}")) };
+        kinds.into_iter().map(notice).collect()
+    }
+
+    /// The kinds whose absence a verdict can rest on.
+    fn owner_kinds(&self) -> BTreeSet<Kind> {
+        let (snapshot, policies, mut kinds) = (self.snapshot(), self.policies(), BTreeSet::new());
+        kinds.extend(snapshot.ids().flat_map(|id| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()));
+        for entry in policies.owner_entries() {
+            kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));
+            if let Link::HelmRelease(_) = entry.link {
+                kinds.extend(known::HELM_STORES.map(Kind::of));
+            }
+        }
+        kinds
+    }
+
+    /// A rule whose kinds could not be read has a warning instead.
+    fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Notice> {
+        let unread = self.snapshot().failed_reads().any(|(query, _)| matcher.takes_kind(&query.kind));
+        (!unread).then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
+    }
+
+    /// When the rule has due objects, and none of them goes.
+    fn thwarted(&self, index: usize) -> Option<Notice> {
+        let (wanted, rules) = (&self.wanted[index], &self.policies().collect);
+        if wanted.is_empty() || wanted.iter().any(|id| self.removal.goes(*id)) {
+            return None;
+        }
+        let (mut obstacles, mut all_held) = (BTreeMap::<String, usize>::new(), true);
+        for verdict in wanted.iter().filter_map(|id| self.verdict(*id)) {
+            let other = &rules[verdict.rule()];
+            all_held &= matches!(verdict.reason(), Reason::Held(_));
+            let obstacle = match verdict.reason() {
+                Reason::Held(_) => format!("held by {}", verdict.reason()),
+                _ if verdict.rule() == index => "held back by an expiry mark".to_owned(),
+                _ if other.priority > rules[index].priority => {
+                    format!("overridden by {} (priority {})", other.name, other.priority)
+                }
+                _ => format!("overridden by {} (later, at priority {})", other.name, other.priority),
+            };
+            *obstacles.entry(obstacle).or_default() += 1;
+        }
+        let obstacles: Vec<_> = obstacles.iter().map(|(obstacle, count)| format!("{count} {obstacle}")).collect();
+        let message =
+            format!("{} deletes none of its {} due: {}", rules[index].name, wanted.len(), obstacles.join(", "));
+        Some(Notice::of_rule(if all_held { "AllHeld" } else { "Overridden" }, &rules[index].name, message))
+    }
+}

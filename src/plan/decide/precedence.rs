@@ -1,0 +1,49 @@
+//! Which of the rules that match an object decides.
+
+use std::cmp::Reverse;
+
+use super::timing::{Timer, Timing};
+use super::verdict::Verdict;
+use crate::policy::PolicySet;
+use crate::snapshot::Doubt;
+
+/// The first cause for which the object cannot be judged. `deciding` is the rule of the timer that would decide.
+pub fn doubt<'t>(
+    policies: &PolicySet,
+    timings: &'t [(usize, Timing)],
+    deciding: Option<usize>,
+) -> Option<(usize, &'t Doubt)> {
+    timings.iter().find_map(|(index, timing)| {
+        let rule = &policies.collect[*index];
+        // Whatever the missing time was, a threshold or a rule of lower priority could not overrule that timer.
+        let overruled =
+            |winner: usize| rule.trigger.threshold().is_some() || rule.priority < policies.collect[winner].priority;
+        match timing {
+            Timing::Untimed(_) if deciding.is_some_and(overruled) => None,
+            Timing::Untimed(doubt) | Timing::Unknown(doubt) => Some((*index, doubt)),
+            _ => None,
+        }
+    })
+}
+
+/// The highest priority, then the latest due time, then the first name. Rules are sorted by name.
+pub fn deciding<'t>(policies: &PolicySet, timings: &'t [(usize, Timing)]) -> Option<(usize, &'t Timer)> {
+    let timers = timings.iter().filter_map(|(rule, timing)| match timing {
+        Timing::Applies(timer) => Some((*rule, timer)),
+        _ => None,
+    });
+    timers.max_by_key(|(rule, timer)| (policies.collect[*rule].priority, timer.due, Reverse(*rule)))
+}
+
+/// The most telling reason, when no timer applies. Then a rule that is no threshold, then the highest priority.
+pub fn idle_verdict(policies: &PolicySet, timings: &[(usize, Timing)]) -> Option<Verdict> {
+    let idle = timings.iter().filter_map(|(rule, timing)| match timing {
+        Timing::Idle(why) => Some((*rule, why)),
+        _ => None,
+    });
+    let (rule, why) = idle.min_by_key(|(index, why)| {
+        let rule = &policies.collect[*index];
+        (why.reason(), rule.trigger.threshold().is_some(), Reverse(rule.priority), *index)
+    })?;
+    Some(Verdict::keep(why.clone(), rule, None))
+}

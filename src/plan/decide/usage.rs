@@ -1,0 +1,215 @@
+//! Which objects are in use, and by what.
+
+use std::collections::HashMap;
+
+use super::world::World;
+use crate::object::{Kind, Label, Location, Object, Use};
+use crate::plan::needs::could_go;
+use crate::policy::{Reading, Reference, Selector};
+use crate::snapshot::{Cause, Doubt, Id};
+
+#[derive(Default)]
+pub struct Users {
+    /// Those that name the object.
+    referrers: HashMap<Id, Vec<Id>>,
+    /// The live pods that a Service selects.
+    selected: HashMap<Id, Vec<Id>>,
+    /// Services with one selector share the pods of the first.
+    selects_as: HashMap<Id, Id>,
+    /// Where something that could not be read may be a user.
+    pub doubts: HashMap<Id, Doubt>,
+}
+
+/// How a user is tied to what it uses.
+#[derive(Clone, Copy)]
+pub enum By {
+    /// It refers to the object. It stops holding as soon as the plan deletes it.
+    Name,
+    /// It is a live pod that the Service selects. It holds until it has stopped, as it may serve until then.
+    Selector,
+}
+
+/// The objects of one kind that are at stake, by namespace and name. Each is also under the
+/// namespace `None`, for a referrer that does not say where to look.
+#[derive(Default)]
+struct ByName<'a> {
+    exactly: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+    /// `data-db-0` is here as `data-db`.
+    without_ordinal: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+}
+
+impl Users {
+    pub fn new(world: &World) -> Self {
+        let snapshot = world.snapshot;
+        let mut can_be_used = HashMap::new();
+        let mut at_stake = |id: &Id| {
+            let kind = &world.object(*id).kind;
+            *can_be_used.entry(kind).or_insert_with(|| world.policies.references.holding(kind, false).next().is_some())
+                && (could_go(snapshot, *id) || world.graph.container(*id).is_some())
+        };
+        let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
+        let mut users = Self { doubts: doubts(world, &used), ..Self::default() };
+        users.find_referrers(world, &used);
+        users.find_named_users(world, &used);
+        users.find_selections(world, &used);
+        users
+    }
+
+    /// A user can come more than once.
+    pub fn of(&self, id: Id, by: By) -> &[Id] {
+        let users = match by {
+            By::Name => self.referrers.get(&id),
+            By::Selector => self.selected.get(self.selects_as.get(&id).unwrap_or(&id)),
+        };
+        users.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_any(&self, id: Id) -> bool {
+        !(self.of(id, By::Name).is_empty() && self.of(id, By::Selector).is_empty())
+    }
+
+    fn find_referrers(&mut self, world: &World, used: &[Id]) {
+        let mut by_kind = HashMap::<&Kind, ByName>::new();
+        for &id in used {
+            by_kind.entry(&world.object(id).kind).or_default().add(world.object(id), id);
+        }
+        let references = &world.policies.references.all;
+        let targets = references.iter().map(|reference| {
+            let kind = world.snapshot.catalog.kind_named(&reference.to);
+            Some((by_kind.get(&kind).filter(|_| !reference.is_reversed)?, world.snapshot.catalog.is_namespaced(&kind)))
+        });
+        let targets: Vec<_> = targets.collect();
+        for user in world.snapshot.ids() {
+            let referrer = world.object(user);
+            for used in &referrer.usage.uses {
+                let (Some((by_name, is_namespaced)), reference) =
+                    (targets[used.reference], &references[used.reference])
+                else {
+                    continue;
+                };
+                let namespace = namespace_of(used, referrer).filter(|_| is_namespaced);
+                let by_labels =
+                    (reference.reading == Reading::Selector).then(|| by_name.select(world, namespace, &used.name));
+                let named =
+                    by_name.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
+                for id in named
+                    .chain(by_labels.into_iter().flatten())
+                    .filter(|id| *id != user && holds(reference, world.object(*id)))
+                {
+                    self.referrers.entry(id).or_default().push(user);
+                }
+            }
+        }
+    }
+
+    /// A token Secret names the ServiceAccount that uses it.
+    fn find_named_users(&mut self, world: &World, used: &[Id]) {
+        for &id in used {
+            let object = world.object(id);
+            for named in &object.usage.uses {
+                let reference = &world.policies.references.all[named.reference];
+                if reference.is_reversed
+                    && holds(reference, object)
+                    && let Some(user) =
+                        world.snapshot.find(reference.to.guess(), namespace_of(named, object), &named.name)
+                {
+                    self.referrers.entry(id).or_default().push(user);
+                }
+            }
+        }
+    }
+
+    /// Each Service waits under the rarest label of its selector, so a pod meets few that it does not fit.
+    fn find_selections(&mut self, world: &World, used: &[Id]) {
+        let selector = |id: Id| &world.object(id).usage.selects[..];
+        let mut frequency = HashMap::<&Label, usize>::new();
+        used.iter().flat_map(|id| selector(*id)).for_each(|label| *frequency.entry(label).or_default() += 1);
+        let (mut waiting, mut first_with) = (HashMap::<_, Vec<Id>>::new(), HashMap::new());
+        for &id in used.iter().filter(|id| !selector(**id).is_empty()) {
+            let first = *first_with.entry((world.object(id).namespace(), selector(id))).or_insert(id);
+            if first != id {
+                self.selects_as.insert(id, first);
+            } else if let Some(rarest) = selector(id).iter().min_by_key(|label| frequency.get(label)) {
+                waiting.entry((world.object(id).namespace(), rarest)).or_default().push(id);
+            }
+        }
+        for user in world.snapshot.ids().filter(|id| world.object(*id).usage.is_live_pod) {
+            let pod = world.object(user);
+            let labels = pod.labels.as_slice();
+            let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
+            for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label))) {
+                self.selected.entry(*service).or_default().push(user);
+            }
+        }
+    }
+}
+
+impl<'a> ByName<'a> {
+    fn add(&mut self, object: &'a Object, id: Id) {
+        let is_ordinal = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let series = object.name.rsplit_once('-').filter(|(_, end)| is_ordinal(end));
+        for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
+            self.exactly.entry((namespace, &object.name)).or_default().push(id);
+        }
+        if let Some((series, _)) = series {
+            self.without_ordinal.entry((object.namespace(), series)).or_default().push(id);
+        }
+    }
+
+    /// A selector that cannot be parsed may mean any.
+    fn select(&self, world: &World, namespace: Option<&str>, selector: &str) -> Vec<Id> {
+        let selector = selector.parse::<Selector>().ok();
+        let there = self.exactly.iter().filter(|((place, _), _)| *place == namespace).flat_map(|(_, ids)| ids).copied();
+        there.filter(|id| selector.as_ref().is_none_or(|it| it.matches(&world.object(*id).labels))).collect()
+    }
+
+    fn find(&self, reference: &Reference, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = Id> {
+        let index = if reference.reading == Reading::ClaimTemplate { &self.without_ordinal } else { &self.exactly };
+        let is_words = reference.reading == Reading::Words;
+        let names = name.split(move |c| is_words && c == ' ');
+        names.filter_map(move |name| index.get(&(namespace, name))).flatten().copied()
+    }
+}
+
+fn holds(reference: &Reference, used: &Object) -> bool {
+    reference.holds_owned || used.owners.is_empty()
+}
+
+/// `None` is any namespace.
+fn namespace_of<'a>(used: &'a Use, referrer: &'a Object) -> Option<&'a str> {
+    match &used.location {
+        Location::Beside => referrer.namespace(),
+        Location::In(namespace) => Some(namespace),
+        Location::Anywhere => None,
+    }
+}
+
+/// Objects that agree in this have the same kinds of user, in the same places.
+pub fn peers(object: &Object) -> (Option<&str>, &Kind, bool) {
+    (object.namespace(), &object.kind, object.owners.is_empty())
+}
+
+fn doubts(world: &World, used: &[Id]) -> HashMap<Id, Doubt> {
+    let snapshot = world.snapshot;
+    let mut unclear = HashMap::<(&Kind, Option<&str>), Doubt>::new();
+    for user in snapshot.ids() {
+        let object = snapshot.object(user);
+        if let Some(flaw) = object.usage.may_use_anything {
+            for namespace in [None, object.namespace()] {
+                let doubt = || Cause::PossibleUser { user, flaw }.into();
+                unclear.entry((&object.kind, namespace)).or_insert_with(doubt);
+            }
+        }
+    }
+    let doubt_about = |object: &Object| {
+        let queries = world.needs.lists_of_users(snapshot, object);
+        let unread = queries.iter().find_map(|query| snapshot.certain_of(query).err());
+        unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
+    };
+    let mut known = HashMap::new();
+    let doubt = |&id: &Id| {
+        let object = world.object(id);
+        Some((id, known.entry(peers(object)).or_insert_with(|| doubt_about(object)).clone()?))
+    };
+    used.iter().filter_map(doubt).collect()
+}

@@ -1,0 +1,180 @@
+//! A snapshot and the policies, with the look-ups that every step of planning shares.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::amendment::Amendment;
+use super::graph::{Graph, closure};
+use crate::object::{Due, Marks, Object, RunState, Time, known};
+use crate::plan::needs::Needs;
+use crate::policy::{Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
+use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
+
+pub struct World<'a> {
+    pub snapshot: &'a Snapshot,
+    pub policies: &'a PolicySet,
+    pub now: Time,
+    pub graph: Graph,
+    pub(super) needs: Needs<'a>,
+    /// `None` in every plan that is shown or carried out.
+    amendment: Option<Amendment>,
+    namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
+    asking_for_a_time: HashSet<Id>,
+}
+
+impl<'a> World<'a> {
+    pub fn new(snapshot: &'a Snapshot, policies: &'a PolicySet, amendment: Option<Amendment>) -> Self {
+        let mut namespaces = HashMap::new();
+        for home in snapshot.ids().filter_map(|id| snapshot.object(id).home()) {
+            namespaces.entry(home).or_insert_with(|| snapshot.namespace(home));
+        }
+        let graph = Graph::new(snapshot, policies);
+        let asking_for_a_time = asking_for_a_time(snapshot, &graph);
+        let needs = Needs::of(policies);
+        Self { snapshot, policies, now: snapshot.now, graph, needs, amendment, namespaces, asking_for_a_time }
+    }
+
+    /// Whether the object, or a run above it, has a TTL field or another cleaner's mark.
+    pub fn asks_for_a_time(&self, id: Id) -> bool {
+        self.asking_for_a_time.contains(&id)
+    }
+
+    pub fn object(&self, id: Id) -> &'a Object {
+        self.snapshot.object(id)
+    }
+
+    /// Why it cannot be told whether the object has finished.
+    pub fn doubt_about_state(&self, object: &Object) -> Option<Doubt> {
+        match &object.state {
+            RunState::Unknown(why) => Some(self.snapshot.doubt_about_state(object, why)),
+            _ => None,
+        }
+    }
+
+    /// The Namespace that the object is in, or is.
+    pub fn namespace_of(&self, object: &Object) -> &Result<Option<Id>, Doubt> {
+        object.home().and_then(|home| self.namespaces.get(home)).unwrap_or(&Ok(None))
+    }
+
+    /// The collect and preserve rules that match the object, or might.
+    pub fn matches(&self, id: Id) -> impl Iterator<Item = (Target, Option<Doubt>)> {
+        let (entry, object) = (self.snapshot.entry(id), self.object(id));
+        let matches = if self.snapshot.in_scope(object) { &entry.matches[..] } else { &[] };
+        matches.iter().filter(|found| !self.is_dropped(found.target)).filter_map(move |found| {
+            let (_, scope, matcher) = self.rule(found.target)?;
+            let collects = matches!(found.target, Target::Collect(_));
+            let doubt = match (self.rest_of_match(object, scope, matcher), &found.doubt) {
+                (Ok(false), _) => return None,
+                (Err(doubt), _) => Some(doubt),
+                (Ok(true), Some(doubt)) => Some(doubt.so(Consequence::RuleCannotBeApplied(found.target))),
+                // Only a cluster shows that a custom kind is cluster-scoped, so loading cannot refuse this.
+                (Ok(true), None) if collects && object.home().is_none() && !matcher.is_narrowed() => {
+                    Some(Cause::RuleTooWide { rule: found.target, kind: object.kind.clone() }.into())
+                }
+                (Ok(true), None) => None,
+            };
+            Some((found.target, doubt))
+        })
+    }
+
+    /// A rule's name, scope and match. An `owners` entry is no rule.
+    pub fn rule(&self, target: Target) -> Option<(&'a str, &'a Scope, &'a Matcher)> {
+        match target {
+            Target::Collect(index) => self.policies.collect.get(index).map(|r| (&*r.name, &*r.scope, &r.matcher)),
+            Target::Preserve(index) => self.policies.preserve.get(index).map(|r| (&*r.name, &*r.scope, &r.matcher)),
+            Target::Owner(_) => None,
+        }
+    }
+
+    /// Whether the object's Namespace passes the policy's `namespaces.selector`.
+    pub fn selected(&self, object: &Object, scope: &Scope) -> Result<bool, Doubt> {
+        if scope.selector.is_none() || object.home().is_none() {
+            return Ok(true);
+        }
+        self.snapshot.selected(scope, self.namespace_of(object))
+    }
+
+    fn rest_of_match(&self, object: &Object, scope: &Scope, matcher: &Matcher) -> Result<bool, Doubt> {
+        let outcome = match (matcher.outcome, &object.state) {
+            (None, _) => Ok(true),
+            (Some(_), RunState::Unknown(why)) => Err(self.snapshot.doubt_about_state(object, why)),
+            (Some(wanted), state) => Ok(state.outcome().is_some_and(|actual| wanted.includes(actual))),
+        };
+        match (self.selected(object, scope), outcome) {
+            (Ok(false), _) | (_, Ok(false)) => Ok(false),
+            (selected, outcome) => selected.and(outcome),
+        }
+    }
+
+    /// An explicit Background or Foreground would strip an `orphan` finalizer, so that wins.
+    pub fn propagation(&self, id: Id, rule: usize) -> Propagation {
+        if self.object(id).has_orphan_finalizer { Propagation::Orphan } else { self.policies.collect[rule].propagation }
+    }
+
+    /// Whether it goes although a kind that may stand between it and something that must stay is forbidden.
+    /// No printed role grants such a kind, and the default set and the post-delete hook must work under theirs.
+    pub fn may_go_unchecked(&self, id: Id, rule: usize) -> bool {
+        let (kind, rule) = (&self.object(id).kind, &self.policies.collect[rule]);
+        let is_like_the_hook =
+            matches!(rule.trigger, Trigger::Orphaned { .. }) && rule.matcher.literal_names().is_some();
+        kind.is(known::POD)
+            || kind.is(known::JOB)
+            || self.policies.lifecycles.builtin_name(kind).is_some()
+            || (!kind.is_custom() && rule.in_default_set && rule.trigger.follows_owner_references())
+            || (!kind.is_custom() && is_like_the_hook)
+    }
+
+    /// Whether deleting it takes what is below it. A Namespace is emptied whatever the policy.
+    pub fn cascades(&self, id: Id, rule: usize) -> bool {
+        self.propagation(id, rule) != Propagation::Orphan || self.object(id).kind.is(known::NAMESPACE)
+    }
+}
+
+/// The facts that an amendment can change.
+impl<'a> World<'a> {
+    pub fn ignores(&self, rule: usize, guard: Ignorable) -> bool {
+        self.policies.collect[rule].ignores(guard)
+            || matches!(self.amendment, Some(Amendment::Ignore { rule: r, guard: g }) if (r, g) == (rule, guard))
+    }
+
+    pub fn names_literally(&self, rule: usize, system_namespace: &str) -> bool {
+        let scope = |rule: usize| &self.policies.collect[rule].scope;
+        scope(rule).names_literally(system_namespace)
+            || matches!(&self.amendment, Some(Amendment::Include { rule: sibling, namespace })
+                if namespace == system_namespace && Arc::ptr_eq(scope(*sibling), scope(rule)))
+    }
+
+    /// When a timer of the rule is due.
+    pub fn shortened(&self, rule: usize, due: Due) -> Due {
+        match self.amendment {
+            Some(Amendment::Shorten { rule: shortened, due_by }) if shortened == rule && due.reached(due_by) => {
+                due.min(Due::At(self.now))
+            }
+            _ => due,
+        }
+    }
+
+    fn is_dropped(&self, target: Target) -> bool {
+        matches!(self.amendment, Some(Amendment::DropPreserve(rule)) if target == Target::Preserve(rule))
+    }
+
+    /// The object's marks, to be asked only whether they keep it.
+    pub fn keep_marks(&self, id: Id) -> &'a Marks {
+        static NONE: Marks = Marks::NONE;
+        match &self.amendment {
+            Some(Amendment::Unmark(ids)) if ids.contains(&id) => &NONE,
+            _ => self.object(id).marks(),
+        }
+    }
+
+    /// Whether it has a mark that also keeps what is inside or below it.
+    pub fn passes_on_a_keep_mark(&self, id: Id) -> bool {
+        self.keep_marks(id).inherited_keep(self.now).is_some()
+    }
+}
+
+/// The objects that ask for a time, and all that are below such a run. No other has to look upwards.
+fn asking_for_a_time(snapshot: &Snapshot, graph: &Graph) -> HashSet<Id> {
+    let asking = snapshot.ids().filter(|id| !snapshot.object(*id).marks().retentions.is_empty());
+    closure(asking, |id| graph.below_run(id)).into_iter().collect()
+}

@@ -1,0 +1,211 @@
+//! The model of a plan or a run. JSON and YAML are this, serialised, and every other format is made from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::rows::{Change, Rows};
+use super::warnings::{self, Warning};
+use crate::object::Time;
+use crate::plan::{Count, Notice, Plan, Reason};
+use crate::sweep::{Fate, Swept};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report<'a> {
+    api_version: &'static str,
+    kind: &'static str,
+    pub(super) mode: &'static str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
+    pub(super) at: Time,
+    #[serde(skip_serializing_if = "Origin::is_unknown")]
+    pub(super) cluster: &'a Origin,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    pub(super) namespaces: &'a [String],
+    pub summary: Summary,
+    pub(super) kinds_read: BTreeSet<String>,
+    pub(super) rules: Vec<RuleSummary<'a>>,
+    pub(super) thresholds: Vec<ThresholdSummary<'a>>,
+    pub(super) objects: Rows<'a>,
+    pub(super) notices: Vec<Notice>,
+    pub(super) warnings: Vec<Warning<'a>>,
+}
+
+/// Which cluster a plan was made on. A dump has at most an id.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Origin {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub server: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub(super) scanned: usize,
+    pub delete: usize,
+    pub(super) keep: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) results: Option<BTreeMap<Fate, usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) newly_deleted: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) newly_kept: Option<usize>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct RuleSummary<'a> {
+    pub(super) name: &'a str,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    preserve: bool,
+    pub(super) matched: usize,
+    /// Of the objects that this rule decided.
+    pub(super) delete: usize,
+    pub(super) keep: BTreeMap<Reason, usize>,
+    #[serde(skip_serializing_if = "is_zero")]
+    with_owner: usize,
+}
+
+/// With `per`, the counts are those of the fullest group.
+#[derive(Serialize)]
+pub(super) struct ThresholdSummary<'a> {
+    pub(super) rule: &'a str,
+    pub(super) max: usize,
+    pub(super) target: usize,
+    pub(super) before: usize,
+    pub(super) after: usize,
+    #[serde(skip)]
+    pub(super) grouped: bool,
+}
+
+impl Origin {
+    pub fn describe(&self) -> Option<String> {
+        let server = self.server.as_ref()?;
+        Some(
+            self.context
+                .as_ref()
+                .map_or(format!("In-cluster, at {server}"), |context| format!("Context {context}, at {server}")),
+        )
+    }
+
+    fn is_unknown(&self) -> bool {
+        self.server.is_none() && self.id.is_none()
+    }
+}
+
+impl<'a> Report<'a> {
+    pub fn of_plan(plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
+        Self::new(Rows { plan, swept: None, earlier: None }, origin)
+    }
+
+    /// `objects` holds only what the two plans disagree on.
+    pub fn of_change(earlier: &'a Plan<'a>, plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
+        let mut report = Self::new(Rows { plan, swept: None, earlier: Some(earlier) }, origin);
+        let count = |change| Some(report.objects.iter().filter(|row| row.change == Some(change)).count());
+        (report.summary.newly_deleted, report.summary.newly_kept) =
+            (count(Change::NewlyDeleted), count(Change::NewlyKept));
+        report
+    }
+
+    pub fn of_run(plan: &'a Plan<'a>, origin: &'a Origin, swept: &'a Swept, dry_run: bool) -> Self {
+        let mut report = Self::new(Rows { plan, swept: Some(swept), earlier: None }, origin);
+        let mut results = BTreeMap::new();
+        let outcomes = plan.verdicts().filter_map(|(id, _)| report.objects.outcome(id));
+        outcomes.for_each(|outcome| *results.entry(outcome.fate).or_default() += 1);
+        report.notices.extend(cannot_watch(swept));
+        report.summary.results = Some(results);
+        Self { mode: "run", dry_run, ..report }
+    }
+
+    fn new(objects: Rows<'a>, cluster: &'a Origin) -> Self {
+        let (plan, snapshot) = (objects.plan, objects.plan.snapshot());
+        let delete = plan.verdicts().filter(|(_, verdict)| verdict.deletes()).count();
+        let read = snapshot.reads().filter(|(_, outcome)| outcome.is_ok());
+        Self {
+            api_version: "kube-gc/v1",
+            kind: "Report",
+            mode: "plan",
+            dry_run: false,
+            at: snapshot.now,
+            cluster,
+            namespaces: &snapshot.namespaces,
+            summary: Summary {
+                scanned: snapshot.len(),
+                delete,
+                keep: plan.verdicts().count() - delete,
+                ..Summary::default()
+            },
+            kinds_read: read.map(|(query, _)| query.kind.to_string()).collect(),
+            rules: rules(plan),
+            thresholds: plan.threshold_counts().iter().map(|count| threshold(&objects, count)).collect(),
+            notices: plan.notices(),
+            warnings: warnings::gather(&objects),
+            objects,
+        }
+    }
+
+    /// Whether a read or a delete failed.
+    pub fn is_partial(&self) -> bool {
+        self.count(Fate::Failed) > 0 || self.warnings.iter().any(|warning| warning.reason == Warning::UNREADABLE)
+    }
+
+    pub(super) fn count(&self, fate: Fate) -> usize {
+        self.summary.results.as_ref().and_then(|results| results.get(&fate).copied()).unwrap_or(0)
+    }
+}
+
+fn cannot_watch(swept: &Swept) -> Option<Notice> {
+    let resources: Vec<_> = swept.unwatched.iter().map(|kind| kind.resource_name()).collect();
+    let message = format!(
+        "kube-gc may not watch {}. So it sees a change during a run only to an object that it deletes, to that object's \
+         owners and to its Namespace, and not a new user or a marked dependent; \"kube-gc rbac\" prints a role that allows it",
+        resources.join(", ")
+    );
+    (!resources.is_empty()).then_some(Notice { reason: "CannotWatch", rule: None, kind: None, message })
+}
+
+fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {
+    let summary = |name, preserve, matched| RuleSummary {
+        name,
+        preserve,
+        matched,
+        delete: 0,
+        keep: BTreeMap::new(),
+        with_owner: 0,
+    };
+    let collect = plan.policies().collect.iter().zip(plan.collected_counts());
+    let mut rules: Vec<_> = collect.map(|(rule, matched)| summary(&rule.name, false, *matched)).collect();
+    for (_, verdict) in plan.verdicts() {
+        let rule = &mut rules[verdict.rule()];
+        *match verdict.reason() {
+            Reason::WithOwner => &mut rule.with_owner,
+            reason if reason.deletes() => &mut rule.delete,
+            reason => rule.keep.entry(reason).or_default(),
+        } += 1;
+    }
+    let preserve = plan.policies().preserve.iter().zip(plan.preserved_counts());
+    rules.extend(preserve.map(|(rule, matched)| summary(&rule.name, true, *matched)));
+    rules
+}
+
+fn threshold<'a>(objects: &Rows<'a>, count: &Count) -> ThresholdSummary<'a> {
+    let rule = &objects.plan.policies().collect[count.rule];
+    let left = count.groups.iter().map(|group| group.iter().filter(|id| objects.stays(**id)).count());
+    ThresholdSummary {
+        rule: &rule.name,
+        max: count.max,
+        target: count.target,
+        before: count.groups.iter().map(Vec::len).max().unwrap_or(0),
+        after: left.max().unwrap_or(0),
+        grouped: rule.trigger.threshold().is_some_and(|threshold| !threshold.per.is_empty()),
+    }
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
+}

@@ -1,0 +1,71 @@
+//! Why something cannot be told.
+
+use super::timers::{field_of, owner_has_no_finish_time};
+use crate::plan::Plan;
+use crate::snapshot::{Cause, Consequence, Doubt, MALFORMED, Target};
+
+pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
+    let short = |id: &_| plan.snapshot().object(*id).short();
+    match doubt.cause() {
+        Cause::Failed(failure) => failure.to_string(),
+        Cause::NotRead(query) => format!("did not {query}"),
+        Cause::OutOfScope(query) => format!("did not {query}, which is outside -n"),
+        Cause::Malformed => MALFORMED.into(),
+        Cause::WhereFailed(error) => format!("its where failed: {error}"),
+        Cause::Lifecycle(report) => report.to_string(),
+        Cause::RuleTooWide { rule, kind } => {
+            format!("{kind} is cluster-scoped, so {} needs selector, names or where", rule_name(plan, *rule))
+        }
+        Cause::NoCreationTime => "it has no creationTimestamp to count from".into(),
+        Cause::NoFinishTime(outcome) => outcome.lacks_a_time(),
+        Cause::NoTimeToPreserveFrom(rule) => {
+            format!("{} has no time to count from", rule_name(plan, Target::Preserve(*rule)))
+        }
+        Cause::UnreadableExpiryMark(error) => format!("its expiry mark is unreadable: {error}"),
+        Cause::UnreadableOwnTtl { run_above, field, problem } => {
+            format!("{} is unreadable: {problem}", field_of(plan, field, *run_above))
+        }
+        Cause::NoOwner => "it has no owner".into(),
+        Cause::OwnerHasNoFinishTime(owner) => owner_has_no_finish_time(plan, *owner),
+        Cause::OwnerHasNoLifecycle(owner) => format!("its owner {} has no lifecycle", short(owner)),
+        Cause::OwnerKindNotServed(kind) => {
+            format!("the cluster does not serve the owner kind {kind}; check its spelling")
+        }
+        Cause::PossibleUser { user, flaw } => format!("{} {flaw}, and may use it", short(user)),
+        Cause::Follows(consequence, earlier) => {
+            format!("{} {}", lead_in(plan, consequence), self::doubt(plan, earlier))
+        }
+    }
+}
+
+/// The words that stand before the doubt from which the consequence follows.
+fn lead_in(plan: &Plan, consequence: &Consequence) -> String {
+    let snapshot = plan.snapshot();
+    let short = |id: &_| snapshot.object(*id).short();
+    match consequence {
+        Consequence::RuleCannotBeApplied(rule) => format!("{} cannot be applied:", rule_name(plan, *rule)),
+        Consequence::RuleCannotCount(rule) => {
+            format!("{} could not count all that it matches:", rule_name(plan, *rule))
+        }
+        Consequence::OwnerCannotBeJudged(owner) => format!("its owner {} cannot be judged:", short(owner)),
+        Consequence::ReferencedOwnerCannotBeJudged(owner) => {
+            format!("its owner {} cannot be judged:", snapshot.owner_ref(*owner))
+        }
+        Consequence::MayBeOwnedBy(owner) => format!("{} may own it, and", short(owner)),
+        Consequence::MayBeAHelmRecord(record) => {
+            format!("{} may be a record of the release, and", snapshot.object(*record))
+        }
+        Consequence::DependentCannotBeJudged(dependent) => format!("{} below it cannot be judged:", short(dependent)),
+        Consequence::DependentsUnknown => "what would go with it is unknown:".into(),
+        Consequence::MayOwn { owner, dependent } => format!("it may own {owner}, which owns {}, and", short(dependent)),
+        Consequence::CountedAmongDoubtful => "a threshold counts it among others that could not all be judged:".into(),
+        Consequence::DependsOn(other) => format!("that depends on {}:", short(other)),
+        Consequence::MayGoWithOwner(owner) => format!("it may go with its owner {owner}:"),
+        Consequence::MayGoWithWhatIsAbove(owner) => format!("it may go with what is above its owner {owner}:"),
+        Consequence::MayGoWithNamespace => "it may go with its Namespace:".into(),
+    }
+}
+
+fn rule_name<'a>(plan: &Plan<'a>, rule: Target) -> &'a str {
+    plan.rule(rule).map_or("", |(name, ..)| name)
+}

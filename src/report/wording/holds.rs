@@ -1,0 +1,79 @@
+//! Why a guard holds an object.
+
+use super::doubts;
+use crate::object::{Due, Object, Tracking};
+use crate::plan::{Hold, Obstacle, Plan, Use};
+use crate::snapshot::Id;
+
+/// `id` is the object that is held.
+pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
+    let snapshot = plan.snapshot();
+    let (object, now) = (snapshot.object(id), snapshot.now);
+    match hold {
+        Hold::Terminating => "it is already being deleted".into(),
+        Hold::MarkedKeep { above: None } => format!("it has {}", object.marks().own_keep(now).unwrap_or_default()),
+        Hold::MarkedKeep { above: Some(above) } => {
+            let above = snapshot.object(*above);
+            format!("{} has {}", above.short(), above.marks().inherited_keep(now).unwrap_or_default())
+        }
+        Hold::Preserved(rule) => preserved(plan, object, *rule),
+        Hold::SystemNamespace => format!("{} is not named in namespaces.include", object.home().unwrap_or_default()),
+        Hold::Active => "it has not finished".into(),
+        Hold::ActiveOwner(run) => format!("{} above it has not finished", snapshot.object(*run).short()),
+        Hold::UnknownOwner(owner) => {
+            let owner = snapshot.owner_ref(*owner);
+            format!("{owner} is above it, and {} has no lifecycle", owner.kind)
+        }
+        Hold::InUse(Use::By(user)) => format!("it is in use by {}", user_name(object, snapshot.object(*user))),
+        Hold::InUse(Use::Always) => match &object.marks().helm_record {
+            Some(record) => format!("it is a record of the Helm release {}", record.release),
+            None => object.usage.always_in_use.clone().unwrap_or_default(),
+        },
+        Hold::GitOps => object.marks().tracking.as_ref().map(tracked).unwrap_or_default(),
+        Hold::Cascade { dependent, obstacle } => in_the_way(plan, snapshot.object(*dependent), *obstacle),
+        Hold::Undetermined(doubt) => doubts::doubt(plan, doubt),
+    }
+}
+
+/// `preserved by spark/recent-drivers for another 6d`.
+fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
+    let (rule, now) = (&plan.policies().preserve[rule], plan.snapshot().now);
+    let among = rule.last.as_ref().map(|last| format!(", as one of the newest {}", last.count)).unwrap_or_default();
+    match object.aged_since().map(|start| rule.period.after(start)) {
+        Some(Due::At(end)) => format!("preserved by {} for another {}{among}", rule.name, end.since(now)),
+        Some(Due::Never) => format!("preserved by {}{among}", rule.name),
+        None => format!("preserved by {}", rule.name),
+    }
+}
+
+fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
+    let state = match obstacle {
+        Obstacle::MarkedOrPreserved => "is marked or preserved",
+        Obstacle::Unfinished => "has not finished",
+        Obstacle::InUse(Use::Always) => "is in use",
+        Obstacle::InUse(Use::By(user)) => {
+            &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
+        }
+        Obstacle::OutOfScope => "is outside what -n covers",
+        Obstacle::InSystemNamespace => "is in a system namespace",
+        Obstacle::PreservedButYields => "is preserved",
+    };
+    format!("{} would go with it, and {state}", dependent.short())
+}
+
+/// With its namespace, if that is not the used object's.
+fn user_name(used: &Object, user: &Object) -> String {
+    if user.namespace() == used.namespace() { user.short() } else { user.to_string() }
+}
+
+fn tracked(Tracking { tool, is_hook, is_a_guess }: &Tracking) -> String {
+    let guess = "it has that tool's label, and no managedFields to show who set it";
+    match (is_hook, is_a_guess) {
+        (false, false) => format!("{tool} would create it again"),
+        (false, true) => format!("{tool} may create it again: {guess}"),
+        (true, false) => {
+            format!("it is a hook that {tool} tracks; deleting it would start nothing, but it is {tool}'s to remove")
+        }
+        (true, true) => format!("it is a hook that {tool} may track: {guess}; deleting it would start nothing"),
+    }
+}

@@ -1,0 +1,61 @@
+//! What a timer counts from, or waits for.
+
+use crate::plan::{Awaited, Basis, Ending, OwnTtl, Plan};
+use crate::snapshot::Id;
+
+pub fn basis(plan: &Plan, basis: &Basis) -> String {
+    let now = plan.snapshot().now;
+    match basis {
+        Basis::Ended(end) => ending(plan, end),
+        Basis::Created(created) => format!("created {} ago", now.since(*created)),
+        Basis::Orphaned { created } => format!("no owner of it exists; created {} ago", now.since(*created)),
+        Basis::ExpiryMark(due) => match due.time().filter(|_| due.reached(now)) {
+            Some(time) => format!("its expiry mark ran out {} ago", now.since(time)),
+            None => "it has an expiry mark".into(),
+        },
+        Basis::Waiting(it) => awaited(plan, *it),
+        Basis::Deferred(deferral) => {
+            let asks = if deferral.to.until.reached(now) { "has run out" } else { "asks for longer" };
+            format!("{}, and {} {asks}", self::basis(plan, &deferral.basis), own_ttl(plan, &deferral.to))
+        }
+        Basis::HeldBackByMark(timer) => format!("{}, but its expiry mark holds it back", self::basis(plan, timer)),
+    }
+}
+
+pub fn ending(plan: &Plan, ending: &Ending) -> String {
+    let snapshot = plan.snapshot();
+    match *ending {
+        Ending::Own(finish) => finish.describe(snapshot.now),
+        Ending::OwnUntimed(outcome) => outcome.lacks_a_time(),
+        Ending::Owner(owner, finish) => {
+            format!("its owner {} {}", snapshot.object(owner).short(), finish.describe(snapshot.now))
+        }
+        Ending::OwnerUntimed(owner) => owner_has_no_finish_time(plan, owner),
+    }
+}
+
+pub fn awaited(plan: &Plan, awaited: Awaited) -> String {
+    let snapshot = plan.snapshot();
+    match awaited {
+        Awaited::Itself => "it has not finished".into(),
+        Awaited::ItselfForItsMark => "its kube-gc/ttl counts from its finish".into(),
+        Awaited::Owner(owner) => format!("its owner {} has not finished", snapshot.object(owner).short()),
+        Awaited::OwnerThatNeverFinishes(owner) => format!("its owner {} never finishes", snapshot.owner_ref(owner)),
+    }
+}
+
+pub fn owner_has_no_finish_time(plan: &Plan, owner: Id) -> String {
+    format!("its owner {} has finished, but records no time for that", plan.snapshot().object(owner).short())
+}
+
+/// `its janitor/ttl`, or `the janitor/ttl of Job/etl`.
+pub fn own_ttl(plan: &Plan, own_ttl: &OwnTtl) -> String {
+    field_of(plan, &own_ttl.field, own_ttl.run_above)
+}
+
+pub fn field_of(plan: &Plan, field: &str, run_above: Option<Id>) -> String {
+    match run_above {
+        Some(run) => format!("the {field} of {}", plan.snapshot().object(run).short()),
+        None => format!("its {field}"),
+    }
+}

@@ -1,0 +1,71 @@
+//! Why an object goes or stays.
+
+use super::{doubts, holds, timers};
+use crate::object::Time;
+use crate::plan::schedule::Topic;
+use crate::plan::{LivingOwner, Plan, Verdict, WhyDeleted, WhyKept};
+use crate::policy::Link;
+use crate::snapshot::Id;
+
+/// For an object that has no verdict.
+pub const NO_RULE: &str = "no collect rule matches it";
+
+/// The wording for a schedule.
+pub fn of(plan: &Plan, topic: Topic) -> String {
+    match topic {
+        Topic::Verdict(id, it) => verdict(plan, id, it),
+        Topic::Doubt(doubt) => doubts::doubt(plan, doubt),
+    }
+}
+
+/// The verdict is on the object `id`. It can be from another plan of the same snapshot and policies.
+pub fn verdict(plan: &Plan, id: Id, verdict: &Verdict) -> String {
+    match verdict {
+        Verdict::Delete { why, .. } => why_deleted(plan, why),
+        Verdict::Keep { why, due, .. } => why_kept(plan, id, why, *due),
+    }
+}
+
+fn why_deleted(plan: &Plan, why: &WhyDeleted) -> String {
+    let snapshot = plan.snapshot();
+    match why {
+        WhyDeleted::Due(basis) => timers::basis(plan, basis),
+        WhyDeleted::OverThreshold(excess) => {
+            let finish = excess.finish.describe(snapshot.now);
+            format!("{finish}; among the oldest of {}, where {} may stay", excess.count, excess.target)
+        }
+        WhyDeleted::WithOwner(owner) => format!("goes with {}", snapshot.object(*owner).short()),
+    }
+}
+
+pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String {
+    let now = plan.snapshot().now;
+    match why {
+        WhyKept::Held(hold) => holds::hold(plan, id, hold),
+        WhyKept::NotDue(basis) => match due {
+            Some(due) => format!("{}; due in {}", timers::basis(plan, basis), due.since(now)),
+            None => format!("{}; never due", timers::basis(plan, basis)),
+        },
+        WhyKept::TooYoung(youth) => {
+            format!("{}; the threshold waits for minAge {}", youth.finish.describe(now), youth.min_age)
+        }
+        WhyKept::NotFinished(awaited) => timers::awaited(plan, *awaited),
+        WhyKept::OwnerExists(owner) => format!("{} exists", living_owner(plan, *owner)),
+        WhyKept::UnderThreshold(finish) => format!("{}; the threshold does not need it", finish.describe(now)),
+        WhyKept::NoTtlForOutcome(ending) => {
+            format!("{}; the rule has no TTL for that outcome", timers::ending(plan, ending))
+        }
+        WhyKept::NoExpiryMark => "it has no expiry mark".into(),
+    }
+}
+
+fn living_owner(plan: &Plan, owner: LivingOwner) -> String {
+    match owner {
+        LivingOwner::HelmRelease(entry) => match plan.policies().owner_entries().nth(entry).map(|entry| &entry.link) {
+            Some(Link::HelmRelease(place)) => format!("the Helm release {place}"),
+            _ => "its Helm release".into(),
+        },
+        LivingOwner::Linked(owner) => format!("its owner {}", plan.snapshot().object(owner)),
+        LivingOwner::Referenced(owner) => format!("its owner {}", plan.snapshot().owner_ref(owner)),
+    }
+}

@@ -1,0 +1,137 @@
+//! The entries of a snapshot, and how to find them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::id::{Id, OwnerId, ids};
+use super::read::{Read, ReadError, Unread};
+use crate::object::{Catalog, Filter, Kind, Object, OwnerRef, Presence, Query, Resource, Time, known};
+
+/// A copy shares its entries with the original, so it costs little.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub now: Time,
+    pub catalog: Catalog,
+    /// From `-n`, sorted. Empty is the whole cluster.
+    pub namespaces: Vec<String>,
+    pub(super) entries: Vec<Arc<Entry>>,
+    pub(super) reads: BTreeMap<Query, Result<(), Unread>>,
+    rounds: u32,
+}
+
+impl Snapshot {
+    pub fn new(now: Time, catalog: Catalog, namespaces: &[String]) -> Self {
+        let mut namespaces = namespaces.to_vec();
+        namespaces.sort();
+        namespaces.dedup();
+        Self { now, catalog, namespaces, entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
+    }
+
+    /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
+    pub fn record(&mut self, read: Read, result: Result<Vec<Arc<Entry>>, ReadError>) {
+        self.rounds += 1;
+        let outcome = result.map(|mut entries| {
+            entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
+            self.entries.append(&mut entries);
+        });
+        let outcome = outcome.map_err(|error| read.failed(error));
+        self.reads.insert(read.query, outcome);
+    }
+
+    /// Puts a newer copy of an object into a settled snapshot. Like the next two, it moves the ids.
+    pub fn replace(&mut self, entry: Arc<Entry>) {
+        match self.entries.binary_search_by(|other| other.key().cmp(&entry.key())) {
+            Ok(index) => self.entries[index] = entry,
+            Err(index) => self.entries.insert(index, entry),
+        }
+    }
+
+    pub fn remove(&mut self, id: Id) {
+        self.entries.remove(id.index());
+    }
+
+    /// Makes it as if this list had failed in the first place, along with every read that overlaps it.
+    pub fn forget(&mut self, list: &Query, error: &ReadError) {
+        self.entries.retain(|entry| !list.finds(&entry.object));
+        let is_apart =
+            |other: &Query| other.namespace.is_some() && list.namespace.is_some() && other.namespace != list.namespace;
+        for (query, outcome) in self.reads.iter_mut().filter(|(query, _)| query.kind == list.kind && !is_apart(query)) {
+            *outcome = Err(Read::granted(query.clone()).failed(error.clone()));
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = Id> + use<> {
+        ids(0..self.len())
+    }
+
+    pub fn entry(&self, id: Id) -> &Arc<Entry> {
+        &self.entries[id.index()]
+    }
+
+    pub fn object(&self, id: Id) -> &Object {
+        &self.entry(id).object
+    }
+
+    pub fn owner_ref(&self, id: OwnerId) -> &OwnerRef {
+        &self.object(id.dependent).owners[id.position as usize]
+    }
+
+    /// The object's ownerReferences, in their order.
+    pub fn owner_ids(&self, dependent: Id) -> impl Iterator<Item = OwnerId> {
+        (0..).zip(self.object(dependent).owners.iter()).map(move |(position, _)| OwnerId { dependent, position })
+    }
+
+    pub fn find(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<Id> {
+        let index = self.entries.binary_search_by(|entry| entry.key().cmp(&(namespace, kind, name))).ok()?;
+        ids(index..index + 1).next()
+    }
+
+    /// The same object, by its UID, as another snapshot has it.
+    pub fn counterpart(&self, object: &Object) -> Option<Id> {
+        self.find(&object.kind, object.namespace(), &object.name).filter(|id| self.object(*id).uid == object.uid)
+    }
+
+    pub fn inside(&self, namespace: &str) -> impl Iterator<Item = Id> + use<> {
+        let start = self.entries.partition_point(|entry| entry.object.namespace() < Some(namespace));
+        ids(start..self.entries.partition_point(|entry| entry.object.namespace() <= Some(namespace)))
+    }
+
+    /// The entries that a server would have answered the query with.
+    pub fn found_by<'s>(&'s self, query: &'s Query) -> impl Iterator<Item = &'s Arc<Entry>> {
+        let first = self.entries.partition_point(|entry| entry.object.namespace() < query.namespace.as_deref());
+        let range = match (&query.filter, query.namespace.as_deref()) {
+            (Filter::Name(name), namespace) if namespace.is_some() || !self.catalog.is_namespaced(&query.kind) => {
+                self.find(&query.kind, namespace, name).map_or(0..0, |id| id.index()..id.index() + 1)
+            }
+            (_, Some(namespace)) => first..first + self.inside(namespace).count(),
+            (_, None) => 0..self.len(),
+        };
+        self.entries[range].iter().filter(|entry| query.finds(&entry.object))
+    }
+
+    /// With `-n`, objects elsewhere are read only as possible owners.
+    pub fn in_scope(&self, object: &Object) -> bool {
+        let listed = |home: &str| self.namespaces.binary_search_by(|namespace| namespace.as_str().cmp(home)).is_ok();
+        self.namespaces.is_empty() || object.home().is_some_and(listed)
+    }
+
+    pub fn resource(&self, kind: &Kind) -> Resource {
+        self.catalog.get(kind).cloned().unwrap_or_else(|| Resource::assumed(kind))
+    }
+
+    /// The UID of `kube-system`, if that was read.
+    pub fn cluster_id(&self) -> Option<String> {
+        let id = self.find(&Kind::of(known::NAMESPACE), None, "kube-system")?;
+        Some(self.object(id).uid.to_string()).filter(|uid| !uid.is_empty())
+    }
+
+    /// False only when sound discovery shows that there is no such kind.
+    pub fn serves(&self, kind: &Kind) -> bool {
+        !matches!(self.catalog.presence(kind), Presence::NotServed)
+    }
+}

@@ -1,0 +1,72 @@
+//! How sure it is that what a snapshot lacks does not exist.
+
+use super::contents::Snapshot;
+use super::doubt::{Cause, Doubt};
+use super::failure::Failure;
+use super::read::Unread;
+use crate::object::{Filter, Query};
+
+pub enum Coverage<'a> {
+    /// What the snapshot lacks does not exist.
+    Complete,
+    Failed(&'a Unread),
+    NotRead,
+}
+
+impl Snapshot {
+    /// Whether the query, or a wider one, was answered.
+    pub fn coverage(&self, query: &Query) -> Coverage<'_> {
+        let wider = |namespace| self.reads.get(&Query::new(&query.kind, namespace, Filter::All));
+        let mut coverage = Coverage::NotRead;
+        for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
+            match outcome {
+                Ok(()) => return Coverage::Complete,
+                Err(unread) if unread.is_skipped && matches!(coverage, Coverage::Failed(_)) => {}
+                Err(unread) => coverage = Coverage::Failed(unread),
+            }
+        }
+        match coverage {
+            Coverage::NotRead if !self.serves(&query.kind) => Coverage::Complete,
+            coverage => coverage,
+        }
+    }
+
+    /// `Ok` when the absence of a match proves that there is none.
+    pub fn certain_of(&self, query: &Query) -> Result<(), Doubt> {
+        match self.coverage(query) {
+            Coverage::Complete => Ok(()),
+            Coverage::Failed(unread) => Err(unread.doubt.clone()),
+            Coverage::NotRead if self.namespaces.is_empty() => Err(Cause::NotRead(query.clone()).into()),
+            Coverage::NotRead => Err(Cause::OutOfScope(query.clone()).into()),
+        }
+    }
+
+    pub fn reads(&self) -> impl Iterator<Item = (&Query, &Result<(), Unread>)> {
+        self.reads.iter()
+    }
+
+    /// The reads that make the run partial. A check that was skipped is not among them.
+    pub fn failed_reads(&self) -> impl Iterator<Item = (&Query, &Unread)> {
+        let failed = self.reads().filter_map(|(query, outcome)| Some((query, outcome.as_ref().err()?)));
+        failed.filter(|(_, unread)| !unread.is_skipped)
+    }
+
+    /// Each read that failed and each item that was malformed, in words.
+    pub fn failures(&self) -> impl Iterator<Item = String> {
+        self.doubts_from_failures().filter_map(|doubt| match doubt.cause() {
+            Cause::Failed(failure) => Some(failure.to_string()),
+            _ => None,
+        })
+    }
+
+    /// The first read that failed, or else the first item that was malformed.
+    pub fn first_failure(&self) -> Option<Doubt> {
+        self.doubts_from_failures().next()
+    }
+
+    fn doubts_from_failures(&self) -> impl Iterator<Item = Doubt> {
+        let malformed = self.entries.iter().filter(|entry| entry.is_malformed());
+        let malformed = malformed.map(|entry| Cause::Failed(Failure::Malformed(entry.object.to_string())).into());
+        self.failed_reads().map(|(_, unread)| unread.doubt.clone()).chain(malformed)
+    }
+}

@@ -1,0 +1,108 @@
+//! Why something cannot be told. `report` puts it into words.
+
+use std::sync::Arc;
+
+use super::failure::Failure;
+use super::id::{Id, OwnerId, Target};
+use crate::object::{Kind, Outcome, OwnerRef, Query};
+
+/// A shared [`Cause`]: one failed read can put every object in doubt. Its ids are those of the snapshot that it came
+/// from. A doubt in an entry has no ids, as an entry outlives them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Doubt(Arc<Cause>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    Failed(Failure),
+    NotRead(Query),
+    /// The read was not made, and `-n` was given.
+    OutOfScope(Query),
+    /// The object could not be parsed in full.
+    Malformed,
+    /// With the error of the CEL expression.
+    WhereFailed(String),
+    /// With what the lifecycle reported.
+    Lifecycle(Arc<str>),
+    /// The rule would take every object of a cluster-scoped kind.
+    RuleTooWide {
+        rule: Target,
+        kind: Kind,
+    },
+    NoCreationTime,
+    NoFinishTime(Outcome),
+    /// The preserve rule with this index has no time to count from.
+    NoTimeToPreserveFrom(usize),
+    /// With the parser's error.
+    UnreadableExpiryMark(String),
+    /// The TTL field or mark of the object, or of a run above it.
+    UnreadableOwnTtl {
+        run_above: Option<Id>,
+        field: String,
+        problem: &'static str,
+    },
+    NoOwner,
+    OwnerHasNoFinishTime(Id),
+    OwnerHasNoLifecycle(Id),
+    OwnerKindNotServed(Kind),
+    /// It is not known all that this referrer uses.
+    PossibleUser {
+        user: Id,
+        flaw: &'static str,
+    },
+    /// Another doubt, and what that means here.
+    Follows(Consequence, Doubt),
+}
+
+/// What one doubt leaves open about another object or a rule.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Consequence {
+    RuleCannotBeApplied(Target),
+    RuleCannotCount(Target),
+    OwnerCannotBeJudged(Id),
+    /// The same, for an owner that is named as the ownerReference names it.
+    ReferencedOwnerCannotBeJudged(OwnerId),
+    MayBeOwnedBy(Id),
+    MayBeAHelmRecord(Id),
+    DependentCannotBeJudged(Id),
+    DependentsUnknown,
+    /// The object may own this owner of something that must stay.
+    MayOwn {
+        owner: OwnerRef,
+        dependent: Id,
+    },
+    CountedAmongDoubtful,
+    DependsOn(Id),
+    MayGoWithOwner(OwnerRef),
+    MayGoWithWhatIsAbove(OwnerRef),
+    MayGoWithNamespace,
+}
+
+impl From<Cause> for Doubt {
+    fn from(cause: Cause) -> Self {
+        Self(Arc::new(cause))
+    }
+}
+
+impl Doubt {
+    pub fn cause(&self) -> &Cause {
+        &self.0
+    }
+
+    /// The doubt that follows from this one.
+    pub fn so(&self, consequence: Consequence) -> Self {
+        Cause::Follows(consequence, self.clone()).into()
+    }
+
+    /// The cause that all the rest follows from.
+    pub fn root(&self) -> &Cause {
+        match self.cause() {
+            Cause::Follows(_, earlier) => earlier.root(),
+            cause => cause,
+        }
+    }
+
+    /// Whether it comes from a read that failed or gave a malformed object.
+    pub fn is_for_a_failed_read(&self) -> bool {
+        matches!(self.root(), Cause::Failed(_) | Cause::Malformed)
+    }
+}

@@ -1,0 +1,32 @@
+//! Small names for an object, an ownerReference and a rule.
+
+use std::ops::Range;
+
+/// An object's place in a settled snapshot. Ids follow namespace, kind and name, not the order of reading.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Id(u32);
+
+/// One ownerReference of an object in a settled snapshot. The owner need not have been read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OwnerId {
+    pub(super) dependent: Id,
+    pub(super) position: u32,
+}
+
+/// An index into the policies' collect rules, preserve rules or `owners` entries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Collect(usize),
+    Preserve(usize),
+    Owner(usize),
+}
+
+impl Id {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(super) fn ids(range: Range<usize>) -> impl Iterator<Item = Id> {
+    range.map_while(|index| u32::try_from(index).ok().map(Id))
+}

@@ -1,0 +1,75 @@
+//! What depends on an object's Namespace, and so has to wait until that has been read.
+
+use std::sync::Arc;
+
+use super::contents::Snapshot;
+use super::doubt::{Cause, Doubt};
+use super::entry::Entry;
+use super::failure::Failure;
+use super::id::Id;
+use crate::object::{Filter, Kind, Labels, Object, Query, RunState, WhyUnknown, known};
+use crate::policy::{PolicySet, Scope};
+
+impl Snapshot {
+    /// Sorts, keeps the latest read of each object, and applies what had to wait for the Namespaces.
+    pub fn settle(&mut self, policies: &PolicySet) {
+        self.entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then(b.round.cmp(&a.round)));
+        self.entries.dedup_by(|later, first| later.key() == first.key());
+        for index in 0..self.entries.len() {
+            let state = self.state_by_main_containers(&self.entries[index], policies);
+            if let Some(state) = state.filter(|state| *state != self.entries[index].object.state) {
+                Arc::make_mut(&mut self.entries[index]).object.state = state;
+            }
+        }
+    }
+
+    /// The Namespace object. One that is proved absent has no labels or marks.
+    pub fn namespace(&self, name: &str) -> Result<Option<Id>, Doubt> {
+        let kind = Kind::of(known::NAMESPACE);
+        match self.find(&kind, None, name) {
+            Some(id) if self.entry(id).is_malformed() => {
+                Err(Cause::Failed(Failure::Malformed(format!("Namespace/{name}"))).into())
+            }
+            Some(id) => Ok(Some(id)),
+            None => self.certain_of(&Query::new(&kind, None, Filter::Name(name.to_owned()))).map(|()| None),
+        }
+    }
+
+    /// Whether a Namespace, as [`Self::namespace`] gave it, passes a policy's `namespaces.selector`.
+    pub fn selected(&self, scope: &Scope, namespace: &Result<Option<Id>, Doubt>) -> Result<bool, Doubt> {
+        let Some(selector) = &scope.selector else { return Ok(true) };
+        Ok(match namespace.clone()? {
+            Some(id) => selector.matches(&self.object(id).labels),
+            None => selector.matches(&Labels::default()),
+        })
+    }
+
+    /// The doubt behind an object's [`RunState::Unknown`].
+    pub fn doubt_about_state(&self, object: &Object, why: &WhyUnknown) -> Doubt {
+        match why {
+            WhyUnknown::Lifecycle(report) => Cause::Lifecycle(report.clone()).into(),
+            WhyUnknown::Malformed => Cause::Malformed.into(),
+            WhyUnknown::NamespaceInDoubt => {
+                let name = object.namespace().unwrap_or_default();
+                // The Namespace can have arrived since the state was settled.
+                let query = || Query::new(&Kind::of(known::NAMESPACE), None, Filter::Name(name.to_owned()));
+                self.namespace(name).err().unwrap_or_else(|| Cause::NotRead(query()).into())
+            }
+        }
+    }
+
+    fn state_by_main_containers(&self, entry: &Entry, policies: &PolicySet) -> Option<RunState> {
+        let exits = entry.main_exits.as_ref()?;
+        let namespace = self.namespace(entry.object.namespace()?);
+        Some(exits.state(|lifecycle| self.selected(&policies.lifecycles.main_containers[lifecycle].scope, &namespace)))
+    }
+}
+
+impl Entry {
+    /// For an entry read after the snapshot was settled.
+    pub fn settle_in(&mut self, snapshot: &Snapshot, policies: &PolicySet) {
+        if let Some(state) = snapshot.state_by_main_containers(self, policies) {
+            self.object.state = state;
+        }
+    }
+}
