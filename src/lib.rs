@@ -1,12 +1,6 @@
 //! A policy-driven garbage collector for Kubernetes.
 //!
-//! The command line and the file formats are the public interface. Inside, data flows one way:
-//!
-//! ```text
-//! policy files ───► policy ──┐
-//!                            ├─► snapshot ─► plan ─► sweep ─► report
-//! cluster or dump ─► observe ┘
-//! ```
+//! The command line and the file formats are the public interface. `docs/architecture.md` describes the inside.
 
 mod archive;
 mod cli;
