@@ -1,8 +1,9 @@
 //! The entries of a snapshot, and how to find them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
+use super::by_uid::ByUid;
 use super::entry::Entry;
 use super::id::{Id, OwnerId, ids};
 use super::read::{Read, ReadError, Unread};
@@ -15,6 +16,9 @@ pub struct Snapshot {
     pub catalog: Catalog,
     /// From `-n`, sorted. Empty is the whole cluster.
     pub namespaces: Vec<String>,
+    /// What this run has asked to have deleted, and what goes with that. Each stays in the snapshot as it was: the plan
+    /// has reckoned with its going, and a verdict that rests on it, such as "its owner has finished", still stands.
+    pub taken: HashSet<ByUid>,
     pub(super) entries: Vec<Arc<Entry>>,
     pub(super) reads: BTreeMap<Query, Result<(), Unread>>,
     rounds: u32,
@@ -25,7 +29,7 @@ impl Snapshot {
         let mut namespaces = namespaces.to_vec();
         namespaces.sort();
         namespaces.dedup();
-        Self { now, catalog, namespaces, entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
+        Self { now, catalog, namespaces, taken: HashSet::new(), entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
     }
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].

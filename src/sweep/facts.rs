@@ -60,7 +60,11 @@ impl<'a> Facts<'a> {
         let searches = step.premises.iter().filter_map(|query| self.watched_search(query));
         let searches: Vec<_> = searches.inspect(|search| search.renew_where(|proof| proof < self.since)).collect();
         let mirror = self.following.mirror();
-        let proofs = searches.iter().map(Currency::as_of).chain([lists.as_of(), mirror.judged_as_of()]).flatten();
+        let judged_as_of = match confining_namespace(step) {
+            Some(namespace) => mirror.judged_as_of_in(namespace),
+            None => mirror.judged_as_of(),
+        };
+        let proofs = searches.iter().map(Currency::as_of).chain([lists.as_of(), judged_as_of]).flatten();
         if proofs.min().is_some_and(|proof| proof.age() > OLDEST)
             || searches.iter().filter_map(Currency::as_of).any(|proof| proof < self.since)
         {
@@ -96,11 +100,21 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Waits until a plan has seen every change that is known so far.
+    pub async fn until_judged(&self) {
+        let generation = self.following.mirror().generation;
+        while !self.following.mirror().is_judged_up_to(generation) {
+            self.following.news().await;
+        }
+    }
+
     /// Reads what no watch stands in for. An owner is always read by its name, which is quicker than a watch's proof.
-    pub async fn read_premises(&self, step: &Step) -> Result<(), Unread> {
+    /// False if the answers are too old to act on by the time that all have arrived.
+    pub async fn read_premises(&self, step: &Step) -> Result<bool, Unread> {
         let unwatched = step.premises.iter().filter(|query| self.watched_search(query).is_none()).cloned();
         let namespace = namespace_of(step).filter(|query| self.following.currency_of(query).is_none());
-        self.rereads.read_all(&self.following, &Vec::from_iter(unwatched.chain(namespace))).await
+        let oldest = self.rereads.read_all(&self.following, &Vec::from_iter(unwatched.chain(namespace))).await?;
+        Ok(oldest.is_none_or(|asked_at| asked_at.age() <= OLDEST))
     }
 
     fn watched_search(&self, query: &Query) -> Option<Currency> {
@@ -110,12 +124,17 @@ impl<'a> Facts<'a> {
     }
 
     fn lists_bearing_on(&self, step: &Step) -> Currency {
-        self.following.currency_in(step.target.object().home().filter(|_| step.reach == Reach::ItsNamespace))
+        self.following.currency_in(confining_namespace(step))
     }
 
     fn takes_turns(&self, lists: &Currency) -> bool {
         lists.lists() > MANY_LISTS && !self.following.mirror().snapshot.namespaces.is_empty()
     }
+}
+
+/// `None` if a change anywhere could veto the step.
+fn confining_namespace(step: &Step) -> Option<&str> {
+    step.target.object().home().filter(|_| step.reach == Reach::ItsNamespace)
 }
 
 /// The read of the Namespace that the step's object is in, or is.

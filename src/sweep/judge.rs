@@ -14,6 +14,8 @@ use crate::snapshot::{Read, Snapshot};
 /// Between two plans. It is also as long as the last one took, up to `LONGEST_REST`, to leave the processor to others.
 const SHORTEST_REST: Duration = Duration::from_millis(50);
 const LONGEST_REST: Duration = Duration::from_millis(500);
+/// With plans this slow, the changes that arrive during one are nearly too old to act on by the end of the next.
+const TOO_SLOW: Duration = Duration::from_secs(2);
 
 enum Judgement {
     /// A change has brought up something that has not been read.
@@ -29,6 +31,7 @@ pub async fn keep_judging(
     wording: Wording,
     revise: impl Fn(Revision),
 ) {
+    let mut has_warned = false;
     loop {
         while following.mirror().judged_as_of().is_none() {
             following.news().await;
@@ -37,9 +40,21 @@ pub async fn keep_judging(
         let (policies, first) = (policies.clone(), first.clone());
         // On another thread, so that deletes and watches go on meanwhile.
         match tokio::task::spawn_blocking(move || judge(&snapshot, &policies, &first, wording)).await {
-            Ok(Judgement::Needs(reads)) => following.extend(reads).await,
+            Ok(Judgement::Needs(reads)) => {
+                if following.extend(reads).await.is_none() {
+                    // The run is stopping, and sends nothing more.
+                    std::future::pending().await
+                }
+            }
             Ok(Judgement::Made(revision)) => {
                 tracing::debug!(took = ?started.elapsed(), "the cluster has changed; planned again");
+                if started.elapsed() > TOO_SLOW && !std::mem::replace(&mut has_warned, true) {
+                    tracing::warn!(
+                        "planning again took {:.1?}, so deletes wait wherever objects keep changing; \
+                         give kube-gc more processor time, or narrow the run with -n",
+                        started.elapsed()
+                    );
+                }
                 revise(revision);
                 following.judged_up_to(generation);
                 sleep(started.elapsed().clamp(SHORTEST_REST, LONGEST_REST)).await;

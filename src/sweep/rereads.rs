@@ -14,12 +14,14 @@ use crate::observe::{Following, Moment};
 
 /// How old "just before" may be. At full speed, an owner's dependents all go within it.
 const FRESH: Duration = Duration::from_secs(2);
+/// A read that has failed took its retries first, and its siblings need not repeat them at once.
+const FAILED_FOR: Duration = Duration::from_secs(8);
 /// For one step.
 const READS_AT_ONCE: usize = 8;
 /// Expired reads are dropped whenever the cache has grown to this.
 const TIDY_AT: usize = 1024;
 
-/// When it ended, and whether it worked. What it found is in the mirror.
+/// When it was asked for, and whether it worked. What it found is in the mirror.
 type Read = Rc<OnceCell<(Moment, Result<(), ApiError>)>>;
 
 pub struct Rereads {
@@ -34,26 +36,21 @@ impl Rereads {
         Self { reads: RefCell::default(), tidy_at: TIDY_AT.into() }
     }
 
-    /// A slow read lets the others age, so those are then done once more.
-    pub async fn read_all(&self, following: &Following<'_>, queries: &[Query]) -> Result<(), Unread> {
-        let started = Moment::now();
-        self.read_the_old(following, queries).await?;
-        if started.age() > FRESH { self.read_the_old(following, queries).await } else { Ok(()) }
-    }
-
-    async fn read_the_old(&self, following: &Following<'_>, queries: &[Query]) -> Result<(), Unread> {
+    /// Gives when the oldest of the reads was asked for. A reply can be slow, so its arrival dates nothing.
+    pub async fn read_all(&self, following: &Following<'_>, queries: &[Query]) -> Result<Option<Moment>, Unread> {
         let read = async |query: &Query| {
-            let fetch = async || {
-                let result = following.read_again(query).await;
-                (Moment::now(), result)
-            };
-            self.shared_read(query).get_or_init(fetch).await.1.clone().map_err(|error| Unread(query.clone(), error))
+            let fetch = async || (Moment::now(), following.read_again(query).await);
+            let (asked_at, result) = self.shared_read(query).get_or_init(fetch).await.clone();
+            result.map(|()| asked_at).map_err(|error| Unread(query.clone(), error))
         };
-        stream::iter(queries).map(Ok).try_for_each_concurrent(READS_AT_ONCE, read).await
+        let moments: Vec<_> = stream::iter(queries).map(read).buffer_unordered(READS_AT_ONCE).try_collect().await?;
+        Ok(moments.into_iter().min())
     }
 
     fn shared_read(&self, query: &Query) -> Read {
-        let usable = |read: &Read| read.get().is_none_or(|(at, _)| at.age() < FRESH);
+        let usable = |read: &Read| {
+            read.get().is_none_or(|(at, result)| at.age() < if result.is_ok() { FRESH } else { FAILED_FOR })
+        };
         let mut reads = self.reads.borrow_mut();
         if reads.len() >= self.tidy_at.get() {
             reads.retain(|_, read| usable(read));

@@ -34,8 +34,12 @@ impl Slot {
         self.permit.take();
     }
 
+    pub fn is_given_up(&self) -> bool {
+        self.permit.borrow().is_none()
+    }
+
     pub async fn take_again(&self) {
-        if self.permit.borrow().is_none() {
+        if self.is_given_up() {
             let permit = self.slots.clone().acquire_owned().await.ok();
             self.permit.replace(permit);
         }

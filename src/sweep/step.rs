@@ -17,12 +17,16 @@ use crate::snapshot::Entry;
 
 /// An object that has changed is judged again on its new version, this many times.
 const MOST_CHANGES: u32 = 5;
+/// Premises that arrive too late to act on are read again, this many times.
+const MOST_SLOW_READS: u32 = 2;
 /// With an archive, each new version costs another copy.
 const MOST_COPIES: u32 = 2;
 
 /// Why no further attempt is made now.
 enum Ending {
     Settled(Outcome),
+    /// By the ledger, which does not know whether an earlier attempt has deleted the object.
+    Vetoed(Outcome),
     /// The step goes back to the ledger: the run is stopping, or it is not the step's turn any more.
     PutBack,
 }
@@ -35,6 +39,7 @@ struct Attempts<'a, 'sweep> {
     backoff: Backoff,
     copies: u32,
     changes: u32,
+    slow_reads: u32,
     has_been_sent: bool,
     /// The failure of a request that may have deleted the object all the same.
     unconfirmed: Option<Outcome>,
@@ -49,6 +54,7 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         backoff: Backoff::default(),
         copies: 0,
         changes: 0,
+        slow_reads: 0,
         has_been_sent: false,
         unconfirmed: None,
     };
@@ -58,7 +64,9 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         }
     };
     shift.with_ledger(|ledger| match (ending, attempts.unconfirmed) {
-        (Ending::Settled(outcome), _) | (Ending::PutBack, Some(outcome)) => ledger.finish(ticket, outcome),
+        (Ending::Settled(outcome), _) | (_, Some(outcome)) | (Ending::Vetoed(outcome), None) => {
+            ledger.finish(ticket, outcome)
+        }
         (Ending::PutBack, None) => ledger.put_back(ticket),
     });
 }
@@ -72,6 +80,7 @@ impl Attempts<'_, '_> {
             return Err(Ending::Settled(Fate::Failed.because("not tried, as the API server has stopped answering")));
         }
         if !self.archive().await? {
+            self.while_cleared(facts.until_judged()).await?;
             return self.count_a_change();
         }
         let mut permit = self.while_cleared(shift.pacer.admit()).await?;
@@ -80,7 +89,11 @@ impl Attempts<'_, '_> {
         match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
             Err(Unread(_, ApiError::Stopped)) => return Err(Ending::PutBack),
             Err(Unread(query, error)) => return Err(self.failure(format!("cannot {query}"), &error)),
-            Ok(()) => {}
+            Ok(true) => {}
+            Ok(false) => {
+                permit.give_back();
+                return self.count_a_slow_read();
+            }
         }
         let step = self.cleared()?;
         match (facts.freshness(&step), self.version_to_delete(&step)) {
@@ -96,7 +109,7 @@ impl Attempts<'_, '_> {
 
     fn cleared(&self) -> Result<Step, Ending> {
         match self.shift.ledger.borrow().clearance(self.ticket, !self.has_been_sent) {
-            Clearance::Vetoed(outcome) => Err(Ending::Settled(outcome)),
+            Clearance::Vetoed(outcome) => Err(Ending::Vetoed(outcome)),
             Clearance::Go(step) if !self.shift.must_stop() => Ok(step),
             Clearance::Go(_) | Clearance::Later => Err(Ending::PutBack),
         }
@@ -124,7 +137,12 @@ impl Attempts<'_, '_> {
         match archiver.store(&step, &shift.facts.following, has_gone, &self.slot).await {
             Ok(archived) => (self.archived, self.copies) = (Some(archived), self.copies + 1),
             Err(Unarchived::Stopped) => return Err(Ending::PutBack),
-            Err(Unarchived::Failed(cause)) => return Err(Ending::Settled(Fate::Failed.because(cause))),
+            Err(Unarchived::Failed(cause)) => {
+                if self.slot.is_given_up() {
+                    shift.note(self.ticket, Sign::FailedBehindAnObstruction);
+                }
+                return Err(Ending::Settled(Fate::Failed.because(cause)));
+            }
             Err(Unarchived::Changed) => return Ok(false),
         }
         Ok(true)
@@ -242,7 +260,10 @@ impl Attempts<'_, '_> {
                 Fate::Terminating.into()
             }
             Ok(Some(now)) if now.object.terminating => Fate::Changed.because("another client is deleting it"),
-            Ok(Some(_)) => return self.count_a_change(),
+            Ok(Some(_)) => {
+                self.unconfirmed = None;
+                return self.count_a_change();
+            }
         }))
     }
 
@@ -251,6 +272,17 @@ impl Attempts<'_, '_> {
         match self.changes > MOST_CHANGES {
             true => Err(Ending::Settled(
                 Fate::Changed.because("it, or something that its verdict rests on, keeps changing"),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    fn count_a_slow_read(&mut self) -> Result<(), Ending> {
+        self.slow_reads += 1;
+        match self.slow_reads > MOST_SLOW_READS {
+            true => Err(Ending::Settled(
+                Fate::Failed
+                    .because("the server is too slow to show in time that its owners and Namespace are unchanged"),
             )),
             false => Ok(()),
         }

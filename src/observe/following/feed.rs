@@ -174,7 +174,7 @@ impl Feed {
         let mut watch = timeout(BROKEN_AFTER, opening).await.map_err(silent)??;
         self.state.set(State::Open);
         replica.news.notify_waiters();
-        let mut last_event = None;
+        let (opened, mut last_event) = (Instant::now(), None);
         loop {
             let events = watch.receive(resource, |event| {
                 last_event = Some(Instant::now());
@@ -189,12 +189,14 @@ impl Feed {
                 break;
             }
         }
+        // The time before it opened is no silence: the request may have waited in a queue.
+        let has_fallen_silent = began.age() >= ROUND.mul_f64(0.9) && last_event.unwrap_or(opened).elapsed() >= SILENCE;
         // A server that is starting or stopping ends its watches at once.
-        if began.age() < ROUND.mul_f64(0.9) && last_event.is_none() {
+        if !has_fallen_silent && last_event.is_none() {
             return Err(ApiError::Lost("it ended early".into()));
         }
-        self.is_busy.set(last_event.is_some_and(|last| last.elapsed() < SILENCE) || began.age() < ROUND.mul_f64(0.9));
-        if !self.is_busy.get() {
+        self.is_busy.set(!has_fallen_silent);
+        if has_fallen_silent {
             self.prove(replica, began);
         }
         Ok(())

@@ -2,13 +2,13 @@
 //!
 //! News of one object can come from a watch and from a read, in either order. Its versions decide which is the later.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::object::{Kind, Query, Version};
+use crate::object::{Kind, Location, Query, Version};
 use crate::observe::Moment;
 use crate::policy::PolicySet;
-use crate::snapshot::{ByUid, Entry, ReadError, Snapshot};
+use crate::snapshot::{ByUid, Entry, ReadError, Snapshot, Target};
 
 pub struct Mirror {
     pub snapshot: Snapshot,
@@ -17,9 +17,6 @@ pub struct Mirror {
     unjudged: Vec<Change>,
     /// The last version of each object that has gone, by UID, so that late news does not bring it back.
     removed: HashMap<Box<str>, Version>,
-    /// What this run has asked to have deleted, and what goes with that. Each stays in the snapshot as it was: the plan
-    /// has reckoned with its going, and a verdict that rests on it, such as "its owner has finished", still stands.
-    taken: HashSet<ByUid>,
 }
 
 struct Change {
@@ -32,7 +29,7 @@ struct Change {
 
 impl Mirror {
     pub fn new(snapshot: Snapshot) -> Self {
-        Self { snapshot, generation: 0, unjudged: Vec::new(), removed: HashMap::new(), taken: HashSet::new() }
+        Self { snapshot, generation: 0, unjudged: Vec::new(), removed: HashMap::new() }
     }
 
     pub fn current(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&Arc<Entry>> {
@@ -40,11 +37,11 @@ impl Mirror {
     }
 
     pub fn mark_taken(&mut self, entry: &Arc<Entry>) {
-        self.taken.insert(ByUid(entry.clone()));
+        self.snapshot.taken.insert(ByUid(entry.clone()));
     }
 
     pub fn is_taken(&self, uid: &str) -> bool {
-        self.taken.contains(uid)
+        self.snapshot.taken.contains(uid)
     }
 
     /// The object exists, as this entry has it.
@@ -97,6 +94,19 @@ impl Mirror {
     /// Every change that no plan has seen was made after this.
     pub fn judged_as_of(&self) -> Option<Moment> {
         self.unjudged.iter().map(|change| change.after).min()
+    }
+
+    /// The same, of the changes that can bear on an object in this namespace by its owners, dependents or users.
+    pub fn judged_as_of_in(&self, namespace: &str) -> Option<Moment> {
+        let bears = |entry: &Arc<Entry>| {
+            let (object, usage) = (&entry.object, &entry.object.usage);
+            object.home().is_none_or(|home| home == namespace)
+                || usage.may_use_anything.is_some()
+                || usage.uses.iter().any(|used| used.location != Location::Beside)
+                || entry.matches.iter().any(|found| matches!(found.target, Target::Owner(_)) && found.doubt.is_some())
+        };
+        let bearing = self.unjudged.iter().filter(|change| change.copies.is_empty() || change.copies.iter().any(bears));
+        bearing.map(|change| change.after).min()
     }
 
     /// Whether a change that no plan has seen is to something that one of the queries finds, or found.

@@ -146,7 +146,7 @@ impl<'a> Following<'a> {
 
     /// Asks the server, and brings the answer into the mirror.
     pub async fn read_again(&self, query: &Query) -> Result<(), ApiError> {
-        self.replica.read_again(query, Moment::now()).await
+        self.replica.read_again(query, self.last_seen(query)).await
     }
 
     /// What has the object's name now. The mirror learns of it too.
@@ -157,15 +157,23 @@ impl<'a> Following<'a> {
     }
 
     pub fn found(&self, entry: Entry) {
-        self.replica.found(entry, Moment::now());
+        let after = self.last_seen(&entry.object.query());
+        self.replica.found(entry, after);
     }
 
-    /// Does reads that a change has made necessary, and follows those too.
-    pub async fn extend(&self, reads: Vec<Read>) {
+    /// A change that a read finds was made after this. The watch would have told of it with that date.
+    fn last_seen(&self, query: &Query) -> Moment {
+        self.currency_of(query).and_then(|lists| lists.as_of()).unwrap_or_else(Moment::now)
+    }
+
+    /// Does reads that a change has made necessary, and follows those too. `None` if the run is stopped first.
+    pub async fn extend(&self, reads: Vec<Read>) -> Option<()> {
         let (mut results, mut listed) = (Vec::new(), Vec::new());
         for read in reads {
             let asked_at = Moment::now();
-            let result = self.recheck().read(&read.query).await.map_err(read_error).map(|listing| {
+            let result =
+                Some(self.recheck().read(&read.query).await).filter(|it| !matches!(it, Err(ApiError::Stopped)))?;
+            let result = result.map_err(read_error).map(|listing| {
                 if read.query.filter == Filter::All && !listing.version.is_missing() {
                     listed.push(Listed { query: read.query.clone(), version: listing.version, asked_at });
                 }
@@ -179,6 +187,7 @@ impl<'a> Following<'a> {
             result.into_iter().flatten().for_each(|entry| self.found(entry));
         }
         self.follow(&listed);
+        Some(())
     }
 
     /// The kinds that the server did not allow to be watched. It waits until the server has said, but not for long.

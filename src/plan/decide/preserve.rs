@@ -78,7 +78,7 @@ impl Preserved {
         if let Some(last) = &rule.last {
             let groups =
                 groups::split(world, newest.into_iter().filter(|id| !world.object(*id).terminating), &last.per);
-            newest = groups.into_iter().flat_map(|group| group.into_iter().take(last.count)).collect();
+            newest = groups.into_iter().flat_map(|group| first_to_fill(world, group, last.count)).collect();
         }
         let within =
             |id: &Id| world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.now));
@@ -90,6 +90,15 @@ impl Preserved {
             preservation.until = preservation.until.max(end);
         }
     }
+}
+
+/// An object that this run may already have deleted fills none of the places.
+fn first_to_fill(world: &World, group: Vec<Id>, mut places: usize) -> impl Iterator<Item = Id> {
+    group.into_iter().take_while(move |id| {
+        let has_room = places > 0;
+        places = places.saturating_sub(usize::from(!world.snapshot.taken.contains(&*world.object(*id).uid)));
+        has_room
+    })
 }
 
 /// A key by which `v9` comes before `v10`: a run of digits is a number, and more digits make a larger one.

@@ -74,7 +74,8 @@ pub enum When<'a> {
     NamespaceWouldGo,
 }
 
-/// What is kept as `Undetermined` when the read fails.
+/// What is kept as `Undetermined` when the read fails. An object names its owners and its Namespace itself, so for those
+/// two the guards ask the snapshot about that one object. For the others they take the kinds from the table.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FailureHolds {
     /// Whatever may own an object of the kind, because its deletion would take along something unseen.

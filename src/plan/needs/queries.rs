@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::at_stake::{could_go, is_candidate};
-use super::needed_read::{Lookup, NeededRead, Purpose, When};
+use super::needed_read::{FailureHolds, Lookup, NeededRead, Purpose, When};
 use super::stage::ListStage;
 use super::table::Needs;
 use crate::object::{Filter, Kind, Object, Query, known};
@@ -20,13 +20,13 @@ impl<'a> Needs<'a> {
 
     /// The lists that show everything that the Namespace would take with it.
     pub fn lists_of_contents(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
-        let rows = self.rows.iter().filter(|row| matches!(row.when, When::NamespaceWouldGo));
+        let rows = self.rows_that_hold(FailureHolds::TheNamespace);
         rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
     }
 
     /// The lists that must be complete before it is sure that nothing uses the object.
     pub fn lists_of_users(&self, snapshot: &Snapshot, object: &Object) -> Vec<Query> {
-        let rows = self.rows.iter().filter(|row| match row.when {
+        let rows = self.rows_that_hold(FailureHolds::PossiblyUsed).filter(|row| match row.when {
             When::CouldGo(used) => used.same_as_kind(&object.kind),
             When::UnownedWouldGo(used) => object.owners.is_empty() && used.same_as_kind(&object.kind),
             _ => false,

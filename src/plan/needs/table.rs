@@ -28,8 +28,12 @@ impl<'a> Needs<'a> {
 
     /// The kinds that the cascade check relies on. When one cannot be read, whatever may own it stays.
     pub fn kinds_whose_failure_holds_owners(&self, catalog: &Catalog) -> impl Iterator<Item = Kind> {
-        let rows = self.rows.iter().filter(|row| row.failure_holds == FailureHolds::PossibleOwners);
+        let rows = self.rows_that_hold(FailureHolds::PossibleOwners);
         rows.filter_map(|row| Some(catalog.kind_named(row.kind.as_ref()?)))
+    }
+
+    pub(super) fn rows_that_hold(&self, held: FailureHolds) -> impl Iterator<Item = &NeededRead<'a>> {
+        self.rows.iter().filter(move |row| row.failure_holds == held)
     }
 
     fn add_matched_kinds(&mut self) {

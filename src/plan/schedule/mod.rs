@@ -18,7 +18,7 @@ pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
 pub use wording::{Topic, Wording};
 
 use self::order::Order;
-use super::Plan;
+use super::{Plan, Reason};
 use crate::snapshot::{Id, Interner, Target};
 
 impl Schedule {
@@ -61,12 +61,13 @@ fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) 
     Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds })
 }
 
-/// A preserve rule's `last` can count across namespaces, and a cluster-scoped object can own one in any.
+/// A threshold and a preserve rule's `last` can count across namespaces, and a cluster-scoped object can own one in any.
 fn reach(plan: &Plan, id: Id, takes_along: &[Follower]) -> Reach {
     let mut entries = takes_along.iter().map(|it| &it.planned.entry).chain([plan.snapshot().entry(id)]);
     let is_ranked = |target| matches!(target, Target::Preserve(rule) if plan.policies().preserve[rule].last.is_some());
-    match entries
-        .any(|entry| entry.object.home().is_none() || entry.matches.iter().any(|found| is_ranked(found.target)))
+    let is_counted = plan.verdict(id).is_some_and(|verdict| verdict.reason() == Reason::OverThreshold);
+    match is_counted
+        || entries.any(|entry| entry.object.home().is_none() || entry.matches.iter().any(|it| is_ranked(it.target)))
     {
         true => Reach::Anywhere,
         false => Reach::ItsNamespace,

@@ -9,7 +9,7 @@ impl Ledger {
     pub(super) fn admit(&mut self) {
         let most = self.limits.max_deletions.unwrap_or(usize::MAX);
         while self.claims < most {
-            if let Some(group) = self.progress.admissible.pop_first() {
+            if let Some(group) = self.pop_admissible() {
                 let cost = self.cost_of(group);
                 if cost > most {
                     let why =
@@ -30,6 +30,15 @@ impl Ledger {
             let group = self.progress.passed_over.swap_remove(place);
             self.let_in(group);
         }
+    }
+
+    /// When many lanes are in trouble, the oldest work is likely stuck too, and would use the budget up in every run.
+    fn pop_admissible(&mut self) -> Option<usize> {
+        let admissible = &mut self.progress.admissible;
+        let (first, last) = (*admissible.first()?, *admissible.last()?);
+        let start = if self.queue.is_trouble_wide() { self.queue.random.usize(first..=last) } else { first };
+        let group = *admissible.range(start..).next()?;
+        admissible.take(&group)
     }
 
     /// The claims that the group still lacks.

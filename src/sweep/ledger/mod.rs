@@ -161,8 +161,12 @@ impl Ledger {
         }
     }
 
+    /// A step that has failed behind an obstruction gets none while others wait for its slot or its share of the budget.
     pub fn is_worth_a_retry(&self, ticket: Ticket) -> bool {
-        self.queue.is_worth_a_retry(self.records.first_step(ticket).target.object())
+        let object = self.records.first_step(ticket).target.object();
+        let others_wait = self.probes.len() > self.limits.most_probes.max(1)
+            || !(self.progress.admissible.is_empty() && self.progress.passed_over.is_empty());
+        self.queue.is_worth_a_retry(object) && !(others_wait && self.queue.is_failing(object))
     }
 
     /// Whether this run has removed the object, by its own step or by an owner's.

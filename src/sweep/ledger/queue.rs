@@ -71,7 +71,7 @@ impl Queue {
     }
 
     fn pop_in_turn(&mut self) -> Option<Turn> {
-        if self.troubled.len() < MANY_LANES {
+        if !self.is_trouble_wide() {
             return self.in_turn.pop_first();
         }
         let batch = self.random.u32(self.in_turn.first()?.0..=self.in_turn.last()?.0);
@@ -109,6 +109,10 @@ impl Queue {
             lane.is_obstructed = false;
             lane.failed.clear();
         }
+    }
+
+    pub fn is_trouble_wide(&self) -> bool {
+        self.troubled.len() >= MANY_LANES
     }
 
     pub fn is_obstructed(&self, object: &Object) -> bool {

@@ -144,6 +144,68 @@ fn losing_the_newest_makes_the_next_one_the_last_that_is_preserved() {
 }
 
 #[test]
+fn what_the_run_has_deleted_does_not_pass_for_the_last_that_is_preserved() {
+    let ns = ControlPlane::shared().namespace("late");
+    ns.seed([pod("newest").succeeded(ago("2d")), pod("first").succeeded(ago("3d")), pod("oldest").failed(ago("8d"))]);
+    let proxy = changing(&ns, |ns| ns.plane.delete(&ns.get("Pod/newest")), Request::forward);
+    let spec = "collect: [{name: all, match: {kinds: [Pod]}, ttlAfterFinished: {succeeded: 1d, failed: 7d}}]\n\
+        preserve: [{name: last, match: {kinds: [Pod]}, last: {count: 1}}]";
+
+    kube_gc("run --yes --concurrency 1").spec(spec).inside(&ns).kubeconfig(proxy.kubeconfig()).succeeds();
+
+    assert_eq!(ns.contents(), set(["Pod/oldest"]));
+}
+
+#[test]
+fn a_threshold_stops_when_the_count_falls_in_another_namespace() {
+    let (ns, other) = (with_a_first_pod([pod("second").succeeded(ago("9d"))]), due_pods(["newer"]));
+    let newer = other.get("Pod/newer");
+    let proxy = changing(&ns, move |ns| ns.plane.delete(&newer), Request::forward);
+
+    let threshold = "{name: cap, match: {kinds: [Pod]}, threshold: {max: 1}}";
+    run_rules(&ns, &proxy, &[threshold]).args(["--concurrency=1", "-n", &other.name]).succeeds();
+
+    assert_eq!(ns.contents(), set(["Pod/second"]));
+}
+
+#[test]
+fn a_mark_that_is_set_while_a_slow_read_of_the_namespace_is_on_its_way_holds() {
+    let ns = with_a_first_pod([]);
+    let (name, itself) = (format!("namespaces/{}", ns.name), ns.itself());
+    let proxy = proxy(move |request| {
+        let reply = request.forward();
+        if request.is(Verb::Get, &name) && request.attempt == 2 {
+            ControlPlane::shared().patch(&itself, json!({}).annotation("kube-gc/keep", "true"));
+            sleep(PROMISE);
+        }
+        reply
+    });
+
+    let report = run(&ns, &proxy).succeeds().report().within(&ns);
+
+    assert_eq!(report.results(), map([("Pod/first", "changed")]));
+}
+
+#[test]
+fn a_delete_whose_reply_was_lost_is_not_reported_as_kept_by_a_later_mark() {
+    let ns = with_a_first_pod([]);
+    let itself = ns.itself();
+    let proxy = proxy(move |request| {
+        let reply = request.forward();
+        if request.verb != Verb::Delete {
+            return reply;
+        }
+        ControlPlane::shared().patch(&itself, json!({}).annotation("kube-gc/keep", "true"));
+        sleep(PROMISE);
+        Reply::reset()
+    });
+
+    let report = run(&ns, &proxy).exits(1).report().within(&ns);
+
+    assert_eq!(report.results(), map([("Pod/first", "failed")]));
+}
+
+#[test]
 fn a_change_that_vetoes_nothing_holds_nothing() {
     let owner = job("owner").succeeded(ago("2d"));
     let ns = with_a_first_pod([owner.clone()]);

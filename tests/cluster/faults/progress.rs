@@ -61,6 +61,17 @@ fn a_refused_delete_uses_up_no_budget() {
 }
 
 #[test]
+fn a_delete_that_waits_for_a_webhook_is_not_retried_while_others_wait_for_the_budget() {
+    let (stuck, free) = (ControlPlane::shared().namespace("stuck"), due_pods(["next"]));
+    stuck.seed([pod("held").label("audited", "true").succeeded(ago("90d"))]);
+    let (_webhook, proxy) = (Webhook::install(&stuck, 1), proxy(Request::forward));
+
+    run(&free, &proxy).args(["--max-deletions=1", "-n", &stuck.name]).exits(1);
+
+    assert_eq!(proxy.counts(Verb::Delete), [("pods/held".to_owned(), 1), ("pods/next".to_owned(), 1)].into());
+}
+
+#[test]
 fn a_delete_that_may_have_happened_uses_up_its_share() {
     let ns = due_pods(["lost", "next"]);
     let proxy =

@@ -1,5 +1,8 @@
 //! A watch that has broken, or cannot be shown to be current, proves nothing.
 
+use std::thread::sleep;
+use std::time::Duration;
+
 use serde_json::json;
 
 use super::late_changes::{
@@ -36,6 +39,14 @@ fn a_watch_that_opens_and_stays_silent_proves_nothing() {
 #[test]
 fn a_watch_that_ends_at_once_proves_nothing() {
     assert_lists_again_after(|_| Reply::text(200, "application/json", ""));
+}
+
+#[test]
+fn a_watch_that_waits_in_a_queue_and_then_ends_at_once_proves_nothing() {
+    assert_lists_again_after(|_| {
+        sleep(Duration::from_secs(1));
+        Reply::text(200, "application/json", "")
+    });
 }
 
 #[test]

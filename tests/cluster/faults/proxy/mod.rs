@@ -102,6 +102,10 @@ impl Shared {
             let bytes = reply.to_bytes();
             match reply.delivery {
                 Delivery::Whole => stream.get_mut().write_all(&bytes)?,
+                Delivery::Stream(body) => {
+                    stream.get_mut().write_all(&bytes)?;
+                    send_in_chunks(body, stream.get_mut())?;
+                }
                 Delivery::HangUp => return stream.get_mut().write_all(&bytes[..bytes.len() - reply.body.len() / 2]),
                 Delivery::Stall => {
                     stream.get_mut().write_all(&bytes[..bytes.len() - reply.body.len() / 2])?;
@@ -121,6 +125,18 @@ impl Shared {
         request.attempt = 1 + requests.iter().filter(|earlier| earlier.asks_the_same_as(&request)).count();
         requests.push(request.clone());
         request
+    }
+}
+
+/// The last chunk is empty, which is how HTTP ends such a body.
+fn send_in_chunks(mut body: impl Read, stream: &mut impl Write) -> std::io::Result<()> {
+    let mut chunk = vec![0; 64 * 1024];
+    loop {
+        let length = body.read(&mut chunk)?;
+        stream.write_all(&[format!("{length:x}\r\n").as_bytes(), &chunk[..length], b"\r\n"].concat())?;
+        if length == 0 {
+            return Ok(());
+        }
     }
 }
 

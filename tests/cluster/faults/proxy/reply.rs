@@ -12,6 +12,8 @@ pub struct Reply {
 
 pub(super) enum Delivery {
     Whole,
+    /// The head at once, and the body as the real server sends it.
+    Stream(Box<reqwest::blocking::Response>),
     HangUp,
     Stall,
     Never,
@@ -21,6 +23,11 @@ pub(super) enum Delivery {
 impl Reply {
     pub(super) fn new(status: u16, headers: HeaderMap, body: Vec<u8>) -> Self {
         Self { status, body, headers, delivery: Delivery::Whole }
+    }
+
+    pub(super) fn streamed(reply: reqwest::blocking::Response) -> Self {
+        let head = Self::new(reply.status().as_u16(), reply.headers().clone(), Vec::new());
+        Self { delivery: Delivery::Stream(Box::new(reply)), ..head }
     }
 
     pub fn text(status: u16, content_type: &str, body: &str) -> Self {
@@ -92,7 +99,11 @@ impl Reply {
     }
 
     pub(super) fn to_bytes(&self) -> Vec<u8> {
-        let mut head = format!("HTTP/1.1 {} \r\ncontent-length: {}\r\n", self.status, self.body.len());
+        let framing = match self.delivery {
+            Delivery::Stream(_) => "transfer-encoding: chunked".to_owned(),
+            _ => format!("content-length: {}", self.body.len()),
+        };
+        let mut head = format!("HTTP/1.1 {} \r\n{framing}\r\n", self.status);
         for (name, value) in &self.headers {
             if !["content-length", "transfer-encoding", "connection"].contains(&name.as_str()) {
                 head += &format!("{name}: {}\r\n", value.to_str().unwrap());

@@ -111,6 +111,9 @@ impl Request {
         let url = format!("{}{}?{}", self.upstream.url, self.path, self.query.join("&"));
         let request = self.upstream.client.request(self.method.clone(), url).headers(headers);
         let reply = request.body(self.body.clone()).send().expect("the API server does not answer");
+        if self.verb == Verb::Watch {
+            return Reply::streamed(reply);
+        }
         Reply::new(reply.status().as_u16(), reply.headers().clone(), reply.bytes().unwrap().into())
     }
 
