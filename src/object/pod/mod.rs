@@ -61,7 +61,8 @@ impl ContainerStatus<'_> {
 
     fn latest_time(&self) -> Option<Time> {
         let states = [&self.state.running, &self.state.terminated, &self.last_state.terminated];
-        states.into_iter().flatten().filter_map(|times| times.finished_at.0.or(times.started_at.0)).max()
+        // With `or` in place of `max`, Rust 1.95 at opt-level 1 compiles this into a read of an unset value.
+        states.into_iter().flatten().filter_map(|times| times.finished_at.0.max(times.started_at.0)).max()
     }
 }
 
