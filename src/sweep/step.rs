@@ -12,6 +12,7 @@ use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
 use super::terms::DryRun;
 use crate::cluster::{ApiError, Backoff, Delete, Deleted, Permit};
+use crate::object::Object;
 use crate::plan::schedule::{Action, Step};
 use crate::snapshot::Entry;
 
@@ -62,6 +63,10 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         if let Err(ending) = attempts.attempt().await {
             break ending;
         }
+    };
+    let ending = match ending {
+        Ending::Vetoed(_) if attempts.unconfirmed.is_some() => attempts.confirm().await.map_or(ending, Ending::Settled),
+        other => other,
     };
     shift.with_ledger(|ledger| match (ending, attempts.unconfirmed) {
         (Ending::Settled(outcome), _) | (_, Some(outcome)) | (Ending::Vetoed(outcome), None) => {
@@ -252,19 +257,36 @@ impl Attempts<'_, '_> {
             Err(error) => {
                 Fate::Changed.because(format!("it has changed since it was read, and cannot be read again: {error}"))
             }
-            Ok(None) => Fate::Gone.into(),
-            Ok(Some(now)) if now.object.uid != object.uid => Fate::Changed.because("it was replaced"),
-            Ok(Some(now)) if now.object.terminating && self.unconfirmed.is_some() => {
+            Ok(now) => match self.outcome_if_it_has_left(object, now.as_ref()) {
+                Some(outcome) => outcome,
+                None => {
+                    self.unconfirmed = None;
+                    return self.count_a_change();
+                }
+            },
+        }))
+    }
+
+    /// What became of the object after an attempt whose reply was lost. `None` while that attempt may yet delete it.
+    async fn confirm(&self) -> Option<Outcome> {
+        let target = self.shift.ledger.borrow().first_step(self.ticket).target.clone();
+        let now = self.shift.facts.following.look_up(target.object()).await.ok()?;
+        self.outcome_if_it_has_left(target.object(), now.as_ref())
+    }
+
+    /// `now` is what has the object's name at present.
+    fn outcome_if_it_has_left(&self, object: &Object, now: Option<&Entry>) -> Option<Outcome> {
+        Some(match now {
+            None => Fate::Gone.into(),
+            Some(now) if now.object.uid != object.uid => Fate::Changed.because("it was replaced"),
+            Some(now) if !now.object.terminating => return None,
+            Some(_) if self.unconfirmed.is_none() => Fate::Changed.because("another client is deleting it"),
+            Some(_) => {
                 // Whether a finalizer holds it is not known.
                 self.shift.note(self.ticket, Sign::Finalizing);
                 Fate::Terminating.into()
             }
-            Ok(Some(now)) if now.object.terminating => Fate::Changed.because("another client is deleting it"),
-            Ok(Some(_)) => {
-                self.unconfirmed = None;
-                return self.count_a_change();
-            }
-        }))
+        })
     }
 
     fn count_a_change(&mut self) -> Result<(), Ending> {

@@ -135,10 +135,11 @@ impl Ledger {
         if schedule.groups[group].steps.len() == 1 {
             return;
         }
-        if let Some(of_owners) = &of_owners {
-            return self.hold(group, of_owners);
+        // Which member of a cycle uses which is not known, so any may.
+        if outcome.fate.stays() {
+            return self.hold(group, &of_the_used);
         }
-        // Which member of a cycle uses which is not known, so any may. One whose delete is on its way may still go.
+        // One whose delete is on its way may still go.
         for (_, ticket) in self.progress.members(group) {
             match self.records[ticket].state {
                 State::Waiting => self.settle(ticket, of_the_used.clone()),

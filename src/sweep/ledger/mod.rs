@@ -98,6 +98,10 @@ impl Ledger {
         &self.records.first
     }
 
+    pub fn first_step(&self, ticket: Ticket) -> &Step {
+        self.records.first_step(ticket)
+    }
+
     /// The steps that have been let in and have not ended.
     pub fn steps_to_do(&self) -> usize {
         let records = self.records.tickets().map(|ticket| &self.records[ticket]);
