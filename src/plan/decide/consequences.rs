@@ -57,16 +57,17 @@ impl Plan<'_> {
         self.timings(id).into_iter().flat_map(|(_, timing)| timing.into_owners()).collect()
     }
 
-    /// All that was read and goes when this object of the plan does, itself left out.
-    pub fn goes_with(&self, id: Id) -> Vec<Id> {
+    /// The due runs that go by this object's request. What is below another request is left to that one.
+    pub fn runs_left_to(&self, id: Id) -> Vec<Id> {
         let (graph, removal) = (&self.world.graph, &self.removal);
+        let has_no_request = |dependent: &Id| !self.is_due(*dependent) || self.is_left_to_its_owner(*dependent);
+        let follows = |dependent: &Id| removal.carrier(graph, *dependent).is_some() && has_no_request(dependent);
         if graph.below(id).next().is_none() {
             return Vec::new();
         }
-        let follows = |dependent: &Id| removal.carrier(graph, *dependent).is_some();
         let mut ids =
             closure([id], |owner| graph.below(owner).filter(move |_| removal.cascades(owner)).filter(follows));
-        ids.retain(|other| *other != id);
+        ids.retain(|other| *other != id && self.is_left_to_its_owner(*other));
         ids
     }
 

@@ -1,12 +1,20 @@
 //! Who owns whom, as the schedule and the report may ask it of a plan.
 
-use super::graph::{Ownership, closure, owner_query};
+use std::collections::HashSet;
+
+use super::graph::{Ownership, owner_query};
 use super::links::Linked;
 use super::plan::Plan;
 use super::timing::Timing;
 use crate::object::Query;
 use crate::policy::Link;
 use crate::snapshot::Id;
+
+pub struct OwnerReads {
+    pub queries: Vec<Query>,
+    /// There are more generations of runs above.
+    pub is_cut_short: bool,
+}
 
 impl Plan<'_> {
     /// What each of the object's ownerReferences points at, in their order.
@@ -35,7 +43,8 @@ impl Plan<'_> {
     }
 
     /// The reads that find the owners on which its verdict rests, or show that they are gone. Some come twice.
-    pub fn reads_of_owners(&self, id: Id) -> Vec<Query> {
+    /// Runs are followed upwards for at most `most_generations`.
+    pub fn reads_of_owners(&self, id: Id, most_generations: usize) -> OwnerReads {
         let (world, mut queries, mut lineage) = (&self.world, Vec::new(), vec![id]);
         let timers = self.timings(id).into_iter().filter(|(_, timing)| matches!(timing, Timing::Applies(_)));
         for entry in timers.flat_map(|(rule, _)| self.policies().collect[rule].trigger.owners()) {
@@ -47,16 +56,21 @@ impl Plan<'_> {
                 lineage.extend(owners);
             }
         }
-        for member in closure(lineage, |id| world.graph.runs_above(id)) {
-            let object = world.object(member);
-            for (owner, edge) in object.owners.iter().zip(world.graph.edges(member)) {
-                queries.extend(match *edge {
-                    Ownership::Run(run) => Some(world.object(run).query()),
-                    Ownership::Absent => Some(owner_query(world.snapshot, object, owner)),
-                    _ => None,
-                });
-            }
+        let mut seen: HashSet<_> = lineage.iter().copied().collect();
+        for _ in 0..most_generations {
+            queries.extend(lineage.iter().flat_map(|member| self.reads_of_runs_above(*member)));
+            lineage = lineage.iter().flat_map(|id| world.graph.runs_above(*id)).filter(|id| seen.insert(*id)).collect();
         }
-        queries
+        OwnerReads { queries, is_cut_short: !lineage.is_empty() }
+    }
+
+    /// One for each of its ownerReferences that is to a run, or to an owner that is gone.
+    pub fn reads_of_runs_above(&self, id: Id) -> impl Iterator<Item = Query> {
+        let (world, object) = (&self.world, self.world.object(id));
+        object.owners.iter().zip(world.graph.edges(id)).filter_map(move |(owner, edge)| match *edge {
+            Ownership::Run(run) => Some(world.object(run).query()),
+            Ownership::Absent => Some(owner_query(world.snapshot, object, owner)),
+            _ => None,
+        })
     }
 }

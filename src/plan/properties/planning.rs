@@ -7,7 +7,7 @@ use super::kubernetes::Delete;
 use super::manifest::{self, NOW};
 use super::schedule_checks;
 use super::thing::{KINDS, Thing, api_version};
-use crate::object::{Catalog, Kind, Resource};
+use crate::object::{Catalog, Kind, Query, Resource};
 use crate::plan::schedule::{Action, Schedule};
 use crate::plan::{Plan, Reason, reads};
 use crate::policy::{PolicySet, Propagation};
@@ -31,6 +31,7 @@ pub struct Verdict {
 pub struct Request {
     pub delete: Delete,
     pub group: usize,
+    pub premises: Arc<[Query]>,
 }
 
 pub struct Outcome {
@@ -69,7 +70,8 @@ impl Outcome {
         let requests = steps.map(|(step, group)| {
             let step = &schedule.steps[step];
             let orphans = step.action == Action::Delete(Propagation::Orphan);
-            Request { delete: Delete { target: places[&*step.target.object().name], orphans }, group }
+            let delete = Delete { target: places[&*step.target.object().name], orphans };
+            Request { delete, group, premises: step.premises.clone() }
         });
         Self {
             verdicts: verdicts.collect(),

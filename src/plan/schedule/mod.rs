@@ -18,6 +18,7 @@ pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
 pub use wording::{Topic, Wording};
 
 use self::order::Order;
+use self::premises::Premises;
 use super::{Plan, Reason};
 use crate::snapshot::{Id, Interner, Target};
 
@@ -33,14 +34,15 @@ impl Schedule {
         let mut planned = |id| planned(plan, id, wording, &mut messages);
         let mut followers =
             followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(id)).clone());
-        let (mut premises, mut steps) = (Interner::default(), Vec::with_capacity(order.requests.len()));
+        let (premises, mut shared_premises) = (Premises::new(plan), Interner::default());
+        let mut steps = Vec::with_capacity(order.requests.len());
         for request in &order.requests {
             let Some(verdict) = plan.verdict(request.id) else { continue };
             let takes_along: Arc<[Follower]> = followers.remove(&request.id).map(Arc::from).unwrap_or_default();
             steps.push(Step {
                 target: planned(request.id),
                 action: Action::Delete(plan.propagation(request.id, verdict.rule())),
-                premises: premises.share(&premises::of(plan, request.id)[..]),
+                premises: shared_premises.share(&premises.of(request.id)[..]),
                 reach: reach(plan, request.id, &takes_along),
                 takes_along,
                 stage: request.stage,

@@ -3,6 +3,7 @@
 //! A precondition guards only the object that is deleted. Its owners can come back to life, or
 //! appear, without its resourceVersion changing, and so can a run that is left to go with it.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::object::{Filter, Query};
@@ -11,18 +12,47 @@ use crate::snapshot::Id;
 
 /// With more runs of one kind below an owner, one list is quicker than a read of each.
 const MOST_READS_BY_NAME: usize = 100;
+/// Real workloads have up to five. With no bound, a chain of owners would cost the square of its length.
+const MOST_GENERATIONS: usize = 16;
 
-/// The reads that find those objects, each once.
-pub fn of(plan: &Plan, id: Id) -> Vec<Query> {
-    let mut queries = runs_below(plan, id);
-    queries.extend(plan.reads_of_owners(id));
-    queries.into_iter().collect()
+pub struct Premises<'p> {
+    plan: &'p Plan<'p>,
+    /// The whole lists that hold every owning run, by the namespace of what they own.
+    lists_of_owners: OnceCell<BTreeMap<Option<&'p str>, BTreeSet<Query>>>,
+}
+
+impl<'p> Premises<'p> {
+    pub fn new(plan: &'p Plan<'p>) -> Self {
+        Self { plan, lists_of_owners: OnceCell::new() }
+    }
+
+    /// The reads that find those objects, each once.
+    pub fn of(&self, id: Id) -> Vec<Query> {
+        let (mut queries, owners) = (runs_below(self.plan, id), self.plan.reads_of_owners(id, MOST_GENERATIONS));
+        queries.extend(owners.queries);
+        if owners.is_cut_short {
+            let (lists, home) = (self.lists_of_owners(), self.plan.snapshot().object(id).namespace());
+            queries.extend([home, None].iter().filter_map(|home| lists.get(home)).flatten().cloned());
+        }
+        queries.into_iter().collect()
+    }
+
+    fn lists_of_owners(&self) -> &BTreeMap<Option<&'p str>, BTreeSet<Query>> {
+        self.lists_of_owners.get_or_init(|| {
+            let (snapshot, mut lists) = (self.plan.snapshot(), BTreeMap::<_, BTreeSet<_>>::new());
+            for id in snapshot.ids() {
+                let whole = self.plan.reads_of_runs_above(id).map(|query| Query { filter: Filter::All, ..query });
+                lists.entry(snapshot.object(id).namespace()).or_default().extend(whole);
+            }
+            lists
+        })
+    }
 }
 
 /// The due runs that have no request of their own, and so no precondition.
 fn runs_below(plan: &Plan, id: Id) -> BTreeSet<Query> {
     let mut by_list = BTreeMap::<_, Vec<_>>::new();
-    for run in plan.goes_with(id).into_iter().filter(|run| plan.is_left_to_its_owner(*run)) {
+    for run in plan.runs_left_to(id) {
         let object = plan.snapshot().object(run);
         by_list.entry(Query::new(&object.kind, object.namespace(), Filter::All)).or_default().push(object.query());
     }

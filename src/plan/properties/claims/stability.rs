@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::object::Filter;
 use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::Outcome;
@@ -55,10 +56,24 @@ fn chain(length: usize) -> Vec<Thing> {
     (0..length).map(link).collect()
 }
 
-fn reasons(things: &[Thing]) -> BTreeSet<Reason> {
+fn with_a_ttl(things: &[Thing]) -> Outcome {
     let rules = Rules { collect: vec![Collect::plain("Pod", Trigger::AfterFinished { hours: 1 })], ..Rules::default() };
-    let outcome = Outcome::of(things, &policy::from_texts(&rules.texts()), None);
-    outcome.verdicts.values().map(|verdict| verdict.reason).collect()
+    Outcome::of(things, &policy::from_texts(&rules.texts()), None)
+}
+
+fn reasons(things: &[Thing]) -> BTreeSet<Reason> {
+    with_a_ttl(things).verdicts.values().map(|verdict| verdict.reason).collect()
+}
+
+#[test]
+fn far_owners_are_read_again_by_one_list_and_near_ones_by_name() {
+    let outcome = with_a_ttl(&chain(40));
+    let reads_for = |link| {
+        let request = outcome.requests.iter().find(|request| request.delete.target == link).unwrap();
+        let lists = request.premises.iter().filter(|query| query.filter == Filter::All).count();
+        (request.premises.len() - lists, lists)
+    };
+    assert_eq!([0, 3, 39].map(reads_for), [(0, 0), (3, 0), (16, 1)]);
 }
 
 #[test]
