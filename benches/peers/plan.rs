@@ -1,9 +1,14 @@
 //! Planning on a live cluster, with the default policies.
 
+use std::thread;
+use std::time::Duration;
+
+use serde_json::json;
+
 use crate::bare::{Encoding, page_through_pods};
 use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, measure};
-use crate::testbed::ControlPlane;
+use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 pub fn beside_kubectl(settings: &Settings) {
@@ -54,6 +59,26 @@ pub fn mostly_running(settings: &Settings) {
     let what = format!("kube-gc plan -o json, {} pods, {applications} Services", applications * 10);
     figures::cost(&what, applications * 13, ours);
     figures::at_most("peak memory, MB", ours.peak_megabytes, 150.0);
+
+    run_while_pods_are_created(&plane, applications.div_ceil(10) * 12);
+}
+
+/// Each new pod makes the run plan again.
+fn run_while_pods_are_created(plane: &ControlPlane, expected_deletes: usize) {
+    let (cost, outcome) = thread::scope(|threads| {
+        let run = threads.spawn(|| measure(kube_gc("run --yes -p builtin:default -o json -v").on(plane)));
+        for n in (0..).take_while(|_| !run.is_finished()) {
+            plane.seed([pod(&format!("new-{n}")).in_namespace("team-0").running()]);
+            thread::sleep(Duration::from_secs(1));
+        }
+        run.join().unwrap()
+    });
+    assert_eq!(outcome.report().json["summary"]["results"], json!({"deleted": expected_deletes}));
+    let took = |line: &str| humantime::parse_duration(line.split_once("planned again took=")?.1.trim()).ok();
+    let mut plans: Vec<_> = outcome.stderr.lines().filter_map(took).collect();
+    plans.sort();
+    figures::cost("kube-gc run, while a pod is created every second", expected_deletes, cost);
+    println!("  it planned again {} times, in a median of {:.2?}", plans.len(), plans[plans.len() / 2]);
 }
 
 fn plan_as_json(plane: &ControlPlane, expected_deletes: usize) -> Cost {

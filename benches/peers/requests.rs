@@ -22,13 +22,15 @@ pub fn counted(settings: &Settings) {
         *lists.entry(&list.path).or_default() += 1;
     }
     let rereads = with(Verb::Get).filter(|request| request.resource == "pods").count();
-    let [discovery, pages, gets, deletes] =
-        [Verb::Discover, Verb::List, Verb::Get, Verb::Delete].map(|verb| with(verb).count());
+    let [discovery, pages, gets, deletes, watches, fences] =
+        [Verb::Discover, Verb::List, Verb::Get, Verb::Delete, Verb::Watch, Verb::AskVersion]
+            .map(|verb| with(verb).count());
     println!("  {} pods; {objects} objects to delete, under {owners} owners", applications * 10);
     println!(
         "  {discovery} discovery requests, {} kinds in {pages} pages, {gets} GETs, {deletes} DELETEs",
         lists.len()
     );
+    println!("  {watches} watch requests, and {fences} lists of one item that show a watch to be current");
     figures::at_most("lists of any one kind and scope", lists.into_values().max().unwrap().into(), 1.0);
     figures::at_most("DELETEs for each object", deletes as f64 / objects as f64, 1.0);
     figures::at_most("re-reads for each owner of twelve dependents", rereads as f64 / owners as f64, 1.0);
