@@ -200,9 +200,10 @@ fn a_delete_whose_reply_was_lost_is_not_reported_as_kept_by_a_later_mark() {
         Reply::reset()
     });
 
-    let report = run(&ns, &proxy).exits(1).report().within(&ns);
+    let report = run(&ns, &proxy).succeeds().report().within(&ns);
 
-    assert_eq!(report.results(), map([("Pod/first", "failed")]));
+    assert_eq!(report.results(), map([("Pod/first", "gone")]));
+    assert_eq!(proxy.counts(Verb::Delete), [("pods/first".to_owned(), 1)].into());
 }
 
 #[test]
