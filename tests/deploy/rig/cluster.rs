@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::render::{items, text};
+use super::static_build;
 use crate::testbed::{
     ControlPlane, Manifest, Options, Status, TestNamespace, ago, job, object, pod, secret, service, wait_for,
     wait_until,
@@ -16,6 +17,8 @@ pub const LITTER: [&str; 7] =
 pub const SWEPT: [&str; 3] = ["Pod/busy", "Pod/driver", "Pod/recent"];
 
 pub fn start() -> ControlPlane {
+    // The first build takes longer than Helm waits for a hook, or a Job for its pod.
+    static_build::binary();
     ControlPlane::start(Options {
         service_account_admission: true,
         ..Options::with_controllers(&[
