@@ -13,6 +13,7 @@ use super::terminal;
 use crate::cluster::Login;
 use crate::object::time::parse_duration;
 use crate::object::{Time, is_namespace_name};
+use crate::observe::Breadth;
 use crate::policy::{self, PolicySet};
 use crate::report::{Format, Report};
 
@@ -34,6 +35,13 @@ pub struct Namespaces {
     /// Count and delete only in this namespace; repeats [default: all that the policies say]
     #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = namespace)]
     pub names: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Lean {
+    /// Read only the namespaces where something may go now; the same is deleted, and the report leaves out the rest
+    #[arg(long)]
+    lean: bool,
 }
 
 #[derive(clap::Args)]
@@ -86,6 +94,12 @@ pub fn load(arguments: &[String]) -> Result<PolicySet, Failure> {
     let loaded = policy::load(arguments)?;
     loaded.warnings.iter().for_each(|warning| terminal::caution(&warning.to_string()));
     Ok(loaded.policies)
+}
+
+impl Lean {
+    pub fn breadth(&self) -> Breadth<'static> {
+        if self.lean { Breadth::Lean } else { Breadth::Whole }
+    }
 }
 
 impl Connection {

@@ -11,15 +11,18 @@ use crate::policy;
 use crate::report::Report;
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("source").args(["lean", "from"]))]
 pub struct Args {
     #[command(flatten)]
     policies: flags::Policies,
     #[command(flatten)]
     namespaces: flags::Namespaces,
     #[command(flatten)]
+    lean: flags::Lean,
+    #[command(flatten)]
     dump: flags::Dump,
     /// Show only what -p newly deletes and newly keeps, against these policies; repeats
-    #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath)]
+    #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath, conflicts_with = "lean")]
     compare: Vec<String>,
     #[command(flatten)]
     output: flags::Output,
@@ -33,8 +36,8 @@ impl Args {
         let earlier =
             (!self.compare.is_empty()).then(|| policy::load(&self.compare).map(|old| old.policies)).transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
-        let what =
-            WhatToObserve { policies: &policies, namespaces: &self.namespaces.names, at: self.dump.at, focus: None };
+        let what = WhatToObserve::new(&policies, &self.namespaces.names);
+        let what = WhatToObserve { at: self.dump.at, breadth: self.lean.breadth(), ..what };
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
         let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());

@@ -27,6 +27,8 @@ pub struct Args {
     policies: flags::Policies,
     #[command(flatten)]
     namespaces: flags::Namespaces,
+    #[command(flatten)]
+    lean: flags::Lean,
     /// Delete without asking
     #[arg(short, long)]
     yes: bool,
@@ -126,7 +128,10 @@ impl Args {
         let archive = self.open_archive(stop).await?;
 
         let began = Moment::now();
-        let what = WhatToObserve { policies: &[&policies], namespaces: &self.namespaces.names, at: None, focus: None };
+        let (sets, plan_expires_at) = (&[&*policies], Instant::now() + self.limits.max_plan_age);
+        let ends_at = self.limits.deadline.map_or(plan_expires_at, |deadline| plan_expires_at.min(started + deadline));
+        let what = WhatToObserve::new(sets, &self.namespaces.names);
+        let what = WhatToObserve { breadth: self.lean.breadth(), run_ends_at: Some(ends_at.into()), ..what };
         let observed = observing::from_cluster(&cluster, what).await?.with_failures_logged();
         let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
         saved.iter().try_for_each(|saved| saved.check_cluster(origin, snapshot)).map_err(Failure::bad_input)?;

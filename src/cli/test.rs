@@ -50,7 +50,8 @@ impl Args {
 /// Where the plan is not what the test expects.
 fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let policies = policy::load(&test.policies)?.policies;
-    let what = WhatToObserve { policies: &[&policies], namespaces: &[], at: Some(test.at), focus: None };
+    let sets = &[&policies];
+    let what = WhatToObserve { at: Some(test.at), ..WhatToObserve::new(sets, &[]) };
     let observed = observing::from_dump(&test.objects, what)?;
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
     let plan = Plan::make(snapshot, &policies);

@@ -91,7 +91,8 @@ impl Args {
     /// counts it, or it is a user that goes in the same plan. So the whole cluster is read, unless that fails.
     async fn observe(&self, policies: &PolicySet, name: &str, stop: &CancellationToken) -> Result<Observed, Failure> {
         let names = &self.namespaces.names;
-        let what = WhatToObserve { policies: &[policies], namespaces: &[], at: self.dump.at, focus: Some(name) };
+        let sets = &[policies];
+        let what = WhatToObserve { at: self.dump.at, focus: Some(name), ..WhatToObserve::new(sets, &[]) };
         let observed = observing::observe(&self.dump, &self.connection, what, stop).await?;
         if names.is_empty() || stop.is_cancelled() || observed.first().snapshot.failed_reads().next().is_none() {
             return Ok(observed.with_failures_logged());

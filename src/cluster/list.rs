@@ -1,14 +1,19 @@
 //! Reads objects: one by name, or a whole list.
 
 use bytes::Bytes;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
+use super::page_reader::PageMetadata;
+use super::pages::{List, Listing, MOST_ITEMS, Reduce};
 use super::request::{JSON, Request, collection_path, escape, object_path, parse};
 use super::{ApiError, Cluster};
-use crate::object::{Filter, Query, Resource, Version};
+use crate::object::wire::{Item, or_default};
+use crate::object::{Filter, Phases, Query, Resource, Version};
 
-/// About 2.5 MB of pods. Two pages are held at once.
-const PAGE_SIZE: usize = 500;
+/// One custom resource can be a megabyte. Later pages are sized by what this one shows.
+const FIRST_CUSTOM_ITEMS: usize = 50;
 /// A list starts again after a 410, and gives up if the server keeps compacting faster than it pages.
 const LIST_ATTEMPTS: usize = 3;
 
@@ -22,17 +27,11 @@ pub enum Shape {
     Metadata,
 }
 
-/// What one read found.
-pub struct Listing<T> {
-    pub items: Vec<T>,
-    /// The list's resourceVersion. It is missing for a read by name.
+/// How many objects of a kind the whole cluster has.
+pub struct Census {
+    /// `None` if the server does not say.
+    pub objects: Option<usize>,
     pub version: Version,
-}
-
-impl<T> Listing<T> {
-    pub fn unversioned(items: Vec<T>) -> Self {
-        Self { items, version: "".into() }
-    }
 }
 
 impl Cluster {
@@ -42,13 +41,15 @@ impl Cluster {
         resource: &Resource,
         query: &Query,
         shape: Shape,
-        mut reduce: impl FnMut(&str) -> Result<T, String>,
+        mut reduce: impl Reduce<T>,
     ) -> Result<Listing<T>, ApiError> {
         match &query.filter {
             Filter::Name(name) if query.namespace.is_some() || !resource.namespaced => {
-                let body = self.get(resource, query.namespace.as_deref(), name, shape).await?;
-                let items = body.iter().map(|body| reduce(parse::<&RawValue>(body)?.get()).map_err(ApiError::Garbled));
-                items.collect::<Result<_, _>>().map(Listing::unversioned)
+                let mut items = Vec::new();
+                if let Some(body) = self.get(resource, query.namespace.as_deref(), name, shape).await? {
+                    reduce(&Item::parse(parse::<&RawValue>(&body)?.get()), &mut items).map_err(ApiError::Garbled)?;
+                }
+                Ok(Listing::unversioned(items))
             }
             _ => self.list(resource, query, shape, reduce).await,
         }
@@ -60,28 +61,36 @@ impl Cluster {
         resource: &Resource,
         query: &Query,
         shape: Shape,
-        mut reduce: impl FnMut(&str) -> Result<T, String>,
+        mut reduce: impl Reduce<T>,
     ) -> Result<Listing<T>, ApiError> {
-        let namespace = query.namespace.as_deref();
-        let selector = match &query.filter {
-            Filter::All => String::new(),
-            Filter::Name(name) => format!("&fieldSelector={}", escape(&format!("metadata.name={name}"))),
-            Filter::Release(name) => format!("&labelSelector={}", escape(&format!("owner=helm,name={name}"))),
-            Filter::Labels(labels) => {
-                let pairs: Vec<_> = labels.iter().map(|(key, value)| format!("{key}={value}")).collect();
-                format!("&labelSelector={}", escape(&pairs.join(",")))
-            }
+        let list = List {
+            path: collection_path(resource, query.namespace.as_deref()),
+            selectors: selectors(&query.filter),
+            accept: if shape == Shape::Metadata { METADATA_LIST } else { JSON },
+            first_limit: if resource.kind.is_custom() { FIRST_CUSTOM_ITEMS } else { MOST_ITEMS },
         };
-        // No resourceVersion: "0" may be stale, and ignores the limit.
-        let path = format!("{}?limit={PAGE_SIZE}{selector}", collection_path(resource, namespace));
-        let first = Request::get(path, if shape == Shape::Metadata { METADATA_LIST } else { JSON });
         let mut attempts = 1;
         loop {
-            match self.pages(&first, &mut reduce).await {
+            match self.pages(&list, &mut reduce).await {
                 Err(error) if error.code() == Some(410) && attempts < LIST_ATTEMPTS => attempts += 1,
                 result => return result,
             }
         }
+    }
+
+    /// It costs a list of one item.
+    pub async fn census(&self, resource: &Resource) -> Result<Census, ApiError> {
+        #[derive(Deserialize)]
+        struct Page {
+            metadata: PageMetadata,
+            #[serde(deserialize_with = "or_default")]
+            items: Vec<IgnoredAny>,
+        }
+        let request = Request::get(format!("{}?limit=1", collection_path(resource, None)), METADATA_LIST);
+        let Page { metadata, items } = self.fetch(&request, |body| parse(&body)).await?;
+        let remaining = if metadata.next.is_empty() { Some(0) } else { metadata.remaining.filter(|count| *count > 0) };
+        let objects = remaining.map(|remaining| remaining.saturating_add(items.len()));
+        Ok(Census { objects, version: metadata.version.as_str().into() })
     }
 
     /// `None` only when the server proves that there is no such object.
@@ -99,6 +108,27 @@ impl Cluster {
         match self.fetch(&request, |body| parse::<&RawValue>(&body).map(drop).map(|()| body)).await {
             Err(error) if error.proves_absent(name) => Ok(None),
             result => result.map(Some),
+        }
+    }
+}
+
+fn selectors(filter: &Filter) -> String {
+    let by_labels = |selector: &str| format!("&labelSelector={}", escape(selector));
+    let by_fields = |selector: &str| format!("&fieldSelector={}", escape(selector));
+    match filter {
+        Filter::All => String::new(),
+        Filter::Name(name) => by_fields(&format!("metadata.name={name}")),
+        Filter::Release(name) => by_labels(&format!("owner=helm,name={name}")),
+        Filter::Labels(labels) => {
+            by_labels(&Vec::from_iter(labels.iter().map(|(key, value)| format!("{key}={value}"))).join(","))
+        }
+        Filter::Selected(selection) => {
+            let phases = match selection.phases {
+                Phases::Any => String::new(),
+                Phases::Ended => by_fields("status.phase!=Running,status.phase!=Pending"),
+                Phases::Live => by_fields("status.phase!=Succeeded,status.phase!=Failed"),
+            };
+            phases + &selection.labels.as_deref().map(by_labels).unwrap_or_default()
         }
     }
 }

@@ -114,6 +114,6 @@ impl LogStream {
             }
             Ok(None)
         });
-        self.cluster.0.stop.run_until_cancelled(chunk).await.unwrap_or(Err(ApiError::Stopped))
+        self.cluster.connection.stop.run_until_cancelled(chunk).await.unwrap_or(Err(ApiError::Stopped))
     }
 }

@@ -7,6 +7,7 @@ mod list;
 mod login;
 mod logs;
 mod pacer;
+mod page_reader;
 mod pages;
 mod request;
 mod watch;
@@ -16,18 +17,25 @@ use std::time::Duration;
 
 pub use delete::{Delete, Deleted};
 pub use error::{ApiError, Backoff, causes};
-pub use list::{Listing, Shape};
+pub use list::{Census, Shape};
 pub use login::{Login, LoginError};
 pub use logs::{LogRequest, LogStream, Logs};
 pub use pacer::{Pacer, Permit};
+pub use pages::{Listing, MOST_ITEMS, Reduce};
 use tokio_util::sync::CancellationToken;
 pub use watch::Event;
 
 use self::login::Session;
 use crate::object::Time;
 
+/// The most reads in flight for one plan. There are fewer at first, and while the server is in trouble.
+pub const READS_AT_ONCE: usize = 16;
+
 #[derive(Clone)]
-pub struct Cluster(Arc<Connection>);
+pub struct Cluster {
+    connection: Arc<Connection>,
+    read_pacer: Option<Arc<Pacer>>,
+}
 
 struct Connection {
     session: Session,
@@ -43,31 +51,37 @@ impl Cluster {
     pub async fn connect(login: Login, stop: CancellationToken) -> Result<Self, LoginError> {
         let timeout = login.timeout;
         let session = Session::open(login, stop.clone()).await?;
-        Ok(Self(Arc::new(Connection { session, timeout, server_time: Mutex::new(None), stop })))
+        let connection = Arc::new(Connection { session, timeout, server_time: Mutex::new(None), stop });
+        Ok(Self { connection, read_pacer: None })
+    }
+
+    /// The same connection, on which reads take turns.
+    pub fn pacing_its_reads(&self) -> Self {
+        Self { read_pacer: Some(Arc::new(Pacer::new(READS_AT_ONCE, Duration::ZERO))), ..self.clone() }
     }
 
     /// `None` inside a pod.
     pub fn context(&self) -> Option<&str> {
-        self.0.session.context.as_deref()
+        self.connection.session.context.as_deref()
     }
 
     pub fn server(&self) -> &str {
-        &self.0.session.server
+        &self.connection.session.server
     }
 
     /// The context's namespace, for commands that name one object.
     pub fn default_namespace(&self) -> String {
-        self.0.session.namespace.clone()
+        self.connection.session.namespace.clone()
     }
 
     /// The earlier of the two clocks, so that neither can make anything due early.
     pub fn now(&self) -> Time {
         let local = Time::from_timestamp(jiff::Timestamp::now());
-        lock(&self.0.server_time).map_or(local, |server| server.min(local))
+        lock(&self.connection.server_time).map_or(local, |server| server.min(local))
     }
 
     pub fn timeout(&self) -> Duration {
-        self.0.timeout
+        self.connection.timeout
     }
 }
 

@@ -1,4 +1,4 @@
-//! Decides how many deletes are in flight: more while the server keeps up, fewer when it does not.
+//! Decides how many requests are in flight: more while the server keeps up, fewer when it does not.
 
 use std::sync::Mutex;
 use std::time::Duration;

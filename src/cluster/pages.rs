@@ -3,111 +3,158 @@
 use std::time::Duration;
 
 use http_body_util::BodyExt;
-use serde::Deserialize;
-use serde_json::value::RawValue;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::request::{Request, escape, lost, parse};
-use super::{ApiError, Backoff, Cluster, Listing};
-use crate::object::wire::or_default;
+use super::page_reader::{PageError, PageMetadata, PageReader};
+use super::request::{Request, escape, lost};
+use super::{ApiError, Backoff, Cluster};
+use crate::object::Version;
+use crate::object::wire::Item;
 
-/// Kubernetes' own kinds send the list's metadata ahead of its items, within this many bytes.
-const HEAD: usize = 2048;
+/// What kubectl asks for. It is about 2.5 MB of pods.
+pub const MOST_ITEMS: usize = 500;
+/// The server holds a whole page in memory, and it must arrive within the time-out. So large objects come in fewer.
+const PAGE_BYTES: usize = 16_000_000;
+const FEWEST_ITEMS: usize = 10;
+/// A page is handed over in chunks of this size, and at most `CHUNKS_AHEAD` wait to be parsed.
+const CHUNK: usize = 64 * 1024;
+const CHUNKS_AHEAD: usize = 16;
 
-/// Both fields are required, so that no other reply can pass for an empty list.
-#[derive(Deserialize)]
-struct Page<'a> {
-    metadata: PageMetadata,
-    #[serde(borrow, deserialize_with = "or_default")]
-    items: Vec<&'a RawValue>,
+/// Adds what the caller keeps of an item, which may be nothing. An error makes the whole read unsound.
+pub trait Reduce<T>: FnMut(&Item, &mut Vec<T>) -> Result<(), String> {}
+impl<T, F: FnMut(&Item, &mut Vec<T>) -> Result<(), String>> Reduce<T> for F {}
+
+/// What one read found.
+pub struct Listing<T> {
+    pub items: Vec<T>,
+    /// The list's resourceVersion. It is missing for a read by name.
+    pub version: Version,
 }
 
-#[derive(Deserialize)]
-struct PageMetadata {
-    #[serde(rename = "continue", default, deserialize_with = "or_default")]
-    next: String,
-    #[serde(rename = "resourceVersion", default, deserialize_with = "or_default")]
-    version: String,
+pub(super) struct List {
+    pub path: String,
+    /// Empty, or query parameters that each start with `&`.
+    pub selectors: String,
+    pub accept: &'static str,
+    pub first_limit: usize,
 }
 
 /// A page that has been asked for. Dropping it ends the request.
 struct Coming {
-    request: Request,
-    body: JoinSet<Result<Vec<u8>, ApiError>>,
-    /// What its first bytes say that the next token is. Only the whole page can confirm that.
-    hint: mpsc::Receiver<String>,
+    token: String,
+    chunks: mpsc::Receiver<Vec<u8>>,
+    ending: JoinSet<Result<(), ApiError>>,
+}
+
+/// The progress through one list.
+struct Paging<'a> {
+    cluster: &'a Cluster,
+    list: &'a List,
+    limit: usize,
+    /// The page after the one in hand. Only the whole of that one confirms its token.
+    ahead: Option<Coming>,
+}
+
+impl<T> Listing<T> {
+    pub fn unversioned(items: Vec<T>) -> Self {
+        Self { items, version: "".into() }
+    }
 }
 
 impl Cluster {
-    pub(super) async fn pages<T>(
-        &self,
-        first: &Request,
-        reduce: &mut impl FnMut(&str) -> Result<T, String>,
-    ) -> Result<Listing<T>, ApiError> {
-        let following =
-            |token: &str| Request { path: format!("{}&continue={}", first.path, escape(token)), ..first.clone() };
-        let (mut items, mut backoff) = (Vec::new(), Backoff::default());
-        let mut version = String::new();
-        let mut coming = Some(self.ask(first.clone(), None));
-        while let Some(Coming { request, mut body, mut hint }) = coming.take() {
-            let early = hint.recv().await.map(|token| self.ask(following(&token), None));
-            let body = body.join_next().await.ok_or(ApiError::Stopped)?.map_err(lost)??;
-            let page: Page = match parse(&body) {
-                Ok(page) => page,
-                Err(error) => {
-                    coming = Some(self.ask(request, Some(backoff.after(&error).ok_or(error)?)));
-                    continue;
+    pub(super) async fn pages<T>(&self, list: &List, reduce: &mut impl Reduce<T>) -> Result<Listing<T>, ApiError> {
+        let mut paging = Paging { cluster: self, list, limit: list.first_limit, ahead: None };
+        let (mut items, mut backoff, mut page) = (Vec::new(), Backoff::default(), paging.ask("", Duration::ZERO));
+        loop {
+            let (token, kept_before) = (page.token.clone(), items.len());
+            page = match paging.take_in(page, |item| reduce(item, &mut items)).await {
+                // Every page of a list has the same version.
+                Ok(last) if last.next.is_empty() => {
+                    return Ok(Listing { items, version: last.version.as_str().into() });
+                }
+                Ok(metadata) if metadata.next == token => return Err(ApiError::Garbled("it repeats a page".into())),
+                Ok(metadata) => {
+                    backoff = Backoff::default();
+                    paging.ahead.take().unwrap_or_else(|| paging.ask(&metadata.next, Duration::ZERO))
+                }
+                Err(PageError::Item(cause)) => return Err(ApiError::Garbled(cause)),
+                Err(PageError::Reply(error)) => {
+                    let Some(pause) = backoff.after(&error) else { return Err(error) };
+                    tracing::debug!(path = list.path, ?error, ?pause, "retrying");
+                    // A first page that is read again belongs to another version of the list.
+                    paging.ahead = None;
+                    items.truncate(kept_before);
+                    if let ApiError::Lost(_) = error {
+                        // It may have been too large to arrive in time.
+                        paging.limit = (paging.limit / 2).max(FEWEST_ITEMS);
+                    }
+                    paging.ask(&token, pause)
                 }
             };
-            if !page.metadata.next.is_empty() {
-                let next = following(&page.metadata.next);
-                if next.path == request.path {
-                    return Err(ApiError::Garbled("it repeats a page".into()));
-                }
-                // After a retry the hint may be from another version of the list.
-                coming =
-                    Some(early.filter(|early| early.request.path == next.path).unwrap_or_else(|| self.ask(next, None)));
-                backoff = Backoff::default();
-            }
-            // Every page of a list has the same one.
-            version = page.metadata.version;
-            for item in page.items {
-                items.push(reduce(item.get()).map_err(ApiError::Garbled)?);
-            }
         }
-        Ok(Listing { items, version: version.as_str().into() })
     }
 
-    fn ask(&self, request: Request, pause: Option<Duration>) -> Coming {
-        let (cluster, sent, (sender, hint), mut body) =
-            (self.clone(), request.clone(), mpsc::channel(1), JoinSet::new());
-        body.spawn(async move {
-            if let Some(pause) = pause {
-                tokio::time::sleep(pause).await;
-            }
-            cluster.retrying(&sent.path, || cluster.in_time(cluster.receive(&sent, &sender))).await
-        });
-        Coming { request, body, hint }
-    }
-
-    async fn receive(&self, request: &Request, hint: &mpsc::Sender<String>) -> Result<Vec<u8>, ApiError> {
-        let (mut body, mut bytes) = (self.open(request).await?.into_body(), Vec::new());
+    /// One attempt. The first bytes are handed over at once, as they may have the token for the next page.
+    async fn receive(&self, request: &Request, chunks: &mpsc::Sender<Vec<u8>>) -> Result<(), ApiError> {
+        let (mut body, mut chunk, mut wanted) = (self.open(request).await?.into_body(), Vec::new(), 0);
         while let Some(frame) = body.frame().await {
-            let had_head = bytes.len() >= HEAD;
-            bytes.extend_from_slice(&frame.map_err(lost)?.into_data().unwrap_or_default());
-            if let Some(token) = bytes.get(..HEAD).filter(|_| !had_head).and_then(token_in) {
-                // Only the first hint is wanted.
-                let _ = hint.try_send(token);
+            chunk.extend_from_slice(&frame.map_err(lost)?.into_data().unwrap_or_default());
+            if chunk.len() > wanted {
+                chunks.send(std::mem::take(&mut chunk)).await.map_err(|_| ApiError::Stopped)?;
+                wanted = CHUNK;
             }
         }
-        Ok(bytes)
+        chunks.send(chunk).await.map_err(|_| ApiError::Stopped)
     }
 }
 
-fn token_in(head: &[u8]) -> Option<String> {
-    let head = String::from_utf8_lossy(head);
-    let (before_items, _) = head.split_once(r#""items":"#)?;
-    let (token, _) = before_items.split_once(r#""continue":""#)?.1.split_once('"')?;
-    (!token.is_empty()).then(|| token.to_owned())
+impl Paging<'_> {
+    /// An empty token asks for the first page.
+    fn ask(&self, token: &str, pause: Duration) -> Coming {
+        let List { path, selectors, accept, .. } = self.list;
+        let from = if token.is_empty() { String::new() } else { format!("&continue={}", escape(token)) };
+        // No resourceVersion: "0" may be stale, and ignores the limit.
+        let request = Request::get(format!("{path}?limit={}{selectors}{from}", self.limit), accept);
+        let (cluster, (sender, chunks), mut ending) =
+            (self.cluster.clone(), mpsc::channel(CHUNKS_AHEAD), JoinSet::new());
+        ending.spawn(async move {
+            let attempt = async {
+                if !pause.is_zero() {
+                    tokio::time::sleep(pause).await;
+                }
+                cluster.in_turn(cluster.in_time(cluster.receive(&request, &sender))).await
+            };
+            cluster.unless_stopped(attempt).await
+        });
+        Coming { token: token.to_owned(), chunks, ending }
+    }
+
+    async fn take_in(
+        &mut self,
+        mut page: Coming,
+        mut reduce: impl FnMut(&Item) -> Result<(), String>,
+    ) -> Result<PageMetadata, PageError> {
+        let (mut reader, mut count, mut bytes) = (PageReader::default(), 0, 0);
+        let mut each = |item: &Item| {
+            count += 1;
+            reduce(item)
+        };
+        while let Some(chunk) = page.chunks.recv().await {
+            bytes += chunk.len();
+            reader.push(&chunk, &mut each)?;
+            let is_first_chunk = bytes == chunk.len();
+            let next = reader.metadata.as_ref().map(|metadata| &*metadata.next).filter(|_| is_first_chunk);
+            if let Some(token) = next.filter(|token| !token.is_empty() && *token != page.token) {
+                self.ahead = Some(self.ask(token, Duration::ZERO));
+            }
+        }
+        let ending = page.ending.join_next().await.ok_or(ApiError::Stopped).and_then(|ended| ended.map_err(lost)?);
+        ending.map_err(PageError::Reply)?;
+        let metadata = reader.finish(&mut each)?;
+        if let Some(bytes_each) = bytes.checked_div(count) {
+            self.limit = (PAGE_BYTES / bytes_each.max(1)).clamp(FEWEST_ITEMS, MOST_ITEMS);
+        }
+        Ok(metadata)
+    }
 }

@@ -60,7 +60,7 @@ impl Cluster {
         request: &Request,
         parse: impl Fn(Bytes) -> Result<T, ApiError>,
     ) -> Result<T, ApiError> {
-        self.retrying(&request.path, || async { self.exchange(request).await.and_then(&parse) }).await
+        self.retrying(&request.path, || async { self.in_turn(self.exchange(request)).await.and_then(&parse) }).await
     }
 
     pub(super) async fn retrying<T, F>(&self, path: &str, attempt: impl Fn() -> F) -> Result<T, ApiError>
@@ -79,8 +79,24 @@ impl Cluster {
                 tokio::time::sleep(pause).await;
             }
         };
-        let Some(result) = self.0.stop.run_until_cancelled(attempts).await else {
-            self.0.session.settle().await;
+        self.unless_stopped(attempts).await
+    }
+
+    /// One attempt at a read. If reads are paced, it waits for its turn, and the pacer learns from it.
+    pub(super) async fn in_turn<T>(&self, attempt: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
+        let Some(pacer) = &self.read_pacer else { return attempt.await };
+        let (permit, sent) = (pacer.admit().await, Instant::now());
+        let result = attempt.await;
+        permit.finish(sent.into(), result.as_ref().err());
+        result
+    }
+
+    pub(super) async fn unless_stopped<T>(
+        &self,
+        read: impl Future<Output = Result<T, ApiError>>,
+    ) -> Result<T, ApiError> {
+        let Some(result) = self.connection.stop.run_until_cancelled(read).await else {
+            self.connection.session.settle().await;
             return Err(ApiError::Stopped);
         };
         result
@@ -96,7 +112,7 @@ impl Cluster {
     pub(super) async fn in_time<T>(&self, work: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
         let timeout = self.timeout();
         let Ok(result) = tokio::time::timeout(timeout, work).await else {
-            self.0.session.settle().await;
+            self.connection.session.settle().await;
             return Err(ApiError::Lost(format!("timed out with no reply within {timeout:?}; see --request-timeout")));
         };
         result
@@ -104,18 +120,18 @@ impl Cluster {
 
     /// A successful reply, with its body still to come.
     pub(super) async fn open(&self, request: &Request) -> Result<Response<Body>, ApiError> {
-        let client = self.0.session.client().await?;
+        let client = self.connection.session.client().await?;
         let mut response = send(request, &client).await?;
         // A token may have expired before its stated time, or been replaced on disk.
         if response.status() == 401
-            && let Some(renewed) = self.0.session.client_after(&client).await?
+            && let Some(renewed) = self.connection.session.client_after(&client).await?
         {
             response = send(request, &renewed).await?;
         }
         if let Some(date) = header(&response, DATE)
             .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok())
         {
-            *lock(&self.0.server_time) = Some(Time::from_timestamp(date));
+            *lock(&self.connection.server_time) = Some(Time::from_timestamp(date));
         }
         if response.status().is_success() {
             return Ok(response);

@@ -25,7 +25,7 @@ pub use finish::{Clock, Finish, Outcome, RunState, WhyUnknown};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
 pub use marks::{Asked, Marks, Retention, Tracking};
-pub use query::{Filter, Query};
+pub use query::{Filter, Phases, Query, Selection};
 pub use time::{Due, Span, Time, Ttl};
 pub use uses::{Location, Usage, Use, service_selector};
 pub use version::Version;

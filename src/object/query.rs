@@ -19,6 +19,23 @@ pub enum Filter {
     Labels(Vec<(String, String)>),
     /// The records of the Helm release of this name.
     Release(String),
+    /// Only for scouting. An object's facts do not show whether it fits, so [`Query::finds`] takes any to.
+    Selected(Box<Selection>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Selection {
+    /// A label selector in kubectl's form.
+    pub labels: Option<String>,
+    pub phases: Phases,
+}
+
+/// Of pods. The phase Unknown is among both the ended and the live.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Phases {
+    Any,
+    Ended,
+    Live,
 }
 
 impl Query {
@@ -31,7 +48,7 @@ impl Query {
         object.kind == self.kind
             && self.namespace.as_deref().is_none_or(|namespace| object.namespace() == Some(namespace))
             && match &self.filter {
-                Filter::All => true,
+                Filter::All | Filter::Selected(_) => true,
                 Filter::Name(name) => *object.name == **name,
                 Filter::Labels(labels) => labels.iter().all(|(key, value)| object.labels.get(key) == Some(value)),
                 Filter::Release(name) => object.marks().helm_record.as_ref().is_some_and(|r| r.release == *name),

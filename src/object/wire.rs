@@ -13,6 +13,13 @@ use super::{LabelSource, Time};
 pub const COPYING_ANNOTATIONS: [&str; 2] =
     ["kubectl.kubernetes.io/last-applied-configuration", "kapp.k14s.io/original"];
 
+/// One object from a server.
+pub struct Item<'a> {
+    pub json: &'a str,
+    /// `None` when the object is malformed.
+    pub envelope: Option<Envelope<'a>>,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a Kubernetes object")]
 pub struct Envelope<'a> {
@@ -51,8 +58,21 @@ pub struct Metadata<'a> {
     pub finalizers: Vec<Text<'a>>,
     #[serde(borrow, deserialize_with = "or_default")]
     pub owner_references: Vec<Reference<'a>>,
+    #[serde(borrow, deserialize_with = "or_default")]
+    pub managed_fields: Vec<Writer<'a>>,
+}
+
+/// An entry of managedFields.
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "an entry of managedFields")]
+pub struct Writer<'a> {
+    #[serde(borrow, deserialize_with = "or_default")]
+    pub manager: Text<'a>,
+    #[serde(borrow, deserialize_with = "or_default")]
+    pub subresource: Text<'a>,
+    /// It is parsed only when it is needed, which is seldom.
     #[serde(borrow)]
-    pub managed_fields: Option<&'a RawValue>,
+    pub time: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
@@ -107,6 +127,17 @@ pub fn part<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> serd
 /// Go writes an empty list or map as null.
 pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(input: D) -> Result<T, D::Error> {
     Option::deserialize(input).map(Option::unwrap_or_default)
+}
+
+impl<'a> Item<'a> {
+    pub fn parse(json: &'a str) -> Self {
+        Self { json, envelope: serde_json::from_str(json).ok() }
+    }
+
+    /// `None` when it has none, or is malformed.
+    pub fn namespace(&self) -> Option<&str> {
+        Some(&*self.envelope.as_ref()?.metadata.namespace).filter(|namespace| !namespace.is_empty())
+    }
 }
 
 impl Metadata<'_> {

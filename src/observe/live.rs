@@ -3,79 +3,100 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::{Listed, Moment, Observation, Side, WhatToObserve};
-use crate::cluster::{ApiError, Cluster, Listing, Shape};
+use tokio::time::Instant;
+
+use super::reader::{Answer, Reader};
+use super::{Breadth, Listed, Observation, Side, WhatToObserve};
+use crate::cluster::{Cluster, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Filter, Kind, Presence, Query, Resource, known};
-use crate::policy::PolicySet;
-use crate::snapshot::{Entry, ReadError, Reducer, Snapshot};
+use crate::object::{Catalog, Filter, Kind, Query, Resource, Time, known};
+use crate::plan::lean;
+use crate::printable::Printable;
+use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
+
+/// Nothing can be deleted without the first lists. Later reads get this share of the time that is then left, so that
+/// there is time to do the work whose reads are complete.
+const SHARE_FOR_LATER_READS: f64 = 0.75;
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
 pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
-    let mut sides = what.sides(catalog, what.at.unwrap_or_else(|| cluster.now()));
-    let mut observations = Vec::new();
+    let (cluster, now) = (&cluster.pacing_its_reads(), what.at.unwrap_or_else(|| cluster.now()));
+    let narrowing = match what.breadth {
+        Breadth::Whole => None,
+        Breadth::Lean => scout(cluster, catalog, what, now).await,
+        Breadth::Narrowed(narrowing) => Some(narrowing.clone()),
+    };
+    let (mut sides, mut observations, mut cut_off) = (what.sides(catalog, now), Vec::new(), None);
+    sides.iter_mut().for_each(|side| side.snapshot.narrowing = narrowing.clone());
     while !sides.is_empty() {
         while let Some(reads) = sides[0].next_reads() {
-            for read in reads {
-                if !sides[0].spare.contains_key(&read.query) {
-                    read_for_all(cluster, catalog, &read.query, &mut sides).await;
-                }
-                let result = sides[0].spare.remove(&read.query).unwrap_or(Err("it was not read".to_owned().into()));
-                sides[0].snapshot.record(read, result);
-            }
+            read_in_stages(cluster, catalog, &reads, &mut sides, cut_off).await;
+            let share = |end: Instant| end.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_LATER_READS);
+            cut_off = cut_off.or(what.run_ends_at.map(|end| Instant::now() + share(end)));
         }
         observations.push(sides.remove(0).finish());
     }
     observations
 }
 
-async fn read_for_all(cluster: &Cluster, catalog: &Catalog, query: &Query, sides: &mut [Side<'_>]) {
-    let shape = shape(sides.iter_mut().any(|side| side.reducer.needs_body(&query.kind)));
-    let (count, asked_at) = (sides.len(), Moment::now());
-    let mut versions = Vec::new();
-    let mut results = match (catalog.presence(&query.kind), &mut *sides) {
-        (Presence::NotServed, _) => Ok(vec![Vec::new(); count]),
-        (Presence::Unknown(cause), _) => Err(cause.into()),
-        // The usual case needs no vector for each object.
-        (Presence::Served(resource), [only]) => {
-            let reduce = |json: &str| only.reducer.item(&resource, json).map(Arc::new);
-            let listing = cluster.read(&resource, query, shape, reduce).await.map_err(read_error);
-            listing.map(|Listing { items, version }| {
-                versions.push(version);
-                vec![items]
-            })
+/// Finds the namespaces where something may go. What it reads is then dropped, so no verdict rests on it.
+async fn scout(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>, now: Time) -> Option<Arc<Narrowing>> {
+    let mut sides = what.sides(catalog, now);
+    let policies = sides.first()?.policies;
+    loop {
+        sides[0].snapshot.settle(policies);
+        match lean::next(&sides[0].snapshot, policies) {
+            lean::Next::Read(reads) => read_in_stages(cluster, catalog, &reads, &mut sides, None).await,
+            lean::Next::Narrow(narrowing) => return Some(Arc::new(narrowing)),
+            lean::Next::ReadEverything(cause) => {
+                tracing::info!("--lean has to read everything, because {}", Printable(&cause.to_string()));
+                return None;
+            }
         }
-        (Presence::Served(resource), several) => {
-            let reduce =
-                |json: &str| several.iter_mut().map(|side| side.reducer.item(&resource, json).map(Arc::new)).collect();
-            let rows = cluster.read(&resource, query, shape, reduce).await;
-            rows.map(|rows| columns(rows.items, count)).map_err(read_error)
+    }
+}
+
+/// The reads are the first side's. What they find is also put aside for the others.
+async fn read_in_stages(
+    cluster: &Cluster,
+    catalog: &Catalog,
+    reads: &[Read],
+    sides: &mut [Side<'_>],
+    cut_off: Option<Instant>,
+) {
+    let namespaces_in_all = namespaces_in_all(&sides[0].snapshot);
+    for stage in reads.chunk_by(|a, b| a.stage == b.stage) {
+        let queries = stage.iter().map(|read| &read.query);
+        let queries: Vec<_> = queries.filter(|query| !sides[0].spare.contains_key(query)).collect();
+        let reducers = RefCell::new(sides.iter_mut().map(|side| &mut side.reducer).collect());
+        let mut answers = Reader { cluster, catalog, reducers, namespaces_in_all, cut_off }.read_all(&queries).await;
+        for read in stage {
+            if let Some(answer) = answers.remove(&read.query) {
+                put_aside(&read.query, answer, sides);
+            }
+            let result = sides[0].spare.remove(&read.query).unwrap_or(Err("it was not read".to_owned().into()));
+            sides[0].snapshot.record(read.clone(), result);
         }
-    };
-    for (side, version) in sides.iter_mut().zip(versions).filter(|_| query.filter == Filter::All) {
-        side.listed.push(Listed { query: query.clone(), version, asked_at });
-    }
-    tracing::debug!(ok = results.is_ok(), "{query}");
-    for side in sides.iter_mut().rev() {
-        let result = results.as_mut().map(|columns| columns.pop().unwrap_or_default());
-        side.spare.insert(query.clone(), result.map_err(|cause| cause.clone()));
     }
 }
 
-pub(super) fn read_error(error: ApiError) -> ReadError {
-    ReadError { cause: error.to_string(), is_forbidden: error.is_forbidden() }
+/// `None` under `-n`, where the role may allow no list of the cluster.
+fn namespaces_in_all(snapshot: &Snapshot) -> Option<usize> {
+    let listed = || snapshot.ids().filter(|id| snapshot.object(*id).kind.is(known::NAMESPACE)).count();
+    snapshot.namespaces.is_empty().then(|| snapshot.narrowing.as_ref().map_or_else(listed, |it| it.namespaces_in_all))
 }
 
-fn columns(rows: Vec<Vec<Arc<Entry>>>, count: usize) -> Vec<Vec<Arc<Entry>>> {
-    let mut columns = vec![Vec::new(); count];
-    for row in rows {
-        columns.iter_mut().zip(row).for_each(|(column, entry)| column.push(entry));
+fn put_aside(query: &Query, answer: Result<Answer, ReadError>, sides: &mut [Side]) {
+    let mut shares = vec![Vec::<Arc<Entry>>::new(); sides.len()];
+    let outcome = answer.map(|Answer { entries, version, asked_at, is_long }| {
+        entries.into_iter().zip((0..sides.len()).cycle()).for_each(|(entry, side)| shares[side].push(entry));
+        if query.filter == Filter::All && sides[0].snapshot.serves(&query.kind) {
+            sides[0].listed.push(Listed { query: query.clone(), version, asked_at, is_long });
+        }
+    });
+    for (side, share) in sides.iter_mut().zip(shares) {
+        side.spare.insert(query.clone(), outcome.clone().map(|()| share));
     }
-    columns
-}
-
-fn shape(needs_body: bool) -> Shape {
-    if needs_body { Shape::Whole } else { Shape::Metadata }
 }
 
 /// The UID of `kube-system`, which is the usual way to tell clusters apart. `None` if it cannot be read.
@@ -88,42 +109,4 @@ pub async fn cluster_id(cluster: &Cluster, snapshot: &Snapshot) -> Option<String
         .await
         .ok()??;
     Some(serde_json::from_slice::<Envelope>(&body).ok()?.metadata.uid.to_string())
-}
-
-/// Reads again what a snapshot saw, reducing it in the same way.
-pub struct Recheck<'a> {
-    pub(super) cluster: &'a Cluster,
-    catalog: Catalog,
-    reducer: RefCell<Reducer<'a>>,
-}
-
-impl<'a> Recheck<'a> {
-    pub fn new(cluster: &'a Cluster, snapshot: &Snapshot, policies: &'a PolicySet) -> Self {
-        let reducer = RefCell::new(Reducer::new(policies, &snapshot.catalog, snapshot.now));
-        Self { cluster, catalog: snapshot.catalog.clone(), reducer }
-    }
-
-    /// The entry still has to be settled in a snapshot.
-    pub fn reduce(&self, resource: &Resource, json: &str) -> Result<Entry, String> {
-        self.reducer.borrow_mut().item(resource, json)
-    }
-
-    pub fn shape(&self, kind: &Kind) -> Shape {
-        shape(self.reducer.borrow_mut().needs_body(kind))
-    }
-
-    pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {
-        let presence = match self.catalog.presence(&query.kind) {
-            served @ Presence::Served(_) => served,
-            // Its CRD may have been installed since.
-            _ => self.cluster.discover_group(query.kind.group()).await?.presence(&query.kind),
-        };
-        let resource = match presence {
-            Presence::Served(resource) => resource,
-            Presence::NotServed => return Ok(Listing::unversioned(Vec::new())),
-            Presence::Unknown(cause) => return Err(ApiError::Lost(cause)),
-        };
-        let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
-        self.cluster.read(&resource, &query, self.shape(&query.kind), |json| self.reduce(&resource, json)).await
-    }
 }

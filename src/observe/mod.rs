@@ -7,19 +7,23 @@ mod live;
 mod moment;
 #[cfg(test)]
 mod printed_access;
+mod reader;
+mod recheck;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use dump::from_dump;
 pub use following::{Currency, Following};
-pub use live::{Recheck, cluster_id, from_cluster};
+pub use live::{cluster_id, from_cluster};
 pub use moment::Moment;
+pub use recheck::Recheck;
+use tokio::time::Instant;
 
 use crate::object::{Catalog, Query, Time, Version};
 use crate::plan::reads;
 use crate::policy::PolicySet;
-use crate::snapshot::{Entry, Focus, Read, ReadError, Reducer, Snapshot};
+use crate::snapshot::{Entry, Focus, Narrowing, Read, ReadError, Reducer, Snapshot};
 
 /// What to observe, and for whom.
 #[derive(Clone, Copy)]
@@ -30,6 +34,19 @@ pub struct WhatToObserve<'a> {
     pub at: Option<Time>,
     /// The name of the object that `why` asks about.
     pub focus: Option<&'a str>,
+    pub breadth: Breadth<'a>,
+    /// No delete is started after this, so reading has to end well before it.
+    pub run_ends_at: Option<Instant>,
+}
+
+/// How much of a cluster to read. A dump is always taken whole.
+#[derive(Clone, Copy)]
+pub enum Breadth<'a> {
+    Whole,
+    /// Only the namespaces where something may go, by the first set of policies.
+    Lean,
+    /// The namespaces that an earlier lean reading chose.
+    Narrowed(&'a Arc<Narrowing>),
 }
 
 pub struct Observation {
@@ -46,6 +63,8 @@ pub struct Listed {
     version: Version,
     /// The list shows every change that was made before this.
     asked_at: Moment,
+    /// A list of the kind in the whole cluster takes several pages.
+    is_long: bool,
 }
 
 /// The work for one set of policies.
@@ -59,6 +78,11 @@ struct Side<'a> {
 }
 
 impl<'a> WhatToObserve<'a> {
+    /// All that the policies need in these namespaces, as of now. No namespaces means the whole cluster.
+    pub fn new(policies: &'a [&'a PolicySet], namespaces: &'a [String]) -> Self {
+        Self { policies, namespaces, at: None, focus: None, breadth: Breadth::Whole, run_ends_at: None }
+    }
+
     fn sides(&self, catalog: &Catalog, now: Time) -> Vec<Side<'a>> {
         let side = |policies: &&'a PolicySet| {
             let mut reducer = Reducer::new(policies, catalog, now);

@@ -25,7 +25,8 @@ fn shipped_policies() -> Vec<String> {
 
 /// The reads that count on `rbac`, and the namespaces given as `-n`: all that the objects are in, or none.
 fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<Query>); 2] {
-    let survey = WhatToObserve { policies: &[policies], namespaces: &[], at: Some(test.at), focus: None };
+    let sets = &[policies];
+    let survey = WhatToObserve { at: Some(test.at), ..WhatToObserve::new(sets, &[]) };
     let (observation, rest) = from_dump(&test.objects, survey).unwrap().remove(0);
     let whole = observation.snapshot;
     let entries: Vec<Arc<Entry>> =

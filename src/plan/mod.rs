@@ -1,6 +1,7 @@
 //! What still has to be read, then the verdicts, then the steps. Pure: no I/O, no async, no clock.
 
 mod decide;
+pub mod lean;
 pub mod needs;
 #[cfg(test)]
 mod properties;

@@ -17,7 +17,7 @@ pub(super) use self::hidden::Hidden;
 pub(super) use self::reads::{Extent, Read, ReadStep};
 use self::secrets::OnSecrets;
 use super::subject::{Subject, View, to_cel};
-use crate::object::known;
+use crate::object::{LabelSource, known};
 
 const LONGEST: usize = 4096;
 
@@ -28,6 +28,9 @@ pub struct Expression {
     reads: Vec<Read>,
     view: View,
     on_secrets: Box<OnSecrets>,
+    /// The key, when all that it asks is whether an annotation is there. The default set asks that of every pod, and
+    /// the evaluator would take an eighth of a plan's time for it.
+    only_asks_for_annotation: Option<String>,
 }
 
 impl Expression {
@@ -50,7 +53,8 @@ impl Expression {
         })?;
         let reads = reads::of(&tree);
         let (view, on_secrets) = (view_of(&reads), Box::new(OnSecrets::new(&tree, &reads)));
-        Ok(Self { source: source.trim().to_owned(), tree, reads, view, on_secrets })
+        let source = source.trim().to_owned();
+        Ok(Self { only_asks_for_annotation: annotation_asked_for(&source), source, tree, reads, view, on_secrets })
     }
 
     pub fn source(&self) -> &str {
@@ -74,6 +78,9 @@ impl Expression {
     /// An error, a panic and a result that is no boolean are all failures. So is a result that could
     /// depend on what is hidden of a Secret.
     pub fn holds(&self, subject: &Subject) -> Result<bool, Failure> {
+        if let Some(key) = self.only_asks_for_annotation.as_ref().filter(|_| !subject.resource.kind.is(known::SECRET)) {
+            return Ok(subject.envelope.metadata.annotations.label(key).is_some());
+        }
         let object = subject.shown(&self.view).map_err(|error| Failure::Other(error.to_string()))?;
         let now = chrono::DateTime::from_timestamp(subject.now.seconds(), 0).unwrap_or_default().fixed_offset();
         let evaluate = |tree: &IdedExpr, object| {
@@ -85,6 +92,11 @@ impl Expression {
             evaluate(&self.tree, object)
         }
     }
+}
+
+fn annotation_asked_for(source: &str) -> Option<String> {
+    let key = source.strip_prefix('"')?.strip_suffix("\" in object.metadata.annotations")?;
+    key.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c)).then(|| key.to_owned())
 }
 
 fn view_of(reads: &[Read]) -> View {
@@ -110,6 +122,14 @@ impl PartialEq for Expression {
 #[cfg(test)]
 mod tests {
     use super::Expression;
+
+    #[test]
+    fn only_a_lone_test_of_one_annotation_skips_the_evaluator() {
+        let key = |source| Expression::compile(source).unwrap().only_asks_for_annotation;
+        assert_eq!(key(r#""helm.sh/hook" in object.metadata.annotations"#).as_deref(), Some("helm.sh/hook"));
+        assert_eq!(key(r#""a" in object.metadata.labels && "b" in object.metadata.annotations"#), None);
+        assert_eq!(key(r#""\x61" in object.metadata.annotations"#), None);
+    }
 
     #[test]
     fn a_field_that_is_written_out_is_all_that_is_read_however_it_is_spelt() {

@@ -1,12 +1,9 @@
 //! Tells from an object's metadata whether some tool would create it again.
 
-use serde::Deserialize;
-
 use super::form::{Each, NonEmpty, section};
 use super::globs::Globs;
 use super::problem::Problems;
 use super::{Selector, Subject, builtin_data};
-use crate::object::wire::{Text, or_default, part};
 use crate::object::{KindName, LabelSource, Tracking};
 
 #[derive(Default)]
@@ -41,12 +38,6 @@ section!(Sign {
     except_kinds = "exceptKinds": NonEmpty<KindName>,
 });
 
-#[derive(Deserialize)]
-struct Writer<'a> {
-    #[serde(borrow, default, deserialize_with = "or_default")]
-    manager: Text<'a>,
-}
-
 impl Recreators {
     pub(super) fn builtin(problems: &mut Problems) -> Self {
         builtin_data::read("recreators", include_str!("recreators.yaml"), problems, |file: BuiltinFile, _| {
@@ -55,24 +46,23 @@ impl Recreators {
     }
 
     /// An object with an owner only inherited its signs.
-    pub fn tracking(&self, subject: &Subject, is_run: bool) -> serde_json::Result<Option<Tracking>> {
+    pub fn tracking(&self, subject: &Subject, is_run: bool) -> Option<Tracking> {
         let metadata = &subject.envelope.metadata;
         if !metadata.owner_references.is_empty() {
-            return Ok(None);
+            return None;
         }
-        let writers: Vec<Writer> = part(metadata.managed_fields)?;
-        let sign = self.signs.iter().find(|sign| sign.fits(subject, is_run, &writers));
-        Ok(sign.map(|sign| Tracking {
+        self.signs.iter().find(|sign| sign.fits(subject, is_run)).map(|sign| Tracking {
             tool: sign.tool.value.clone().unwrap_or_default(),
             is_hook: self.hook_annotations.iter().any(|key| metadata.annotations.label(key).is_some()),
             is_a_guess: sign.writers_unknown.value == Some(true),
-        }))
+        })
     }
 }
 
 impl Sign {
-    fn fits(&self, subject: &Subject, is_run: bool, writers: &[Writer]) -> bool {
+    fn fits(&self, subject: &Subject, is_run: bool) -> bool {
         let metadata = &subject.envelope.metadata;
+        let writers = &metadata.managed_fields;
         let among = |kinds: &NonEmpty<KindName>| kinds.0.iter().any(|name| name.names(&subject.resource.kind));
         let wrote = |names: &Globs| writers.iter().any(|writer| names.matches(&writer.manager));
         self.labels.value.as_ref().is_none_or(|selector| selector.matches(&metadata.labels))

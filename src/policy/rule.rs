@@ -179,7 +179,22 @@ impl Trigger {
     }
 }
 
+impl Per {
+    /// Whether one group of this `per` can have objects in several namespaces.
+    pub fn spans_namespaces(per: &[Self]) -> bool {
+        per.iter().all(|per| *per == Self::Outcome)
+    }
+}
+
 impl OutcomeTtl {
+    /// `None` when no outcome ever makes anything due.
+    pub fn shortest(&self) -> Option<Span> {
+        match [self.succeeded, self.failed, self.evicted].into_iter().flatten().min()? {
+            Ttl::After(span) => Some(span),
+            Ttl::Never => None,
+        }
+    }
+
     pub fn of(&self, outcome: Outcome) -> Option<Ttl> {
         match outcome {
             Outcome::Succeeded => self.succeeded,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json, json};
 
-use crate::object::wire::{COPYING_ANNOTATIONS, Envelope, Text};
+use crate::object::wire::{COPYING_ANNOTATIONS, Envelope, Metadata, Text};
 use crate::object::{Resource, Time, known};
 
 pub struct Subject<'a> {
@@ -59,26 +59,49 @@ impl View {
         self.everything || self.fields.keys().any(|field| is_body(field))
     }
 
-    fn project(&self, json: &str) -> serde_json::Result<Map<String, Json>> {
+    /// What the envelope has at hand is taken from there. Anything else costs another pass over the whole object.
+    fn project(&self, subject: &Subject) -> serde_json::Result<Map<String, Json>> {
         if self.everything {
-            return serde_json::from_str(json);
+            return serde_json::from_str(subject.json);
         }
-        let mut object = Map::new();
-        for (field, raw) in serde_json::from_str::<Fields>(json)? {
-            let value = match self.fields.get(&*field) {
-                None => continue,
-                Some(Some(inners)) if raw.get().starts_with('{') => {
-                    let all: Fields = serde_json::from_str(raw.get())?;
-                    let wanted = all.iter().filter(|(key, _)| inners.contains(&***key));
-                    let parsed = wanted.map(|(key, raw)| Ok((key.to_string(), serde_json::from_str(raw.get())?)));
-                    Json::Object(parsed.collect::<serde_json::Result<_>>()?)
+        let (envelope, mut object, mut top_level) = (subject.envelope, Map::new(), None::<Fields>);
+        for (field, inners) in &self.fields {
+            let raw = match field.as_str() {
+                "metadata" if let Some(metadata) = inners.as_ref().and_then(|it| at_hand(&envelope.metadata, it)) => {
+                    object.insert(field.clone(), metadata);
+                    continue;
                 }
-                Some(_) => serde_json::from_str(raw.get())?,
+                "spec" => envelope.spec,
+                "status" => envelope.status,
+                _ => match &top_level {
+                    Some(fields) => fields.get(field.as_str()).copied(),
+                    None => top_level.insert(serde_json::from_str(subject.json)?).get(field.as_str()).copied(),
+                },
             };
-            object.insert(field.to_string(), value);
+            if let Some(raw) = raw {
+                object.insert(field.clone(), only(inners.as_ref(), raw)?);
+            }
         }
         Ok(object)
     }
+}
+
+/// `None` unless the envelope has all these fields of the metadata as they were written.
+fn at_hand(metadata: &Metadata, fields: &BTreeSet<String>) -> Option<Json> {
+    let value = |field: &str| match field {
+        "labels" => Some(Json::from_iter(metadata.labels.iter())),
+        "annotations" => Some(Json::from_iter(metadata.annotations.iter())),
+        _ => None,
+    };
+    fields.iter().map(|field| Some((field, value(field)?))).collect()
+}
+
+/// These fields of a map. `None` is all of them.
+fn only(fields: Option<&BTreeSet<String>>, raw: &RawValue) -> serde_json::Result<Json> {
+    let Some(fields) = fields.filter(|_| raw.get().starts_with('{')) else { return serde_json::from_str(raw.get()) };
+    let all: Fields = serde_json::from_str(raw.get())?;
+    let wanted = all.iter().filter(|(key, _)| fields.contains(&***key));
+    wanted.map(|(key, raw)| Ok((key.to_string(), serde_json::from_str::<Json>(raw.get())?))).collect()
 }
 
 impl Subject<'_> {
@@ -95,13 +118,13 @@ impl Subject<'_> {
     pub(super) fn field(&self, path: &[String]) -> serde_json::Result<Json> {
         let mut view = View::default();
         view.add(&path.iter().map(String::as_str).collect::<Vec<_>>());
-        let object = Json::Object(view.project(self.json)?);
+        let object = Json::Object(view.project(self)?);
         Ok(path.iter().fold(&object, |value, key| &value[key]).clone())
     }
 
     /// The object as an expression sees it. A Secret has no body, and no annotation that copies it.
     pub(super) fn shown(&self, view: &View) -> serde_json::Result<Json> {
-        let mut object = view.project(self.json)?;
+        let mut object = view.project(self)?;
         let mut metadata = match object.remove("metadata") {
             Some(Json::Object(metadata)) => metadata,
             _ => Map::new(),

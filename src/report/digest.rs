@@ -169,7 +169,8 @@ pub fn heading(report: &Report) -> Vec<String> {
         (0, empty) => format!("{empty} kinds"),
         (_, empty) => format!("{}, and {empty} kinds with no objects", found.join(", ")),
     };
-    let read = format!("Read {} objects{scope}, as of {}: {kinds}", grouped(report.summary.scanned), report.at);
+    let kinds = if kinds.is_empty() { kinds } else { format!(": {kinds}") };
+    let read = format!("Read {} objects{scope}, as of {}{kinds}", grouped(report.summary.scanned), report.at);
     report.cluster.describe().into_iter().chain([read]).collect()
 }
 

@@ -8,6 +8,7 @@ use super::rows::{Change, Rows};
 use super::warnings::{self, Warning};
 use crate::object::Time;
 use crate::plan::{Count, Notice, Plan, Reason};
+use crate::policy::Per;
 use crate::sweep::{Fate, Swept};
 
 #[derive(Serialize)]
@@ -196,13 +197,20 @@ fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {
 fn threshold<'a>(objects: &Rows<'a>, count: &Count) -> ThresholdSummary<'a> {
     let rule = &objects.plan.policies().collect[count.rule];
     let left = count.groups.iter().map(|group| group.iter().filter(|id| objects.stays(**id)).count());
+    let per = rule.trigger.threshold().map_or(&[][..], |threshold| &threshold.per);
+    let narrowing = objects.plan.snapshot().narrowing.as_ref();
+    let elsewhere = narrowing.and_then(|it| it.counted_elsewhere.get(&count.rule)).copied().unwrap_or(0);
+    let everywhere = |here: Option<usize>| match Per::spans_namespaces(per) {
+        true => here.unwrap_or(0) + elsewhere,
+        false => here.unwrap_or(0).max(elsewhere),
+    };
     ThresholdSummary {
         rule: &rule.name,
         max: count.max,
         target: count.target,
-        before: count.groups.iter().map(Vec::len).max().unwrap_or(0),
-        after: left.max().unwrap_or(0),
-        grouped: rule.trigger.threshold().is_some_and(|threshold| !threshold.per.is_empty()),
+        before: everywhere(count.groups.iter().map(Vec::len).max()),
+        after: everywhere(left.max()),
+        grouped: !per.is_empty(),
     }
 }
 

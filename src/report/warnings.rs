@@ -42,7 +42,8 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
 }
 
 fn undetermined<'a>(plan: &Plan<'a>) -> Vec<Warning<'a>> {
-    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.is_undetermined());
+    // One warning has said that time ran out.
+    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.doubt().is_some_and(|it| !it.is_for_lack_of_time()));
     let mut warnings: Vec<_> = (all.by_ref().take(MOST_UNDETERMINED))
         .map(|(id, verdict)| Warning {
             reason: Warning::UNDETERMINED,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::by_uid::ByUid;
 use super::entry::Entry;
 use super::id::{Id, OwnerId, ids};
+use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
 use crate::object::{Catalog, Filter, Kind, Object, OwnerRef, Presence, Query, Resource, Time, known};
 
@@ -16,6 +17,8 @@ pub struct Snapshot {
     pub catalog: Catalog,
     /// From `-n`, sorted. Empty is the whole cluster.
     pub namespaces: Vec<String>,
+    /// From `--lean`. Its namespaces are among those of `-n`.
+    pub narrowing: Option<Arc<Narrowing>>,
     /// What this run has asked to have deleted, and what goes with that. Each stays in the snapshot as it was: the plan
     /// has reckoned with its going, and a verdict that rests on it, such as "its owner has finished", still stands.
     pub taken: HashSet<ByUid>,
@@ -29,18 +32,33 @@ impl Snapshot {
         let mut namespaces = namespaces.to_vec();
         namespaces.sort();
         namespaces.dedup();
-        Self { now, catalog, namespaces, taken: HashSet::new(), entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
+        let (narrowing, taken) = (None, HashSet::new());
+        Self { now, catalog, namespaces, narrowing, taken, entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
     }
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
     pub fn record(&mut self, read: Read, result: Result<Vec<Arc<Entry>>, ReadError>) {
         self.rounds += 1;
         let outcome = result.map(|mut entries| {
+            self.drop_those_listed_in_their_turn(&read.query, &mut entries);
             entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
             self.entries.append(&mut entries);
         });
         let outcome = outcome.map_err(|error| read.failed(error));
         self.reads.insert(read.query, outcome);
+    }
+
+    /// A list of the cluster can come after those of some namespaces, and out of the order that rules out races. What
+    /// is new in those namespaces would lack its user or its owner, so the earlier lists stand.
+    fn drop_those_listed_in_their_turn(&self, list: &Query, entries: &mut Vec<Arc<Entry>>) {
+        if list.namespace.is_none() && list.filter == Filter::All {
+            let done = self
+                .reads
+                .iter()
+                .filter(|(it, outcome)| it.kind == list.kind && it.filter == Filter::All && outcome.is_ok());
+            let done: HashSet<_> = done.filter_map(|(query, _)| query.namespace.as_deref()).collect();
+            entries.retain(|entry| entry.object.namespace().is_none_or(|namespace| !done.contains(namespace)));
+        }
     }
 
     /// Puts a newer copy of an object into a settled snapshot. Like the next two, it moves the ids.
@@ -118,10 +136,25 @@ impl Snapshot {
         self.entries[range].iter().filter(|entry| query.finds(&entry.object))
     }
 
-    /// With `-n`, objects elsewhere are read only as possible owners.
+    /// With `-n` or `--lean`, objects elsewhere are read only as possible owners and users.
     pub fn in_scope(&self, object: &Object) -> bool {
-        let listed = |home: &str| self.namespaces.binary_search_by(|namespace| namespace.as_str().cmp(home)).is_ok();
-        self.namespaces.is_empty() || object.home().is_some_and(listed)
+        let home = if self.narrowing.is_some() { object.namespace() } else { object.home() };
+        self.namespaces_in_scope().is_none_or(|namespaces| {
+            home.is_some_and(|home| namespaces.binary_search_by(|namespace| namespace.as_str().cmp(home)).is_ok())
+        })
+    }
+
+    /// Sorted. `None` is the whole cluster.
+    pub fn namespaces_in_scope(&self) -> Option<&[String]> {
+        match &self.narrowing {
+            Some(narrowing) => Some(&narrowing.namespaces),
+            None => Some(&self.namespaces[..]).filter(|namespaces| !namespaces.is_empty()),
+        }
+    }
+
+    /// `--lean` has left out namespaces that a full reading would list.
+    pub fn is_narrowed_from_the_cluster(&self) -> bool {
+        self.narrowing.is_some() && self.namespaces.is_empty()
     }
 
     pub fn resource(&self, kind: &Kind) -> Resource {

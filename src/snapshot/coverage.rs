@@ -2,7 +2,7 @@
 
 use super::contents::Snapshot;
 use super::doubt::{Cause, Doubt};
-use super::failure::Failure;
+use super::failure::{Failure, summed_up};
 use super::read::Unread;
 use crate::object::{Filter, Query};
 
@@ -21,7 +21,7 @@ impl Snapshot {
         for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
             match outcome {
                 Ok(()) => return Coverage::Complete,
-                Err(unread) if unread.is_skipped && matches!(coverage, Coverage::Failed(_)) => {}
+                Err(unread) if unread.is_skipped() && matches!(coverage, Coverage::Failed(_)) => {}
                 Err(unread) => coverage = Coverage::Failed(unread),
             }
         }
@@ -48,15 +48,17 @@ impl Snapshot {
     /// The reads that make the run partial. A check that was skipped is not among them.
     pub fn failed_reads(&self) -> impl Iterator<Item = (&Query, &Unread)> {
         let failed = self.reads().filter_map(|(query, outcome)| Some((query, outcome.as_ref().err()?)));
-        failed.filter(|(_, unread)| !unread.is_skipped)
+        failed.filter(|(_, unread)| !unread.is_skipped())
     }
 
-    /// Each read that failed and each item that was malformed, in words.
+    /// Each read that failed and each item that was malformed, in words. Many that failed alike share a line.
     pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.doubts_from_failures().filter_map(|doubt| match doubt.cause() {
-            Cause::Failed(failure) => Some(failure.to_string()),
+        let doubts = Vec::from_iter(self.doubts_from_failures());
+        let failures = doubts.iter().filter_map(|doubt| match doubt.cause() {
+            Cause::Failed(failure) => Some(failure),
             _ => None,
-        })
+        });
+        summed_up(&Vec::from_iter(failures)).into_iter()
     }
 
     /// The first read that failed, or else the first item that was malformed.

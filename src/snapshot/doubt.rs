@@ -101,6 +101,11 @@ impl Doubt {
         }
     }
 
+    /// Whether it comes from a read that was cut off.
+    pub fn is_for_lack_of_time(&self) -> bool {
+        matches!(self.root(), Cause::Failed(Failure::OutOfTime(_)))
+    }
+
     /// Whether it comes from a read that failed or gave a malformed object.
     pub fn is_for_a_failed_read(&self) -> bool {
         matches!(self.root(), Cause::Failed(_) | Cause::Malformed)

@@ -9,6 +9,7 @@ mod failure;
 mod id;
 mod interner;
 mod namespaces;
+mod narrowing;
 mod read;
 mod reduce;
 
@@ -20,5 +21,6 @@ pub use entry::{Entry, Match};
 pub use failure::MALFORMED;
 pub use id::{Id, OwnerId, Target};
 pub use interner::Interner;
+pub use narrowing::Narrowing;
 pub use read::{Need, Read, ReadError, Unread};
 pub use reduce::{Focus, Reducer};

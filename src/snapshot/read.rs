@@ -8,6 +8,8 @@ use crate::object::Query;
 pub struct Read {
     pub query: Query,
     pub need: Need,
+    /// Neighbours with one stage may be read side by side. The next stage starts when they have all ended.
+    pub stage: u8,
 }
 
 /// What it means when the read is forbidden. Any other failure always makes the run partial.
@@ -20,13 +22,17 @@ pub enum Need {
     Unforeseen,
     /// The same, but all that it bears on may go unchecked. Without it there is only a notice.
     IfAllowed,
+    /// `--lean` reads it because a full plan might have, for the sake of another namespace. Without it nothing is said.
+    Precaution,
 }
 
 /// Why a read gave no objects.
 #[derive(Clone)]
-pub struct ReadError {
-    pub cause: String,
-    pub is_forbidden: bool,
+pub enum ReadError {
+    Forbidden(String),
+    /// Reading was cut off, to leave time for deleting.
+    OutOfTime,
+    Other(String),
 }
 
 /// A read that failed, as the snapshot keeps it.
@@ -35,31 +41,40 @@ pub struct Unread {
     /// Names the read and the cause.
     pub doubt: Doubt,
     pub is_forbidden: bool,
+    pub need: Need,
+}
+
+impl Need {
+    pub fn may_be_skipped(self) -> bool {
+        matches!(self, Self::IfAllowed | Self::Precaution)
+    }
+}
+
+impl Unread {
     /// It was forbidden, and was wanted only if allowed.
-    pub is_skipped: bool,
+    pub fn is_skipped(&self) -> bool {
+        self.is_forbidden && self.need.may_be_skipped()
+    }
 }
 
 impl Read {
     pub fn granted(query: Query) -> Self {
-        Self { query, need: Need::Granted }
+        Self { query, need: Need::Granted, stage: 0 }
     }
 
-    pub(super) fn failed(&self, ReadError { cause, is_forbidden }: ReadError) -> Unread {
-        let query = self.query.clone();
-        let failure = match (is_forbidden, self.need) {
-            (true, Need::Unforeseen | Need::IfAllowed) => Failure::NotGranted(query),
-            _ => Failure::Read { query, error: cause },
+    pub(super) fn failed(&self, error: ReadError) -> Unread {
+        let (query, is_forbidden) = (self.query.clone(), matches!(error, ReadError::Forbidden(_)));
+        let failure = match error {
+            ReadError::Forbidden(_) if self.need != Need::Granted => Failure::NotGranted(query),
+            ReadError::Forbidden(error) | ReadError::Other(error) => Failure::Read { query, error },
+            ReadError::OutOfTime => Failure::OutOfTime(query),
         };
-        Unread {
-            doubt: Cause::Failed(failure).into(),
-            is_forbidden,
-            is_skipped: is_forbidden && self.need == Need::IfAllowed,
-        }
+        Unread { doubt: Cause::Failed(failure).into(), is_forbidden, need: self.need }
     }
 }
 
 impl From<String> for ReadError {
     fn from(cause: String) -> Self {
-        Self { cause, is_forbidden: false }
+        Self::Other(cause)
     }
 }

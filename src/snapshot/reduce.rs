@@ -9,7 +9,7 @@ use serde_json::{Value as Json, json};
 use super::entry::MainExits;
 use super::interner::Interner;
 use super::{Cause, Doubt, Entry, Match, Target};
-use crate::object::wire::{Envelope, Reference};
+use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
     Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown, known, pod,
     service_selector,
@@ -80,12 +80,12 @@ impl<'p> Reducer<'p> {
 
     /// An item from a server. One that is malformed but has a name becomes an entry that holds
     /// itself and its owners back. Without a name, the whole read is unsound.
-    pub fn item(&mut self, resource: &Resource, json: &str) -> Result<Entry, String> {
-        let parsed = serde_json::from_str::<Envelope>(json).and_then(|envelope| self.reduce(resource, &envelope, json));
+    pub fn item(&mut self, resource: &Resource, item: &Item) -> Result<Entry, String> {
+        let parsed = item.envelope.as_ref().and_then(|envelope| self.reduce(resource, envelope, item.json).ok());
         let deletable = |entry: &Entry| !entry.object.uid.is_empty() && !entry.object.resource_version.is_missing();
         let identified =
             |entry: &Entry| !entry.object.name.is_empty() && entry.object.namespace.is_some() == resource.namespaced;
-        let entry = parsed.ok().filter(deletable).or_else(|| self.salvage(resource, json));
+        let entry = parsed.filter(deletable).or_else(|| self.salvage(resource, item.json));
         entry.filter(identified).ok_or_else(|| "an item is too malformed to tell which object it is".into())
     }
 
@@ -102,7 +102,7 @@ impl<'p> Reducer<'p> {
         let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
         let (state, main_exits) = self.progress(&subject)?;
         let usage = self.usage(&subject, &owner_kinds, &state)?;
-        let tracking = self.policies.recreators.tracking(&subject, interest.is_run)?;
+        let tracking = self.policies.recreators.tracking(&subject, interest.is_run);
         let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
         let all_labels = kind.is(known::NAMESPACE)
             || (interest.selectable && usage.is_live_pod)

@@ -21,7 +21,7 @@ pub use terms::{DryRun, Reading, Sweep, Swept};
 
 use self::shift::Shift;
 use crate::cluster::Pacer;
-use crate::observe::{self, Moment, WhatToObserve};
+use crate::observe::{self, Breadth, Moment, WhatToObserve};
 use crate::plan::Plan;
 use crate::plan::schedule::Revision;
 
@@ -48,6 +48,8 @@ impl Sweep<'_> {
 
     async fn in_shifts(&self, mut reading: Reading, ledger: &mut Ledger, swept: &mut Swept) {
         let (pacer, namespaces) = (Pacer::new(self.concurrency, self.interval), reading.snapshot.namespaces.clone());
+        let narrowing = reading.snapshot.narrowing.clone();
+        let breadth = narrowing.as_ref().map_or(Breadth::Whole, Breadth::Narrowed);
         for is_the_first in [true].into_iter().chain(std::iter::repeat(false)) {
             let (ended_before, began) = (ledger.steps_ended(), reading.began);
             dispatch::work(Shift::new(self, &pacer, reading, ledger), swept).await;
@@ -55,7 +57,7 @@ impl Sweep<'_> {
                 return;
             }
             let again = match is_the_first || ledger.steps_ended() > ended_before {
-                true => self.read_again(&namespaces, ledger).await,
+                true => self.read_again(&namespaces, breadth, ledger).await,
                 false => Err("no plan stays fresh for long enough".into()),
             };
             reading = match again {
@@ -74,10 +76,16 @@ impl Sweep<'_> {
     }
 
     /// Watches show neither the passing of time nor a new kind, and may be forbidden. So an old plan is made again.
-    async fn read_again(&self, namespaces: &[String], ledger: &Ledger) -> Result<Reading, String> {
+    async fn read_again(
+        &self,
+        namespaces: &[String],
+        breadth: Breadth<'_>,
+        ledger: &Ledger,
+    ) -> Result<Reading, String> {
         tracing::info!(left = ledger.steps_to_do(), "the plan has grown old; reading the cluster again");
-        let (began, wanted) =
-            (Moment::now(), WhatToObserve { policies: &[self.policies], namespaces, at: None, focus: None });
+        let (began, sets) = (Moment::now(), &[&**self.policies]);
+        let run_ends_at = Some(tokio::time::Instant::now() + self.max_plan_age);
+        let wanted = WhatToObserve { breadth, run_ends_at, ..WhatToObserve::new(sets, namespaces) };
         let catalog = self.cluster.discover().await.map_err(|error| format!("cannot plan again: {error}"))?;
         match observe::from_cluster(self.cluster, &catalog, wanted).await.pop() {
             Some(seen) if began.age() < self.max_plan_age => {

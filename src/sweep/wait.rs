@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::ledger::Fate;
 use super::terms::Swept;
 use crate::cluster::{ApiError, Cluster, Shape};
-use crate::object::wire::Envelope;
+use crate::object::wire::Item;
 use crate::object::{Catalog, Filter, Query, Resource, known};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
@@ -29,10 +29,9 @@ pub async fn until_gone(
         let query = if by_name { object.query() } else { Query::new(&object.kind, object.namespace(), Filter::All) };
         waiting.entry(query).or_default().push((object, outcome));
     }
-    let uid = |json: &str| {
-        serde_json::from_str::<Envelope>(json)
-            .map(|item| item.metadata.uid.to_string())
-            .map_err(|_| "an item is malformed".into())
+    let uid = |item: &Item, uids: &mut Vec<String>| {
+        uids.push(item.envelope.as_ref().ok_or("an item is malformed")?.metadata.uid.to_string());
+        Ok(())
     };
     let mut pause = FIRST_PAUSE;
     while !waiting.is_empty() && stop.run_until_cancelled(tokio::time::sleep(pause)).await.is_some() {

@@ -34,6 +34,8 @@ fn the_default_set_and_each_part_of_it_need_no_new_permission() {
         let (limited, full) =
             (plan().kubeconfig(&kubeconfig).succeeds().report(), plan().on(&plane).succeeds().report());
         assert_eq!(limited.delete_reasons(), full.delete_reasons(), "{part}");
+        let lean = plan().arg("--lean").kubeconfig(&kubeconfig).succeeds().report();
+        assert_eq!(lean.delete_reasons(), full.delete_reasons(), "{part} with --lean");
         assert!(!limited.deletes().is_empty(), "{part}");
     }
     let run = kube_gc("run --yes --wait -o json -p builtin:default").kubeconfig(&kubeconfig).succeeds().report();

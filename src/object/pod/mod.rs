@@ -135,18 +135,12 @@ impl<'a> Status<'a> {
     }
 
     fn fallback_time(&self, pod: &Envelope) -> serde_json::Result<Option<(Time, Clock)>> {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Manager {
-            subresource: Option<String>,
-            time: Stamp,
-        }
-        let managers: Vec<Manager> = part(pod.metadata.managed_fields)?;
-        let status_updates = managers.iter().filter(|manager| manager.subresource.as_deref() == Some("status"));
+        let status_updates = pod.metadata.managed_fields.iter().filter(|writer| &*writer.subresource == "status");
+        let status_updates = status_updates.map(|writer| part(writer.time)).collect::<Result<Vec<Stamp>, _>>()?;
         let clocks = [
             (self.containers().filter_map(ContainerStatus::latest_time).max(), Clock::SomeContainer),
             (self.conditions.iter().filter_map(|c| c.last_transition_time.0).max(), Clock::PodCondition),
-            (status_updates.filter_map(|manager| manager.time.0).max(), Clock::StatusUpdate),
+            (status_updates.iter().filter_map(|time| time.0).max(), Clock::StatusUpdate),
             (self.start_time.0, Clock::StartTime),
             (pod.metadata.creation_timestamp.0, Clock::Creation),
         ];

@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, timeout};
 use super::replica::Replica;
 use crate::cluster::ApiError;
 use crate::object::{Query, Resource, Version};
-use crate::observe::Moment;
+use crate::observe::{Listed, Moment};
 
 const ROUND: Duration = Duration::from_secs(1);
 /// A round that has been silent for this long at its end had nothing more to tell.
@@ -38,6 +38,8 @@ const PAUSE_AFTER_A_BREAK: Duration = Duration::from_millis(200);
 pub struct Feed {
     /// One kind, in one namespace or in all.
     pub list: Query,
+    /// It waits for its turn to watch, where a short list would be read again.
+    is_long: bool,
     resource: Resource,
     version: RefCell<Version>,
     /// The mirror has every change that was made before this.
@@ -65,12 +67,13 @@ pub enum State {
 type Fence = (Version, Moment);
 
 impl Feed {
-    pub fn new(list: Query, resource: Resource, version: Version, current_as_of: Moment) -> Self {
+    pub fn new(Listed { query, version, asked_at, is_long }: Listed, resource: Resource) -> Self {
         Self {
-            list,
+            list: query,
+            is_long,
             resource,
             version: RefCell::new(version),
-            current_as_of: Cell::new(current_as_of),
+            current_as_of: Cell::new(asked_at),
             state: Cell::new(State::Untried),
             is_busy: Cell::new(false),
             breaks_in_a_row: Cell::new(0),
@@ -116,7 +119,12 @@ impl Feed {
                     "neither a watch nor a list of them is quick enough to show changes in time".into(),
                 ));
             }
-            match watches.try_acquire().ok().filter(|_| self.lists_before_the_next_watch.get() == 0) {
+            let place = match self.lists_before_the_next_watch.get() {
+                0 if self.is_long => watches.acquire().await.ok(),
+                0 => watches.try_acquire().ok(),
+                _ => None,
+            };
+            match place {
                 Some(_place) => {
                     rounds += 1;
                     match self.round(replica, &mut fence).await {

@@ -19,14 +19,14 @@ use tokio::sync::{Notify, Semaphore};
 use self::feed::{Feed, State};
 use self::mirror::Mirror;
 use self::replica::Replica;
-use super::live::read_error;
+use super::reader::read_error;
 use super::{Listed, Moment, Recheck};
-use crate::cluster::{ApiError, Cluster};
+use crate::cluster::{ApiError, Cluster, MOST_ITEMS};
 use crate::object::{Filter, Kind, Object, Query};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Read, Snapshot};
 
-/// Each is a connection, and macOS allows a process 256 files. Beyond this, a list is read again instead.
+/// Each is a connection, and macOS allows a process 256 files. Beyond this, a short list is read again instead.
 const WATCHES_AT_ONCE: usize = 100;
 
 pub struct Following<'a> {
@@ -85,7 +85,9 @@ impl<'a> Following<'a> {
             let list =
                 Query { namespace: first.query.namespace.clone().filter(|_| lists.len() == 1), ..first.query.clone() };
             let asked_at = lists.iter().map(|list| list.asked_at).fold(first.asked_at, Moment::min);
-            let feed = Rc::new(Feed::new(list, snapshot.resource(&first.query.kind), first.version.clone(), asked_at));
+            let is_long = list.namespace.is_none() && lists.iter().any(|list| list.is_long);
+            let listed = Listed { query: list, version: first.version.clone(), asked_at, is_long };
+            let feed = Rc::new(Feed::new(listed, snapshot.resource(&first.query.kind)));
             for list in lists {
                 self.by_namespace.borrow_mut().entry(list.query.namespace.clone()).or_default().push(feed.clone());
             }
@@ -175,7 +177,8 @@ impl<'a> Following<'a> {
                 Some(self.recheck().read(&read.query).await).filter(|it| !matches!(it, Err(ApiError::Stopped)))?;
             let result = result.map_err(read_error).map(|listing| {
                 if read.query.filter == Filter::All && !listing.version.is_missing() {
-                    listed.push(Listed { query: read.query.clone(), version: listing.version, asked_at });
+                    let is_long = listing.items.len() > MOST_ITEMS;
+                    listed.push(Listed { query: read.query.clone(), version: listing.version, asked_at, is_long });
                 }
                 listing.items
             });

@@ -9,7 +9,7 @@ use tokio::sync::{Notify, Semaphore};
 use super::mirror::Mirror;
 use crate::cluster::{ApiError, Cluster, Event};
 use crate::object::{Filter, Object, Query, Resource, Version, known};
-use crate::observe::live::read_error;
+use crate::observe::reader::read_error;
 use crate::observe::{Moment, Recheck};
 use crate::policy::PolicySet;
 use crate::snapshot::{Coverage, Entry, Snapshot};
@@ -83,10 +83,12 @@ impl<'a> Replica<'a> {
             match query.filter {
                 Filter::All | Filter::Name(_) => self.lost(missing, after),
                 // It may only have lost the label.
-                Filter::Labels(_) | Filter::Release(_) => match self.look_up(&missing.object).await? {
-                    Some(entry) => self.found(entry, after),
-                    None => self.lost(missing, after),
-                },
+                Filter::Labels(_) | Filter::Release(_) | Filter::Selected(_) => {
+                    match self.look_up(&missing.object).await? {
+                        Some(entry) => self.found(entry, after),
+                        None => self.lost(missing, after),
+                    }
+                }
             }
         }
         Ok(())
@@ -95,7 +97,7 @@ impl<'a> Replica<'a> {
     /// What has the object's name now. It asks for no permission that listing the object did not need.
     pub async fn look_up(&self, object: &Object) -> Result<Option<Entry>, ApiError> {
         let (query, resource) = (object.query(), self.mirror.borrow().snapshot.resource(&object.kind));
-        let (shape, reduce) = (self.recheck.shape(&object.kind), |json: &str| self.recheck.reduce(&resource, json));
+        let (shape, reduce) = (self.recheck.shape(&object.kind), self.recheck.reducing(&resource));
         // A Role can grant its own Namespace only by name.
         let mut listing = match object.kind.is(known::NAMESPACE) {
             true => self.recheck.read(&query).await?,

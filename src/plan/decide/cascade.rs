@@ -96,7 +96,9 @@ impl Below {
         let graph = &world.graph;
         let leads_to_users = move |id: &Id| self.with_users.contains_key(id) || own.users.has_any(*id);
         let down = move |id| graph.below(id).filter(leads_to_users);
-        let dependents = if self.with_users.contains_key(&owner) { closure(down(owner), down) } else { Vec::new() };
+        let mut dependents = if self.with_users.contains_key(&owner) { closure(down(owner), down) } else { Vec::new() };
+        let mut seen = HashSet::new();
+        dependents.retain(|dependent| seen.insert(own.users.first_alike(*dependent, by)));
         let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
         dependents.into_iter().flat_map(pairs).filter(move |used| !takes(graph, owner, used.user))
     }

@@ -1,7 +1,10 @@
 //! What follows from the deletions of a plan.
 
+use std::collections::HashSet;
+
 use super::Plan;
 use super::graph::closure;
+use super::linked_owners::Question;
 use super::removal::{Going, Removal};
 use crate::object::{RunState, known};
 use crate::snapshot::{Id, Match, Target};
@@ -54,7 +57,18 @@ impl Plan<'_> {
 
     /// The owners that the object's timers found.
     pub fn linked_owners(&self, id: Id) -> Vec<Id> {
-        self.timings(id).into_iter().flat_map(|(_, timing)| timing.into_owners()).collect()
+        self.timings(id).into_iter().flat_map(|(_, timing)| timing.into_owners().all().to_vec()).collect()
+    }
+
+    /// The same, with only one of those that have no request and are tied to the same others.
+    pub fn linked_owners_that_must_wait(&self, id: Id) -> Vec<Id> {
+        let telling = |all: &[Id]| {
+            let (mut seen, ties) =
+                (HashSet::new(), |owner| Vec::from_iter(self.above(owner).chain(self.used_by(owner))));
+            all.iter().copied().filter(|owner| self.is_due(*owner) || seen.insert(ties(*owner))).collect()
+        };
+        let owners = self.timings(id).into_iter().map(|(_, timing)| timing.into_owners());
+        owners.flat_map(|owners| owners.witnesses(Question::WhatMustWait, telling).to_vec()).collect()
     }
 
     /// The due runs that go by this object's request. What is below another request is left to that one.

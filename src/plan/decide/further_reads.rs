@@ -6,7 +6,7 @@ use super::graph::{Ownership, closure};
 use super::plan::Plan;
 use super::usage;
 use crate::object::{Filter, Query, known};
-use crate::plan::needs::{Needs, could_go};
+use crate::plan::needs::{Needs, could_go, is_usable_from_afar, still_open};
 use crate::policy::{Ignorable, Nature, PolicySet};
 use crate::snapshot::{Coverage, Id, Need, Read, Snapshot, Target};
 
@@ -17,8 +17,9 @@ pub fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -
     let plan = Plan::make(snapshot, policies);
     let undetermined = plan.verdicts().filter(|(_, verdict)| verdict.is_undetermined());
     let waiting: Vec<_> = undetermined.map(|(id, _)| id).chain(plan.freed_but_for_doubts()).collect();
-    let granted = [plan.namespace_contents(&waiting), plan.referrers(&waiting)].concat();
-    granted.into_iter().map(Read::granted).chain(plan.kinds_in_between(&waiting)).collect()
+    // Last, as they are by far the most. If time runs out on them, only their Namespaces stay.
+    let contents = plan.namespace_contents(&waiting).into_iter().map(|query| Read { stage: 1, ..Read::granted(query) });
+    plan.referrers(&waiting).into_iter().chain(plan.kinds_in_between(&waiting)).chain(contents).collect()
 }
 
 /// Spares most snapshots the first plan.
@@ -26,7 +27,8 @@ fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> bo
     let (mut owner_kinds, mut rules) = (HashSet::new(), HashSet::new());
     for id in snapshot.ids() {
         let entry = snapshot.entry(id);
-        if entry.object.kind.is(known::NAMESPACE) && could_go(snapshot, id) {
+        let has_unread_users = snapshot.is_narrowed_from_the_cluster() && is_usable_from_afar(&entry.object);
+        if (entry.object.kind.is(known::NAMESPACE) || has_unread_users) && could_go(snapshot, id) {
             return true;
         }
         owner_kinds.extend(entry.object.owners.iter().map(|owner| &owner.kind));
@@ -51,23 +53,43 @@ impl Plan<'_> {
         namespaces.flat_map(|namespace| self.world.needs.lists_of_contents(self.snapshot(), &namespace.name)).collect()
     }
 
-    /// The kinds that hold only an object with no owner.
-    fn referrers(&self, waiting: &[Id]) -> Vec<Query> {
+    /// The kinds that hold only an object with no owner, and those that `--lean` has read in some namespaces only.
+    fn referrers(&self, waiting: &[Id]) -> Vec<Read> {
         let asks = |id: &Id| {
             let (object, verdict) = (self.world.object(*id), self.verdict(*id));
             verdict.map(|verdict| &self.policies().collect[verdict.rule()]).is_some_and(|rule| {
                 rule.asks_about_unowned() || (!object.owners.is_empty() && !rule.ignores(Ignorable::InUse))
             })
         };
-        let at_stake = closure(waiting.iter().copied().filter(asks), |id| self.world.graph.below(id));
+        let mut at_stake = closure(waiting.iter().copied().filter(asks), |id| self.world.graph.below(id));
+        if self.snapshot().is_narrowed_from_the_cluster() {
+            let all = closure(waiting.iter().copied(), |id| self.world.graph.below(id));
+            at_stake.extend(all.into_iter().filter(|id| is_usable_from_afar(self.world.object(*id))));
+        }
         let mut seen = HashSet::new();
         let objects = at_stake.into_iter().map(|id| self.world.object(id));
         let queries = objects
             .filter(|object| seen.insert(usage::peers(object)))
             .flat_map(|object| self.world.needs.lists_of_users(self.snapshot(), object));
-        // Without -n, one list of the cluster serves every namespace.
-        let is_narrowed = !self.snapshot().namespaces.is_empty();
-        queries.map(|query| Query { namespace: query.namespace.filter(|_| is_narrowed), ..query }).collect()
+        let mut reads = still_open(self.snapshot(), queries.map(Read::granted).collect());
+        if self.snapshot().namespaces.is_empty() {
+            // Without -n, one list of the cluster serves every namespace.
+            reads.iter_mut().for_each(|read| read.query.namespace = None);
+        }
+        reads
+    }
+
+    /// Under `--lean`, a claim is in doubt until its users have been looked for everywhere. That must be settled before
+    /// the doubt calls for a kind that a full plan would not ask for, and that may be forbidden.
+    fn unread_users_from_afar(&self, id: Id) -> Vec<Read> {
+        if !self.snapshot().is_narrowed_from_the_cluster() || self.guards.must_stay(&self.world, id) {
+            return Vec::new();
+        }
+        let below = closure([id], |id| self.world.graph.below(id)).into_iter().map(|id| self.world.object(id));
+        let lists = below
+            .filter(|it| is_usable_from_afar(it))
+            .flat_map(|it| self.world.needs.lists_of_users(self.snapshot(), it));
+        still_open(self.snapshot(), lists.map(Read::granted).collect())
     }
 
     /// The kinds with no lifecycle that own something that must stay, where an owner above them could go.
@@ -93,6 +115,10 @@ impl Plan<'_> {
                 let home = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
                 let mut above = [needs.get(&home), needs.get(&None)].into_iter().flatten().peekable();
                 if above.peek().is_some() && self.guards.may_have_to_stay(world, id) {
+                    let users = self.unread_users_from_afar(id);
+                    if !users.is_empty() {
+                        return users;
+                    }
                     let query = Query::new(&owner.kind, home.filter(|_| !snapshot.namespaces.is_empty()), Filter::All);
                     let is_awaited = above.any(|need| *need == Need::Unforeseen);
                     *wanted.entry(query).or_insert(false) |= is_awaited;
@@ -101,6 +127,6 @@ impl Plan<'_> {
         }
         wanted.retain(|query, _| !matches!(snapshot.coverage(query), Coverage::Complete));
         let need = |is_awaited| if is_awaited { Need::Unforeseen } else { Need::IfAllowed };
-        wanted.into_iter().map(|(query, is_awaited)| Read { query, need: need(is_awaited) }).collect()
+        wanted.into_iter().map(|(query, is_awaited)| Read { need: need(is_awaited), ..Read::granted(query) }).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::cascade::{Below, UsedBelow};
 use super::hold::{Hold, Obstacle, Use};
+use super::linked_owners::{LinkedOwners, Question};
 use super::own_guards::OwnGuards;
 use super::usage::By;
 use super::world::World;
@@ -73,6 +74,10 @@ impl Guards {
         self.own.ancestry.doubts.contains_key(&id) && world.policies.collected_kinds().any(|name| !name.names(kind))
     }
 
+    pub fn must_stay(&self, world: &World, id: Id) -> bool {
+        self.below.must_stay(world, &self.own, id)
+    }
+
     pub fn may_have_to_stay(&self, world: &World, id: Id) -> bool {
         self.below.may_have_to_stay(world, &self.own, id)
     }
@@ -82,14 +87,16 @@ impl Guards {
     }
 
     /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
-    pub fn vetoes(&self, world: &World, id: Id, rule: usize, linked: &[Id], leaving: Leaving) -> Vec<Veto> {
+    pub fn vetoes(&self, world: &World, id: Id, rule: usize, linked: &LinkedOwners, leaving: Leaving) -> Vec<Veto> {
         let (object, own) = (world.object(id), &self.own);
         let heeds = |guard| !world.ignores(rule, guard);
-        let lineage = || [id].into_iter().chain(linked.iter().copied());
-        let marked =
-            own.keep_mark(world, id).or_else(|| linked.iter().find_map(|owner| own.linked_keep_mark(world, *owner)));
+        let marked = own
+            .keep_mark(world, id)
+            .or_else(|| linked.find_map(Question::KeepMark, |owner| own.linked_keep_mark(world, owner)));
         let is_barred = |home| SYSTEM_NAMESPACES.contains(&home) && !world.names_literally(rule, home);
-        let active_owner = lineage().find_map(|id| own.ancestry.active.get(&id));
+        let (active_above, unknown_above) = (|id| own.ancestry.active.get(&id), |id| self.unknown_owner(world, id));
+        let active_owner = active_above(id).or_else(|| linked.find_map(Question::ActiveRunAbove, active_above));
+        let unknown_owner = unknown_above(id).or_else(|| linked.find_map(Question::UnknownOwnerAbove, unknown_above));
         let vetoes = [
             object.terminating.then(|| Veto::firm(Hold::Terminating)),
             marked.map(|on| Veto::firm(Hold::MarkedKeep { above: (on != id).then_some(on) })),
@@ -100,7 +107,7 @@ impl Guards {
             object.home().is_some_and(is_barred).then(|| Veto::firm(Hold::SystemNamespace)),
             (object.state == RunState::Unfinished && heeds(Ignorable::Active)).then(|| Veto::firm(Hold::Active)),
             active_owner.filter(|_| heeds(Ignorable::ActiveOwner)).map(|run| Veto::firm(Hold::ActiveOwner(*run))),
-            lineage().find_map(|id| self.unknown_owner(world, id)).filter(|_| heeds(Ignorable::UnknownOwner)),
+            unknown_owner.filter(|_| heeds(Ignorable::UnknownOwner)),
             heeds(Ignorable::InUse).then(|| self.in_use(world, id, leaving)).flatten(),
             (object.marks().tracking.is_some() && heeds(Ignorable::GitOps)).then(|| Veto::firm(Hold::GitOps)),
             world.cascades(id, rule).then(|| self.cascade(world, id, rule, leaving)).flatten(),
@@ -150,12 +157,12 @@ impl Guards {
         vetoes.into_iter().flatten().next()
     }
 
-    fn doubt(&self, world: &World, id: Id, rule: usize, linked: &[Id]) -> Option<Doubt> {
+    fn doubt(&self, world: &World, id: Id, rule: usize, linked: &LinkedOwners) -> Option<Doubt> {
         let (cascades, heeds_use) = (world.cascades(id, rule), !world.policies.collect[rule].ignores(Ignorable::InUse));
         let between = &self.below.forbidden_between;
         let must_be_checked = !between.is_empty() && cascades && !world.may_go_unchecked(id, rule);
         let others = [
-            linked.iter().find_map(|owner| self.own.ancestry.doubts.get(owner)),
+            linked.find_map(Question::DoubtAbove, |owner| self.own.ancestry.doubts.get(&owner)),
             self.own.users.doubts.get(&id).filter(|_| heeds_use),
             self.below.doubts.get(&id).filter(|_| cascades),
             self.below.use_doubts.get(&id).filter(|_| cascades && heeds_use),

@@ -1,8 +1,10 @@
 //! Finds an object's owners by a rule's `owners` entries.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 
 use super::graph::{Ownership, owner_query};
+use super::linked_owners::LinkedOwners;
 use super::world::World;
 use crate::object::{Filter, Kind, Object, Query};
 use crate::plan::needs::release_queries;
@@ -13,8 +15,11 @@ use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
 type Area<'a> = (usize, Option<&'a str>);
 
 pub struct Links<'a> {
-    /// Possible owners, by the values that link them.
-    owners: HashMap<(Area<'a>, Vec<&'a str>), Vec<Id>>,
+    /// Possible owners that are linked by the same values. Each group is sorted.
+    groups: Vec<Vec<Id>>,
+    group_by_values: HashMap<(Area<'a>, &'a Kind, Vec<&'a str>), usize>,
+    /// For the dependents of a large group, which would otherwise each have a copy.
+    shared: RefCell<HashMap<Vec<Owners>, LinkedOwners>>,
     /// Where an entry's owner may hide in an object that could not be parsed.
     doubts: HashMap<Area<'a>, Doubt>,
     /// By entry: its kinds as the cluster has them.
@@ -27,14 +32,26 @@ pub struct Links<'a> {
 pub enum Linked {
     /// The object does not carry the link.
     NoLink,
-    Owners(Vec<Id>),
+    Owners(Owners),
     Unknown(Doubt),
 }
+
+/// [`Links::each`] spells them out.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub struct Owners {
+    single: Vec<Id>,
+    groups: Vec<usize>,
+    /// The dependent, if it is in one of the groups. Nothing owns itself.
+    but: Option<Id>,
+}
+
+/// Fewer owners than this are cheaper to copy than to share.
+const FEWEST_TO_SHARE: usize = 8;
 
 impl<'a> Links<'a> {
     pub fn new(world: &World<'a>) -> Self {
         let (snapshot, entries) = (world.snapshot, world.policies.owner_entries().collect::<Vec<_>>());
-        let (mut owners, mut doubts) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
+        let (mut groups, mut group_by_values, mut doubts) = (Vec::new(), HashMap::new(), HashMap::new());
         for id in snapshot.ids() {
             let object = snapshot.object(id);
             for found in snapshot.entry(id).matches.iter() {
@@ -43,7 +60,10 @@ impl<'a> Links<'a> {
                     if let Some(doubt) = &found.doubt {
                         doubts.insert((entry, namespace), doubt.so(Consequence::MayBeOwnedBy(id)));
                     } else if let Some(values) = owner_values(&entries[entry].link, object) {
-                        owners.entry(((entry, namespace), values)).or_default().push(id);
+                        let key = ((entry, namespace), &object.kind, values);
+                        let group = *group_by_values.entry(key).or_insert(groups.len());
+                        groups.resize_with(groups.len().max(group + 1), Vec::new);
+                        groups[group].push(id);
                     }
                 }
             }
@@ -54,7 +74,8 @@ impl<'a> Links<'a> {
             Link::HelmRelease(place) => Some((entry.id, release(snapshot, place))),
             _ => None,
         });
-        Self { owners, doubts, kinds: kinds.collect(), releases: releases.collect() }
+        let (kinds, releases) = (kinds.collect(), releases.collect());
+        Self { groups, group_by_values, shared: RefCell::default(), doubts, kinds, releases }
     }
 
     /// The reads that find the entry's owners. `None` when the object does not carry the link.
@@ -78,32 +99,71 @@ impl<'a> Links<'a> {
     }
 
     pub fn find(&self, world: &World, id: Id, entry: &OwnerEntry) -> Linked {
+        let single = |single| Owners { single, ..Owners::default() };
         let found = match (&entry.link, self.queries(world, world.object(id), entry)) {
-            (Link::References, _) => by_reference(world, id, entry),
+            (Link::References, _) => {
+                are_references_read(world, id, entry).map(|()| single(by_reference(world, id, entry).collect()))
+            }
             (_, None) => return Linked::NoLink,
-            (Link::HelmRelease(_), _) => self.releases[&entry.id].clone().map(Vec::from_iter),
-            (_, Some(queries)) => self.by_queries(world, id, entry, &queries),
+            (Link::HelmRelease(_), _) => self.releases[&entry.id].clone().map(Vec::from_iter).map(single),
+            (_, Some(queries)) => {
+                let certainty = queries.iter().try_for_each(|query| self.certain_of(world, entry, query));
+                certainty.map(|()| self.by_queries(id, entry, &queries))
+            }
         };
         found.map_or_else(Linked::Unknown, Linked::Owners)
     }
 
-    fn by_queries(&self, world: &World, id: Id, entry: &OwnerEntry, queries: &[Query]) -> Result<Vec<Id>, Doubt> {
+    pub fn each<'s>(&'s self, owners: &'s Owners) -> impl Iterator<Item = Id> + 's {
+        let grouped = owners.groups.iter().flat_map(|group| &self.groups[*group]);
+        owners.single.iter().chain(grouped).copied().filter(|owner| Some(*owner) != owners.but)
+    }
+
+    /// The owners that these entries of one rule find between them.
+    pub fn of_all_entries(&self, world: &World, id: Id, entries: &[OwnerEntry]) -> Result<LinkedOwners, Doubt> {
         let mut found = Vec::new();
-        for query in queries {
-            world.snapshot.certain_of(query)?;
-            let area = (entry.id, query.namespace.as_deref());
-            if let Some(doubt) = self.doubts.get(&area) {
-                return Err(doubt.clone());
+        for entry in entries {
+            match self.find(world, id, entry) {
+                Linked::Owners(owners) => found.push(owners),
+                Linked::Unknown(doubt) => return Err(doubt),
+                Linked::NoLink => {}
             }
+        }
+        let all = |found: &Vec<Owners>| LinkedOwners::new(found.iter().flat_map(|it| self.each(it)).collect());
+        let grouped: usize = found.iter().flat_map(|it| &it.groups).map(|group| self.groups[*group].len()).sum();
+        // A group belongs to one entry, so two rules never share their owners.
+        Ok(match grouped >= FEWEST_TO_SHARE && found.iter().all(|it| it.but.is_none()) {
+            true => self.shared.borrow_mut().entry(found).or_insert_with_key(all).clone(),
+            false => all(&found),
+        })
+    }
+
+    /// Whether an owner among those that were read passes the test. There may be others.
+    pub fn any_seen(&self, world: &World, id: Id, entry: &OwnerEntry, test: impl Fn(Id) -> bool) -> bool {
+        match self.queries(world, world.object(id), entry) {
+            Some(queries) => self.each(&self.by_queries(id, entry, &queries)).any(test),
+            None => matches!(entry.link, Link::References) && by_reference(world, id, entry).any(test),
+        }
+    }
+
+    /// `Ok` when the query's owners are all known.
+    fn certain_of(&self, world: &World, entry: &OwnerEntry, query: &Query) -> Result<(), Doubt> {
+        world.snapshot.certain_of(query)?;
+        self.doubts.get(&(entry.id, query.namespace.as_deref())).cloned().map_or(Ok(()), Err)
+    }
+
+    fn by_queries(&self, id: Id, entry: &OwnerEntry, queries: &[Query]) -> Owners {
+        let group = |query: &Query| {
             let values = match &query.filter {
                 Filter::Labels(labels) => labels.iter().map(|(_, value)| value.as_str()).collect(),
                 Filter::Name(name) => vec![name.as_str()],
                 _ => Vec::new(),
             };
-            let owners = self.owners.get(&(area, values)).into_iter().flatten();
-            found.extend(owners.filter(|owner| **owner != id && world.object(**owner).kind == query.kind));
-        }
-        Ok(found)
+            self.group_by_values.get(&((entry.id, query.namespace.as_deref()), &query.kind, values)).copied()
+        };
+        let groups: Vec<_> = queries.iter().filter_map(group).collect();
+        let is_among_them = groups.iter().any(|group| self.groups[*group].binary_search(&id).is_ok());
+        Owners { single: Vec::new(), groups, but: is_among_them.then_some(id) }
     }
 
     /// An owner kind that the cluster lacks, and that may be a typo rather than an uninstalled operator.
@@ -121,18 +181,15 @@ fn owner_values<'a>(link: &Link, owner: &'a Object) -> Option<Vec<&'a str>> {
     }
 }
 
-fn by_reference(world: &World, id: Id, entry: &OwnerEntry) -> Result<Vec<Id>, Doubt> {
-    let (object, mut found) = (world.object(id), Vec::new());
-    for (owner, edge) in object.owners.iter().zip(world.graph.edges(id)) {
-        match *edge {
-            Ownership::Run(run) if run != id && world.snapshot.entry(run).may_own(entry.id) => found.push(run),
-            Ownership::Unread if entry.takes_kind(&owner.kind) => {
-                world.snapshot.certain_of(&owner_query(world.snapshot, object, owner))?;
-            }
-            _ => {}
-        }
-    }
-    Ok(found)
+fn by_reference(world: &World, id: Id, entry: &OwnerEntry) -> impl Iterator<Item = Id> {
+    world.graph.runs_above(id).filter(move |run| *run != id && world.snapshot.entry(*run).may_own(entry.id))
+}
+
+fn are_references_read(world: &World, id: Id, entry: &OwnerEntry) -> Result<(), Doubt> {
+    let (object, snapshot) = (world.object(id), world.snapshot);
+    let owners = object.owners.iter().zip(world.graph.edges(id));
+    let mut unread = owners.filter(|(owner, edge)| **edge == Ownership::Unread && entry.takes_kind(&owner.kind));
+    unread.try_for_each(|(owner, _)| snapshot.certain_of(&owner_query(snapshot, object, owner)))
 }
 
 fn release(snapshot: &Snapshot, place: &Place) -> Result<Option<Id>, Doubt> {

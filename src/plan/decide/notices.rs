@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Plan, Reason};
 use crate::object::{Kind, known};
 use crate::policy::{Link, Matcher};
+use crate::snapshot::{Need, Unread};
 
 #[derive(Serialize)]
 pub struct Notice {
@@ -30,7 +31,8 @@ impl Notice {
 
 impl Plan<'_> {
     pub fn notices(&self) -> Vec<Notice> {
-        let mut notices = self.missing_namespaces();
+        let mut notices = Vec::from_iter(self.left_out());
+        notices.extend(self.missing_namespaces());
         notices.extend(self.missing_kinds());
         notices.extend(self.skipped_checks());
         let idle = |message| Notice { reason: "IdleReference", rule: None, kind: None, message };
@@ -47,9 +49,24 @@ impl Plan<'_> {
         notices
     }
 
+    fn left_out(&self) -> Option<Notice> {
+        let narrowing = self.snapshot().narrowing.as_ref()?;
+        let (in_all, scouted) = (narrowing.namespaces_in_all, narrowing.objects_scouted);
+        let found = match narrowing.namespaces.len() {
+            0 => "nothing can go now. This report leaves them out".to_owned(),
+            count => {
+                format!("something may go now in {count} of {in_all} namespaces. This report leaves out the others")
+            }
+        };
+        let message =
+            format!("--lean looked at {scouted} objects, and {found}; run without --lean to see what is kept");
+        Some(Notice { reason: "Lean", rule: None, kind: None, message })
+    }
+
     /// One for each kind, however many namespaces it was forbidden in.
     fn skipped_checks(&self) -> Vec<Notice> {
-        let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(|it| it.is_skipped));
+        let is_skipped = |unread: &Unread| unread.is_skipped() && unread.need == Need::IfAllowed;
+        let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(is_skipped));
         let notice = |kind: &Kind| {
             let message = format!(
                 "a {} owns something that must stay, and kube-gc may not look up what owns the {0}, so an owner above \
@@ -109,10 +126,11 @@ impl Plan<'_> {
         kinds
     }
 
-    /// A rule whose kinds could not be read has a warning instead.
+    /// A rule whose kinds could not be read has a warning instead. With `--lean`, it may match something elsewhere.
     fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Notice> {
         let unread = self.snapshot().failed_reads().any(|(query, _)| matcher.takes_kind(&query.kind));
-        (!unread).then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
+        (!unread && self.snapshot().narrowing.is_none())
+            .then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
     }
 
     /// When the rule has due objects, and none of them goes.

@@ -1,8 +1,12 @@
 //! The triggers that depend on an object's owners: they have finished, or they are gone.
 
+use std::collections::HashSet;
+use std::mem::discriminant;
+
 use super::ancestry::doubt_about_owners;
 use super::basis::{Awaited, Basis, Ending};
 use super::graph::Ownership;
+use super::linked_owners::Question;
 use super::links::{Linked, Links};
 use super::timing::{Timer, Timing, creation_time};
 use super::verdict::{LivingOwner, WhyKept};
@@ -18,18 +22,12 @@ pub fn after_owners(
     ttl: &OutcomeTtl,
     entries: &[OwnerEntry],
 ) -> Result<Timing, Doubt> {
-    let mut owners = Vec::new();
-    for entry in entries {
-        match links.find(world, id, entry) {
-            Linked::Owners(found) => owners.extend(found),
-            Linked::Unknown(doubt) => return Err(doubt),
-            Linked::NoLink => {}
-        }
-    }
-    if owners.is_empty() {
+    let owners = links.of_all_entries(world, id, entries)?;
+    if owners.all().is_empty() {
         return Ok(Timing::Unlinked);
     }
-    let timing = match runs_that_have_ended(world, id, &owners) {
+    let telling = owners.witnesses(Question::HowTheyEnded, |all| one_of_each_state(world, all));
+    let timing = match runs_that_have_ended(world, id, telling) {
         Err(awaited) => Timing::due(Due::Never, Basis::Waiting(awaited)),
         Ok(runs) => {
             doubt_about_owners(world, id).map_or(Ok(()), Err)?;
@@ -41,6 +39,14 @@ pub fn after_owners(
         Timing::Applies(timer) => Timing::Applies(Timer { owners, ..timer }),
         other => other,
     })
+}
+
+/// The first owner in each state, and the one that finished last. The functions below look at nothing else.
+fn one_of_each_state(world: &World, owners: &[Id]) -> Vec<Id> {
+    let (state, mut seen) = (|owner: Id| &world.object(owner).state, HashSet::new());
+    let is_first = |owner: &Id| seen.insert((discriminant(state(*owner)), state(*owner).outcome()));
+    let last = owners.iter().filter_map(|owner| Some((state(*owner).finish()?.at, *owner))).max();
+    owners.iter().copied().filter(is_first).chain(last.map(|(_, owner)| owner)).collect()
 }
 
 /// The owners that were found, and the other runs in the object's ownerReferences, unless one is still awaited.
@@ -86,10 +92,10 @@ pub fn orphaned(world: &World, links: &Links, id: Id, min_age: Span, entries: &[
         return Ok(Timing::Unlinked);
     }
     let by_link = findings.iter().find_map(|(entry, found)| match (&entry.link, found) {
-        (Link::HelmRelease(_), Linked::Owners(records)) if !records.is_empty() => {
-            Some(LivingOwner::HelmRelease(entry.id))
+        (Link::HelmRelease(_), Linked::Owners(records)) => {
+            links.each(records).next().map(|_| LivingOwner::HelmRelease(entry.id))
         }
-        (_, Linked::Owners(owners)) => owners.first().copied().map(LivingOwner::Linked),
+        (_, Linked::Owners(owners)) => links.each(owners).next().map(LivingOwner::Linked),
         _ => None,
     });
     let mut references = world.snapshot.owner_ids(id).zip(world.graph.edges(id));

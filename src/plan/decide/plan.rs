@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use super::guards::{Guards, Leaving, Veto};
 use super::hold::Hold;
+use super::linked_owners::LinkedOwners;
 use super::links::Links;
 use super::removal::{Going, Removal};
 use super::timers;
@@ -111,7 +112,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Every veto against the rule, with the users that go so far left out.
-    pub(super) fn vetoes_now(&self, id: Id, rule: usize, linked: &[Id]) -> Vec<Veto> {
+    pub(super) fn vetoes_now(&self, id: Id, rule: usize, linked: &LinkedOwners) -> Vec<Veto> {
         self.guards.vetoes(&self.world, id, rule, linked, Leaving::These(&|user| self.removal.goes(user)))
     }
 

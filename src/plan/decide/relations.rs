@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use super::graph::{Ownership, owner_query};
-use super::links::Linked;
+use super::linked_owners::Question;
 use super::plan::Plan;
 use super::timing::Timing;
 use crate::object::Query;
-use crate::policy::Link;
 use crate::snapshot::Id;
 
 pub struct OwnerReads {
@@ -46,15 +45,19 @@ impl Plan<'_> {
     /// Runs are followed upwards for at most `most_generations`.
     pub fn reads_of_owners(&self, id: Id, most_generations: usize) -> OwnerReads {
         let (world, mut queries, mut lineage) = (&self.world, Vec::new(), vec![id]);
-        let timers = self.timings(id).into_iter().filter(|(_, timing)| matches!(timing, Timing::Applies(_)));
-        for entry in timers.flat_map(|(rule, _)| self.policies().collect[rule].trigger.owners()) {
-            let Some(searches) = self.links.queries(world, world.object(id), entry) else { continue };
-            queries.extend(searches);
-            if !matches!(entry.link, Link::HelmRelease(_))
-                && let Linked::Owners(owners) = self.links.find(world, id, entry)
-            {
-                lineage.extend(owners);
-            }
+        // Owners with the same ownerReferences lead to the same reads.
+        let with_other_owners = |all: &[Id]| {
+            let mut seen = HashSet::new();
+            all.iter()
+                .copied()
+                .filter(|owner| seen.insert((world.object(*owner).namespace(), &world.object(*owner).owners)))
+                .collect()
+        };
+        for (rule, timing) in self.timings(id) {
+            let Timing::Applies(timer) = timing else { continue };
+            let entries = self.policies().collect[rule].trigger.owners().iter();
+            queries.extend(entries.filter_map(|entry| self.links.queries(world, world.object(id), entry)).flatten());
+            lineage.extend(timer.owners.witnesses(Question::TheirOwners, with_other_owners));
         }
         let mut seen: HashSet<_> = lineage.iter().copied().collect();
         for _ in 0..most_generations {

@@ -64,7 +64,7 @@ impl<'a> Plan<'a> {
                 let place = dependent.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
                 match self.whereabouts(dependent, owner) {
                     _ if !places.contains(&place) && !places.contains(&None) => {}
-                    Whereabouts::Failed(unread) if unread.is_skipped => {
+                    Whereabouts::Failed(unread) if unread.is_skipped() => {
                         skipped = Some(Reservation::SkippedCheck(owner.clone(), unread.doubt.clone()));
                     }
                     Whereabouts::NotRead if !is_anchored => not_read = Some(Reservation::UnreadOwner(owner.clone())),

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 
 use super::graph::closure;
 use super::guards::{Leaving, Strength, Veto};
+use super::linked_owners::LinkedOwners;
 use super::plan::{Count, Plan};
 use super::timing::Timing;
 use super::verdict::{Excess, Verdict, WhyDeleted, WhyKept, Youth};
 use super::{expiry_marks, groups};
 use crate::object::{Finish, Time};
-use crate::policy::{Guard, Threshold};
+use crate::policy::{Guard, Per, Threshold};
 use crate::snapshot::{Doubt, Id, Target};
 
 /// One threshold at work, trimming its groups down to the target.
@@ -52,7 +53,9 @@ impl Plan<'_> {
         let groups = groups::split(&self.world, members.iter().map(|(_, id)| *id), &threshold.per);
         let left: Vec<_> =
             groups.iter().map(|group| group.iter().filter(|id| !self.discounted.goes(**id)).count()).collect();
-        let crowded = groups.iter().enumerate().filter(|(index, _)| left[*index] > threshold.target);
+        // `--lean` narrows a reading only while such a threshold is at rest. The oldest may be in a namespace left out.
+        let sees_all = snapshot.narrowing.is_none() || !Per::spans_namespaces(&threshold.per);
+        let crowded = groups.iter().enumerate().filter(|(index, _)| sees_all && left[*index] > threshold.target);
         let group_of = crowded.flat_map(|(index, group)| group.iter().map(move |id| (*id, index))).collect();
         let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left };
         for last_resort in [false, true] {
@@ -113,10 +116,11 @@ impl Plan<'_> {
 
     /// A user that might have gone if every read had worked holds only as a doubt does.
     fn vetoes_against_a_threshold(&self, id: Id, rule: usize) -> Vec<Veto> {
-        let mut vetoes = self.vetoes_now(id, rule, &[]);
+        let mut vetoes = self.vetoes_now(id, rule, &LinkedOwners::default());
         if vetoes.iter().any(|veto| veto.hold.may_be_by_users()) {
             let might_go = |user| self.discounted.goes(user);
-            let certain = self.guards.vetoes(&self.world, id, rule, &[], Leaving::These(&might_go));
+            let certain =
+                self.guards.vetoes(&self.world, id, rule, &LinkedOwners::default(), Leaving::These(&might_go));
             for veto in &mut vetoes {
                 let same = certain.iter().find(|other| other.hold.guard() == veto.hold.guard());
                 veto.strength = same.map_or(Strength::Doubtful, |other| other.strength);

@@ -1,10 +1,11 @@
 //! What one collect rule makes of an object that it matches, before any guard is asked.
 
 use super::basis::{Basis, Ending, OwnTtl};
+use super::linked_owners::LinkedOwners;
 use super::verdict::{Verdict, WhyDeleted, WhyKept};
 use crate::object::{Due, Object, Outcome, Time, Ttl};
 use crate::policy::OutcomeTtl;
-use crate::snapshot::{Cause, Doubt, Id};
+use crate::snapshot::{Cause, Doubt};
 
 pub enum Timing {
     Applies(Timer),
@@ -21,7 +22,7 @@ pub struct Timer {
     pub due: Due,
     pub(super) basis: Basis,
     /// Those that the rule's `owners` found.
-    pub(super) owners: Vec<Id>,
+    pub(super) owners: LinkedOwners,
 }
 
 impl Timing {
@@ -42,17 +43,17 @@ impl Timing {
         }
     }
 
-    pub(super) fn into_owners(self) -> Vec<Id> {
+    pub(super) fn into_owners(self) -> LinkedOwners {
         match self {
             Self::Applies(timer) => timer.owners,
-            _ => Vec::new(),
+            _ => LinkedOwners::default(),
         }
     }
 }
 
 impl Timer {
     pub(super) fn new(due: Due, basis: Basis) -> Self {
-        Self { due, basis, owners: Vec::new() }
+        Self { due, basis, owners: LinkedOwners::default() }
     }
 
     /// The field or mark for which `deferToOwnTTL` has put it off.

@@ -59,9 +59,17 @@ impl Users {
     pub fn of(&self, id: Id, by: By) -> &[Id] {
         let users = match by {
             By::Name => self.referrers.get(&id),
-            By::Selector => self.selected.get(self.selects_as.get(&id).unwrap_or(&id)),
+            By::Selector => self.selected.get(&self.first_alike(id, by)),
         };
         users.map_or(&[], Vec::as_slice)
+    }
+
+    /// The object that stands for all those with the same users, as Services with one selector have.
+    pub fn first_alike(&self, id: Id, by: By) -> Id {
+        match by {
+            By::Name => id,
+            By::Selector => self.selects_as.get(&id).copied().unwrap_or(id),
+        }
     }
 
     pub fn has_any(&self, id: Id) -> bool {

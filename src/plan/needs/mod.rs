@@ -11,5 +11,5 @@ mod stage;
 mod table;
 
 pub(super) use at_stake::could_go;
-pub(super) use queries::{release_queries, still_open};
+pub(super) use queries::{is_usable_from_afar, lists_in_scope, reads_of_namespaces, release_queries, still_open};
 pub(super) use table::Needs;

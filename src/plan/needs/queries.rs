@@ -13,9 +13,14 @@ use crate::snapshot::{Coverage, Need, Read, Snapshot};
 impl<'a> Needs<'a> {
     /// The next reads that take no plan to choose, in the order in which to do them. Empty once all are done.
     pub fn reads_before_a_plan(&self, snapshot: &Snapshot) -> Vec<Read> {
+        if snapshot.namespaces_in_scope().is_some_and(<[_]>::is_empty) {
+            // Nothing can go. A name that was mistyped after -n must still be pointed out.
+            let named = reads_of_namespaces(snapshot).into_iter().filter(|query| query.filter != Filter::All);
+            return still_open(snapshot, named.map(Read::granted).collect());
+        }
         let rounds = [Self::first_lists, Self::owners_and_users, Self::owners_outside_the_scope];
-        let open = |queries: Vec<Query>| still_open(snapshot, queries.into_iter().map(Read::granted).collect());
-        rounds.into_iter().map(|round| open(round(self, snapshot))).find(|reads| !reads.is_empty()).unwrap_or_default()
+        let mut open = rounds.into_iter().map(|round| still_open(snapshot, round(self, snapshot)));
+        open.find(|reads| !reads.is_empty()).unwrap_or_default()
     }
 
     /// The lists that show everything that the Namespace would take with it.
@@ -31,9 +36,13 @@ impl<'a> Needs<'a> {
             When::UnownedWouldGo(used) => object.owners.is_empty() && used.same_as_kind(&object.kind),
             _ => false,
         });
+        // A full plan lists these kinds everywhere, and so sees a user in a namespace that `--lean` has left out.
+        let is_lean = snapshot.is_narrowed_from_the_cluster();
         let list = |row: &NeededRead| {
             let kind = row.kind_in(snapshot)?;
-            let is_local = matches!(row.lookup, Lookup::Scope) && snapshot.catalog.is_namespaced(&kind);
+            let is_local = matches!(row.lookup, Lookup::Scope)
+                && snapshot.catalog.is_namespaced(&kind)
+                && !(is_lean && (matches!(row.when, When::UnownedWouldGo(_)) || is_usable_from_afar(object)));
             Some(Query::new(&kind, object.namespace().filter(|_| is_local), Filter::All))
         };
         rows.filter_map(list).collect()
@@ -44,26 +53,26 @@ impl<'a> Needs<'a> {
         self.rows.iter().any(|row| matches!(row.when, When::UnownedWouldGo(used) if used.same_as_kind(kind)))
     }
 
-    fn first_lists(&self, snapshot: &Snapshot) -> Vec<Query> {
+    fn first_lists(&self, snapshot: &Snapshot) -> Vec<Read> {
         let rows = || self.rows.iter().filter(|row| matches!(row.when, When::First));
         let owners = rows().filter(|row| matches!(row.purpose, Purpose::Owner(_)));
         let owners: BTreeSet<_> = owners.filter_map(|row| row.kind_in(snapshot)).collect();
-        let mut kinds: Vec<_> = rows().filter_map(|row| row.kind_in(snapshot)).collect();
-        kinds.sort_by_cached_key(|kind| (ListStage::of(kind, owners.contains(kind)), kind.clone()));
-        kinds.dedup();
+        let kinds = rows().filter_map(|row| row.kind_in(snapshot));
+        let staged: BTreeSet<_> = kinds.map(|kind| (ListStage::of(&kind, owners.contains(&kind)), kind)).collect();
         // With -n, the only cluster-scoped objects in scope are those Namespaces themselves.
-        let queries = |kind: &Kind| match &snapshot.namespaces[..] {
-            names @ [_, ..] if kind.is(known::NAMESPACE) => {
-                names.iter().map(|name| Query::new(kind, None, Filter::Name(name.clone()))).collect()
-            }
-            [_, ..] if !snapshot.catalog.is_namespaced(kind) => Vec::new(),
+        let queries = |kind: &Kind| match snapshot.namespaces_in_scope() {
+            _ if kind.is(known::NAMESPACE) => reads_of_namespaces(snapshot),
+            Some(_) if !snapshot.catalog.is_namespaced(kind) => Vec::new(),
             _ => lists_in_scope(snapshot, kind),
         };
-        kinds.iter().flat_map(queries).collect()
+        let reads = |(stage, kind): (ListStage, Kind)| {
+            queries(&kind).into_iter().map(move |query| Read { stage: stage as u8, ..Read::granted(query) })
+        };
+        staged.into_iter().flat_map(reads).collect()
     }
 
     /// The kinds above what was read, and the kinds that can keep any object in use.
-    fn owners_and_users(&self, snapshot: &Snapshot) -> Vec<Query> {
+    fn owners_and_users(&self, snapshot: &Snapshot) -> Vec<Read> {
         if !snapshot.ids().any(|id| is_candidate(snapshot, id)) {
             return Vec::new();
         }
@@ -76,7 +85,21 @@ impl<'a> Needs<'a> {
         let mut kinds = self.kinds_above(snapshot);
         kinds.extend(local.into_iter().filter_map(|row| row.kind_in(snapshot)));
         let anywhere = anywhere.into_iter().flat_map(|row| row.queries(snapshot, None));
-        kinds.iter().flat_map(|kind| lists_in_scope(snapshot, kind)).chain(anywhere).collect()
+        let needed = kinds.iter().flat_map(|kind| lists_in_scope(snapshot, kind)).chain(anywhere);
+        needed.map(Read::granted).chain(self.precautions(snapshot)).collect()
+    }
+
+    /// A full plan may list a kind for the sake of a namespace that `--lean` leaves out, and find in it a dependent that
+    /// holds its owner. So as never to delete more than that plan, `--lean` lists every such kind.
+    fn precautions(&self, snapshot: &Snapshot) -> impl Iterator<Item = Read> {
+        let rows = self.rows.iter().filter(|row| {
+            snapshot.narrowing.is_some()
+                && matches!(row.when, When::ItOwnsSomething | When::ItMayStandBetween | When::CouldGo(_))
+        });
+        let mut kinds: BTreeSet<_> = rows.filter_map(|row| row.kind_in(snapshot)).collect();
+        kinds.retain(|kind| snapshot.catalog.get(kind).is_some_and(|resource| resource.namespaced));
+        let lists = kinds.into_iter().flat_map(|kind| lists_in_scope(snapshot, &kind));
+        lists.map(|query| Read { need: Need::Precaution, ..Read::granted(query) })
     }
 
     /// As the ownerReferences spell them.
@@ -99,9 +122,29 @@ impl<'a> Needs<'a> {
         kinds
     }
 
-    fn owners_outside_the_scope(&self, snapshot: &Snapshot) -> Vec<Query> {
+    fn owners_outside_the_scope(&self, snapshot: &Snapshot) -> Vec<Read> {
         let rows = self.rows.iter().filter(|row| matches!(row.when, When::AfterTheLists));
-        rows.flat_map(|row| row.queries(snapshot, None)).collect()
+        let queries = rows.flat_map(|row| row.queries(snapshot, None));
+        queries.chain(self.runs_above_named_owners(snapshot)).map(Read::granted).collect()
+    }
+
+    /// A full plan has these from its lists of the cluster. `--lean` may have left their namespaces out.
+    fn runs_above_named_owners(&self, snapshot: &Snapshot) -> Vec<Query> {
+        let named = self.rows.iter().filter(|_| snapshot.is_narrowed_from_the_cluster());
+        let named =
+            named.filter(|row| matches!(row.lookup, Lookup::ByName(_))).flat_map(|it| it.queries(snapshot, None));
+        let named: Vec<_> = named.collect();
+        let mut below: Vec<_> = named.iter().flat_map(|it| snapshot.found_by(it)).map(|entry| &entry.object).collect();
+        let (mut lists, mut seen) = (Vec::new(), BTreeSet::new());
+        while let Some(object) = below.pop() {
+            for owner in object.owners.iter().filter(|it| self.policies.lifecycles.nature(&it.kind) == Nature::Run) {
+                let namespace = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
+                lists.push(Query::new(&owner.kind, namespace, Filter::All));
+                let found = snapshot.find(&owner.kind, namespace, &owner.name);
+                below.extend(found.filter(|id| seen.insert(*id)).map(|id| snapshot.object(id)));
+            }
+        }
+        lists
     }
 }
 
@@ -132,13 +175,18 @@ impl NeededRead<'_> {
     }
 }
 
+/// Whether a pod or a template can name the object from another namespace. A claim's `dataSourceRef` is the only way.
+pub fn is_usable_from_afar(object: &Object) -> bool {
+    object.kind.is(known::CLAIM)
+}
+
 /// Leaves out repeats, and what the snapshot has an answer to.
 pub fn still_open(snapshot: &Snapshot, mut reads: Vec<Read>) -> Vec<Read> {
     let is_open = |read: &Read| match snapshot.coverage(&read.query) {
         Coverage::Complete => false,
         Coverage::NotRead => true,
         // What was skipped is asked for again once a verdict rests on it, so that its failure counts.
-        Coverage::Failed(unread) => unread.is_skipped && read.need != Need::IfAllowed,
+        Coverage::Failed(unread) => unread.is_skipped() && !read.need.may_be_skipped(),
     };
     let mut asked = BTreeSet::new();
     reads.retain(|read| is_open(read) && asked.insert(read.query.clone()));
@@ -154,11 +202,20 @@ fn release_query(store: &Kind, place: &Place) -> Query {
     Query::new(store, place.namespace.as_deref(), Filter::Release(place.name.clone()))
 }
 
-fn lists_in_scope(snapshot: &Snapshot, kind: &Kind) -> Vec<Query> {
-    if snapshot.namespaces.is_empty() || !snapshot.catalog.is_namespaced(kind) {
-        return vec![Query::new(kind, None, Filter::All)];
+pub fn lists_in_scope(snapshot: &Snapshot, kind: &Kind) -> Vec<Query> {
+    match snapshot.namespaces_in_scope().filter(|_| snapshot.catalog.is_namespaced(kind)) {
+        Some(namespaces) => namespaces.iter().map(|namespace| Query::new(kind, Some(namespace), Filter::All)).collect(),
+        None => vec![Query::new(kind, None, Filter::All)],
     }
-    snapshot.namespaces.iter().map(|namespace| Query::new(kind, Some(namespace), Filter::All)).collect()
+}
+
+/// Those of `-n` by name, which is all that a Role can allow, or else their list.
+pub fn reads_of_namespaces(snapshot: &Snapshot) -> Vec<Query> {
+    let kind = snapshot.resource(&Kind::of(known::NAMESPACE)).kind;
+    match &snapshot.namespaces[..] {
+        [] => vec![Query::new(&kind, None, Filter::All)],
+        names => names.iter().map(|name| Query::new(&kind, None, Filter::Name(name.clone()))).collect(),
+    }
 }
 
 /// Every kind that a Namespace can hold. Events are served twice, and read once.

@@ -5,7 +5,7 @@
 
 use crate::object::{Kind, known};
 
-/// Earlier stages are listed first. Within a stage, kinds go by name.
+/// Earlier stages are listed first. The lists of one stage are made side by side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ListStage {
     /// Claims, Services, ServiceAccounts and the like. Listed after pods, a new claim would lack its pod and look unused.

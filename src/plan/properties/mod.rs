@@ -15,6 +15,7 @@ mod references;
 mod rules;
 mod scenes;
 mod schedule_checks;
+mod server;
 mod signs;
 mod tally;
 mod thing;

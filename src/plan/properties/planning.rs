@@ -4,21 +4,15 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::kubernetes::Delete;
-use super::manifest::{self, NOW};
 use super::schedule_checks;
-use super::thing::{KINDS, Thing, api_version};
-use crate::object::{Catalog, Kind, Query, Resource};
+pub use super::server::Failure;
+use super::server::Server;
+use super::thing::Thing;
+use crate::object::Query;
 use crate::plan::schedule::{Action, Schedule};
-use crate::plan::{Plan, Reason, reads};
+use crate::plan::{Plan, Reason};
 use crate::policy::{PolicySet, Propagation};
-use crate::snapshot::{ReadError, Reducer, Snapshot};
-
-/// Every read of one kind fails.
-#[derive(Clone, Copy, Debug)]
-pub struct Failure {
-    pub kind: &'static str,
-    pub is_forbidden: bool,
-}
+use crate::snapshot::{Narrowing, Snapshot};
 
 #[derive(Debug, PartialEq)]
 pub struct Verdict {
@@ -44,6 +38,8 @@ pub struct Outcome {
     pub failures: Vec<String>,
     /// Whether the planner asked for the kind that fails.
     pub met_the_failure: bool,
+    /// The objects that were read.
+    pub seen: BTreeSet<usize>,
 }
 
 impl Outcome {
@@ -52,8 +48,18 @@ impl Outcome {
     }
 
     pub fn read_in_order(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Option<Failure>) -> Self {
-        let snapshot = observe(things, order, policies, failure);
-        let plan = Plan::make(&snapshot, policies);
+        Self::of_snapshot(things, &Server::new(things, order, policies, failure).observe(None), policies)
+    }
+
+    /// As with `--lean`, and the namespaces that it chose.
+    pub fn of_a_lean_plan(things: &[Thing], policies: &PolicySet) -> (Self, Option<Arc<Narrowing>>) {
+        let server = Server::new(things, &Vec::from_iter(0..things.len()), policies, None);
+        let narrowing = server.scout();
+        (Self::of_snapshot(things, &server.observe(narrowing.clone()), policies), narrowing)
+    }
+
+    fn of_snapshot(things: &[Thing], snapshot: &Snapshot, policies: &PolicySet) -> Self {
+        let plan = Plan::make(snapshot, policies);
         let schedule = Schedule::of(&plan, |_, _| String::new());
         if things.len() <= schedule_checks::MOST_OBJECTS {
             schedule_checks::assert_dependents_come_first(&plan, &schedule);
@@ -83,6 +89,7 @@ impl Outcome {
                 .collect(),
             failures: snapshot.failures().collect(),
             met_the_failure: snapshot.reads().any(|(_, result)| result.is_err()),
+            seen: snapshot.ids().map(place).collect(),
         }
     }
 
@@ -93,29 +100,4 @@ impl Outcome {
     pub fn with_reason(&self, pick: impl Fn(Reason) -> bool) -> BTreeSet<usize> {
         self.verdicts.iter().filter(|(_, verdict)| pick(verdict.reason)).map(|(index, _)| *index).collect()
     }
-}
-
-/// Reads as from a live cluster: only what the planner asks for.
-fn observe(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Option<Failure>) -> Snapshot {
-    let (mut catalog, now) = (Catalog::default(), NOW.parse().unwrap());
-    let resource = |kind| Resource::assumed(&Kind::from_api_version(api_version(kind), kind));
-    KINDS.iter().for_each(|(_, kind)| catalog.offer(resource(kind)));
-    let mut reducer = Reducer::new(policies, &catalog, now);
-    let reduce = |index: &usize| {
-        Arc::new(reducer.item(&resource(things[*index].kind), &manifest::of(things, *index).to_string()).unwrap())
-    };
-    let entries: Vec<_> = order.iter().filter(|index| things[**index].exists).map(reduce).collect();
-    assert!(entries.iter().all(|entry| !entry.is_malformed()));
-    let mut snapshot = Snapshot::new(now, catalog, &[]);
-    while let reads @ [_, ..] = &reads::next(&snapshot, policies)[..] {
-        for read in reads {
-            let result = match failure.filter(|failure| failure.kind == read.query.kind.name()) {
-                Some(Failure { is_forbidden, .. }) => Err(ReadError { cause: "refused".to_owned(), is_forbidden }),
-                None => Ok(entries.iter().filter(|entry| read.query.finds(&entry.object)).cloned().collect()),
-            };
-            snapshot.record(read.clone(), result);
-        }
-        snapshot.settle(policies);
-    }
-    snapshot
 }

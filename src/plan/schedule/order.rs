@@ -112,7 +112,13 @@ impl Order {
 impl<'p> Waiting<'p> {
     fn new(plan: &'p Plan<'p>) -> Self {
         let due = plan.snapshot().ids().filter(|id| plan.is_due(*id) && plan.may_have_linked_owners(*id));
-        Self { plan, linked: due.map(|id| (id, plan.linked_owners(id))).filter(|(_, ids)| !ids.is_empty()).collect() }
+        Self {
+            plan,
+            linked: due
+                .map(|id| (id, plan.linked_owners_that_must_wait(id)))
+                .filter(|(_, ids)| !ids.is_empty())
+                .collect(),
+        }
     }
 
     /// What must stay while this object does.

@@ -2,6 +2,7 @@
 
 mod cascade;
 mod failed_reads;
+mod lean;
 mod stability;
 mod times;
 mod users;

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::super::{PolicySources, Story};
 use super::generate::{KINDS, Scenario, now};
+use crate::object::wire::Item;
 use crate::object::{Catalog, Kind, Object, Resource};
 use crate::plan::{Plan, Reason, reads};
 use crate::policy::PolicySet;
@@ -72,7 +73,7 @@ impl Reading {
             for read in next {
                 let query = &read.query;
                 let result = if self.failing == Some(query.kind.name()) {
-                    Err(ReadError { cause: "it is down".into(), is_forbidden: self.is_forbidden })
+                    Err(if self.is_forbidden { ReadError::Forbidden } else { ReadError::Other }("it is down".into()))
                 } else {
                     let of_its_kind = entries.iter().filter(|entry| entry.object.kind == query.kind);
                     Ok(of_its_kind.filter(|entry| query.finds(&entry.object)).cloned().collect())
@@ -100,7 +101,7 @@ pub fn cluster_of(scenario: &Scenario, policies: &PolicySet) -> Cluster {
     let mut reducer = Reducer::new(policies, &catalog, now());
     let reduce = |json: &Value| {
         let resource = resource(json["kind"].as_str().unwrap(), json["apiVersion"].as_str().unwrap());
-        Arc::new(reducer.item(&resource, &json.to_string()).unwrap())
+        Arc::new(reducer.item(&resource, &Item::parse(&json.to_string())).unwrap())
     };
     let entries = scenario.objects.iter().map(reduce).collect();
     Cluster { catalog, entries }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use serde_json::json;
 
+use crate::object::wire::Item;
 use crate::object::{Catalog, Kind, Resource, known};
 use crate::plan::Reason;
 use crate::plan::schedule::{Action, Follower, Grounds, Group, Planned, Reach, Schedule, Step, Tie};
@@ -122,7 +123,7 @@ impl Objects {
             let json = json!({"metadata": {"name": name, "namespace": namespace, "uid": name, "resourceVersion": "1"}});
             let grounds = Grounds { reason: Reason::TtlAfterFinished, rule: 0, message: "it is due".into() };
             Arc::new(Planned {
-                entry: Arc::new(reducer.item(&pods, &json.to_string()).unwrap()),
+                entry: Arc::new(reducer.item(&pods, &Item::parse(&json.to_string())).unwrap()),
                 grounds: Some(grounds),
             })
         };

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::io::{BufReader, Read, Write, copy, sink};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread;
 
@@ -34,6 +34,7 @@ struct Shared {
     tls: Arc<ServerConfig>,
     upstream: Upstream,
     requests: Mutex<Vec<Request>>,
+    bytes_sent: AtomicUsize,
     stopped: AtomicBool,
 }
 
@@ -46,6 +47,7 @@ impl Proxy {
             tls: Arc::new(plane.certificates.server_config()),
             upstream: Upstream { client: plane.certificates.client(), url: plane.url() },
             requests: Mutex::default(),
+            bytes_sent: AtomicUsize::new(0),
             stopped: AtomicBool::new(false),
         });
         let server = shared.clone();
@@ -71,6 +73,12 @@ impl Proxy {
     /// All that have arrived, in order, answered or not.
     pub fn requests(&self) -> Vec<Request> {
         self.shared.requests.lock().unwrap().clone()
+    }
+
+    /// Of all replies, uncompressed.
+    #[allow(dead_code, reason = "only the benchmark counts bytes")]
+    pub fn bytes_sent(&self) -> usize {
+        self.shared.bytes_sent.load(Ordering::Relaxed)
     }
 
     /// How many requests with this verb have arrived for each `pods` or `pods/name`.
@@ -100,11 +108,12 @@ impl Shared {
         while let Some(request) = Request::read(&mut stream, &self.upstream) {
             let reply = (self.script)(&self.record(request));
             let bytes = reply.to_bytes();
+            self.bytes_sent.fetch_add(bytes.len(), Ordering::Relaxed);
             match reply.delivery {
                 Delivery::Whole => stream.get_mut().write_all(&bytes)?,
                 Delivery::Stream(body) => {
                     stream.get_mut().write_all(&bytes)?;
-                    send_in_chunks(body, stream.get_mut())?;
+                    send_in_chunks(body, stream.get_mut(), &self.bytes_sent)?;
                 }
                 Delivery::HangUp => return stream.get_mut().write_all(&bytes[..bytes.len() - reply.body.len() / 2]),
                 Delivery::Stall => {
@@ -129,10 +138,11 @@ impl Shared {
 }
 
 /// The last chunk is empty, which is how HTTP ends such a body.
-fn send_in_chunks(mut body: impl Read, stream: &mut impl Write) -> std::io::Result<()> {
+fn send_in_chunks(mut body: impl Read, stream: &mut impl Write, sent: &AtomicUsize) -> std::io::Result<()> {
     let mut chunk = vec![0; 64 * 1024];
     loop {
         let length = body.read(&mut chunk)?;
+        sent.fetch_add(length, Ordering::Relaxed);
         stream.write_all(&[format!("{length:x}\r\n").as_bytes(), &chunk[..length], b"\r\n"].concat())?;
         if length == 0 {
             return Ok(());

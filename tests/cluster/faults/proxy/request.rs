@@ -98,6 +98,19 @@ impl Request {
         self.query.iter().any(|pair| pair.starts_with("continue="))
     }
 
+    pub fn has_a_selector(&self) -> bool {
+        self.query.iter().any(|pair| pair.starts_with("labelSelector=") || pair.starts_with("fieldSelector="))
+    }
+
+    pub fn limit(&self) -> Option<usize> {
+        self.query.iter().find_map(|pair| pair.strip_prefix("limit=")?.parse().ok())
+    }
+
+    /// Of a namespaced resource.
+    pub fn namespace(&self) -> Option<&str> {
+        Some(self.path.split_once("/namespaces/")?.1.split_once('/')?.0)
+    }
+
     pub(super) fn asks_the_same_as(&self, other: &Self) -> bool {
         self.verb == other.verb && self.path == other.path && self.continues_a_list() == other.continues_a_list()
     }

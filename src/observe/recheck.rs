@@ -1,0 +1,54 @@
+//! Reads again what a snapshot saw, reducing it in the same way.
+
+use std::cell::RefCell;
+
+use super::reader::shape;
+use crate::cluster::{ApiError, Cluster, Listing, Reduce, Shape};
+use crate::object::wire::Item;
+use crate::object::{Catalog, Kind, Presence, Query, Resource};
+use crate::policy::PolicySet;
+use crate::snapshot::{Entry, Reducer, Snapshot};
+
+pub struct Recheck<'a> {
+    pub(super) cluster: &'a Cluster,
+    catalog: Catalog,
+    reducer: RefCell<Reducer<'a>>,
+}
+
+impl<'a> Recheck<'a> {
+    pub fn new(cluster: &'a Cluster, snapshot: &Snapshot, policies: &'a PolicySet) -> Self {
+        let reducer = RefCell::new(Reducer::new(policies, &snapshot.catalog, snapshot.now));
+        Self { cluster, catalog: snapshot.catalog.clone(), reducer }
+    }
+
+    /// The entry still has to be settled in a snapshot.
+    pub fn reduce(&self, resource: &Resource, json: &str) -> Result<Entry, String> {
+        self.reducer.borrow_mut().item(resource, &Item::parse(json))
+    }
+
+    /// The same, for each item of a list.
+    pub fn reducing(&self, resource: &Resource) -> impl Reduce<Entry> {
+        |item: &Item, entries: &mut Vec<Entry>| {
+            self.reducer.borrow_mut().item(resource, item).map(|it| entries.push(it))
+        }
+    }
+
+    pub fn shape(&self, kind: &Kind) -> Shape {
+        shape(self.reducer.borrow_mut().needs_body(kind))
+    }
+
+    pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {
+        let presence = match self.catalog.presence(&query.kind) {
+            served @ Presence::Served(_) => served,
+            // Its CRD may have been installed since.
+            _ => self.cluster.discover_group(query.kind.group()).await?.presence(&query.kind),
+        };
+        let resource = match presence {
+            Presence::Served(resource) => resource,
+            Presence::NotServed => return Ok(Listing::unversioned(Vec::new())),
+            Presence::Unknown(cause) => return Err(ApiError::Lost(cause)),
+        };
+        let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
+        self.cluster.read(&resource, &query, self.shape(&query.kind), self.reducing(&resource)).await
+    }
+}

@@ -1,0 +1,76 @@
+//! Chooses the namespaces to read, from a plan of what was scouted.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use crate::object::known;
+use crate::plan::Plan;
+use crate::policy::Per;
+use crate::snapshot::{Id, Narrowing};
+
+/// Why no namespace can be left out.
+#[derive(Debug, PartialEq)]
+pub enum WhyEverything {
+    ReadFailed,
+    AnyPodMayGo,
+    /// With the object's name. It may own objects in any namespace.
+    ClusterScoped(String),
+    /// With the rule's name.
+    ThresholdAtWork(String),
+}
+
+pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
+    let (snapshot, policies) = (scouted.snapshot(), scouted.policies());
+    let namespace_of = |id: Id| {
+        let object = snapshot.object(id);
+        object.namespace().ok_or_else(|| WhyEverything::ClusterScoped(object.to_string()))
+    };
+    let due = snapshot.ids().filter(|id| scouted.may_go_by_a_timer(*id));
+    let mut chosen = due.map(namespace_of).collect::<Result<BTreeSet<_>, _>>()?;
+    for count in scouted.threshold_counts() {
+        let rule = &policies.collect[count.rule];
+        for group in count.groups.iter().filter(|group| group.len() > count.target) {
+            if rule.trigger.threshold().is_some_and(|threshold| Per::spans_namespaces(&threshold.per)) {
+                return Err(WhyEverything::ThresholdAtWork(rule.name.clone()));
+            }
+            chosen.insert(namespace_of(group[0])?);
+        }
+    }
+    // With only some of its objects in view, a `last` would preserve the newest of those.
+    let mut rankings = rankings_across_namespaces(scouted);
+    while let Some(place) = rankings.iter().position(|ids| ids.iter().any(|id| is_among(scouted, &chosen, *id))) {
+        chosen.extend(rankings.swap_remove(place).into_iter().map(namespace_of).collect::<Result<Vec<_>, _>>()?);
+    }
+    let elsewhere = |group: &Vec<Id>| group.iter().filter(|id| !is_among(scouted, &chosen, **id)).count();
+    let counts = scouted.threshold_counts().iter();
+    Ok(Narrowing {
+        namespaces_in_all: snapshot.ids().filter(|id| snapshot.object(*id).kind.is(known::NAMESPACE)).count(),
+        objects_scouted: snapshot.len(),
+        counted_elsewhere: counts.map(|it| (it.rule, it.groups.iter().map(elsewhere).max().unwrap_or(0))).collect(),
+        namespaces: chosen.iter().map(|name| (*name).to_owned()).collect(),
+    })
+}
+
+fn is_among(scouted: &Plan, namespaces: &BTreeSet<&str>, id: Id) -> bool {
+    scouted.snapshot().object(id).namespace().is_some_and(|namespace| namespaces.contains(namespace))
+}
+
+/// The objects of each preserve rule whose `last` counts across namespaces.
+fn rankings_across_namespaces(scouted: &Plan) -> Vec<Vec<Id>> {
+    let rules = scouted.policies().preserve.iter().enumerate();
+    let ranking = rules.filter(|(_, rule)| rule.last.as_ref().is_some_and(|last| Per::spans_namespaces(&last.per)));
+    let members =
+        |rule| scouted.snapshot().ids().filter(move |id| scouted.preserve_rules_matching(*id).any(|it| it == rule));
+    ranking.map(|(rule, _)| members(rule).collect()).collect()
+}
+
+impl fmt::Display for WhyEverything {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::ReadFailed => f.write_str("one of its searches failed"),
+            Self::AnyPodMayGo => f.write_str("the policies can take a running pod with any labels"),
+            Self::ClusterScoped(object) => write!(f, "{object} may go, and may own objects in any namespace"),
+            Self::ThresholdAtWork(rule) => write!(f, "{rule} is over its target, and counts across namespaces"),
+        }
+    }
+}
