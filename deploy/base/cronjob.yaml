@@ -47,6 +47,7 @@ spec:
                 - run
                 - --yes
                 - --policy=builtin:default
+                - --lean
                 - --deadline=480s
                 - --max-rate=50
                 - --termination-log=/termination-log

@@ -24,6 +24,9 @@ policies:
 reportOnly: false
 # Work only in the release's namespace, with a Role wherever that is enough.
 singleNamespace: false
+# Read only the namespaces where something may go now. The same is deleted, and
+# the report and the metrics of kept objects leave out the other namespaces.
+lean: true
 
 # A run starts no new delete after this long. Kubernetes ends it two minutes later.
 deadlineSeconds: 480

@@ -63,7 +63,7 @@ fn values_become_flags() {
 #[test]
 fn report_only_is_a_dry_run_with_no_events_and_no_archive() {
     let objects = chart("{reportOnly: true, events: true, archive: {volume: {emptyDir: {}}}}");
-    let expected = "run --dry-run --policy=builtin:default --deadline=480s --max-rate=50 \
+    let expected = "run --dry-run --policy=builtin:default --lean --deadline=480s --max-rate=50 \
         --termination-log=/termination-log";
     assert_eq!(arguments(pod_spec(&objects)).join(" "), expected);
     assert_eq!(pod_spec(&objects)["volumes"], Value::Null);

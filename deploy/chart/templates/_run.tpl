@@ -23,6 +23,10 @@
 {{- if .Values.singleNamespace -}}
 {{- $args = append $args (printf "--namespace=%s" .Release.Namespace) -}}
 {{- end -}}
+{{- /* An upgrade with --reuse-values has no such key. */ -}}
+{{- if ne (toString .Values.lean) "false" -}}
+{{- $args = append $args "--lean" -}}
+{{- end -}}
 {{- $args = append $args (printf "--deadline=%ds" (int .Values.deadlineSeconds)) -}}
 {{- $args = append $args (printf "--max-rate=%d" (int .Values.maxRate)) -}}
 {{- $args = append $args "--termination-log=/termination-log" -}}
