@@ -36,7 +36,7 @@ pub fn beside_every_peer(settings: &Settings) {
     figures::cost(&format!("kube-controller-manager, a sample of {sampled} pods"), sampled, collector);
 
     let [limit, ours] = medians.map(|cost| cost.seconds);
-    figures::at_most("time, over the bare loop's", ours / limit, 1.25);
+    figures::at_most("time, over the bare loop's", ours / limit, 1.1);
     figures::at_least("speed, over kubectl's", kubectl.seconds / ours, 2.5);
     figures::at_least("speed, over deletecollection's", collections.seconds / ours, 1.0);
     let extrapolated = collector.seconds * count as f64 / sampled as f64;
@@ -46,7 +46,7 @@ pub fn beside_every_peer(settings: &Settings) {
 fn emptying(count: usize, contestant: impl FnOnce(&ControlPlane) -> Cost) -> Cost {
     let plane = plane_with(finished_pods(count));
     store_as_protobuf(&plane, finished_pods(count));
-    let cost = contestant(&plane);
+    let cost = Cost::on(&plane, || contestant(&plane));
     assert_eq!(pods_left(&plane), 0, "the contestant left pods behind");
     cost
 }

@@ -20,16 +20,17 @@ pub fn plane_with(objects: impl IntoIterator<Item = Value>) -> ControlPlane {
     plane.seed(objects.into_iter().inspect(|object| {
         namespaces.extend(object["metadata"]["namespace"].as_str().map(str::to_owned));
         if object["kind"] == "Pod" {
-            last_pod = Some(plane.api.path_of(object));
+            last_pod = Some(json!({"apiVersion": "v1", "kind": "Pod", "metadata": object["metadata"]}));
         }
     }));
     plane.seed(namespaces.iter().map(|name| object("v1", "Namespace", name)));
-    if let Some(path) = last_pod {
-        wait_until("the server's cache has caught up", || {
-            plane.api.get(&format!("{path}?resourceVersion=0")).status == 200
-        });
-    }
+    last_pod.iter().for_each(|pod| wait_for_the_cache(&plane, pod));
     plane
+}
+
+pub fn wait_for_the_cache(plane: &ControlPlane, last_seeded: &Value) {
+    let path = format!("{}?resourceVersion=0", plane.api.path_of(last_seeded));
+    wait_until("the server's cache has caught up", || plane.api.get(&path).status == 200);
 }
 
 /// Seeded pods lie in etcd as JSON, which the server is slow to decode. An empty patch makes it
@@ -60,15 +61,25 @@ pub fn finished_pods(count: usize) -> impl Iterator<Item = Value> {
 /// Spark applications of ten pods, each with a Service, a ConfigMap and a Secret. One in ten has
 /// finished, and twelve of its objects are due.
 pub fn busy_applications(count: usize) -> impl Iterator<Item = Value> {
-    (0..count).flat_map(|n| {
-        let state = move |pod: Value| if n % 10 == 0 { pod.succeeded(ago("2d")) } else { pod.running() };
+    busy_applications_in(0..count, PODS_A_NAMESPACE / 10, |_| ago("2d"))
+}
+
+/// The applications with these numbers, so many to a namespace.
+pub fn busy_applications_in(
+    numbers: impl IntoIterator<Item = usize>,
+    in_each_namespace: usize,
+    finished_at: impl Fn(usize) -> jiff::Timestamp,
+) -> impl Iterator<Item = Value> {
+    numbers.into_iter().flat_map(move |n| {
+        let finished_at = finished_at(n);
+        let state = move |pod: Value| if n % 10 == 0 { pod.succeeded(finished_at) } else { pod.running() };
         let mut objects = spark_application(&format!("nightly-report-{n:08x}"), state);
         let (driver, first) = (objects[0].clone(), objects[1].clone());
         objects.extend((2..10).map(|index| {
             let executor = pod(&format!("nightly-report-{n:08x}-exec-{index}")).owned_by(&driver);
             state(executor.with(json!({"metadata": {"labels": first["metadata"]["labels"]}})))
         }));
-        let namespace = format!("team-{}", n * 10 / PODS_A_NAMESPACE);
+        let namespace = format!("team-{}", n / in_each_namespace);
         objects.into_iter().map(move |object| match object["kind"] == "Pod" {
             true => {
                 padded(object).with(json!({"spec": {"volumes": driver["spec"]["volumes"]}})).in_namespace(&namespace)

@@ -15,8 +15,10 @@ mod delete;
 mod dump;
 mod figures;
 mod fleet;
+mod lean;
 mod measure;
 mod plan;
+mod reading;
 mod requests;
 mod scaling;
 
@@ -31,6 +33,10 @@ type Scenario = (&'static str, fn(&Settings));
 const SCENARIOS: &[Scenario] = &[
     ("delete", delete::beside_every_peer),
     ("plan", plan::beside_kubectl),
+    ("lean", lean::beside_a_full_run),
+    ("namespaces", reading::due_namespaces),
+    ("flags", reading::many_namespace_flags),
+    ("workflows", reading::large_objects),
     ("large", plan::beside_paging),
     ("running", plan::mostly_running),
     ("dump", dump::streamed),
@@ -76,7 +82,7 @@ fn main() {
     if !settings.bench {
         return eprintln!("this is a benchmark: run it with `cargo bench --bench peers`");
     }
-    println!("{}; Kubernetes {}", measure::hardware(), testbed::kubernetes_version());
+    println!("{}; Kubernetes {}; {}", measure::hardware(), testbed::kubernetes_version(), measure::etcd_version());
     for (name, scenario) in SCENARIOS {
         if settings.scenarios.is_empty() || settings.scenarios.iter().any(|wanted| wanted == name) {
             let start = Instant::now();

@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-use crate::testbed::{Invocation, Outcome};
+use crate::proxy::{Proxy, Request};
+use crate::testbed::{ControlPlane, Invocation, Outcome, Tool};
 
 /// `VmHWM` is the kernel's own high-water mark, but it goes with the process. So only growth in
 /// the last interval of its life can be missed. Asking more often slows what is measured.
@@ -21,9 +22,39 @@ pub struct Cost {
     /// These two are 0 for work that is done inside the benchmark's own process.
     pub cpu_seconds: f64,
     pub peak_megabytes: f64,
+    /// The processor time of etcd and kube-apiserver, where that was measured.
+    pub server_seconds: f64,
+}
+
+/// What a client asked of the server.
+#[derive(Clone, Copy)]
+pub struct Traffic {
+    pub requests: usize,
+    /// Of the replies, uncompressed.
+    pub megabytes: f64,
+}
+
+impl Traffic {
+    /// The proxy costs time, so this takes a run of its own.
+    pub fn of(plane: &ControlPlane, invocation: Invocation) -> Self {
+        let proxy = Proxy::start(plane, Request::forward);
+        invocation.kubeconfig(proxy.kubeconfig()).succeeds();
+        Self::through(&proxy)
+    }
+
+    pub fn through(proxy: &Proxy) -> Self {
+        Self { requests: proxy.requests().len(), megabytes: proxy.bytes_sent() as f64 / 1e6 }
+    }
 }
 
 impl Cost {
+    /// Adds what the work costs the servers.
+    pub fn on(plane: &ControlPlane, work: impl FnOnce() -> Self) -> Self {
+        let used = || plane.process_ids().into_iter().map(cpu_seconds).sum::<f64>();
+        let (before, cost) = (used(), work());
+        Self { server_seconds: used() - before, ..cost }
+    }
+
     /// The wall time of `work`.
     pub fn of(work: impl FnOnce()) -> Self {
         let start = Instant::now();
@@ -37,12 +68,14 @@ impl Cost {
         std::array::from_fn(|column| Self::median(rounds.iter().map(|round| round[column])))
     }
 
-    /// The round with the median time, and the highest peak of any round.
+    /// The round with the median time, and the highest peak of any round. The servers' processor time is the mean,
+    /// since their garbage collections fall into only some of the rounds.
     fn median(rounds: impl IntoIterator<Item = Self>) -> Self {
         let mut rounds: Vec<_> = rounds.into_iter().collect();
         rounds.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
         let peak_megabytes = rounds.iter().map(|round| round.peak_megabytes).fold(0.0, f64::max);
-        Self { peak_megabytes, ..rounds[rounds.len() / 2] }
+        let server_seconds = rounds.iter().map(|round| round.server_seconds).sum::<f64>() / rounds.len() as f64;
+        Self { peak_megabytes, server_seconds, ..rounds[rounds.len() / 2] }
     }
 }
 
@@ -57,7 +90,12 @@ pub fn measure(invocation: Invocation) -> (Cost, Outcome) {
         peak_megabytes = megabytes(&format!("/proc/{id}/status"), "VmHWM").unwrap_or(peak_megabytes);
         sleep(INTERVAL);
     }
-    let cost = Cost { seconds: start.elapsed().as_secs_f64(), cpu_seconds: cpu_seconds(id), peak_megabytes };
+    let cost = Cost {
+        seconds: start.elapsed().as_secs_f64(),
+        cpu_seconds: cpu_seconds(id),
+        peak_megabytes,
+        server_seconds: 0.0,
+    };
     (cost, running.wait().exited(0))
 }
 
@@ -66,6 +104,11 @@ pub fn hardware() -> String {
     let model = field("/proc/cpuinfo", "model name").unwrap_or_else(|| std::env::consts::ARCH.to_owned());
     let memory = megabytes("/proc/meminfo", "MemTotal").expect("the benchmark needs Linux's /proc");
     format!("{cores} cores of {model}, {:.0} GB", memory / 1e3)
+}
+
+pub fn etcd_version() -> String {
+    let outcome = Invocation::new(Tool::etcd().path()).arg("--version").succeeds();
+    outcome.stdout.lines().next().unwrap_or_default().replace("Version: ", "")
 }
 
 /// Leaves the process unreaped, so that its totals can still be read.

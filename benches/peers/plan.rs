@@ -1,13 +1,14 @@
 //! Planning on a live cluster, with the default policies.
 
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, thread};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::bare::{Encoding, page_through_pods};
 use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with, store_as_protobuf};
-use crate::measure::{Cost, measure};
+use crate::measure::{Cost, Traffic, measure};
 use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
@@ -19,20 +20,46 @@ pub fn beside_kubectl(settings: &Settings) {
     println!("  {count} pods of {} bytes", size / count as u64);
     plan_as_json(&plane, count);
 
-    let paging = |encoding| Cost::of(|| _ = page_through_pods(&plane, encoding));
-    let [plain, gzip, ours, kubectl] = Cost::medians(settings.short_rounds(), |_| {
+    let paging = |encoding| Cost::on(&plane, || Cost::of(|| _ = page_through_pods(&plane, encoding)));
+    let planning = |kubeconfig: &Path| Cost::on(&plane, || measure(kube_gc("plan").kubeconfig(kubeconfig)).0);
+    let (usual, without_gzip) = (plane.kubeconfig(), kubeconfig_without_gzip(&plane));
+    let contestants: [&dyn Fn() -> Cost; 4] =
+        [&|| paging(Encoding::Plain), &|| planning(&without_gzip), &|| paging(Encoding::Gzip), &|| planning(&usual)];
+    let [plain, ours_plain, gzip, ours] = Cost::medians(settings.rounds.max(15), |_| in_any_order(contestants));
+    // In rounds of its own, since the server is still collecting its garbage when kubectl has ended.
+    let [kubectl] = Cost::medians(settings.rounds.max(3), |_| {
         let dry_run = plane.kubectl().words("delete pods -A --field-selector status.phase=Succeeded --dry-run=client");
-        let (kubectl, outcome) = measure(dry_run);
+        let (cost, outcome) = measure(dry_run);
         assert_eq!(outcome.stdout.lines().count(), count);
-        [paging(Encoding::Plain), paging(Encoding::Gzip), measure(kube_gc("plan").on(&plane)).0, kubectl]
+        [cost]
     });
-    figures::cost("paging through them", count, plain);
-    figures::cost("the same with gzip", count, gzip);
+    figures::cost("paging through them", count, gzip);
     figures::cost("kube-gc plan", count, ours);
+    figures::traffic(Traffic::of(&plane, kube_gc("plan")));
+    figures::cost("paging, without gzip", count, plain);
+    figures::cost("kube-gc plan, without gzip", count, ours_plain);
     figures::cost("kubectl delete --dry-run=client", count, kubectl);
 
-    figures::at_most("peak memory, MB", ours.peak_megabytes, 40.0);
-    figures::at_least("speed, over kubectl's", kubectl.seconds / ours.seconds, 4.0);
+    figures::at_most("peak memory, MB", ours.peak_megabytes, 30.0);
+    figures::at_most("time, over paging's", ours.seconds / gzip.seconds, 1.1);
+    figures::at_most("the same, both without gzip", ours_plain.seconds / plain.seconds, 1.1);
+    figures::at_least("speed, over kubectl's", kubectl.seconds / ours.seconds, 8.0);
+}
+
+/// The server collects its garbage about once a round. In a fixed order, the same contestant would pay for that each time.
+fn in_any_order<const N: usize>(contestants: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
+    let (mut order, mut costs) = (Vec::from_iter(0..N), [Cost::default(); N]);
+    fastrand::shuffle(&mut order);
+    for place in order {
+        costs[place] = contestants[place]();
+    }
+    costs
+}
+
+fn kubeconfig_without_gzip(plane: &ControlPlane) -> PathBuf {
+    let mut kubeconfig: Value = serde_yaml::from_slice(&fs::read(plane.kubeconfig()).unwrap()).unwrap();
+    kubeconfig["clusters"][0]["cluster"]["disable-compression"] = json!(true);
+    plane.scratch.write("without-gzip.json", kubeconfig.to_string())
 }
 
 pub fn beside_paging(settings: &Settings) {

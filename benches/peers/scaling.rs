@@ -24,13 +24,16 @@ struct Input {
 /// What grows, its smaller size, and the input of any size.
 type Axis = (&'static str, usize, fn(usize) -> Input);
 
-const AXES: [Axis; 6] = [
+const AXES: [Axis; 9] = [
     ("drivers", 2_000, drivers),
     ("dependents of one driver", 10_000, dependents),
     ("namespaces", 2_000, namespaces),
     ("rules", 50, rules),
     ("owners linked by labels", 4_000, label_links),
     ("Services beside running pods", 4_000, services),
+    ("owners and orphans with one label value", 2_000, one_value_for_orphans),
+    ("owners and dependents with one label value", 2_000, one_value_for_dependents),
+    ("Services with one selector, and their pods", 2_000, one_selector),
 ];
 
 pub fn tenfold(settings: &Settings) {
@@ -116,6 +119,37 @@ fn label_links(count: usize) -> Input {
                "owners": [{"kinds": ["Job"], "nameInLabel": "run"}]}),
     ];
     Input { objects: in_one_namespace((0..count).flat_map(family)), rules, deletes: count * 2 }
+}
+
+fn sharing_one_label(count: usize) -> Vec<Value> {
+    let pair = |n| [job(&format!("run-{n}")).succeeded(ago("2d")), config_map(&format!("run-{n}"))];
+    in_one_namespace((0..count).flat_map(pair).map(|object| object.label("run", "nightly")))
+}
+
+fn one_value_for_orphans(count: usize) -> Input {
+    let rule = json!({"name": "orphans", "match": {"kinds": ["ConfigMap"]}, "orphaned": {"minAge": "1h"},
+                      "owners": [{"kinds": ["Job"], "sameLabels": ["run"]}]});
+    Input { objects: sharing_one_label(count), rules: vec![rule], deletes: 0 }
+}
+
+fn one_value_for_dependents(count: usize) -> Input {
+    let rule = json!({"name": "finished", "match": {"kinds": ["ConfigMap"]}, "ttlAfterOwnerFinished": "1h",
+                      "owners": [{"kinds": ["Job"], "sameLabels": ["run"]}], "deferToOwnTTL": true});
+    Input { objects: sharing_one_label(count), rules: vec![rule], deletes: count }
+}
+
+/// A finished Job owns them all. The pods still run, and go with it.
+fn one_selector(count: usize) -> Input {
+    let owner = job("owner").succeeded(ago("2d"));
+    let pair = |n| {
+        let (name, selector) = (format!("web-{n}"), json!({"spec": {"selector": {"app": "web"}}}));
+        [pod(&name).label("app", "web").running(), service(&name).with(selector)].map(|it| it.owned_by(&owner))
+    };
+    let rules = vec![
+        json!({"name": "jobs", "match": {"kinds": ["Job"]}, "ttlAfterFinished": "1d", "ignoreGuards": ["Active"]}),
+        json!({"name": "old", "match": {"kinds": ["Service"], "names": ["web-*"]}, "ttlAfterCreation": "1d"}),
+    ];
+    Input { objects: in_one_namespace((0..count).flat_map(pair).chain([owner.clone()])), rules, deletes: count * 2 + 1 }
 }
 
 /// All are due, and share one label with every pod. Every other one selects a pod, so is in use.
