@@ -131,8 +131,16 @@ fn a_template_in_a_namespace_that_is_left_out_holds_the_claim_that_it_clones(
     let by_owner = assert_same_deletions(plane, || kube_gc("plan -o json").spec(&rule("Pod")));
     let by_rule = assert_same_deletions(plane, || kube_gc("plan -o json").spec(&rule("PersistentVolumeClaim")));
 
-    assert_eq!(by_owner.deletes(), set(["Pod/sidecar/clone-free", "PersistentVolumeClaim/sidecar/clone-spare"]));
-    assert_eq!(by_rule.object("PersistentVolumeClaim/sidecar/clone-bare")["reason"], "InUse");
+    // Before Kubernetes 1.26 a source has no namespace, so the templates refer to nothing here.
+    let served = left_out.get("StatefulSet/cloner")["spec"]["volumeClaimTemplates"][0].take();
+    let mut expected = set(["Pod/sidecar/clone-free", "PersistentVolumeClaim/sidecar/clone-spare"]);
+    if served["spec"]["dataSourceRef"]["namespace"].is_null() {
+        assert!(kubernetes_version().starts_with("1.25."));
+        expected.extend(set(["Pod/sidecar/clone-owner", "PersistentVolumeClaim/sidecar/clone-owned"]));
+    } else {
+        assert_eq!(by_rule.object("PersistentVolumeClaim/sidecar/clone-bare")["reason"], "InUse");
+    }
+    assert_eq!(by_owner.deletes(), expected);
     assert!(by_rule.deletes().contains("PersistentVolumeClaim/sidecar/clone-unused"));
 }
 
