@@ -49,7 +49,7 @@ fn values_become_flags() {
         extraArgs: [--abort-above=9]",
     );
     let expected = "run --yes --policy=builtin:spark --policy=builtin:optional/tekton \
-        --namespace=tenant --deadline=3000000s --max-rate=5 \
+        --namespace=tenant --lean --deadline=3000000s --max-rate=5 \
         --termination-log=/termination-log --log-format=json \
         --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --abort-above=9";
     let spec = pod_spec(&objects);
