@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::fleet::{deletes_in, plane_with};
+use crate::fleet::{deletes_in, plane_with, wait_for_the_cache};
 use crate::measure::{Cost, Traffic, measure};
 use crate::proxy::Proxy;
 use crate::testbed::*;
@@ -80,8 +80,8 @@ pub fn large_objects(settings: &Settings) {
         let step = pod(&format!("flow-{n}-step")).owned_by(&workflow).succeeded(ago("2d"));
         plane.seed([workflow, step].map(|object| object.in_namespace("argo")));
     }
-    let last = format!("/apis/argoproj.io/v1alpha1/namespaces/argo/workflows/flow-{}?resourceVersion=0", count - 1);
-    wait_until("the server's cache has caught up", || plane.api.get(&last).status == 200);
+    let last = object("argoproj.io/v1alpha1", "Workflow", &format!("flow-{}", count - 1));
+    wait_for_the_cache(&plane, &last.in_namespace("argo"));
 
     let cost = Cost::on(&plane, || {
         let (cost, outcome) = measure(kube_gc("plan -o json").on(&plane));

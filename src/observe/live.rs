@@ -82,8 +82,8 @@ async fn read_in_stages(
 
 /// `None` under `-n`, where the role may allow no list of the cluster.
 fn namespaces_in_all(snapshot: &Snapshot) -> Option<usize> {
-    let listed = || snapshot.ids().filter(|id| snapshot.object(*id).kind.is(known::NAMESPACE)).count();
-    snapshot.namespaces.is_empty().then(|| snapshot.narrowing.as_ref().map_or_else(listed, |it| it.namespaces_in_all))
+    let when_scouted = snapshot.narrowing.as_ref().map(|narrowing| narrowing.namespaces_in_all);
+    snapshot.namespaces.is_empty().then(|| when_scouted.unwrap_or_else(|| snapshot.namespaces_read()))
 }
 
 fn put_aside(query: &Query, answer: Result<Answer, ReadError>, sides: &mut [Side]) {

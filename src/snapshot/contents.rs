@@ -152,6 +152,11 @@ impl Snapshot {
         }
     }
 
+    /// How many Namespace objects were read.
+    pub fn namespaces_read(&self) -> usize {
+        self.entries.iter().filter(|entry| entry.object.kind.is(known::NAMESPACE)).count()
+    }
+
     /// `--lean` has left out namespaces that a full reading would list.
     pub fn is_narrowed_from_the_cluster(&self) -> bool {
         self.narrowing.is_some() && self.namespaces.is_empty()

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::object::known;
 use crate::plan::Plan;
 use crate::policy::Per;
 use crate::snapshot::{Id, Narrowing};
@@ -44,7 +43,7 @@ pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
     let elsewhere = |group: &Vec<Id>| group.iter().filter(|id| !is_among(scouted, &chosen, **id)).count();
     let counts = scouted.threshold_counts().iter();
     Ok(Narrowing {
-        namespaces_in_all: snapshot.ids().filter(|id| snapshot.object(*id).kind.is(known::NAMESPACE)).count(),
+        namespaces_in_all: snapshot.namespaces_read(),
         objects_scouted: snapshot.len(),
         counted_elsewhere: counts.map(|it| (it.rule, it.groups.iter().map(elsewhere).max().unwrap_or(0))).collect(),
         namespaces: chosen.iter().map(|name| (*name).to_owned()).collect(),

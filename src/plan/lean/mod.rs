@@ -23,9 +23,8 @@ pub fn next(scouted: &Snapshot, policies: &PolicySet) -> Next {
     if scouted.first_failure().is_some() {
         return Next::ReadEverything(WhyEverything::ReadFailed);
     }
-    let candidates = match searches::for_candidates(scouted, policies) {
-        Some(queries) => queries,
-        None => return Next::ReadEverything(WhyEverything::AnyPodMayGo),
+    let Some(candidates) = searches::for_candidates(scouted, policies) else {
+        return Next::ReadEverything(WhyEverything::AnyPodMayGo);
     };
     let open = |queries: Vec<_>| still_open(scouted, queries.into_iter().map(Read::granted).collect());
     let mut reads = open(candidates);
