@@ -5,12 +5,14 @@
 mod archive;
 mod cli;
 mod cluster;
+mod notify;
 mod object;
 mod observe;
 mod plan;
 mod policy;
 mod printable;
 mod report;
+mod restore;
 mod snapshot;
 mod sweep;
 mod yaml;

@@ -31,8 +31,10 @@ pub struct Folder(Path);
 
 impl Address<'_> {
     pub(super) fn prefix(&self) -> Path {
-        let namespace = self.namespace.map_or(CLUSTER.to_owned(), segment);
-        [namespace, segment(&self.kind.resource_name())].into_iter().chain(self.name.map(segment)).collect()
+        [namespace_segment(self.namespace), segment(&self.kind.resource_name())]
+            .into_iter()
+            .chain(self.name.map(segment))
+            .collect()
     }
 
     /// A very long name is cut to fit, so a folder can be shared and only the record tells.
@@ -57,7 +59,28 @@ impl Address<'_> {
 
 /// Takes the marker's place in a store that will not have the marker written again.
 pub(super) fn marker_of_this_run() -> Path {
-    Path::from(RUNS).join(dated(Timestamp::now(), fastrand::u64(..)))
+    runs_folder().join(dated(Timestamp::now(), fastrand::u64(..)))
+}
+
+pub(super) fn runs_folder() -> Path {
+    Path::from(RUNS)
+}
+
+pub(super) fn run_file(id: &str) -> Path {
+    runs_folder().join(format!("{}.json", segment(id)))
+}
+
+pub(super) fn run_of(file: &Path) -> Option<String> {
+    file.filename()?.strip_suffix(".json").map(str::to_owned)
+}
+
+/// `None` is the folder of the cluster-scoped objects.
+pub(super) fn namespace_folder(namespace: Option<&str>) -> Path {
+    [namespace_segment(namespace)].into_iter().collect()
+}
+
+fn namespace_segment(namespace: Option<&str>) -> String {
+    namespace.map_or(CLUSTER.to_owned(), segment)
 }
 
 fn dated(time: Timestamp, suffix: u64) -> String {
@@ -69,6 +92,11 @@ impl Folder {
         let parts: Vec<_> = file.parts().collect();
         let (last, folder) = parts.split_last()?;
         (last.as_ref() == RECORD).then(|| Self(folder.iter().cloned().collect()))
+    }
+
+    /// Whoever may write one namespace's folder must not get an object restored into another.
+    pub fn is_in(&self, namespace: Option<&str>) -> bool {
+        self.0.prefix_matches(&namespace_folder(namespace))
     }
 
     /// `join` escapes slashes and dots, so not even a forged record can name a file elsewhere.

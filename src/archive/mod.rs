@@ -7,6 +7,7 @@ mod draft;
 mod layout;
 mod log_writer;
 mod record;
+mod runs;
 mod store;
 
 use std::sync::Arc;
@@ -17,6 +18,8 @@ pub use layout::{Address, Folder};
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt};
 pub use record::{LogRecord, Record, VerdictRecord};
+pub use runs::{DeletedObject, RunIdentity, RunRecord};
+use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 const RECORDS_AT_ONCE: usize = 16;
@@ -80,13 +83,26 @@ impl Archive {
 
     /// The wanted records at or below the address.
     pub async fn find(&self, address: &Address<'_>, wanted: impl Fn(&Record) -> bool) -> Result<Found, ArchiveError> {
-        let files = self.store.list(Some(&address.prefix())).map_err(ArchiveError::from);
+        self.find_below(&address.prefix(), |record| address.means(record) && wanted(record)).await
+    }
+
+    /// The wanted records of every kind in a namespace. `None` is the cluster-scoped ones.
+    pub async fn find_in(
+        &self,
+        namespace: Option<&str>,
+        wanted: impl Fn(&Record) -> bool,
+    ) -> Result<Found, ArchiveError> {
+        self.find_below(&layout::namespace_folder(namespace), wanted).await
+    }
+
+    async fn find_below(&self, prefix: &Path, wanted: impl Fn(&Record) -> bool) -> Result<Found, ArchiveError> {
+        let files = self.store.list(Some(prefix)).map_err(ArchiveError::from);
         let folders = files.try_filter_map(|file| std::future::ready(Ok(Folder::of_record(&file.location))));
         let mut records = folders.map_ok(|folder| self.read_record(folder)).try_buffer_unordered(RECORDS_AT_ONCE);
         let mut found = Found::default();
         while let Some(read) = records.next().await {
             match read {
-                Ok(stored) if address.means(&stored.record) && wanted(&stored.record) => found.records.push(stored),
+                Ok(stored) if wanted(&stored.record) => found.records.push(stored),
                 Ok(_) => {}
                 Err(error @ ArchiveError::Damaged { .. }) => found.damaged.push(error),
                 Err(error) => return Err(error),
@@ -111,10 +127,17 @@ impl Archive {
         Ok(self.store.get(&folder.file(file)).await?.into_stream().map(|chunk| Ok(chunk?)))
     }
 
+    pub async fn manifest(&self, folder: &Folder) -> Result<serde_json::Value, ArchiveError> {
+        self.read_json(&folder.file(layout::MANIFEST)).await
+    }
+
     async fn read_record(&self, folder: Folder) -> Result<Stored, ArchiveError> {
-        let path = folder.file(layout::RECORD);
-        let bytes = self.store.get(&path).await?.bytes().await?;
-        Ok(Stored { record: serde_json::from_slice(&bytes).map_err(|error| damaged(&path, error))?, folder })
+        Ok(Stored { record: self.read_json(&folder.file(layout::RECORD)).await?, folder })
+    }
+
+    async fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<T, ArchiveError> {
+        let bytes = self.store.get(path).await?.bytes().await?;
+        serde_json::from_slice(&bytes).map_err(|error| damaged(path, error))
     }
 }
 

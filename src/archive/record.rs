@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::object::LabelSource;
+use crate::object::{Kind, LabelSource, Origin};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +21,11 @@ pub struct Record {
     pub resource_version: String,
     pub labels: BTreeMap<String, String>,
     pub verdict: VerdictRecord,
+    /// The run that wrote the copy. A later one may have done the delete. Version 0.1.0 wrote neither this nor `cluster`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<Origin>,
     /// The container that `kubectl logs` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_container: Option<String>,
@@ -51,6 +56,22 @@ pub struct LogRecord {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub missing: Option<String>,
+}
+
+impl Record {
+    /// Its plural is guessed.
+    pub fn kind(&self) -> Kind {
+        Kind::from_api_version(&self.api_version, &self.kind)
+    }
+
+    /// `Kind/namespace/name`, or `Kind/name` for a cluster-scoped object.
+    pub fn object(&self) -> String {
+        [Some(&*self.kind), self.namespace.as_deref(), Some(&self.name)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("/")
+    }
 }
 
 impl LabelSource for Record {

@@ -2,7 +2,7 @@
 
 mod word_order;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
@@ -12,9 +12,10 @@ use super::exit::Failure;
 use super::terminal;
 use crate::cluster::Login;
 use crate::object::time::parse_duration;
-use crate::object::{Time, is_namespace_name};
+use crate::object::{AsOf, is_namespace_name};
 use crate::observe::Breadth;
-use crate::policy::{self, PolicySet};
+use crate::policy::{self, Notifications, PolicySet};
+use crate::printable::Printable;
 use crate::report::{Format, Report};
 
 /// Twice what Priority and Fairness lets a request queue.
@@ -69,9 +70,9 @@ pub struct Dump {
     /// Take this kubectl output, or these manifests, for the whole cluster: files or folders; - is standard input
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["kubeconfig", "context", "as_user"])]
     pub from: Vec<PathBuf>,
-    /// Plan as of this time, such as 2026-03-01T12:00:00Z
-    #[arg(long, value_name = "TIME")]
-    pub at: Option<Time>,
+    /// Plan as of this time, such as 2026-03-01T12:00:00Z, or +3d for three days from now
+    #[arg(long, value_name = "TIME", default_value = "+0s", hide_default_value = true)]
+    pub at: AsOf,
 }
 
 #[derive(clap::Args)]
@@ -94,6 +95,15 @@ pub fn load(arguments: &[String]) -> Result<PolicySet, Failure> {
     let loaded = policy::load(arguments)?;
     loaded.warnings.iter().for_each(|warning| terminal::caution(&warning.to_string()));
     Ok(loaded.policies)
+}
+
+/// With the policies, it also warns where targets and rules pass each other by.
+pub fn load_notifications(file: &Path, policies: Option<&PolicySet>) -> Result<Notifications, Failure> {
+    let notifications = Notifications::load(file)?;
+    for warning in policies.iter().flat_map(|policies| notifications.warnings(policies)) {
+        terminal::caution(&Printable(&format!("{}: {warning}", file.display())).to_string());
+    }
+    Ok(notifications)
 }
 
 impl Lean {

@@ -7,12 +7,14 @@ mod monitoring;
 mod observing;
 mod plan;
 mod rbac;
+mod restore;
 mod run;
 mod saved_plan;
 mod stopping;
 mod terminal;
 mod test;
 mod validate;
+mod wanted;
 mod why;
 
 use std::io::Write;
@@ -31,7 +33,7 @@ Examples:
 
 Exit codes:
   0         done, including work deferred by a limit that you set
-  1         partly done: a delete failed or something could not be read; or a test failed
+  1         partly done: a read, a delete, a notice or a restore failed; or a test failed
   2         bad usage, policy or input file; nothing was touched
   3         cannot reach or log in to the cluster
   4         refused by --abort-above or at the question; nothing was touched
@@ -68,6 +70,10 @@ enum Command {
         after_help = "Examples:\n  kube-gc why pod/etl-driver -n data\n  kube-gc why po etl-exec-1 -n data --archive s3://logs/prod"
     )]
     Why(why::Args),
+    /// Create deleted objects again, from an archive
+    #[command(after_help = "Examples:\n  kube-gc restore configmap/settings -n data --archive s3://logs/prod\n  \
+        kube-gc restore --list --archive ./archive\n  kube-gc restore --run last --archive ./archive")]
+    Restore(restore::Args),
     /// Check policies, offline
     #[command(after_help = "Example:\n  kube-gc validate -p policies/")]
     Validate(validate::Args),
@@ -102,6 +108,7 @@ enum Command {
 enum SchemaOf {
     Policy,
     Test,
+    Notifications,
 }
 
 /// Runs the command line of this process, and gives its exit code.
@@ -138,6 +145,7 @@ impl Command {
             Self::Plan(args) => args.execute().await,
             Self::Run(args) => args.execute().await,
             Self::Why(args) => args.execute().await,
+            Self::Restore(args) => args.execute().await,
             Self::Validate(args) => args.execute(),
             Self::Test(args) => args.execute(),
             Self::Rbac(args) => args.execute(),
@@ -146,6 +154,7 @@ impl Command {
                 let schema = match of {
                     SchemaOf::Policy => policy::policy_schema(),
                     SchemaOf::Test => policy::test_schema(),
+                    SchemaOf::Notifications => policy::notifications_schema(),
                 };
                 terminal::print(|out| writeln!(out, "{schema:#}")).map(|()| Exit::Done)
             }

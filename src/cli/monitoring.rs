@@ -10,11 +10,12 @@ use url::Url;
 
 use super::exit::{Exit, Failure};
 use crate::cluster::{Cluster, causes};
+use crate::notify::http_client;
 use crate::printable::Printable;
 use crate::report::{Report, events, metrics};
 
 /// Each must fit in a pod's grace period after SIGTERM.
-const TIME_TO_REPORT: Duration = Duration::from_secs(10);
+pub const TIME_TO_REPORT: Duration = Duration::from_secs(10);
 const EVENTS_AT_ONCE: usize = 8;
 
 #[derive(clap::Args)]
@@ -26,9 +27,9 @@ pub struct Monitoring {
     /// Write metrics to this file, for node_exporter's textfile collector
     #[arg(long, value_name = "FILE")]
     metrics_file: Option<PathBuf>,
-    /// Create one Kubernetes Event for each namespace and rule that deleted something
+    /// Create one Kubernetes Event for each namespace and rule that deleted something, and one on each object that gets a notice
     #[arg(long)]
-    events: bool,
+    pub events: bool,
     /// Write the totals, or the error, to this file: in a pod, /dev/termination-log
     #[arg(long, value_name = "FILE")]
     termination_log: Option<PathBuf>,
@@ -82,7 +83,7 @@ impl Monitoring {
     }
 }
 
-fn warn_if(step: &str, result: Result<(), impl ToString>) {
+pub fn warn_if(step: &str, result: Result<(), impl ToString>) {
     if let Err(error) = result {
         tracing::warn!("cannot {}: {}", Printable(step), Printable(&error.to_string()));
     }
@@ -107,9 +108,7 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
 
 /// POST replaces only the metrics that it names, so the last success outlives a failed run.
 async fn push(url: &Url, text: String) -> reqwest::Result<()> {
-    let client = reqwest::Client::builder().timeout(TIME_TO_REPORT);
-    // Plain HTTP must work on a machine with no CA roots.
-    let client = if url.scheme() == "http" { client.tls_certs_only([]) } else { client };
+    let client = http_client(url, TIME_TO_REPORT);
     let request = client.build()?.post(url.clone()).header("content-type", "text/plain; version=0.0.4").body(text);
     request.send().await?.error_for_status().map(drop)
 }

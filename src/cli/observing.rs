@@ -5,10 +5,9 @@ use tokio_util::sync::CancellationToken;
 use super::exit::{Exit, Failure};
 use super::flags::{Connection, Dump};
 use crate::cluster::{ApiError, Cluster};
-use crate::object::{Catalog, known};
+use crate::object::{Catalog, Origin, known};
 use crate::observe::{self, Observation, WhatToObserve};
 use crate::printable::Printable;
-use crate::report::Origin;
 use crate::snapshot::Entry;
 
 /// The report has them all.
@@ -66,12 +65,7 @@ pub async fn from_cluster(cluster: &Cluster, what: WhatToObserve<'_>) -> Result<
         Err(error) => return Err(unreachable(cluster, &error)),
     };
     let observations = observe::from_cluster(cluster, &catalog, what).await;
-    let id = match observations.first() {
-        Some(seen) => observe::cluster_id(cluster, &seen.snapshot).await,
-        None => None,
-    };
-    let origin =
-        Origin { context: cluster.context().map(str::to_owned), server: Some(cluster.server().to_owned()), id };
+    let origin = observe::origin(cluster, observations.first().map(|seen| &seen.snapshot)).await;
     Ok(Observed { observations, origin, source: Source::Cluster(cluster.clone()) })
 }
 

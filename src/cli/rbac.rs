@@ -24,7 +24,7 @@ pub struct Args {
     /// Add what "run --archive" needs
     #[arg(long)]
     archive: bool,
-    /// Leave out delete and watch: enough for plan, why and "run --dry-run"
+    /// Leave out delete, patch and watch: enough for plan, why and "run --dry-run"
     #[arg(long)]
     read_only: bool,
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::exit::{Exit, Failure};
 use super::observing::{self, Source};
 use super::terminal;
-use crate::object::Object;
+use crate::object::{AsOf, Object};
 use crate::observe::WhatToObserve;
 use crate::plan::{Plan, Reason, Verdict};
 use crate::policy::{self, ObjectName, PolicyTest};
@@ -51,7 +51,7 @@ impl Args {
 fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let policies = policy::load(&test.policies)?.policies;
     let sets = &[&policies];
-    let what = WhatToObserve { at: Some(test.at), ..WhatToObserve::new(sets, &[]) };
+    let what = WhatToObserve { at: AsOf::Time(test.at), ..WhatToObserve::new(sets, &[]) };
     let observed = observing::from_dump(&test.objects, what)?;
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
     let plan = Plan::make(snapshot, &policies);
@@ -86,5 +86,15 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let surprises = objects.iter().filter(|(object, verdict)| reason(*verdict).deletes() && !mentioned(object));
     differences
         .extend(surprises.map(|(object, verdict)| format!("{object}: expected keep, actual {}", actual(*verdict))));
+    differences.extend(test.notice.iter().flat_map(|expected| differences_in_notices(&plan, expected)));
     Ok(differences)
+}
+
+fn differences_in_notices(plan: &Plan, expected: &[ObjectName]) -> Vec<String> {
+    let snapshot = plan.snapshot();
+    let actual: Vec<_> = snapshot.ids().filter(|id| plan.notice(*id).is_some()).map(|id| snapshot.object(id)).collect();
+    let missing = expected.iter().filter(|name| !actual.iter().any(|object| name.means(object)));
+    let surprises = actual.iter().filter(|object| !expected.iter().any(|name| name.means(object)));
+    let missing = missing.map(|name| format!("{name}: expected on notice, but it is not"));
+    missing.chain(surprises.map(|object| format!("{object}: expected no notice, but it is on notice"))).collect()
 }

@@ -1,17 +1,17 @@
 //! `why`.
 
-mod wanted;
+mod finding;
 
 use tokio_util::sync::CancellationToken;
 
-use self::wanted::{Wanted, archived};
 use super::exit::{Exit, Failure};
 use super::observing::{self, Observed};
 use super::stopping::Stop;
+use super::wanted::Wanted;
 use super::{flags, terminal};
 use crate::archive::Archive;
 use crate::cluster::LoginError;
-use crate::object::Catalog;
+use crate::object::{Catalog, Kind};
 use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy::{self, PolicySet};
@@ -48,7 +48,7 @@ impl Args {
     }
 
     async fn explain(&self, stop: &CancellationToken) -> Result<Exit, Failure> {
-        let (wanted, policies) = (self.wanted()?, self.policies.or_default()?);
+        let (wanted, policies) = (Wanted::parse(&self.object, &self.namespaces.names)?, self.policies.or_default()?);
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name, stop).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {
@@ -56,7 +56,10 @@ impl Args {
                     terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
                 }
                 let kinds = wanted.kinds(&Catalog::default())?;
-                return tell(archived(archive.as_ref(), &wanted, &kinds, false).await?.ok_or(failure)?, false);
+                return tell(
+                    archived(archive.as_ref(), &wanted, &kinds, &policies, false).await?.ok_or(failure)?,
+                    false,
+                );
             }
             observed => observed?,
         };
@@ -67,16 +70,14 @@ impl Args {
         let kinds = wanted.kinds(&plan.snapshot().catalog)?;
         let story = match wanted.find(&plan, &observed, &kinds, &self.policy_sources()).await? {
             Some(story) => Some(story),
-            None => archived(archive.as_ref(), &wanted, &kinds, true).await?,
+            None => archived(archive.as_ref(), &wanted, &kinds, &policies, true).await?,
         };
-        let place =
-            if wanted.namespaces.is_empty() { String::new() } else { format!(" in {}", wanted.namespaces.join(", ")) };
         let hint = if archive.is_some() {
             "it is not in the archive either"
         } else {
             "check its name and -n, or add --archive if it was deleted"
         };
-        let missing = || Failure::bad_input(format!("{}/{} was not found{place}; {hint}", wanted.kind, wanted.name));
+        let missing = || Failure::bad_input(format!("{}; {hint}", wanted.was_not_found()));
         tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
     }
 
@@ -102,17 +103,18 @@ impl Args {
         let what = WhatToObserve { namespaces: names, ..what };
         Ok(observing::observe(&self.dump, &self.connection, what, stop).await?.with_failures_logged())
     }
+}
 
-    fn wanted(&self) -> Result<Wanted<'_>, Failure> {
-        let parts: Vec<_> = self.object.iter().flat_map(|word| word.split('/')).collect();
-        match parts[..] {
-            _ if parts.contains(&"") => {}
-            [kind, name] => return Ok(Wanted { kind, namespaces: self.namespaces.names.clone(), name }),
-            [kind, namespace, name] => return Ok(Wanted { kind, namespaces: vec![namespace.to_owned()], name }),
-            _ => {}
-        }
-        Err(Failure::bad_input("name the object as KIND/NAME, like pod/etl-driver"))
-    }
+/// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
+async fn archived(
+    archive: Option<&Archive>,
+    wanted: &Wanted<'_>,
+    kinds: &[Kind],
+    policies: &PolicySet,
+    known_gone: bool,
+) -> Result<Option<Story>, Failure> {
+    let Some(archive) = archive else { return Ok(None) };
+    Ok(Story::of_archived(&wanted.copies_in(archive, kinds).await?, known_gone, &policies.lifecycles))
 }
 
 fn tell(story: Story, partial: bool) -> Result<Exit, Failure> {

@@ -60,9 +60,7 @@ impl Cluster {
             Request { method: Method::DELETE, path, accept: METADATA, body: options.to_string().into_bytes(), send_by };
         let body = match self.exchange(&request).await {
             Err(error) if error.proves_absent(&object.name) => return Ok(Deleted::Already),
-            Err(error) if error.code() == Some(409) && error.status().is_some() && !error.is_denial() => {
-                return Ok(Deleted::Changed);
-            }
+            Err(error) if error.is_conflict() => return Ok(Deleted::Changed),
             result => result?,
         };
         // A pod comes back marked even when it is gone. A Namespace's finalizer is in its spec.

@@ -29,6 +29,7 @@ pub enum ApiError {
 pub struct Status {
     pub kind: String,
     pub code: u16,
+    pub reason: String,
     pub message: String,
     pub details: Details,
 }
@@ -66,6 +67,16 @@ impl ApiError {
     /// Only a 404 that names the object does. A removed CRD, an unknown resource and a proxy give others.
     pub fn proves_absent(&self, name: &str) -> bool {
         self.code() == Some(404) && self.status().is_some_and(|status| status.details.name == name)
+    }
+
+    /// A precondition has failed.
+    pub fn is_conflict(&self) -> bool {
+        self.code() == Some(409) && self.status().is_some() && !self.is_denial()
+    }
+
+    /// The role lacks the permission. An admission check that answers 403 words it otherwise.
+    pub fn lacks_permission(&self) -> bool {
+        self.code() == Some(403) && self.status().is_some_and(|status| status.message.contains("\" cannot "))
     }
 
     /// An admission webhook can answer with any code, and will answer the same again.
@@ -118,7 +129,7 @@ impl fmt::Display for ApiError {
             Self::Refused { code: 401, .. } => {
                 f.write_str("the server refuses the credentials (401 Unauthorized); log in again")
             }
-            Self::Refused { code: 403, status: Some(status), .. } if status.message.contains("\" cannot ") => {
+            Self::Refused { status: Some(status), .. } if self.lacks_permission() => {
                 let who = status.message.split_once("forbidden: ").map_or(&*status.message, |(_, who)| who);
                 write!(f, "forbidden ({who}); \"kube-gc rbac\" prints the role that is needed")
             }

@@ -11,9 +11,10 @@ mod page_reader;
 mod pages;
 mod request;
 mod watch;
+mod write;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use delete::{Delete, Deleted};
 pub use error::{ApiError, Backoff, causes};
@@ -24,9 +25,10 @@ pub use pacer::{Pacer, Permit};
 pub use pages::{Listing, MOST_ITEMS, Reduce};
 use tokio_util::sync::CancellationToken;
 pub use watch::Event;
+pub use write::{Created, Patch, Patched};
 
 use self::login::Session;
-use crate::object::Time;
+use crate::object::{Span, Time};
 
 /// The most reads in flight for one plan. There are fewer at first, and while the server is in trouble.
 pub const READS_AT_ONCE: usize = 16;
@@ -40,8 +42,8 @@ pub struct Cluster {
 struct Connection {
     session: Session,
     timeout: Duration,
-    /// The `Date` of the latest reply.
-    server_time: Mutex<Option<Time>>,
+    /// The `Date` of the latest reply, and when that arrived.
+    server_time: Mutex<Option<(Time, Instant)>>,
     /// Ends reads at once. Writes in flight always finish.
     stop: CancellationToken,
 }
@@ -77,7 +79,15 @@ impl Cluster {
     /// The earlier of the two clocks, so that neither can make anything due early.
     pub fn now(&self) -> Time {
         let local = Time::from_timestamp(jiff::Timestamp::now());
-        lock(&self.connection.server_time).map_or(local, |server| server.min(local))
+        lock(&self.connection.server_time).map_or(local, |(server, _)| server.min(local))
+    }
+
+    /// The later of the two clocks, rounded up, so that neither can make a stamp look older than it is.
+    pub fn time_for_a_stamp(&self) -> Time {
+        let local = Time::from_timestamp(jiff::Timestamp::now());
+        let whole = |elapsed: Duration| Span::from(Duration::from_secs(elapsed.as_secs()));
+        let server = lock(&self.connection.server_time).map(|(date, at)| date.saturating_plus(whole(at.elapsed())));
+        server.map_or(local, |server| server.max(local)).saturating_plus(Span::SECOND)
     }
 
     pub fn timeout(&self) -> Duration {

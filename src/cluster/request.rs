@@ -131,7 +131,7 @@ impl Cluster {
         if let Some(date) = header(&response, DATE)
             .and_then(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date).ok())
         {
-            *lock(&self.connection.server_time) = Some(Time::from_timestamp(date));
+            *lock(&self.connection.server_time) = Some((Time::from_timestamp(date), Instant::now()));
         }
         if response.status().is_success() {
             return Ok(response);
@@ -164,9 +164,10 @@ async fn send(request: &Request, logged_in: &LoggedIn) -> Result<Response<Body>,
         return Err(ApiError::TooLate);
     }
     let builder = http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
+    let content_type = if request.method == Method::PATCH { "application/merge-patch+json" } else { JSON };
     let built = match &request.body[..] {
         [] => builder.body(Body::empty()),
-        body => builder.header(CONTENT_TYPE, JSON).body(Body::from(body.to_vec())),
+        body => builder.header(CONTENT_TYPE, content_type).body(Body::from(body.to_vec())),
     };
     let response = logged_in.client.send(built.map_err(lost)?).await.map_err(lost)?;
     if response.status().is_success() {

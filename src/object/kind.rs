@@ -17,6 +17,8 @@ pub mod known {
     pub const SECRET: Known = ("", "Secret");
     pub const CONFIG_MAP: Known = ("", "ConfigMap");
     pub const CLAIM: Known = ("", "PersistentVolumeClaim");
+    pub const VOLUME: Known = ("", "PersistentVolume");
+    pub const ENDPOINTS: Known = ("", "Endpoints");
     pub const NAMESPACE: Known = ("", "Namespace");
     pub const NODE: Known = ("", "Node");
     pub const JOB: Known = ("batch", "Job");

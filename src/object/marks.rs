@@ -1,10 +1,11 @@
 //! What labels and annotations say about keeping an object.
 
+use super::stamps::Stamps;
 use super::wire::Metadata;
 use super::{Due, Kind, LabelSource, Time, Ttl, known};
 
-const KEEP: &str = "kube-gc/keep";
-const KEEP_UNTIL: &str = "kube-gc/keep-until";
+pub const KEEP: &str = "kube-gc/keep";
+pub const KEEP_UNTIL: &str = "kube-gc/keep-until";
 const TTL: &str = "kube-gc/ttl";
 const EXPIRES: &str = "kube-gc/expires";
 
@@ -19,6 +20,7 @@ pub struct Marks {
     /// Read only when some rule has `deferToOwnTTL`.
     pub retentions: Vec<Retention>,
     pub helm_record: Option<HelmRecord>,
+    pub stamps: Stamps,
 }
 
 /// The tool that manages the object, and may create it again.
@@ -70,6 +72,7 @@ impl Marks {
         tracking: None,
         retentions: Vec::new(),
         helm_record: None,
+        stamps: Stamps::NONE,
     };
 
     /// `None` for the many objects that have no mark.
@@ -87,6 +90,7 @@ impl Marks {
             tracking,
             retentions,
             helm_record: helm_record(kind, metadata),
+            stamps: Stamps::read(metadata),
         };
         (marks != Self::NONE).then(|| Box::new(marks))
     }

@@ -8,8 +8,10 @@ pub mod job;
 mod kind;
 mod labels;
 mod marks;
+mod origin;
 pub mod pod;
 mod query;
+pub mod stamps;
 pub mod time;
 mod uses;
 mod version;
@@ -24,9 +26,11 @@ pub use containers::{ContainerLog, Containers};
 pub use finish::{Clock, Finish, Outcome, RunState, WhyUnknown};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
-pub use marks::{Asked, Marks, Retention, Tracking};
+pub use marks::{Asked, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
+pub use origin::Origin;
 pub use query::{Filter, Phases, Query, Selection};
-pub use time::{Due, Span, Time, Ttl};
+pub use stamps::Stamps;
+pub use time::{AsOf, Due, Span, Time, Ttl};
 pub use uses::{Location, Usage, Use, service_selector};
 pub use version::Version;
 
@@ -89,6 +93,10 @@ impl Object {
     pub fn marks(&self) -> &Marks {
         static NONE: Marks = Marks::NONE;
         self.marks.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn stamps(&self) -> &Stamps {
+        &self.marks().stamps
     }
 
     /// `Kind/name`, for a sentence in which the namespace is plain.

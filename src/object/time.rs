@@ -28,6 +28,14 @@ pub enum Due {
     Never,
 }
 
+/// The time to plan at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AsOf {
+    Time(Time),
+    /// So long from now.
+    Ahead(Span),
+}
+
 const DAY: u64 = 86_400;
 
 impl Time {
@@ -52,6 +60,33 @@ impl Time {
     pub fn plus(self, span: Span) -> Due {
         let sum = self.0.checked_add_unsigned(span.0).filter(|sum| *sum <= Timestamp::MAX.as_second());
         sum.map_or(Due::Never, |sum| Due::At(Self(sum)))
+    }
+
+    /// Stops at the last time that can be written.
+    pub fn saturating_plus(self, span: Span) -> Self {
+        self.plus(span).time().unwrap_or(Self::from_timestamp(Timestamp::MAX))
+    }
+}
+
+impl AsOf {
+    pub const NOW: Self = Self::Ahead(Span::ZERO);
+
+    pub fn time(self, now: Time) -> Time {
+        match self {
+            Self::Time(time) => time,
+            Self::Ahead(span) => now.saturating_plus(span),
+        }
+    }
+}
+
+impl FromStr for AsOf {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text.trim().strip_prefix('+') {
+            Some(span) => span.parse().map(Self::Ahead),
+            None => text.parse().map(Self::Time).map_err(|error| format!("{error}, or as +3d for three days from now")),
+        }
     }
 }
 
@@ -87,6 +122,13 @@ impl Serialize for Time {
 }
 
 impl Span {
+    pub const ZERO: Self = Self(0);
+    pub const SECOND: Self = Self(1);
+
+    pub const fn days(days: u64) -> Self {
+        Self(days * DAY)
+    }
+
     pub const fn minutes(minutes: u64) -> Self {
         Self(minutes * 60)
     }

@@ -46,7 +46,7 @@ pub struct Metadata<'a> {
     pub uid: Text<'a>,
     #[serde(borrow, deserialize_with = "or_default")]
     pub resource_version: Text<'a>,
-    pub creation_timestamp: Stamp,
+    pub creation_timestamp: UsableTime,
     #[serde(borrow)]
     pub deletion_timestamp: Option<Text<'a>>,
     pub deletion_grace_period_seconds: Option<i64>,
@@ -96,7 +96,7 @@ pub struct Condition<'a> {
     pub kind: Text<'a>,
     #[serde(borrow)]
     pub status: Text<'a>,
-    pub last_transition_time: Stamp,
+    pub last_transition_time: UsableTime,
 }
 
 #[derive(Default, Deserialize)]
@@ -117,7 +117,7 @@ pub struct TextMap<'a>(#[serde(borrow)] BTreeMap<Text<'a>, Text<'a>>);
 
 /// A time, if it is there and usable.
 #[derive(Clone, Copy, Default)]
-pub struct Stamp(pub Option<Time>);
+pub struct UsableTime(pub Option<Time>);
 
 /// Parses a part of an object. One that is missing is empty.
 pub fn part<'a, T: Deserialize<'a> + Default>(raw: Option<&'a RawValue>) -> serde_json::Result<T> {
@@ -180,7 +180,7 @@ impl Borrow<str> for Text<'_> {
     }
 }
 
-impl<'de> Deserialize<'de> for Stamp {
+impl<'de> Deserialize<'de> for UsableTime {
     fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
         let Some(text) = Option::<Text>::deserialize(input)? else { return Ok(Self(None)) };
         if text.is_empty() {

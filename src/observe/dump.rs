@@ -18,7 +18,7 @@ type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
 pub fn from_dump(paths: &[PathBuf], what: WhatToObserve) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
-    let now = what.at.unwrap_or_else(|| Time::from_timestamp(jiff::Timestamp::now()));
+    let now = what.at.time(Time::from_timestamp(jiff::Timestamp::now()));
     let mut sides = what.sides(&Catalog::serving_everything(), now);
     let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
     for file in files::files_of(paths)? {

@@ -9,7 +9,7 @@ use super::reader::{Answer, Reader};
 use super::{Breadth, Listed, Observation, Side, WhatToObserve};
 use crate::cluster::{Cluster, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Filter, Kind, Query, Resource, Time, known};
+use crate::object::{Catalog, Filter, Kind, Origin, Query, Resource, Time, known};
 use crate::plan::lean;
 use crate::printable::Printable;
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
@@ -20,7 +20,7 @@ const SHARE_FOR_LATER_READS: f64 = 0.75;
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
 pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
-    let (cluster, now) = (&cluster.pacing_its_reads(), what.at.unwrap_or_else(|| cluster.now()));
+    let (cluster, now) = (&cluster.pacing_its_reads(), what.at.time(cluster.now()));
     let narrowing = match what.breadth {
         Breadth::Whole => None,
         Breadth::Lean => scout(cluster, catalog, what, now).await,
@@ -99,11 +99,17 @@ fn put_aside(query: &Query, answer: Result<Answer, ReadError>, sides: &mut [Side
     }
 }
 
+/// A snapshot that has `kube-system` saves a read.
+pub async fn origin(cluster: &Cluster, snapshot: Option<&Snapshot>) -> Origin {
+    let id = match snapshot.and_then(Snapshot::cluster_id) {
+        None => cluster_id(cluster).await,
+        known => known,
+    };
+    Origin { context: cluster.context().map(str::to_owned), server: Some(cluster.server().to_owned()), id }
+}
+
 /// The UID of `kube-system`, which is the usual way to tell clusters apart. `None` if it cannot be read.
-pub async fn cluster_id(cluster: &Cluster, snapshot: &Snapshot) -> Option<String> {
-    if let Some(id) = snapshot.cluster_id() {
-        return Some(id);
-    }
+async fn cluster_id(cluster: &Cluster) -> Option<String> {
     let body = cluster
         .get(&Resource::assumed(&Kind::of(known::NAMESPACE)), None, "kube-system", Shape::Metadata)
         .await

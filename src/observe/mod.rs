@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 pub use dump::from_dump;
 pub use following::{Currency, Following};
-pub use live::{cluster_id, from_cluster};
+pub use live::{from_cluster, origin};
 pub use moment::Moment;
 pub use recheck::Recheck;
 use tokio::time::Instant;
 
-use crate::object::{Catalog, Query, Time, Version};
+use crate::object::{AsOf, Catalog, Query, Time, Version};
 use crate::plan::reads;
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Focus, Narrowing, Read, ReadError, Reducer, Snapshot};
@@ -31,7 +31,7 @@ pub struct WhatToObserve<'a> {
     /// One set, or two to compare. Each gets its own snapshot, from the same reads.
     pub policies: &'a [&'a PolicySet],
     pub namespaces: &'a [String],
-    pub at: Option<Time>,
+    pub at: AsOf,
     /// The name of the object that `why` asks about.
     pub focus: Option<&'a str>,
     pub breadth: Breadth<'a>,
@@ -80,7 +80,7 @@ struct Side<'a> {
 impl<'a> WhatToObserve<'a> {
     /// All that the policies need in these namespaces, as of now. No namespaces means the whole cluster.
     pub fn new(policies: &'a [&'a PolicySet], namespaces: &'a [String]) -> Self {
-        Self { policies, namespaces, at: None, focus: None, breadth: Breadth::Whole, run_ends_at: None }
+        Self { policies, namespaces, at: AsOf::NOW, focus: None, breadth: Breadth::Whole, run_ends_at: None }
     }
 
     fn sides(&self, catalog: &Catalog, now: Time) -> Vec<Side<'a>> {

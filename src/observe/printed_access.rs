@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{WhatToObserve, from_dump};
-use crate::object::{Filter, Query, known};
+use crate::object::{AsOf, Filter, Query, known};
 use crate::plan::needs::access::{self, Access, Wishes};
 use crate::plan::reads;
 use crate::policy::{self, PolicySet, PolicyTest};
@@ -26,7 +26,7 @@ fn shipped_policies() -> Vec<String> {
 /// The reads that count on `rbac`, and the namespaces given as `-n`: all that the objects are in, or none.
 fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<Query>); 2] {
     let sets = &[policies];
-    let survey = WhatToObserve { at: Some(test.at), ..WhatToObserve::new(sets, &[]) };
+    let survey = WhatToObserve { at: AsOf::Time(test.at), ..WhatToObserve::new(sets, &[]) };
     let (observation, rest) = from_dump(&test.objects, survey).unwrap().remove(0);
     let whole = observation.snapshot;
     let entries: Vec<Arc<Entry>> =

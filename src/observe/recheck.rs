@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::reader::shape;
 use crate::cluster::{ApiError, Cluster, Listing, Reduce, Shape};
 use crate::object::wire::Item;
-use crate::object::{Catalog, Kind, Presence, Query, Resource};
+use crate::object::{Catalog, Kind, Object, Presence, Query, Resource, known};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Reducer, Snapshot};
 
@@ -35,6 +35,17 @@ impl<'a> Recheck<'a> {
 
     pub fn shape(&self, kind: &Kind) -> Shape {
         shape(self.reducer.borrow_mut().needs_body(kind))
+    }
+
+    /// What has the object's name now. The permission `list` is enough for it.
+    pub async fn look_up(&self, resource: &Resource, object: &Object) -> Result<Option<Entry>, ApiError> {
+        let query = object.query();
+        // A Role can grant its own Namespace only by name.
+        let mut listing = match object.kind.is(known::NAMESPACE) {
+            true => self.read(&query).await?,
+            false => self.cluster.list(resource, &query, self.shape(&object.kind), self.reducing(resource)).await?,
+        };
+        Ok(listing.items.pop())
     }
 
     pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {

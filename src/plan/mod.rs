@@ -10,5 +10,6 @@ pub mod schedule;
 
 pub use decide::{
     Amendment, Awaited, Basis, Count, Effect, Ending, Hold, LaterChecks, LivingOwner, Notice, Obstacle, OwnTtl,
-    Ownership, Plan, Reason, Reservation, Timing, UnmetLink, Use, Verdict, Whereabouts, WhyDeleted, WhyKept,
+    Ownership, Plan, Reason, Remark, Reservation, Stamping, Timing, UnmetLink, Use, Verdict, Whereabouts, WhyDeleted,
+    WhyKept,
 };

@@ -109,6 +109,8 @@ section!(CollectSection {
     threshold = "threshold": ThresholdSection,
     /// Wait for the time that the object, or a run above it, asks for by a TTL field or another cleaner's mark.
     defer = "deferToOwnTTL": bool,
+    /// Warn first: stamp the object this long before it goes, and never delete it sooner after the stamp.
+    notice = "notice": Span,
     /// What may own the object, and how the two are linked.
     owners = "owners": Each<OwnerSection>,
     /// Of the timers that apply to an object, the highest priority decides. The default is 0.

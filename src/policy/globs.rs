@@ -3,9 +3,11 @@
 use globset::{Glob, GlobSet};
 use serde_json::{Value as Json, json};
 
-use super::form::{Form, scalar};
+use super::form::{Form, NonEmpty, scalar};
 use super::problem::Notes;
 use crate::yaml::Node;
+
+const LONGEST: usize = 1024;
 
 #[derive(Clone, Default)]
 pub struct Globs {
@@ -13,9 +15,21 @@ pub struct Globs {
     set: GlobSet,
 }
 
+/// Globs of `POLICY/RULE`.
+pub struct RuleGlobs(pub Globs);
+
 struct Pattern(Glob);
 
+struct RulePattern(Glob);
+
 impl Globs {
+    fn of(globs: Vec<Glob>, node: &Node, notes: &mut Notes) -> Option<Self> {
+        match GlobSet::new(&globs) {
+            Ok(set) => Some(Self { patterns: globs.iter().map(|glob| glob.glob().to_owned()).collect(), set }),
+            Err(error) => notes.refuse(node.at, format!("the globs are too complex ({error}); use fewer")),
+        }
+    }
+
     pub fn matches(&self, name: &str) -> bool {
         self.set.is_match(name)
     }
@@ -33,11 +47,7 @@ impl Globs {
 
 impl Form for Globs {
     fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
-        let globs: Vec<_> = Vec::<Pattern>::read(node, notes)?.into_iter().map(|pattern| pattern.0).collect();
-        match GlobSet::new(&globs) {
-            Ok(set) => Some(Self { patterns: globs.iter().map(|glob| glob.glob().to_owned()).collect(), set }),
-            Err(error) => notes.refuse(node.at, format!("the globs are too complex ({error}); use fewer")),
-        }
+        Self::of(Vec::<Pattern>::read(node, notes)?.into_iter().map(|pattern| pattern.0).collect(), node, notes)
     }
 
     fn schema() -> Json {
@@ -51,16 +61,44 @@ impl Form for Pattern {
             // Such a pattern matches no name, so under `exclude` it would protect nothing.
             let is_list = text.contains(char::is_whitespace) || (text.contains(',') && !text.contains('{'));
             let is_regex = text.contains(['^', '$', '|', '(', '/']) && !text.contains("[^") || text.starts_with('!');
-            if text.is_empty() || text.len() > 1024 || is_list || is_regex || !text.is_ascii() {
+            if text.is_empty() || text.len() > LONGEST || is_list || is_regex || !text.is_ascii() {
                 return Err(format!(
                     "{text:?} can match no name; write names or globs as a list, like [ci, \"team-*\"]"
                 ));
             }
-            Glob::new(text).map(Self).map_err(|error| format!("{text:?} is not a glob: {}", error.kind()))
+            glob(text).map(Self)
         })
     }
 
     fn schema() -> Json {
         json!({"type": ["string", "number"]})
     }
+}
+
+impl Form for RuleGlobs {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        let patterns = NonEmpty::<RulePattern>::read(node, notes)?.0;
+        Globs::of(patterns.into_iter().map(|pattern| pattern.0).collect(), node, notes).map(Self)
+    }
+
+    fn schema() -> Json {
+        NonEmpty::<RulePattern>::schema()
+    }
+}
+
+impl Form for RulePattern {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        scalar(node, notes, "POLICY/RULE or a glob", |text| match text.contains(['/', '*']) && text.len() <= LONGEST {
+            true => glob(text).map(Self),
+            false => Err(format!("{text:?} can match no rule; write POLICY/RULE, or a glob like \"previews/*\"")),
+        })
+    }
+
+    fn schema() -> Json {
+        json!({"type": "string", "examples": ["previews/*"]})
+    }
+}
+
+fn glob(text: &str) -> Result<Glob, String> {
+    Glob::new(text).map_err(|error| format!("{text:?} is not a glob: {}", error.kind()))
 }

@@ -11,6 +11,7 @@ mod lifecycle;
 mod lint;
 mod main_container;
 mod matcher;
+mod notifications;
 mod paths;
 mod problem;
 #[cfg(test)]
@@ -30,6 +31,7 @@ use std::collections::BTreeSet;
 
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
+pub use notifications::{MessageFormat, Notifications, Occasion, Recipient, UrlSource};
 pub use problem::{Problem, Problems, Source};
 pub use references::{Reading, Reference, References, Referrer};
 pub use rule::{
@@ -93,7 +95,15 @@ pub fn test_schema() -> serde_json::Value {
     form::schema_of::<test_file::TestDocument>("A kube-gc policy test")
 }
 
+pub fn notifications_schema() -> serde_json::Value {
+    form::schema_of::<notifications::NotificationsDocument>("Whom kube-gc tells of what it does")
+}
+
 impl PolicySet {
+    pub fn gives_notice(&self) -> bool {
+        self.collect.iter().any(|rule| rule.notice.is_some())
+    }
+
     pub fn matchers(&self) -> impl Iterator<Item = &Matcher> {
         self.collect.iter().map(|rule| &rule.matcher).chain(self.preserve.iter().map(|rule| &rule.matcher))
     }

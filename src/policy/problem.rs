@@ -68,6 +68,17 @@ impl Problems {
         self.0.is_empty()
     }
 
+    /// For a file into which a webhook's URL may have been pasted by mistake. No message or quoted line then shows it.
+    pub(super) fn without_urls(mut self) -> Self {
+        let is_like_a_url = |text: &str| text.contains("//") || text.contains("http");
+        for problem in &mut self.0 {
+            problem.source_line.take_if(|line| is_like_a_url(line) || line.contains("url"));
+            let words = problem.message.split(' ').map(|word| if is_like_a_url(word) { "(a URL)" } else { word });
+            problem.message = words.collect::<Vec<_>>().join(" ");
+        }
+        self
+    }
+
     /// In the order of files and lines. An anchor that is used twice is reported once.
     pub fn into_sorted(mut self) -> Vec<Problem> {
         self.0.sort();

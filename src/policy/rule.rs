@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::globs::Globs;
 use super::{Matcher, Selector};
-use crate::object::{Kind, KindName, Outcome, Span, Ttl};
+use crate::object::{Kind, KindName, Object, Outcome, Span, Time, Ttl};
 
 /// A policy's `spec.namespaces`.
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub struct Collect {
     pub propagation: Propagation,
     pub archive: bool,
     pub defers_to_own_ttl: bool,
+    /// Only on a timer, and more than zero.
+    pub notice: Option<Span>,
     /// Its policy has the name of one in the default set, as an edited copy has too.
     pub in_default_set: bool,
 }
@@ -141,6 +143,11 @@ impl Scope {
         !self.exclude.matches(namespace) && self.include.as_ref().is_none_or(|include| include.matches(namespace))
     }
 
+    /// It has `include` or `selector`.
+    pub fn is_narrowed(&self) -> bool {
+        self.include.is_some() || self.selector.is_some()
+    }
+
     pub fn names_literally(&self, namespace: &str) -> bool {
         self.include.iter().flat_map(Globs::patterns).any(|pattern| pattern == namespace)
     }
@@ -149,6 +156,20 @@ impl Scope {
 impl Collect {
     pub fn ignores(&self, guard: Ignorable) -> bool {
         self.ignored_guards.contains(&guard)
+    }
+
+    /// An object that is due by this time concerns the rule now: it goes, or gets its notice.
+    pub fn notice_horizon(&self, now: Time) -> Time {
+        self.notice.map_or(now, |notice| now.saturating_plus(notice))
+    }
+
+    /// Whether the rule could have given the object a notice, by what cannot change: its kind, namespace and name.
+    /// The printed RBAC allows to patch exactly these.
+    pub fn may_stamp(&self, object: &Object) -> bool {
+        self.notice.is_some()
+            && self.matcher.takes_kind(&object.kind)
+            && object.home().is_none_or(|home| self.scope.admits_name(home))
+            && self.matcher.literal_names().is_none_or(|names| names.iter().any(|name| **name == *object.name))
     }
 
     /// It can take an object with no owner, and heeds `InUse`.

@@ -21,6 +21,8 @@ pub struct PolicyTest {
     pub objects: Vec<PathBuf>,
     pub at: Time,
     pub delete: Vec<ObjectName>,
+    /// `None` when the test does not ask.
+    pub notice: Option<Vec<ObjectName>>,
     pub keep: Vec<(ObjectName, &'static str)>,
 }
 
@@ -41,7 +43,7 @@ macro_rules! keep_reasons {
 }
 
 keep_reasons!("Terminating" "MarkedKeep" "Preserved" "SystemNamespace" "Active" "ActiveOwner" "UnknownOwner" "InUse"
-    "GitOps" "Cascade" "Undetermined" "NotFinished" "NotDue" "UnderThreshold" "OwnerExists" "NoRule");
+    "GitOps" "Cascade" "Undetermined" "NoticePending" "NotFinished" "NotDue" "UnderThreshold" "OwnerExists" "NoRule");
 
 section!(TestDocument {
     /// The version of the format.
@@ -68,6 +70,8 @@ section!(TestSection {
 section!(ExpectSection {
     /// Exactly the objects that go, as Kind/namespace/name or Kind/name. Left out, nothing may go.
     delete = "delete": Vec<ObjectName>,
+    /// Exactly the objects that are on notice, or get one. Left out, that is not checked.
+    notice = "notice": Vec<ObjectName>,
     /// The reason for which some of the others stay.
     keep = "keep": Pairs<ObjectName, KeepReason>,
 });
@@ -104,6 +108,7 @@ impl PolicyTest {
             objects: spec.objects.value?.0.iter().map(|path| folder.join(path)).collect(),
             at: spec.now.value?,
             delete: expect.delete.value.unwrap_or_default(),
+            notice: expect.notice.value,
             keep: expect.keep.value.into_iter().flat_map(|pairs| pairs.0).map(|(name, why)| (name, why.0)).collect(),
         })
     }
@@ -114,7 +119,8 @@ fn looks_like_a_test(node: &Node) -> bool {
     let text = |key| node.get(key).and_then(Node::text).unwrap_or_default();
     text("kind") == "PolicyTest"
         || node.get("spec").is_some_and(|spec| spec.get("expect").is_some())
-        || (text("apiVersion").starts_with("kube-gc/") && !matches!(text("kind"), "RetentionPolicy" | "Report"))
+        || (text("apiVersion").starts_with("kube-gc/")
+            && !matches!(text("kind"), "RetentionPolicy" | "Report" | "Notifications"))
 }
 
 impl ObjectName {

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
-use super::rows::{Change, Row};
+use super::rows::{Action, Change, Row};
 use super::warnings::Warning;
-use crate::plan::{Notice, Reason};
-use crate::sweep::Fate;
+use crate::plan::{Reason, Remark};
+use crate::sweep::{Fate, StampFate};
 
 /// A table of up to this many objects names each one.
 const FEW_IN_ALL: usize = 30;
@@ -54,21 +54,35 @@ pub fn tables(report: &Report, all: bool) -> Vec<Table> {
             make("Newly deleted", Tone::Delete, "Rule", &|row| {
                 (row.change == Some(Change::NewlyDeleted)).then(|| by_rule(row))
             }),
+            make("Newly on notice", Tone::Delete, "Rule", &|row| {
+                (row.change == Some(Change::NewlyNoticed)).then(|| by_rule(row))
+            }),
             make("Newly kept", Tone::Held, "Reason", &|row| {
                 (row.change == Some(Change::NewlyKept)).then(|| by_reason(row))
             }),
         ]
     } else {
-        let done = if report.summary.results.is_some() && !report.dry_run { "Deleted" } else { "To delete" };
+        let [done, withdrawn] = match report.summary.results.is_some() && !report.dry_run {
+            true => ["Deleted", "Notices withdrawn"],
+            false => ["To delete", "Notices to withdraw"],
+        };
+        let is_plain = |row: &Row| row.delete_after.is_none() && row.action.is_none();
         let stays = |row: &Row| row.result.filter(|fate| fate.stays());
         vec![
             make(done, Tone::Delete, "Rule", &|row| {
                 (row.reason.deletes() && stays(row).is_none()).then(|| by_rule(row))
             }),
             make("Not deleted", Tone::Trouble, "Result", &|row| stays(row).map(|fate| fate.to_string())),
-            make("Held back", Tone::Held, "Guard", &|row| is_held(row).then(|| by_reason(row))),
+            make("On notice", Tone::Held, "Rule", &|row| {
+                (row.delete_after.is_some() && unstamped(row).is_none()).then(|| by_rule(row))
+            }),
+            make(withdrawn, Tone::Quiet, "Reason", &|row| {
+                (row.action == Some(Action::Unstamp) && unstamped(row).is_none()).then(|| by_reason(row))
+            }),
+            make("Notices not written", Tone::Trouble, "Result", &|row| unstamped(row).map(|fate| fate.to_string())),
+            make("Held back", Tone::Held, "Guard", &|row| (is_held(row) && is_plain(row)).then(|| by_reason(row))),
             make("Kept", Tone::Quiet, "Reason", &|row| {
-                (!row.reason.deletes() && !is_held(row)).then(|| by_reason(row))
+                (!row.reason.deletes() && !is_held(row) && is_plain(row)).then(|| by_reason(row))
             }),
         ]
     };
@@ -116,8 +130,14 @@ fn table(
     }
 }
 
+/// Why a stamp was neither written nor removed as planned.
+fn unstamped(row: &Row) -> Option<StampFate> {
+    row.action_result.filter(|fate| !matches!(fate, StampFate::Done | StampFate::DryRun))
+}
+
 fn explain(row: &Row) -> String {
     match (&row.was, row.result) {
+        _ if let Some(detail) = row.detail.filter(|_| unstamped(row).is_some()) => detail.to_owned(),
         (Some(was), _) => format!(
             "{} (was {}{})",
             row.message,
@@ -175,7 +195,7 @@ pub fn heading(report: &Report) -> Vec<String> {
 }
 
 /// Titled lists of one-line remarks.
-pub fn remarks(report: &Report) -> Vec<(&'static str, Tone, Vec<String>)> {
+pub fn lists(report: &Report) -> Vec<(&'static str, Tone, Vec<String>)> {
     let thresholds = report.thresholds.iter().map(|count| {
         let [before, after, max, target] = [count.before, count.after, count.max, count.target].map(grouped);
         let group = if count.grouped { " in the fullest group" } else { "" };
@@ -194,26 +214,26 @@ pub fn remarks(report: &Report) -> Vec<(&'static str, Tone, Vec<String>)> {
     );
     let sections = [
         ("Thresholds", Tone::Quiet, thresholds.collect()),
-        ("Notices", Tone::Quiet, notices(&report.notices)),
+        ("Remarks", Tone::Quiet, merged(&report.remarks)),
         ("Warnings", Tone::Trouble, warnings),
     ];
     sections.into_iter().filter(|(.., lines)| !lines.is_empty()).collect()
 }
 
-/// The default policies name a dozen optional kinds, so notices of one sort share a line.
-fn notices(notices: &[Notice]) -> Vec<String> {
+/// The default policies name a dozen optional kinds, so remarks of one sort share a line.
+fn merged(remarks: &[Remark]) -> Vec<String> {
     let merged = [
-        (Notice::NOT_SERVED, "not served by this cluster"),
-        (Notice::NOT_IN_DUMP, "owner kinds that the dump lacks (runs and linked owners then count as gone)"),
-        (Notice::NO_MATCH, "matches nothing"),
+        (Remark::NOT_SERVED, "not served by this cluster"),
+        (Remark::NOT_IN_DUMP, "owner kinds that the dump lacks (runs and linked owners then count as gone)"),
+        (Remark::NO_MATCH, "matches nothing"),
     ];
     let shared = merged.iter().filter_map(|(reason, text)| {
-        let alike = notices.iter().filter(|notice| notice.reason == *reason);
-        let names: Vec<_> = alike.filter_map(|notice| notice.kind.as_deref().or(notice.rule.as_deref())).collect();
+        let alike = remarks.iter().filter(|remark| remark.reason == *reason);
+        let names: Vec<_> = alike.filter_map(|remark| remark.kind.as_deref().or(remark.rule.as_deref())).collect();
         (!names.is_empty()).then(|| format!("{text}: {}", names.join(", ")))
     });
-    let single = notices.iter().filter(|notice| merged.iter().all(|(reason, _)| notice.reason != *reason));
-    single.map(|notice| notice.message.clone()).chain(shared).collect()
+    let single = remarks.iter().filter(|remark| merged.iter().all(|(reason, _)| remark.reason != *reason));
+    single.map(|remark| remark.message.clone()).chain(shared).collect()
 }
 
 impl Report<'_> {
@@ -227,8 +247,12 @@ impl Report<'_> {
         };
         if let (Some(deleted), Some(kept)) = (summary.newly_deleted, summary.newly_kept) {
             let [deleted, kept] = [deleted, kept].map(grouped);
+            let noticed = match summary.newly_noticed {
+                0 => String::new(),
+                noticed => format!(" {} newly on notice,", grouped(noticed)),
+            };
             return format!(
-                "Change: {deleted} newly deleted, {kept} newly kept; {delete} to delete in all, of {scanned} read.{unread}"
+                "Change: {deleted} newly deleted,{noticed} {kept} newly kept; {delete} to delete in all, of {scanned} read.{unread}"
             );
         }
         let held =
@@ -237,8 +261,9 @@ impl Report<'_> {
             0 => String::new(),
             held => format!(" ({} held back)", grouped(held)),
         };
+        let notices = summary.notices.as_ref().map(|notices| notices.totals(self.dry_run)).unwrap_or_default();
         let Some(results) = summary.results.as_ref() else {
-            return format!("Plan: {delete} to delete, {keep} to keep{held}, of {scanned} read.{unread}");
+            return format!("Plan: {delete} to delete, {keep} to keep{held}, of {scanned} read.{notices}{unread}");
         };
         let others = results.iter().filter(|(fate, _)| !matches!(fate, Fate::Deleted | Fate::DryRun));
         let others: String = others.map(|(fate, count)| format!(", {} {fate}", grouped(*count))).collect();
@@ -246,11 +271,16 @@ impl Report<'_> {
             true => format!("Dry run: {} would be deleted", grouped(self.count(Fate::DryRun))),
             false => format!("Run: {} deleted", grouped(self.count(Fate::Deleted))),
         };
-        format!("{lead}{others}, {keep} kept{held}, of {scanned} read.{unread}")
+        format!("{lead}{others}, {keep} kept{held}, of {scanned} read.{notices}{unread}")
     }
 }
 
 /// `12,500`.
 pub fn grouped(count: usize) -> String {
     indicatif::HumanCount(count as u64).to_string()
+}
+
+/// `1 object`, `12,500 objects`.
+pub fn count(count: usize, one: &str, many: &str) -> String {
+    format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Report;
 use crate::plan::Reason;
 use crate::policy::Guard;
-use crate::sweep::Fate;
+use crate::sweep::{Fate, StampFate};
 
 pub const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
 
@@ -57,6 +57,7 @@ pub fn render(run: &Run, report: Option<&Report>) -> String {
     if let Some(report) = report {
         totals(report, &mut out);
         breakdowns(report, &mut out);
+        notices(report, &mut out);
     }
     out.0
 }
@@ -95,7 +96,7 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
             *deleted.entry(rule_and_kind()).or_default() += 1;
         } else if row.result == Some(Fate::DryRun) {
             *would_delete.entry(rule_and_kind()).or_default() += 1;
-        } else if !row.reason.deletes() {
+        } else if !row.reason.deletes() && row.rule.is_some() {
             *kept.entry(row.reason).or_default() += 1;
         }
     }
@@ -122,5 +123,30 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
             "The threshold's max.",
             report.thresholds.iter().map(|t| (of_rule(t.rule), t.max)),
         );
+    }
+}
+
+fn notices(report: &Report, out: &mut Exposition) {
+    let (rows, plan) = (&report.objects, report.objects.plan);
+    let undelivered = rows.swept.map_or(0, |swept| swept.undelivered.len());
+    out.gauge(
+        "kube_gc_failed_stamps",
+        "Notices that the last run failed to give or to withdraw.",
+        report.failed_stamps(),
+    );
+    out.gauge("kube_gc_undelivered_messages", "Targets of --notify that the last run could not reach.", undelivered);
+    let rules = plan.policies().collect.iter().enumerate().filter(|(_, rule)| rule.notice.is_some());
+    let mut given: BTreeMap<_, _> = rules.map(|(index, _)| (index, 0)).collect();
+    let mut running = given.clone();
+    for (id, notice) in plan.snapshot().ids().filter_map(|id| Some((id, plan.notice(id)?))) {
+        let is_new = notice.given.is_none() && rows.stamp_outcome(id).is_some_and(|it| it.fate == StampFate::Done);
+        *given.entry(notice.rule).or_default() += usize::from(is_new);
+        *running.entry(notice.rule).or_default() += usize::from(is_new || notice.given.is_some());
+    }
+    let by_name = |(rule, count): (usize, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
+    if plan.policies().gives_notice() {
+        let (given, running) = (given.into_iter().map(by_name), running.into_iter().map(by_name));
+        out.family("kube_gc_noticed_objects", "Objects that the last run gave notice.", given);
+        out.family("kube_gc_on_notice_objects", "Objects whose notice is running, after the last run.", running);
     }
 }

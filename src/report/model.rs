@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::notices::NoticeSummary;
 use super::rows::{Change, Rows};
 use super::warnings::{self, Warning};
-use crate::object::Time;
-use crate::plan::{Count, Notice, Plan, Reason};
+use crate::object::{Origin, Time};
+use crate::plan::{Count, Plan, Reason, Remark};
 use crate::policy::Per;
-use crate::sweep::{Fate, Swept};
+use crate::sweep::{Fate, StampFate, Swept};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,6 +20,9 @@ pub struct Report<'a> {
     pub(super) mode: &'static str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dry_run: bool,
+    /// The id that `restore --run` takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<&'a str>,
     pub(super) at: Time,
     #[serde(skip_serializing_if = "Origin::is_unknown")]
     pub(super) cluster: &'a Origin,
@@ -29,19 +33,10 @@ pub struct Report<'a> {
     pub(super) rules: Vec<RuleSummary<'a>>,
     pub(super) thresholds: Vec<ThresholdSummary<'a>>,
     pub(super) objects: Rows<'a>,
-    pub(super) notices: Vec<Notice>,
+    /// The released name has nothing to do with a rule's `notice`.
+    #[serde(rename = "notices")]
+    pub(super) remarks: Vec<Remark>,
     pub(super) warnings: Vec<Warning<'a>>,
-}
-
-/// Which cluster a plan was made on. A dump has at most an id.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Origin {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub context: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub server: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -56,6 +51,11 @@ pub struct Summary {
     pub(super) newly_deleted: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) newly_kept: Option<usize>,
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(super) newly_noticed: usize,
+    /// `None` when no rule has `notice`.
+    #[serde(flatten)]
+    pub(super) notices: Option<NoticeSummary>,
 }
 
 #[derive(Serialize)]
@@ -84,21 +84,6 @@ pub(super) struct ThresholdSummary<'a> {
     pub(super) grouped: bool,
 }
 
-impl Origin {
-    pub fn describe(&self) -> Option<String> {
-        let server = self.server.as_ref()?;
-        Some(
-            self.context
-                .as_ref()
-                .map_or(format!("In-cluster, at {server}"), |context| format!("Context {context}, at {server}")),
-        )
-    }
-
-    fn is_unknown(&self) -> bool {
-        self.server.is_none() && self.id.is_none()
-    }
-}
-
 impl<'a> Report<'a> {
     pub fn of_plan(plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
         Self::new(Rows { plan, swept: None, earlier: None }, origin)
@@ -107,9 +92,10 @@ impl<'a> Report<'a> {
     /// `objects` holds only what the two plans disagree on.
     pub fn of_change(earlier: &'a Plan<'a>, plan: &'a Plan<'a>, origin: &'a Origin) -> Self {
         let mut report = Self::new(Rows { plan, swept: None, earlier: Some(earlier) }, origin);
-        let count = |change| Some(report.objects.iter().filter(|row| row.change == Some(change)).count());
-        (report.summary.newly_deleted, report.summary.newly_kept) =
-            (count(Change::NewlyDeleted), count(Change::NewlyKept));
+        let count = |change| report.objects.iter().filter(|row| row.change == Some(change)).count();
+        let [deleted, kept, noticed] = [Change::NewlyDeleted, Change::NewlyKept, Change::NewlyNoticed].map(count);
+        let summary = &mut report.summary;
+        (summary.newly_deleted, summary.newly_kept, summary.newly_noticed) = (Some(deleted), Some(kept), noticed);
         report
     }
 
@@ -118,7 +104,7 @@ impl<'a> Report<'a> {
         let mut results = BTreeMap::new();
         let outcomes = plan.verdicts().filter_map(|(id, _)| report.objects.outcome(id));
         outcomes.for_each(|outcome| *results.entry(outcome.fate).or_default() += 1);
-        report.notices.extend(cannot_watch(swept));
+        report.remarks.extend(cannot_watch(swept));
         report.summary.results = Some(results);
         Self { mode: "run", dry_run, ..report }
     }
@@ -132,6 +118,7 @@ impl<'a> Report<'a> {
             kind: "Report",
             mode: "plan",
             dry_run: false,
+            run: None,
             at: snapshot.now,
             cluster,
             namespaces: &snapshot.namespaces,
@@ -139,20 +126,27 @@ impl<'a> Report<'a> {
                 scanned: snapshot.len(),
                 delete,
                 keep: plan.verdicts().count() - delete,
+                notices: NoticeSummary::of(&objects),
                 ..Summary::default()
             },
             kinds_read: read.map(|(query, _)| query.kind.to_string()).collect(),
             rules: rules(plan),
             thresholds: plan.threshold_counts().iter().map(|count| threshold(&objects, count)).collect(),
-            notices: plan.notices(),
+            remarks: plan.remarks(),
             warnings: warnings::gather(&objects),
             objects,
         }
     }
 
-    /// Whether a read or a delete failed.
+    /// Whether a read, a delete or a stamp failed.
     pub fn is_partial(&self) -> bool {
-        self.count(Fate::Failed) > 0 || self.warnings.iter().any(|warning| warning.reason == Warning::UNREADABLE)
+        self.count(Fate::Failed) > 0
+            || self.failed_stamps() > 0
+            || self.warnings.iter().any(|warning| warning.reason == Warning::UNREADABLE)
+    }
+
+    pub(super) fn failed_stamps(&self) -> usize {
+        self.summary.notices.as_ref().map_or(0, |notices| notices.count(StampFate::Failed))
     }
 
     pub(super) fn count(&self, fate: Fate) -> usize {
@@ -160,14 +154,14 @@ impl<'a> Report<'a> {
     }
 }
 
-fn cannot_watch(swept: &Swept) -> Option<Notice> {
+fn cannot_watch(swept: &Swept) -> Option<Remark> {
     let resources: Vec<_> = swept.unwatched.iter().map(|kind| kind.resource_name()).collect();
     let message = format!(
         "kube-gc may not watch {}. So it sees a change during a run only to an object that it deletes, to that object's \
          owners and to its Namespace, and not a new user or a marked dependent; \"kube-gc rbac\" prints a role that allows it",
         resources.join(", ")
     );
-    (!resources.is_empty()).then_some(Notice { reason: "CannotWatch", rule: None, kind: None, message })
+    (!resources.is_empty()).then_some(Remark { reason: "CannotWatch", rule: None, kind: None, message })
 }
 
 fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {

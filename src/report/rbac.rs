@@ -7,7 +7,7 @@ use crate::plan::needs::access::{Access, Objects, Permission};
 use crate::printable::Printable;
 
 const API: &str = "rbac.authorization.k8s.io";
-const VERB_ORDER: [&str; 5] = ["get", "list", "watch", "create", "delete"];
+const VERB_ORDER: [&str; 6] = ["get", "list", "watch", "create", "patch", "delete"];
 
 pub struct Binding<'a> {
     pub name: &'a str,

@@ -6,9 +6,9 @@ use serde::{Serialize, Serializer};
 
 use super::wording;
 use crate::object::{Object, Time};
-use crate::plan::{Plan, Reason, Verdict};
+use crate::plan::{Plan, Reason, Stamping, Verdict};
 use crate::snapshot::Id;
-use crate::sweep::{Fate, Outcome, Swept};
+use crate::sweep::{Fate, Outcome, StampFate, StampOutcome, Swept};
 
 pub struct Rows<'a> {
     pub plan: &'a Plan<'a>,
@@ -33,9 +33,16 @@ pub struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub due_at: Option<Time>,
     pub message: Message<'a>,
+    /// Set while the object is on notice, or is about to be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delete_after: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<Action>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action_result: Option<StampFate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Fate>,
-    /// Why the result is not the plain one.
+    /// Why the result, or that of the action, is not the plain one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -55,6 +62,15 @@ pub struct Message<'a> {
 pub enum Change {
     NewlyDeleted,
     NewlyKept,
+    /// It will go after a notice, and would have stayed.
+    NewlyNoticed,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Action {
+    Stamp,
+    Unstamp,
 }
 
 #[derive(Serialize)]
@@ -67,36 +83,68 @@ pub struct Was<'a> {
 impl<'a> Rows<'a> {
     /// By namespace, kind and name.
     pub fn iter(&self) -> Box<dyn Iterator<Item = Row<'a>> + '_> {
+        let plan = self.plan;
         let Some(earlier) = self.earlier else {
-            return Box::new(self.plan.verdicts().map(|(id, _)| {
-                let outcome = self.outcome(id);
-                let (result, detail) = (outcome.map(|it| it.fate), outcome.and_then(|it| it.detail.as_deref()));
-                Row { result, detail, ..row(self.plan, self.plan, id) }
-            }));
+            let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || plan.stamping(*id).is_some());
+            return Box::new(ids.map(|id| self.with_results(id)));
         };
-        let only_in = |one: &'a Plan<'a>, other: &'a Plan<'a>, change| {
-            let spared =
-                |id: &Id| !other.snapshot().counterpart(one.snapshot().object(*id)).is_some_and(|id| other.deletes(id));
-            one.snapshot().ids().filter(|id| one.deletes(*id)).filter(spared).map(move |id| {
-                let Row { reason, rule, .. } = row(earlier, one, id);
-                Row { change: Some(change), was: Some(Was { reason, rule }), ..row(self.plan, one, id) }
-            })
+        let changed = |home: &'a Plan<'a>, id, change| {
+            let Row { reason, rule, .. } = row(earlier, home, id);
+            Row { change: Some(change), was: Some(Was { reason, rule }), ..row(plan, home, id) }
         };
-        let mut rows: Vec<_> = only_in(self.plan, earlier, Change::NewlyDeleted)
-            .chain(only_in(earlier, self.plan, Change::NewlyKept))
-            .collect();
+        let taken = harsher(plan, earlier).map(|(id, prospect)| {
+            changed(plan, id, if prospect == Prospect::Goes { Change::NewlyDeleted } else { Change::NewlyNoticed })
+        });
+        let kept = harsher(earlier, plan).map(|(id, _)| changed(earlier, id, Change::NewlyKept));
+        let mut rows: Vec<_> = taken.chain(kept).collect();
         rows.sort_by_key(|row| (row.namespace, row.kind, row.name));
         Box::new(rows.into_iter())
+    }
+
+    fn with_results(&self, id: Id) -> Row<'a> {
+        let (deletion, stamp) = (self.outcome(id), self.stamp_outcome(id));
+        Row {
+            result: deletion.map(|it| it.fate),
+            action_result: stamp.map(|it| it.fate),
+            detail: deletion.map(|it| &it.detail).or(stamp.map(|it| &it.detail)).and_then(Option::as_deref),
+            ..row(self.plan, self.plan, id)
+        }
     }
 
     pub fn outcome(&self, id: Id) -> Option<&'a Outcome> {
         self.swept.filter(|_| self.plan.deletes(id))?.outcomes.of(self.plan.snapshot().object(id))
     }
 
+    pub fn stamp_outcome(&self, id: Id) -> Option<&'a StampOutcome> {
+        self.swept?.stamped.of(self.plan.snapshot().object(id))
+    }
+
     /// After the plan, or after what the run really did.
     pub fn stays(&self, id: Id) -> bool {
         !self.plan.deletes(id) || self.outcome(id).is_some_and(|outcome| outcome.fate.stays())
     }
+}
+
+/// From the mildest.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Prospect {
+    Stays,
+    GoesAfterItsNotice,
+    Goes,
+}
+
+/// The objects of `one` that fare worse there than in `other`.
+fn harsher<'p>(one: &'p Plan, other: &'p Plan) -> impl Iterator<Item = (Id, Prospect)> {
+    let prospect = |plan: &Plan, id| match (plan.deletes(id), plan.notice(id)) {
+        (true, _) => Prospect::Goes,
+        (false, Some(_)) => Prospect::GoesAfterItsNotice,
+        (false, None) => Prospect::Stays,
+    };
+    let in_other = move |id| {
+        other.snapshot().counterpart(one.snapshot().object(id)).map_or(Prospect::Stays, |id| prospect(other, id))
+    };
+    let prospects = one.snapshot().ids().map(move |id| (id, prospect(one, id)));
+    prospects.filter(move |(id, here)| *here != Prospect::Stays && *here > in_other(*id))
 }
 
 /// What `plan` says of the object that has this id in `home`.
@@ -117,6 +165,12 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
         rule: verdict.map(|verdict| &*plan.policies().collect[verdict.rule()].name),
         due_at: verdict.and_then(Verdict::due),
         message: Message { plan, judged: id.zip(verdict) },
+        delete_after: id.and_then(|id| plan.notice(id)).map(|notice| notice.ends),
+        action: id.and_then(|id| plan.stamping(id)).map(|stamping| match stamping {
+            Stamping::Give(_) | Stamping::Mend(_) => Action::Stamp,
+            Stamping::Withdraw => Action::Unstamp,
+        }),
+        action_result: None,
         result: None,
         detail: None,
         change: None,

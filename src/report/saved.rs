@@ -5,13 +5,15 @@ use std::io::Read;
 
 use serde::Deserialize;
 
-use super::Origin;
+use crate::object::Origin;
 use crate::snapshot::Snapshot;
 
 pub struct SavedPlan {
     origin: Origin,
     /// Of the objects that it deletes.
     pub uids: HashSet<String>,
+    /// Of those that it stamps.
+    pub stamped_uids: HashSet<String>,
     other_uids: HashSet<String>,
 }
 
@@ -29,6 +31,7 @@ struct Document {
 struct Row {
     uid: String,
     verdict: String,
+    action: Option<String>,
 }
 
 impl SavedPlan {
@@ -38,9 +41,11 @@ impl SavedPlan {
         if (&*document.api_version, &*document.kind) != ("kube-gc/v1", "Report") {
             return Err("it is not a kube-gc/v1 Report".into());
         }
+        let stamped = document.objects.iter().filter(|row| row.action.as_deref() == Some("stamp"));
+        let stamped_uids = stamped.map(|row| row.uid.clone()).collect();
         let (deleted, kept): (Vec<_>, _) = document.objects.into_iter().partition(|row| row.verdict == "delete");
         let uids = |rows: Vec<Row>| rows.into_iter().map(|row| row.uid).collect();
-        Ok(Self { origin: document.cluster, uids: uids(deleted), other_uids: uids(kept) })
+        Ok(Self { origin: document.cluster, uids: uids(deleted), stamped_uids, other_uids: uids(kept) })
     }
 
     /// By the clusters' ids, else by their servers. A plan from a dump without `kube-system` has

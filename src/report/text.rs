@@ -31,7 +31,7 @@ pub(super) fn write(report: &Report, all: bool, out: &mut impl Write) -> io::Res
     }
     let tables = digest::tables(report, all);
     tables.iter().try_for_each(|table| write_table(table, out))?;
-    for (title, tone, lines) in digest::remarks(report) {
+    for (title, tone, lines) in digest::lists(report) {
         writeln!(out, "\n{0}{title}{0:#}", style(tone))?;
         lines.iter().try_for_each(|line| writeln!(out, "  {}", Printable(line)))?;
     }
@@ -55,7 +55,7 @@ pub fn write_outcome(report: &Report, all: bool, out: &mut impl Write) -> io::Re
 }
 
 /// The first column becomes a heading for its rows.
-fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "\n{0}{1}{0:#}", style(table.tone), table.title)?;
     let cell = |row: &[String; 4], column: usize| Printable(&row[column]).to_string();
     let width =

@@ -34,7 +34,9 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     let unreadable =
         failures.into_iter().map(|message| Warning { reason: Warning::UNREADABLE, rule: None, object: None, message });
     let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };
+    let undelivered = objects.swept.iter().flat_map(|swept| swept.undelivered.clone());
     unreadable
+        .chain(undelivered.map(|message| Warning { reason: "NotDelivered", rule: None, object: None, message }))
         .chain(undetermined(plan))
         .chain(plan.unmet_links().into_iter().map(unmet))
         .chain(plan.threshold_counts().iter().filter_map(|count| over_threshold(plan, count)))

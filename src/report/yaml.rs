@@ -1,10 +1,10 @@
-//! The report as YAML that readers of either version take the same way.
+//! A report or a manifest as YAML that readers of either version take the same way.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub(super) fn write(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
+pub fn write(value: &impl Serialize, out: &mut impl Write) -> io::Result<()> {
     let mut quoting = Quoting { out, line: Vec::new(), block_indent: None, failure: None };
     let written = serde_yaml::to_writer(&mut quoting, value).map_err(io::Error::other);
     quoting.failure.map_or(written, Err)
@@ -31,15 +31,22 @@ impl<W: Write> Quoting<'_, W> {
         let key_start = line.len() - line.trim_start_matches([' ', '-']).len();
         let (key, value) = line.split_at(line.find(": ").map_or(key_start, |colon| colon + 2));
         self.block_indent = value.starts_with('|').then_some(key_start);
-        if is_ambiguous(value) { writeln!(self.out, "{key}'{value}'") } else { writeln!(self.out, "{line}") }
+        let value = if is_ambiguous(value) { &format!("'{value}'") } else { value };
+        // A manifest's keys are users' text too, such as `on` in a ConfigMap.
+        let (indent, entry) = (&line[..key_start], line[key_start..].split_once(": ").map(|(name, _)| name));
+        match (entry, line[key_start..].strip_suffix(':')) {
+            (Some(name), _) if is_ambiguous(name) => writeln!(self.out, "{indent}'{name}': {value}"),
+            (None, Some(name)) if is_ambiguous(name) => writeln!(self.out, "{indent}'{name}':"),
+            _ => writeln!(self.out, "{key}{value}"),
+        }
     }
 }
 
 fn is_ambiguous(value: &str) -> bool {
     let numeric = value.starts_with(|c: char| c.is_ascii_digit())
         && value.chars().all(|c| c.is_ascii_digit() || "-_:.TZ".contains(c));
-    let is_count = value.bytes().all(|byte| byte.is_ascii_digit());
-    (numeric && !is_count)
+    // serde_yaml has quoted any text that reads as a number, so a bare one is a number.
+    (numeric && value.parse::<f64>().is_err())
         || ["y", "n", "yes", "no", "on", "off", "=", "<<"].iter().any(|word| value.eq_ignore_ascii_case(word))
 }
 

@@ -106,6 +106,11 @@ impl Doubt {
         matches!(self.root(), Cause::Failed(Failure::OutOfTime(_)))
     }
 
+    /// Whether it comes from a read that failed or was not made, and so says nothing of the object.
+    pub fn is_for_lack_of_a_read(&self) -> bool {
+        self.is_for_a_failed_read() || matches!(self.root(), Cause::NotRead(_) | Cause::OutOfScope(_))
+    }
+
     /// Whether it comes from a read that failed or gave a malformed object.
     pub fn is_for_a_failed_read(&self) -> bool {
         matches!(self.root(), Cause::Failed(_) | Cause::Malformed)

@@ -1,7 +1,7 @@
-//! Carries a schedule out. It is the only writer to the cluster.
+//! Carries a schedule out. Apart from `restore`, it is the only writer to the cluster.
 //!
 //! The `ledger` says which step is next, `dispatch` keeps the steps, the watches and the `judge` going, and `step` does the
-//! I/O for one of them.
+//! I/O for one of them. Stamps wait for nothing, so `stamping` needs no ledger.
 
 mod archiving;
 mod breaker;
@@ -12,47 +12,50 @@ mod ledger;
 mod rereads;
 mod shift;
 mod slots;
+mod stamped;
+mod stamping;
 mod step;
 mod terms;
 mod wait;
 
 pub use ledger::{Fate, Ledger, Limits, Outcome, Outcomes};
+pub use stamped::{StampFate, StampOutcome};
+pub use stamping::{NoticeEvent, Stamper};
 pub use terms::{DryRun, Reading, Sweep, Swept};
 
 use self::shift::Shift;
-use crate::cluster::Pacer;
 use crate::observe::{self, Breadth, Moment, WhatToObserve};
 use crate::plan::Plan;
 use crate::plan::schedule::Revision;
+use crate::snapshot::Snapshot;
 
 impl Sweep<'_> {
-    pub async fn run(&self, reading: Reading, mut ledger: Ledger) -> Swept {
-        let (mut swept, catalog, namespaces) =
-            (Swept::default(), reading.snapshot.catalog.clone(), reading.snapshot.namespaces.clone());
+    pub async fn delete(&self, reading: Reading, mut ledger: Ledger, swept: &mut Swept) {
         if self.dry_run == DryRun::Client {
             while let Some(ticket) = ledger.start_next() {
                 ledger.finish(ticket, Fate::DryRun.into());
             }
         } else if ledger.steps_to_do() > 0 {
-            self.in_shifts(reading, &mut ledger, &mut swept).await;
+            self.in_shifts(reading, &mut ledger, swept).await;
         }
         self.announce_steps(ledger.take_news());
         let (outcomes, last_news) = ledger.close();
         last_news.iter().for_each(|(planned, outcome)| self.log(planned, outcome));
         swept.outcomes = outcomes;
-        if self.wait {
-            wait::until_gone(self.cluster, self.stop, &catalog, !namespaces.is_empty(), &mut swept).await;
-        }
-        swept
+    }
+
+    /// `--wait`.
+    pub async fn wait_until_gone(&self, snapshot: &Snapshot, swept: &mut Swept) {
+        wait::until_gone(self.cluster, self.stop, &snapshot.catalog, !snapshot.namespaces.is_empty(), swept).await;
     }
 
     async fn in_shifts(&self, mut reading: Reading, ledger: &mut Ledger, swept: &mut Swept) {
-        let (pacer, namespaces) = (Pacer::new(self.concurrency, self.interval), reading.snapshot.namespaces.clone());
+        let namespaces = reading.snapshot.namespaces.clone();
         let narrowing = reading.snapshot.narrowing.clone();
         let breadth = narrowing.as_ref().map_or(Breadth::Whole, Breadth::Narrowed);
         for is_the_first in [true].into_iter().chain(std::iter::repeat(false)) {
             let (ended_before, began) = (ledger.steps_ended(), reading.began);
-            dispatch::work(Shift::new(self, &pacer, reading, ledger), swept).await;
+            dispatch::work(Shift::new(self, reading, ledger), swept).await;
             if ledger.steps_to_do() == 0 || self.stop.is_cancelled() || began.age() < self.max_plan_age {
                 return;
             }

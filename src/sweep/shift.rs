@@ -11,12 +11,10 @@ use super::breaker::Breaker;
 use super::facts::Facts;
 use super::ledger::{Ledger, Sign, Ticket};
 use super::terms::{DryRun, Reading, Sweep};
-use crate::cluster::Pacer;
 use crate::observe::{Following, Moment};
 
 pub struct Shift<'a> {
     pub sweep: &'a Sweep<'a>,
-    pub pacer: &'a Pacer,
     pub facts: Facts<'a>,
     pub archiver: Option<Archiver<'a>>,
     pub breaker: Breaker,
@@ -29,13 +27,12 @@ pub struct Shift<'a> {
 }
 
 impl<'a> Shift<'a> {
-    pub fn new(sweep: &'a Sweep, pacer: &'a Pacer, reading: Reading, ledger: &'a mut Ledger) -> Self {
+    pub fn new(sweep: &'a Sweep, reading: Reading, ledger: &'a mut Ledger) -> Self {
         let Reading { snapshot, listed, began } = reading;
         let archive = sweep.archive.filter(|_| sweep.dry_run == DryRun::None);
         Self {
             sweep,
-            pacer,
-            archiver: archive.map(|archive| Archiver::new(sweep.cluster, archive, sweep.policies)),
+            archiver: archive.map(|archive| Archiver::new(sweep.cluster, archive, sweep.run, sweep.policies)),
             facts: Facts::new(Following::new(sweep.cluster, snapshot, &listed, sweep.policies)),
             breaker: Breaker::default(),
             ledger: RefCell::new(ledger),

@@ -88,7 +88,7 @@ impl Attempts<'_, '_> {
             self.while_cleared(facts.until_judged()).await?;
             return self.count_a_change();
         }
-        let mut permit = self.while_cleared(shift.pacer.admit()).await?;
+        let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
         let read_for = self.cleared()?;
         let (reading, mut was_held_up) = (facts.read_premises(&read_for), false);
         match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {

@@ -7,8 +7,9 @@ use std::time::Duration;
 use tokio_util::sync::CancellationToken;
 
 use super::ledger::{Fate, Outcome, Outcomes};
-use crate::archive::Archive;
-use crate::cluster::Cluster;
+use super::stamped::Stamped;
+use crate::archive::{Archive, RunIdentity};
+use crate::cluster::{Cluster, Pacer};
 use crate::object::Kind;
 use crate::observe::{Listed, Moment};
 use crate::plan::schedule::{Planned, Wording};
@@ -25,18 +26,19 @@ pub enum DryRun {
     Server,
 }
 
+#[derive(Clone, Copy)]
 pub struct Sweep<'a> {
     pub cluster: &'a Cluster,
     pub policies: &'a Arc<PolicySet>,
     /// Puts the verdicts of later plans into words.
     pub wording: Wording,
     pub archive: Option<&'a Archive>,
+    pub run: &'a RunIdentity,
     pub dry_run: DryRun,
     pub concurrency: usize,
-    /// The least time between two deletes.
-    pub interval: Duration,
+    /// Deletes and stamps share it, and so share `--max-rate`.
+    pub pacer: &'a Pacer,
     pub max_plan_age: Duration,
-    pub wait: bool,
     /// Ends new work. Deletes in flight finish.
     pub stop: &'a CancellationToken,
     /// Called once for each step that has ended.
@@ -54,6 +56,9 @@ pub struct Reading {
 #[derive(Default)]
 pub struct Swept {
     pub outcomes: Outcomes,
+    pub stamped: Stamped,
+    /// The messages of `--notify` that did not arrive, in words.
+    pub undelivered: Vec<String>,
     /// The reads that have failed, in words.
     pub unread: Vec<String>,
     /// The kinds that it was forbidden to watch.

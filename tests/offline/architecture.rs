@@ -12,7 +12,7 @@ use self::modules::{Mention, Modules};
 use crate::harness::repository;
 
 /// A room may use only those before it.
-const ROOMS: [&str; 12] = [
+const ROOMS: [&str; 14] = [
     "printable",
     "yaml",
     "object",
@@ -23,7 +23,9 @@ const ROOMS: [&str; 12] = [
     "archive",
     "observe",
     "sweep",
+    "restore",
     "report",
+    "notify",
     "cli",
 ];
 

@@ -25,6 +25,11 @@ fn check_policy(text: &str) -> Result<(), String> {
     documents(text)?.iter().try_for_each(|document| conforms(document, "policies/schema/policy.json"))
 }
 
+fn check_notifications(text: &str) -> Result<(), String> {
+    let output = Workspace::new().file("notify.yaml", text).run("validate --notify notify.yaml");
+    if output.code == Some(0) { Ok(()) } else { Err(output.text()) }
+}
+
 fn check_spec(name: &str, spec: &str) -> Result<(), String> {
     check_policy(&format!("{}  {}", policy(name).yaml(), spec.replace('\n', "\n  ")))
 }
@@ -65,6 +70,9 @@ fn check_block(text: &str) -> Result<(), String> {
     } else {
         all.iter().try_for_each(|document| match (document["apiVersion"].as_str(), document["kind"].as_str()) {
             (_, Some("PolicyTest")) => conforms(document, "policies/schema/test.json"),
+            (_, Some("Notifications")) => {
+                check_notifications(text).and_then(|()| conforms(document, "policies/schema/notifications.json"))
+            }
             (Some(version), Some(_)) if !version.starts_with("kube-gc/") => Ok(()),
             _ => Err("neither a policy, part of a spec, a test, chart values nor a manifest".into()),
         })

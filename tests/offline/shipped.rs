@@ -77,7 +77,7 @@ fn every_optional_policy_says_what_it_risks_and_what_the_default_set_holds_back(
 
 #[test]
 fn the_checked_in_schemas_are_current() {
-    for name in ["policy", "test"] {
+    for name in ["policy", "test", "notifications"] {
         let path = format!("policies/schema/{name}.json");
         let printed = in_repository(&format!("schema {name}")).exits(0).stdout;
         let current = printed == fs::read_to_string(repository().join(&path)).unwrap();

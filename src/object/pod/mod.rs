@@ -5,7 +5,7 @@ mod spec;
 use serde::Deserialize;
 pub use spec::{Container, Spec, is_scheduled};
 
-use super::wire::{Condition, Envelope, Stamp, Text, or_default, part};
+use super::wire::{Condition, Envelope, Text, UsableTime, or_default, part};
 use super::{Clock, Outcome, RunState, Time};
 
 #[derive(Default, Deserialize)]
@@ -15,7 +15,7 @@ pub struct Status<'a> {
     phase: Text<'a>,
     #[serde(borrow, deserialize_with = "or_default")]
     reason: Text<'a>,
-    start_time: Stamp,
+    start_time: UsableTime,
     #[serde(borrow, deserialize_with = "or_default")]
     conditions: Vec<Condition<'a>>,
     #[serde(borrow, deserialize_with = "or_default")]
@@ -45,8 +45,8 @@ struct State {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Times {
-    started_at: Stamp,
-    finished_at: Stamp,
+    started_at: UsableTime,
+    finished_at: UsableTime,
     exit_code: Option<i64>,
 }
 
@@ -92,7 +92,8 @@ impl<'a> Status<'a> {
             return (spec.restart_policy_is_never() && !self.is_terminal()).then_some(RunState::Unfinished);
         }
         // Without a time of its own the exit is the kubelet's guess, and the container may still run.
-        let Some(Times { finished_at: Stamp(Some(at)), exit_code: Some(code), .. }) = container.state.terminated else {
+        let Some(Times { finished_at: UsableTime(Some(at)), exit_code: Some(code), .. }) = container.state.terminated
+        else {
             return (!self.is_terminal()).then_some(RunState::Unfinished);
         };
         let outcome = match (code, self.outcome()) {
@@ -136,7 +137,7 @@ impl<'a> Status<'a> {
 
     fn fallback_time(&self, pod: &Envelope) -> serde_json::Result<Option<(Time, Clock)>> {
         let status_updates = pod.metadata.managed_fields.iter().filter(|writer| &*writer.subresource == "status");
-        let status_updates = status_updates.map(|writer| part(writer.time)).collect::<Result<Vec<Stamp>, _>>()?;
+        let status_updates = status_updates.map(|writer| part(writer.time)).collect::<Result<Vec<UsableTime>, _>>()?;
         let clocks = [
             (self.containers().filter_map(ContainerStatus::latest_time).max(), Clock::SomeContainer),
             (self.conditions.iter().filter_map(|c| c.last_transition_time.0).max(), Clock::PodCondition),

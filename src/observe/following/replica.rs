@@ -8,7 +8,7 @@ use tokio::sync::{Notify, Semaphore};
 
 use super::mirror::Mirror;
 use crate::cluster::{ApiError, Cluster, Event};
-use crate::object::{Filter, Object, Query, Resource, Version, known};
+use crate::object::{Filter, Object, Query, Resource, Version};
 use crate::observe::reader::read_error;
 use crate::observe::{Moment, Recheck};
 use crate::policy::PolicySet;
@@ -96,14 +96,8 @@ impl<'a> Replica<'a> {
 
     /// What has the object's name now. It asks for no permission that listing the object did not need.
     pub async fn look_up(&self, object: &Object) -> Result<Option<Entry>, ApiError> {
-        let (query, resource) = (object.query(), self.mirror.borrow().snapshot.resource(&object.kind));
-        let (shape, reduce) = (self.recheck.shape(&object.kind), self.recheck.reducing(&resource));
-        // A Role can grant its own Namespace only by name.
-        let mut listing = match object.kind.is(known::NAMESPACE) {
-            true => self.recheck.read(&query).await?,
-            false => self.recheck.cluster.list(&resource, &query, shape, reduce).await?,
-        };
-        Ok(listing.items.pop())
+        let resource = self.mirror.borrow().snapshot.resource(&object.kind);
+        self.recheck.look_up(&resource, object).await
     }
 
     fn known(&self, query: &Query) -> Vec<Arc<Entry>> {

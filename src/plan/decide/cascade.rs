@@ -20,6 +20,8 @@ pub struct Below {
     pub always_in_use: HashMap<Id, Id>,
     /// It has a user, which may or may not go with the same owner.
     with_users: HashMap<Id, Id>,
+    /// It is waiting out its notice. This also counts the owners that a rule links to it.
+    pub notice_pending: HashMap<Id, Id>,
     /// Outside the namespaces of `-n`.
     pub outside: HashMap<Id, Id>,
     /// By each system namespace.
@@ -54,15 +56,19 @@ impl Below {
             let object = world.object(id);
             object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && !object.owners.is_empty())
         };
+        let pending = world.forecast.pending.iter().flat_map(|&id| up(id).map(move |owner| (owner, id)));
         let mut below = Self {
             kept: over(&|id| own.keep_mark(world, id).is_some() || own.preserved.by(id).is_some_and(|it| !it.yields)),
             yielding: over(&|id| own.preserved.by(id).is_some_and(|it| it.yields)),
             active: over(&|id| world.object(id).state == RunState::Unfinished),
             always_in_use: over(&is_always_in_use),
             with_users: over(&|id| own.users.has_any(id)),
+            notice_pending: spread(pending.chain(world.forecast.linked_to_pending.iter().copied()), up),
             outside: over(&|id| !snapshot.in_scope(world.object(id))),
             system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
-            doubts: doubts_over(&|id| own.doubt(world, id)),
+            doubts: doubts_over(&|id| {
+                own.doubt(world, id).or_else(|| world.forecast.perhaps_pending.get(&id).cloned())
+            }),
             use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
             forbidden_between: HashMap::new(),
         };
@@ -77,6 +83,8 @@ impl Below {
         let object = world.object(id);
         let above = [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users];
         object.state == RunState::Unfinished
+            || self.notice_pending.contains_key(&id)
+            || world.forecast.pending.binary_search(&id).is_ok()
             || above.iter().any(|map| map.contains_key(&id))
             || own.keep_mark(world, id).is_some()
             || own.preserved.by(id).is_some()
@@ -88,6 +96,7 @@ impl Below {
     pub fn may_have_to_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
         self.must_stay(world, own, id)
             || own.doubt(world, id).is_some()
+            || world.forecast.perhaps_pending.contains_key(&id)
             || [&self.doubts, &self.use_doubts, &own.users.doubts].iter().any(|map| map.contains_key(&id))
     }
 

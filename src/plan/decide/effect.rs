@@ -9,7 +9,7 @@ use crate::snapshot::Id;
 /// What an amendment would do to one object, and to the rest.
 pub struct Effect {
     pub verdict: Option<Verdict>,
-    /// The other objects that would go, and do not now.
+    /// The other objects that would go or get a notice, and do not now.
     pub taken: Vec<Id>,
     /// Those that only a doubt would keep then. The reads that settle it are made once an object is due.
     pub perhaps_taken: Vec<Id>,
@@ -20,9 +20,10 @@ impl Plan<'_> {
         let amended = Plan::of_world(World::new(self.snapshot(), self.policies(), Some(amendment)));
         let is_in_doubt = |plan: &Plan, id| plan.verdict(id).is_some_and(Verdict::is_undetermined);
         let staying = || self.snapshot().ids().filter(|other| *other != id && !self.deletes(*other));
+        let is_newly_on_notice = |id| amended.notice(id).is_some() && self.notice(id).is_none();
         Effect {
             verdict: amended.verdict(id).cloned(),
-            taken: staying().filter(|id| amended.deletes(*id)).collect(),
+            taken: staying().filter(|id| amended.deletes(*id) || is_newly_on_notice(*id)).collect(),
             perhaps_taken: staying().filter(|id| is_in_doubt(&amended, *id) && !is_in_doubt(self, *id)).collect(),
         }
     }

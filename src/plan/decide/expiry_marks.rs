@@ -20,11 +20,12 @@ pub fn timer(world: &World, object: &Object) -> Result<Option<Timer>, Doubt> {
 }
 
 /// An expiry mark that is in the future, or unreadable, holds back every timer. Gives the timer that then counts.
-pub fn held_back(world: &World, id: Id, other: &Timer) -> Result<Option<Timer>, Doubt> {
+pub fn held_back(world: &World, id: Id, rule: usize, other: &Timer) -> Result<Option<Timer>, Doubt> {
     match timer(world, world.object(id)) {
-        Err(doubt) if other.due.reached(world.now) => Err(doubt),
+        Err(doubt) if other.due.reached(world.horizon(&world.policies.collect[rule])) => Err(doubt),
         Ok(Some(mark)) if mark.due > other.due && !mark.due.reached(world.now) => {
-            Ok(Some(Timer::new(mark.due, Basis::HeldBackByMark(Box::new(other.basis.clone())))))
+            let basis = Basis::HeldBackByMark(Box::new(other.basis.clone()));
+            Ok(Some(Timer { due: mark.due, basis, owners: other.owners.clone() }))
         }
         _ => Ok(None),
     }

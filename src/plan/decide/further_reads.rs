@@ -15,8 +15,7 @@ pub fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -
         return Vec::new();
     }
     let plan = Plan::make(snapshot, policies);
-    let undetermined = plan.verdicts().filter(|(_, verdict)| verdict.is_undetermined());
-    let waiting: Vec<_> = undetermined.map(|(id, _)| id).chain(plan.freed_but_for_doubts()).collect();
+    let waiting = plan.waiting_for_reads();
     // Last, as they are by far the most. If time runs out on them, only their Namespaces stay.
     let contents = plan.namespace_contents(&waiting).into_iter().map(|query| Read { stage: 1, ..Read::granted(query) });
     plan.referrers(&waiting).into_iter().chain(plan.kinds_in_between(&waiting)).chain(contents).collect()
@@ -97,7 +96,7 @@ impl Plan<'_> {
         let (snapshot, world) = (self.snapshot(), &self.world);
         let due = self.verdicts().filter(|(_, verdict)| verdict.is_due()).map(|(id, _)| id);
         let mut needs = BTreeMap::new();
-        for id in due.chain(waiting.iter().copied()) {
+        for id in due.chain(world.forecast.warned.keys().copied()).chain(waiting.iter().copied()) {
             let Some(rule) = self.verdict(id).map(|it| it.rule()).filter(|rule| world.cascades(id, *rule)) else {
                 continue;
             };

@@ -110,7 +110,7 @@ impl Guards {
             unknown_owner.filter(|_| heeds(Ignorable::UnknownOwner)),
             heeds(Ignorable::InUse).then(|| self.in_use(world, id, leaving)).flatten(),
             (object.marks().tracking.is_some() && heeds(Ignorable::GitOps)).then(|| Veto::firm(Hold::GitOps)),
-            world.cascades(id, rule).then(|| self.cascade(world, id, rule, leaving)).flatten(),
+            if world.cascades(id, rule) { self.cascade(world, id, rule, leaving) } else { self.notice_below(id) },
             self.doubt(world, id, rule, linked).map(Veto::undetermined),
         ];
         vetoes.into_iter().flatten().collect()
@@ -149,12 +149,19 @@ impl Guards {
             used.map(|it| firm(&it.dependent, Obstacle::InUse(Use::By(it.user)))),
             below.outside.get(&id).map(|it| firm(it, Obstacle::OutOfScope)),
             barred.find_map(|(_, below)| below.get(&id)).map(|it| firm(it, Obstacle::InSystemNamespace)),
+            self.notice_below(id),
             below
                 .yielding
                 .get(&id)
                 .map(|it| Veto { strength: Strength::Yields, ..firm(it, Obstacle::PreservedButYields) }),
         ];
         vetoes.into_iter().flatten().next()
+    }
+
+    /// It also holds an owner that would orphan the dependent, whose rule may need that owner to find it by.
+    fn notice_below(&self, id: Id) -> Option<Veto> {
+        let dependent = *self.below.notice_pending.get(&id)?;
+        Some(Veto::firm(Hold::Cascade { dependent, obstacle: Obstacle::NoticePending }))
     }
 
     fn doubt(&self, world: &World, id: Id, rule: usize, linked: &LinkedOwners) -> Option<Doubt> {

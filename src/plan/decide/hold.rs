@@ -41,6 +41,8 @@ pub enum Obstacle {
     InUse(Use),
     OutOfScope,
     InSystemNamespace,
+    /// It is due, and its notice has not run out.
+    NoticePending,
     /// Preserved only by rules that yield to a threshold.
     PreservedButYields,
 }

@@ -64,8 +64,15 @@ impl Plan<'_> {
         }
     }
 
+    /// The objects that only a doubt keeps, which further reads may settle.
+    pub(super) fn waiting_for_reads(&self) -> Vec<Id> {
+        let undetermined = self.verdicts().filter(|(_, verdict)| verdict.is_undetermined()).map(|(id, _)| id);
+        let for_a_notice = self.world.forecast.waiting_for_reads.iter().copied();
+        undetermined.chain(self.freed_but_for_doubts()).chain(for_a_notice).collect()
+    }
+
     /// What would go if every open doubt were settled in favour of deleting, and is not yet `Undetermined`.
-    pub(super) fn freed_but_for_doubts(&self) -> HashSet<Id> {
+    fn freed_but_for_doubts(&self) -> HashSet<Id> {
         let is_doubtful = |id| self.verdict(id).is_some_and(|it| it.is_undetermined());
         self.freed(MAY_GO, |id| self.removal.goes(id) || is_doubtful(id))
     }

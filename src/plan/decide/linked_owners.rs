@@ -26,6 +26,7 @@ pub enum Question {
     DoubtAbove,
     OwnTtl,
     TheirOwners,
+    HeldForANotice,
     WhatMustWait,
 }
 
@@ -47,6 +48,12 @@ impl LinkedOwners {
         self.0
             .as_ref()
             .map_or(&[], |shared| shared.witnesses[question as usize].get_or_init(|| pick(&shared.ids).into()))
+    }
+
+    /// All the owners for the first dependent that asks, and none for those that share them.
+    pub fn once(&self, question: Question) -> &[Id] {
+        let is_first = self.0.as_ref().is_some_and(|shared| shared.witnesses[question as usize].set([].into()).is_ok());
+        if is_first { self.all() } else { &[] }
     }
 
     /// The first answer that any owner gives.

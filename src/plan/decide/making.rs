@@ -1,4 +1,5 @@
-//! Makes a plan: first the timers, then the thresholds, and after each what only leaving users held.
+//! Makes a plan: first the timers, then the thresholds, and after each what only leaving users held. Where a rule has
+//! `notice`, a forecast comes before all that.
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ use super::verdict::{Verdict, WhyDeleted, WhyKept};
 use super::world::World;
 use super::{expiry_marks, precedence};
 use crate::policy::PolicySet;
-use crate::snapshot::{Id, Snapshot};
+use crate::snapshot::{Id, Match, Snapshot, Target};
 
 impl<'a> Plan<'a> {
     pub fn make(snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
@@ -20,6 +21,28 @@ impl<'a> Plan<'a> {
     }
 
     pub(super) fn of_world(world: World<'a>) -> Self {
+        let mut plan = Self::by_timers(Self::with_its_forecast(world));
+        plan.apply_thresholds();
+        plan.take_what_only_leaving_users_hold();
+        plan.used = plan.waiting_for_users();
+        plan
+    }
+
+    /// The plan behind the forecast is dropped here, so the two are never held at once.
+    fn with_its_forecast(mut world: World<'a>) -> World<'a> {
+        let (snapshot, rules) = (world.snapshot, &world.policies.collect);
+        let gives_notice =
+            |found: &Match| matches!(found.target, Target::Collect(rule) if rules[rule].notice.is_some());
+        if !snapshot.ids().any(|id| snapshot.entry(id).matches.iter().any(gives_notice)) {
+            return world;
+        }
+        world.is_forecasting = true;
+        let mut plan = Self::by_timers(world);
+        (plan.world.forecast, plan.world.is_forecasting) = (plan.forecast(), false);
+        plan.world
+    }
+
+    fn by_timers(world: World<'a>) -> Self {
         let (snapshot, policies) = (world.snapshot, world.policies);
         let mut plan = Self {
             links: Links::new(&world),
@@ -35,9 +58,6 @@ impl<'a> Plan<'a> {
             world,
         };
         plan.apply_timers();
-        plan.apply_thresholds();
-        plan.take_what_only_leaving_users_hold();
-        plan.used = plan.waiting_for_users();
         plan
     }
 
@@ -95,19 +115,35 @@ impl<'a> Plan<'a> {
         let Some((rule, timer)) = deciding else {
             return doubt.or_else(|| precedence::idle_verdict(self.policies(), timings));
         };
-        match expiry_marks::held_back(&self.world, id, timer) {
-            Err(cause) => doubt.or(Some(Verdict::undetermined(rule, &cause))),
-            Ok(Some(later)) => doubt.or(Some(later.verdict(rule, self.world.now))),
-            Ok(None) if !timer.due.reached(self.world.now) => doubt.or(Some(timer.verdict(rule, self.world.now))),
-            Ok(None) => Some(self.unless_held(id, rule, timer, doubt, leaving)),
+        let later = match expiry_marks::held_back(&self.world, id, rule, timer) {
+            Ok(later) => later,
+            Err(cause) => return doubt.or(Some(Verdict::undetermined(rule, &cause))),
+        };
+        let (timer, horizon) = (later.as_ref().unwrap_or(timer), self.world.horizon(&self.policies().collect[rule]));
+        if self.world.forecast.warned.contains_key(&id) && !self.world.has_had_its_notice(id, rule) {
+            // The forecast has asked the guards. Only others that are on notice can be in its way now.
+            return doubt.or(Some(self.on_notice(id, rule, timer)));
         }
+        if !timer.due.reached(horizon) {
+            return doubt.or(Some(timer.verdict(rule, horizon)));
+        }
+        Some(match (self.guards.vetoes(&self.world, id, rule, &timer.owners, leaving).into_iter().next(), doubt) {
+            (Some(veto), _) => Verdict::keep(WhyKept::Held(veto.hold), rule, timer.due.time()),
+            (None, Some(doubt)) => doubt,
+            (None, None) if self.world.is_forecasting || self.world.has_had_its_notice(id, rule) => {
+                timer.verdict(rule, horizon)
+            }
+            (None, None) => self.on_notice(id, rule, timer),
+        })
     }
 
-    fn unless_held(&self, id: Id, rule: usize, timer: &Timer, doubt: Option<Verdict>, leaving: Leaving) -> Verdict {
-        match self.guards.vetoes(&self.world, id, rule, &timer.owners, leaving).into_iter().next() {
-            Some(veto) => Verdict::keep(WhyKept::Held(veto.hold), rule, timer.due.time()),
-            None => doubt.unwrap_or_else(|| timer.verdict(rule, self.world.now)),
-        }
+    /// For an object whose notice has not run out. The verdict's time is when it will really go.
+    fn on_notice(&self, id: Id, rule: usize, timer: &Timer) -> Verdict {
+        let why = match timer.due.reached(self.world.now) {
+            true => WhyKept::NoticePending(Box::new(timer.basis.clone())),
+            false => WhyKept::NotDue(timer.basis.clone()),
+        };
+        Verdict::keep(why, rule, timer.due.time().max(self.world.end_of_notice(id, rule)))
     }
 
     /// Takes the objects, and gives `WithOwner` to what Kubernetes then removes.

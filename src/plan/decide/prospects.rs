@@ -1,4 +1,4 @@
-//! Whether an object may go now, when little but the object itself has been read.
+//! Whether an object may go now, or get its notice, when little but the object itself has been read.
 //!
 //! The answer is no only for a cause that no further read can remove.
 
@@ -56,33 +56,38 @@ impl Plan<'_> {
         });
         let (prospects, priority) = (Vec::from_iter(prospects), |rule: usize| self.policies().collect[rule].priority);
         let with = |wanted| prospects.iter().filter(move |(_, prospect)| *prospect == wanted).map(|(rule, _)| *rule);
-        let waiting = with(Prospect::Waits).map(priority).max();
+        // At one priority the later time decides, and a rule with a long notice can be the later one.
+        let is_overruled = |rule: usize| {
+            let loses_a_tie = self.policies().collect[rule].notice.is_none();
+            with(Prospect::Waits).any(|other| (priority(other), loses_a_tie) > (priority(rule), false))
+        };
         let is_held =
             |rule| self.guards.vetoes(&self.world, id, rule, &LinkedOwners::default(), Leaving::All).iter().any(lasts);
-        let is_marked_for_later = || {
+        let is_marked_for_later = |rule: usize| {
+            let horizon = self.policies().collect[rule].notice_horizon(self.world.now);
             let mark = expiry_marks::timer(&self.world, self.world.object(id));
-            mark.is_ok_and(|mark| mark.is_some_and(|mark| !mark.due.reached(self.world.now)))
+            mark.is_ok_and(|mark| mark.is_some_and(|mark| !mark.due.reached(horizon)))
         };
         with(Prospect::InDoubt).next().is_some()
-            || with(Prospect::MayBeDue)
-                .any(|rule| Some(priority(rule)) > waiting && !is_marked_for_later() && !is_held(rule))
+            || with(Prospect::MayBeDue).any(|rule| !is_overruled(rule) && !is_marked_for_later(rule) && !is_held(rule))
     }
 
     fn prospect(&self, id: Id, index: usize) -> Prospect {
         let (world, rule) = (&self.world, &self.policies().collect[index]);
+        let horizon = rule.notice_horizon(world.now);
         let may_be_due_if = |is_possible| if is_possible { Prospect::MayBeDue } else { Prospect::NotDue };
         if let Some((ttl, entries)) = owners_beside(world.snapshot, rule) {
-            let has_ended = |owner| has_ended_long_enough(world.object(owner), ttl, world.now);
+            let has_ended = |owner| has_ended_long_enough(world.object(owner), ttl, horizon);
             return may_be_due_if(entries.iter().any(|entry| self.links.any_seen(world, id, entry, has_ended)));
         }
         match (&rule.trigger, timers::timing(world, &self.links, id, index)) {
             (Trigger::AfterOwnerFinished { .. }, _) => Prospect::MayBeDue,
             (_, Timing::Idle(_) | Timing::Unlinked) => Prospect::NotDue,
             (Trigger::Orphaned { min_age, .. }, _) => {
-                may_be_due_if(world.object(id).created.is_none_or(|created| created.plus(*min_age).reached(world.now)))
+                may_be_due_if(world.object(id).created.is_none_or(|created| created.plus(*min_age).reached(horizon)))
             }
             // A run above that was not read can only put the time off.
-            (_, Timing::Applies(timer)) if timer.due.reached(world.now) => Prospect::MayBeDue,
+            (_, Timing::Applies(timer)) if timer.due.reached(horizon) => Prospect::MayBeDue,
             (_, Timing::Applies(_)) => Prospect::Waits,
             (_, Timing::Untimed(_) | Timing::Unknown(_)) => Prospect::InDoubt,
         }

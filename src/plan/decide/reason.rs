@@ -17,6 +17,7 @@ pub enum Reason {
     OverThreshold,
     WithOwner,
     Held(Guard),
+    NoticePending,
     NotDue,
     NotFinished,
     OwnerExists,
@@ -35,6 +36,7 @@ impl Reason {
             | Self::OverThreshold
             | Self::WithOwner => true,
             Self::Held(_)
+            | Self::NoticePending
             | Self::NotDue
             | Self::NotFinished
             | Self::OwnerExists

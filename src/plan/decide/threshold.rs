@@ -130,9 +130,9 @@ impl Plan<'_> {
     }
 
     fn doubt_about_timers(&self, id: Id) -> Option<Doubt> {
-        self.timings(id).into_iter().find_map(|(_, timing)| match timing {
+        self.timings(id).into_iter().find_map(|(rule, timing)| match timing {
             Timing::Unknown(doubt) | Timing::Untimed(doubt) => Some(doubt),
-            Timing::Applies(timer) => expiry_marks::held_back(&self.world, id, &timer).err(),
+            Timing::Applies(timer) => expiry_marks::held_back(&self.world, id, rule, &timer).err(),
             _ => None,
         })
     }

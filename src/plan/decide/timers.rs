@@ -55,7 +55,7 @@ fn once_finished(world: &World, object: &Object, then: impl FnOnce(Finish) -> Ti
 /// The timer, put off until the time that the object or a run above it asks for.
 fn deferred(world: &World, id: Id, rule: &Collect, timer: Timer) -> Timing {
     match own_ttl::latest_request(world, id, &timer.owners, rule) {
-        Err(doubt) if timer.due.reached(world.now) => Timing::Unknown(doubt),
+        Err(doubt) if timer.due.reached(world.horizon(rule)) => Timing::Unknown(doubt),
         Ok(Some(own_ttl)) if own_ttl.until > timer.due => {
             let due = own_ttl.until;
             let basis = Basis::Deferred(Box::new(Deferral { basis: timer.basis, to: own_ttl }));

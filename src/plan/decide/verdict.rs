@@ -28,6 +28,8 @@ pub enum WhyDeleted {
 #[derive(Clone, Debug)]
 pub enum WhyKept {
     Held(Hold),
+    /// It is due, and its rule's notice has not been given, or has not run out.
+    NoticePending(Box<Basis>),
     NotDue(Basis),
     /// A threshold needs it, and waits for its `minAge`.
     TooYoung(Box<Youth>),
@@ -129,6 +131,7 @@ impl WhyKept {
     pub(super) fn reason(&self) -> Reason {
         match self {
             Self::Held(hold) => Reason::Held(hold.guard()),
+            Self::NoticePending(_) => Reason::NoticePending,
             Self::NotDue(_) | Self::TooYoung(_) => Reason::NotDue,
             Self::NotFinished(_) => Reason::NotFinished,
             Self::OwnerExists(_) => Reason::OwnerExists,

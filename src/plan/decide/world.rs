@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::amendment::Amendment;
+use super::forecast::Forecast;
 use super::graph::{Graph, closure};
 use crate::object::{Due, Marks, Object, RunState, Time, known};
 use crate::plan::needs::Needs;
-use crate::policy::{Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
+use crate::policy::{Collect, Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
 use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
 
 pub struct World<'a> {
@@ -16,6 +17,9 @@ pub struct World<'a> {
     pub now: Time,
     pub graph: Graph,
     pub(super) needs: Needs<'a>,
+    /// True in the plan that the forecast is read from. There, every notice has run out.
+    pub(super) is_forecasting: bool,
+    pub(super) forecast: Forecast,
     /// `None` in every plan that is shown or carried out.
     amendment: Option<Amendment>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
@@ -31,7 +35,37 @@ impl<'a> World<'a> {
         let graph = Graph::new(snapshot, policies);
         let asking_for_a_time = asking_for_a_time(snapshot, &graph);
         let needs = Needs::of(policies);
-        Self { snapshot, policies, now: snapshot.now, graph, needs, amendment, namespaces, asking_for_a_time }
+        let (now, is_forecasting, forecast) = (snapshot.now, false, Forecast::default());
+        Self {
+            snapshot,
+            policies,
+            now,
+            graph,
+            needs,
+            is_forecasting,
+            forecast,
+            amendment,
+            namespaces,
+            asking_for_a_time,
+        }
+    }
+
+    /// A timer of the rule counts as due if it is due by this time.
+    pub fn horizon(&self, rule: &Collect) -> Time {
+        if self.is_forecasting { rule.notice_horizon(self.now) } else { self.now }
+    }
+
+    /// When the object's notice under this rule runs out, if one that it lacks is given now.
+    pub fn end_of_notice(&self, id: Id, rule: usize) -> Option<Time> {
+        let start = self.object(id).stamps().noticed.unwrap_or(self.now);
+        Some(start.saturating_plus(self.policies.collect[rule].notice?))
+    }
+
+    /// True under a rule that gives none.
+    pub fn has_had_its_notice(&self, id: Id, rule: usize) -> bool {
+        self.policies.collect[rule].notice.is_none_or(|period| {
+            self.object(id).stamps().noticed.is_some_and(|given| given.plus(period).reached(self.now))
+        })
     }
 
     /// Whether the object, or a run above it, has a TTL field or another cleaner's mark.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::object::stamps::NOTICE_LABEL;
 use crate::object::{Filter, Kind, KindName, Phases, Query, Selection, known};
 use crate::plan::decide::{has_ended_long_enough, owners_beside};
 use crate::plan::needs::{lists_in_scope, reads_of_namespaces};
@@ -29,6 +30,11 @@ pub fn for_candidates(scouted: &Snapshot, policies: &PolicySet) -> Option<Vec<Qu
             }
         }
     }
+    // A notice must be withdrawn from an object that its rule no longer finds.
+    for name in policies.collect.iter().filter(|rule| rule.notice.is_some()).flat_map(|rule| &rule.matcher.kinds) {
+        let (kind, labels) = (scouted.catalog.kind_named(name), Some(NOTICE_LABEL.to_owned()));
+        searches.insert(Search { kind, labels, is_for_finished_pods: false });
+    }
     // Whether `last` preserves an object depends on the others that the rule matches.
     for matcher in policies.preserve.iter().filter(|rule| rule.last.is_some()).map(|rule| &rule.matcher) {
         searches.extend(of_kinds(scouted, &matcher.kinds, matcher.selector.as_ref(), true));
@@ -55,7 +61,7 @@ pub fn for_dependents(scouted: &Snapshot, policies: &PolicySet) -> Vec<Query> {
         let Some((ttl, entries)) = owners_beside(scouted, rule) else { continue };
         let owners = scouted.ids().map(|id| scouted.entry(id)).filter(|owner| {
             entries.iter().any(|entry| owner.may_own(entry.id))
-                && has_ended_long_enough(&owner.object, ttl, scouted.now)
+                && has_ended_long_enough(&owner.object, ttl, rule.notice_horizon(scouted.now))
         });
         let namespaces: BTreeSet<_> = owners.filter_map(|owner| owner.object.namespace()).collect();
         for search in of_matches(scouted, rule) {

@@ -101,6 +101,9 @@ impl AccessBuilder<'_> {
         if let (Purpose::Collected(rule), Some(name), false) = (row.purpose, &row.kind, self.wishes.read_only) {
             let only = rule.matcher.literal_names().unwrap_or_default();
             self.allow_in_scope(name, only, &["delete"], &row.purpose.to_string());
+            if rule.notice.is_some() {
+                self.allow_in_scope(name, only, &["patch"], &format!("the notices of {}", rule.name));
+            }
         }
     }
 

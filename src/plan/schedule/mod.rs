@@ -5,6 +5,7 @@ mod layers;
 mod order;
 mod premises;
 mod revision;
+mod stamp_steps;
 mod step;
 mod wording;
 
@@ -12,6 +13,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use revision::{Dropped, Revision};
+pub use stamp_steps::{StampSchedule, StampStep};
 #[cfg(test)]
 pub use step::Group;
 pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};

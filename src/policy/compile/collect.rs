@@ -45,6 +45,9 @@ impl Setting<'_, '_> {
         if let Some(at) = section.defer.at.filter(|_| defers_to_own_ttl && trigger.threshold().is_some()) {
             self.notes.add(at, "deferToOwnTTL is only for timers: a threshold overrides every TTL; remove it");
         }
+        if let Some((at, notice)) = section.notice.at.zip(section.notice.value) {
+            self.check_notice(notice, &trigger, at);
+        }
         Some(Collect {
             name: name?,
             scope: self.scope.clone(),
@@ -55,8 +58,18 @@ impl Setting<'_, '_> {
             propagation: section.propagation.value.unwrap_or_default(),
             archive: section.archive.value.unwrap_or(true),
             defers_to_own_ttl,
+            notice: section.notice.value,
             in_default_set: sources::is_default_policy(self.policy),
         })
+    }
+
+    fn check_notice(&mut self, notice: Span, trigger: &Trigger, at: Position) {
+        if trigger.threshold().is_some() {
+            self.notes
+                .add(at, "notice is only for timers: a threshold cannot tell in advance what it will need; remove it");
+        } else if notice == Span::ZERO {
+            self.notes.add(at, "a notice of zero warns nobody; give a duration like 2d, or remove the key");
+        }
     }
 
     fn check_kinds(&mut self, kinds: &[KindName], narrowed: bool, at: Position) {

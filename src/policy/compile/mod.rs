@@ -109,8 +109,8 @@ fn drafts<'a>(
     for source in sources.iter().filter(|source| texts.insert(&source.text)) {
         let mut notes = Notes { source, problems };
         for node in sources::documents(&mut notes) {
-            if let Some(kind) = node.get("kind").filter(|kind| kind.text() == Some("PolicyTest")) {
-                notes.add(kind.at, "this is a PolicyTest, not a policy; run it with \"kube-gc test\"");
+            if let Some((at, remedy)) = node.get("kind").and_then(|kind| Some((kind.at, not_a_policy(kind.text()?)?))) {
+                notes.add(at, remedy);
                 continue;
             }
             let Some(document) = PolicyDocument::read(&node, &mut notes) else { continue };
@@ -150,11 +150,22 @@ fn drafts<'a>(
     drafts
 }
 
+/// What to do with a document of one of kube-gc's other kinds.
+fn not_a_policy(kind: &str) -> Option<&'static str> {
+    match kind {
+        "PolicyTest" => Some("this is a PolicyTest, not a policy; run it with \"kube-gc test\""),
+        "Notifications" => {
+            Some("this is not a policy; keep it in a file apart from the policies, and give that to --notify")
+        }
+        _ => None,
+    }
+}
+
 fn sections<T>(field: Field<Each<T>>) -> Vec<T> {
     field.value.map(|each| each.0).unwrap_or_default()
 }
 
-fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
+pub(super) fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
     for field in [&section.include, &section.exclude] {
         let mut patterns = field.value.iter().flat_map(Globs::patterns);
         if let Some((at, pattern)) =

@@ -3,18 +3,13 @@
 use super::Story;
 use crate::archive::{Record, Stored};
 use crate::object::Time;
+use crate::policy::Lifecycles;
+use crate::report::restoration;
 
 impl Story {
     /// From an archive's records, newest first.
-    pub fn of_archived(found: &[Stored], known_gone: bool) -> Option<Self> {
+    pub fn of_archived(found: &[Stored], known_gone: bool, lifecycles: &Lifecycles) -> Option<Self> {
         let (Stored { record, folder }, earlier) = found.split_first()?;
-        let name = |record: &Record| {
-            [Some(&*record.kind), record.namespace.as_deref(), Some(&record.name)]
-                .into_iter()
-                .flatten()
-                .collect::<Vec<_>>()
-                .join("/")
-        };
         let when = |record: &Record| Time::from_timestamp(record.archived_at);
         let (verdict, fate) =
             (&record.verdict, if known_gone { "was archived and deleted" } else { "was archived for deletion" });
@@ -28,16 +23,18 @@ impl Story {
             ("Why", vec![format!("{}: {}", verdict.reason, verdict.message)]),
             ("UID", vec![record.uid.clone()]),
             ("Archived in", vec![folder.to_string()]),
+            ("Run", Vec::from_iter(record.run.clone())),
             ("Logs", logs.collect()),
+            ("To restore", restoration::advice(record, lifecycles)),
             (
                 "Same name",
                 others
                     .map(|other| {
-                        format!("{} ({}) at {} by {}", name(other), other.uid, when(other), other.verdict.rule)
+                        format!("{} ({}) at {} by {}", other.object(), other.uid, when(other), other.verdict.rule)
                     })
                     .collect(),
             ),
         ];
-        Some(Self::new(format!("{} {fate} at {}", name(record), when(record)), true, sections))
+        Some(Self::new(format!("{} {fate} at {}", record.object(), when(record)), true, sections))
     }
 }

@@ -4,6 +4,7 @@ mod advice;
 mod archived;
 mod case;
 mod headline;
+mod notice;
 mod owners;
 mod page;
 mod planned;

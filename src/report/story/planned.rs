@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::page::Story;
-use super::{PolicySources, advice, headline, owners, rules, state, when};
+use super::{PolicySources, advice, headline, notice, owners, rules, state, when};
 use crate::plan::{Hold, Plan};
 use crate::report::wording;
 use crate::snapshot::{Focus, Id};
@@ -19,6 +19,7 @@ impl Story {
             ("Rules", rules::matching(plan, id)),
             ("Nearly", rules::near_misses(plan, id, focus)),
             ("Guards", case.holds.iter().map(guard).collect()),
+            ("Notice", notice::lines(&case)),
             ("When", when::lines(&case)),
             ("Goes with it", followers.collect()),
             ("To change", advice::lines(&case)),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::page::some_of;
-use crate::object::{Kind, Time};
+use crate::object::{Kind, Span, Time};
 use crate::plan::{Reason, Reservation, Timing, Verdict, WhyKept};
 use crate::policy::{Guard, Trigger};
 
@@ -47,7 +47,11 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
         }
         (Reason::Held(Guard::Undetermined), _) => "not until it can be judged".into(),
         (Reason::Held(_), _) => "not while a guard holds it".into(),
-        (_, Some(due)) => at(preserved_until.map_or(due, |end| end.max(due))),
+        (_, Some(due)) => {
+            // No notice is given while a preserve rule holds the object.
+            let notice = case.plan.policies().collect[verdict.rule()].notice.unwrap_or(Span::ZERO);
+            at(preserved_until.map_or(due, |end| end.saturating_plus(notice).max(due)))
+        }
         (Reason::NotFinished, _) => match case.trigger(verdict.rule()) {
             Trigger::AfterOwnerFinished { .. } => "not before all its owners have finished".into(),
             _ => "not before it has finished".into(),
@@ -58,9 +62,9 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
     }
 }
 
-/// A threshold overrides every TTL.
+/// A threshold overrides every TTL and every notice.
 fn by_a_threshold(case: &Case) -> Option<String> {
-    let verdict = case.verdict.filter(|verdict| verdict.reason() == Reason::NotDue)?;
+    let verdict = case.verdict.filter(|verdict| matches!(verdict.reason(), Reason::NotDue | Reason::NoticePending))?;
     let counts_it = |(rule, timing): &(usize, Timing)| {
         *rule != verdict.rule() && matches!(timing, Timing::Idle(WhyKept::UnderThreshold(_)))
     };

@@ -54,6 +54,7 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::InUse(Use::By(user)) => {
             &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
         }
+        Obstacle::NoticePending => return format!("{} below it is waiting out its notice", dependent.short()),
         Obstacle::OutOfScope => "is outside what -n covers",
         Obstacle::InSystemNamespace => "is in a system namespace",
         Obstacle::PreservedButYields => "is preserved",

@@ -1,9 +1,9 @@
 //! Why an object goes or stays.
 
 use super::{doubts, holds, timers};
-use crate::object::Time;
+use crate::object::{Span, Time};
 use crate::plan::schedule::Topic;
-use crate::plan::{LivingOwner, Plan, Verdict, WhyDeleted, WhyKept};
+use crate::plan::{LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
 use crate::policy::Link;
 use crate::snapshot::Id;
 
@@ -40,8 +40,17 @@ fn why_deleted(plan: &Plan, why: &WhyDeleted) -> String {
 
 pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String {
     let now = plan.snapshot().now;
+    // The verdict may be that of another rule, or from another plan.
+    let notice = || plan.notice(id).filter(|notice| Some(notice.ends) == due);
     match why {
         WhyKept::Held(hold) => holds::hold(plan, id, hold),
+        WhyKept::NoticePending(basis) => {
+            let state = notice().map_or("it must get its notice first".into(), |notice| on_notice(&notice, now));
+            format!("{}; {state}", timers::basis(plan, basis))
+        }
+        WhyKept::NotDue(basis) if let Some(notice) = notice() => {
+            format!("{}; {}", timers::basis(plan, basis), on_notice(&notice, now))
+        }
         WhyKept::NotDue(basis) => match due {
             Some(due) => format!("{}; due in {}", timers::basis(plan, basis), due.since(now)),
             None => format!("{}; never due", timers::basis(plan, basis)),
@@ -56,6 +65,18 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
             format!("{}; the rule has no TTL for that outcome", timers::ending(plan, ending))
         }
         WhyKept::NoExpiryMark => "it has no expiry mark".into(),
+    }
+}
+
+fn on_notice(notice: &Notice, now: Time) -> String {
+    let left = notice.ends.since(now);
+    match notice.given {
+        None => format!("a run gives it notice, and it goes {left} later"),
+        // A fresh stamp is rounded up, and clocks differ a little.
+        Some(given) if given.since(now) > Span::minutes(5) => {
+            format!("its notice is dated {given}, so it goes in {left}")
+        }
+        Some(given) => format!("it got its notice {} ago, and goes in {left}", now.since(given)),
     }
 }
 

@@ -13,7 +13,7 @@
 use futures::stream;
 
 use super::kubelets::Kubelets;
-use super::stamps::{Extent, Moment, StampReader, Summary};
+use super::timestamps::{Extent, Moment, StampReader, Summary};
 use super::trouble::Trouble;
 use crate::archive::{Draft, LogRecord};
 use crate::cluster::{ApiError, LogRequest, LogStream, Logs};

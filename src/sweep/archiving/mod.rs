@@ -5,7 +5,7 @@ mod kubelets;
 mod logs;
 mod manifest;
 mod rehearsal;
-mod stamps;
+mod timestamps;
 mod trouble;
 
 use std::collections::HashSet;
@@ -22,7 +22,7 @@ use self::trouble::Trouble;
 pub use self::trouble::Unarchived;
 use super::breaker::Breaker;
 use super::slots::{Slot, Slots};
-use crate::archive::{Address, Archive, ArchiveError, Folder, Record, Stored, VerdictRecord};
+use crate::archive::{Address, Archive, ArchiveError, Folder, Record, RunIdentity, Stored, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::{Containers, Object, known};
 use crate::observe::Following;
@@ -38,6 +38,7 @@ const REUSE_FOR: jiff::SignedDuration = jiff::SignedDuration::from_hours(6);
 pub struct Archiver<'a> {
     cluster: &'a Cluster,
     archive: &'a Archive,
+    run: &'a RunIdentity,
     policies: &'a PolicySet,
     kubelets: Kubelets<'a>,
     slots: Slots,
@@ -61,9 +62,9 @@ impl Archived {
 }
 
 impl<'a> Archiver<'a> {
-    pub fn new(cluster: &'a Cluster, archive: &'a Archive, policies: &'a PolicySet) -> Self {
+    pub fn new(cluster: &'a Cluster, archive: &'a Archive, run: &'a RunIdentity, policies: &'a PolicySet) -> Self {
         let (kubelets, slots) = (Kubelets::new(cluster), Slots::new(OBJECTS_AT_ONCE));
-        Self { cluster, archive, policies, kubelets, slots, breaker: Breaker::default() }
+        Self { cluster, archive, run, policies, kubelets, slots, breaker: Breaker::default() }
     }
 
     /// What `has_gone` went by an earlier step. `step_slot` is given up if a node is slow to answer.
@@ -192,6 +193,8 @@ impl<'a> Archiver<'a> {
             resource_version: metadata["resourceVersion"].as_str().unwrap_or_default().to_owned(),
             labels: serde_json::from_value(metadata["labels"].clone()).unwrap_or_default(),
             verdict: self.verdict(planned),
+            run: Some(self.run.id.clone()),
+            cluster: Some(self.run.cluster.clone()),
             default_container: Containers::of(manifest)
                 .default()
                 .filter(|_| object.kind.is(known::POD))

@@ -2,12 +2,15 @@
 
 use super::super::case::Case;
 use super::super::page::some_of;
-use crate::plan::Effect;
+use crate::plan::{Effect, Reason};
 use crate::snapshot::Id;
 
-/// Whether the object would go, or would wait only for the checks that follow once it is due.
+/// Whether the object would go, or would wait only for its notice or for the checks that follow once it is due.
 pub fn frees_it(effect: &Effect) -> bool {
-    effect.verdict.as_ref().is_some_and(|it| it.deletes() || it.is_undetermined())
+    effect
+        .verdict
+        .as_ref()
+        .is_some_and(|it| it.deletes() || it.is_undetermined() || it.reason() == Reason::NoticePending)
 }
 
 /// `would also take Pod/a, Pod/b`, to follow the name of the change.

@@ -135,6 +135,10 @@ fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String>
             )]
         }
         Obstacle::InUse(_) => vec![free_from_users(case, dependent)],
+        Obstacle::NoticePending => {
+            let end = case.plan.notice(dependent).map(|notice| format!(", at {}", notice.ends)).unwrap_or_default();
+            vec![format!("wait until the notice of {name} has run out{end}")]
+        }
         Obstacle::OutOfScope => vec![format!("to have {name} judged too, leave -n out")],
         Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule(), dependent)).unwrap_or_default(),
     }

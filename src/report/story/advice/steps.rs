@@ -24,6 +24,7 @@ pub fn lines(case: &Case) -> Vec<String> {
             lines.push(format!("to have it judged, fix this: {}", case.words(verdict)));
         }
         Reason::Held(_) => lines.extend(case.holds.iter().flat_map(|hold| guards::lift(case, verdict.rule(), hold))),
+        Reason::NotDue if case.plan.notice(case.id).is_some() => lines.extend(keeping::keep(case)),
         Reason::NotDue => lines.extend(timers::hasten(case, verdict).into_iter().chain(keeping::keep(case))),
         Reason::UnderThreshold | Reason::NoRule => {
             lines.extend(idle_expiry_mark(case).into_iter().chain(collect(case.object, case.sources)));

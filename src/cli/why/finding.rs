@@ -1,43 +1,15 @@
-//! Finds the object that `why` is asked about: in the plan, by its name, or in an archive.
+//! Finds the object that `why` is asked about: in the plan, or else by its name.
 
-use crate::archive::{Address, Archive, Stored};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::observing::{Observed, Source};
-use crate::object::{Catalog, Filter, Kind, KindName, Object, Query};
+use crate::cli::wanted::Wanted;
+use crate::object::{Filter, Kind, Object, Query};
 use crate::observe::Recheck;
 use crate::plan::Plan;
 use crate::report::story::{PolicySources, Story};
 use crate::snapshot::Id;
 
-pub struct Wanted<'a> {
-    pub kind: &'a str,
-    /// Empty is any.
-    pub namespaces: Vec<String>,
-    pub name: &'a str,
-}
-
 impl Wanted<'_> {
-    /// As in kubectl, a custom kind needs no group when the cluster is at hand.
-    pub fn kinds(&self, catalog: &Catalog) -> Result<Vec<Kind>, Failure> {
-        if let Ok(name) = self.kind.parse::<KindName>() {
-            return Ok(vec![catalog.kind_named(&name)]);
-        }
-        let spelt = catalog.resources().filter(|resource| {
-            let mut names = [resource.kind.name(), resource.kind.plural()]
-                .into_iter()
-                .chain(resource.short_names.iter().map(String::as_str));
-            names.any(|name| name.eq_ignore_ascii_case(self.kind))
-        });
-        let kinds: Vec<_> = spelt.map(|resource| resource.kind.clone()).collect();
-        let unknown = || {
-            Failure::bad_input(format!(
-                "there is no kind {:?} here; write it like pod or TFJob.kubeflow.org",
-                self.kind
-            ))
-        };
-        (!kinds.is_empty()).then_some(kinds).ok_or_else(unknown)
-    }
-
     fn means(&self, object: &Object, kinds: &[Kind]) -> bool {
         let placed = object
             .namespace()
@@ -108,35 +80,4 @@ impl Wanted<'_> {
         }
         Ok(found.pop())
     }
-}
-
-/// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
-pub async fn archived(
-    archive: Option<&Archive>,
-    wanted: &Wanted<'_>,
-    kinds: &[Kind],
-    known_gone: bool,
-) -> Result<Option<Story>, Failure> {
-    let Some(archive) = archive else { return Ok(None) };
-    let failed = |error| Failure::new(Exit::Partial, error);
-    let namespaces = if wanted.namespaces.is_empty() {
-        archive.namespaces().await.map_err(failed)?
-    } else {
-        wanted.namespaces.clone()
-    };
-    let (mut found, mut damaged) = (Vec::new(), Vec::new());
-    for namespace in namespaces.iter().map(|namespace| Some(&**namespace)).chain([None]) {
-        for kind in kinds {
-            let address = Address { namespace, kind, name: Some(wanted.name) };
-            let here = archive.find(&address, |_| true).await.map_err(failed)?;
-            found.extend(here.records);
-            damaged.extend(here.damaged);
-        }
-    }
-    // It may be the latest, and then an earlier record would tell the wrong story.
-    if let Some(error) = damaged.pop() {
-        return Err(failed(error));
-    }
-    found.sort_by_key(|stored: &Stored| std::cmp::Reverse(stored.record.archived_at));
-    Ok(Story::of_archived(&found, known_gone))
 }

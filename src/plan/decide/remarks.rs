@@ -10,7 +10,7 @@ use crate::policy::{Link, Matcher};
 use crate::snapshot::{Need, Unread};
 
 #[derive(Serialize)]
-pub struct Notice {
+pub struct Remark {
     pub reason: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<String>,
@@ -19,7 +19,7 @@ pub struct Notice {
     pub message: String,
 }
 
-impl Notice {
+impl Remark {
     pub const NO_MATCH: &str = "NoMatch";
     pub const NOT_SERVED: &str = "KindNotServed";
     pub const NOT_IN_DUMP: &str = "KindNotInDump";
@@ -30,26 +30,26 @@ impl Notice {
 }
 
 impl Plan<'_> {
-    pub fn notices(&self) -> Vec<Notice> {
-        let mut notices = Vec::from_iter(self.left_out());
-        notices.extend(self.missing_namespaces());
-        notices.extend(self.missing_kinds());
-        notices.extend(self.skipped_checks());
-        let idle = |message| Notice { reason: "IdleReference", rule: None, kind: None, message };
-        notices.extend(self.references_that_find_nothing().into_iter().map(idle));
+    pub fn remarks(&self) -> Vec<Remark> {
+        let mut remarks = Vec::from_iter(self.left_out());
+        remarks.extend(self.missing_namespaces());
+        remarks.extend(self.missing_kinds());
+        remarks.extend(self.skipped_checks());
+        let idle = |message| Remark { reason: "IdleReference", rule: None, kind: None, message };
+        remarks.extend(self.references_that_find_nothing().into_iter().map(idle));
         for (index, rule) in self.policies().collect.iter().enumerate() {
-            notices.extend(if self.collected[index] == 0 {
+            remarks.extend(if self.collected[index] == 0 {
                 self.no_match(&rule.name, &rule.matcher)
             } else {
                 self.thwarted(index)
             });
         }
         let idle = self.policies().preserve.iter().zip(self.preserved_counts()).filter(|(_, matched)| **matched == 0);
-        notices.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
-        notices
+        remarks.extend(idle.filter_map(|(rule, _)| self.no_match(&rule.name, &rule.matcher)));
+        remarks
     }
 
-    fn left_out(&self) -> Option<Notice> {
+    fn left_out(&self) -> Option<Remark> {
         let narrowing = self.snapshot().narrowing.as_ref()?;
         let (in_all, scouted) = (narrowing.namespaces_in_all, narrowing.objects_scouted);
         let found = match narrowing.namespaces.len() {
@@ -60,42 +60,42 @@ impl Plan<'_> {
         };
         let message =
             format!("--lean looked at {scouted} objects, and {found}; run without --lean to see what is kept");
-        Some(Notice { reason: "Lean", rule: None, kind: None, message })
+        Some(Remark { reason: "Lean", rule: None, kind: None, message })
     }
 
     /// One for each kind, however many namespaces it was forbidden in.
-    fn skipped_checks(&self) -> Vec<Notice> {
+    fn skipped_checks(&self) -> Vec<Remark> {
         let is_skipped = |unread: &Unread| unread.is_skipped() && unread.need == Need::IfAllowed;
         let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(is_skipped));
-        let notice = |kind: &Kind| {
+        let remark = |kind: &Kind| {
             let message = format!(
                 "a {} owns something that must stay, and kube-gc may not look up what owns the {0}, so an owner above \
                  it goes unchecked; to have that checked, add the permission list on {} to kube-gc's role",
                 kind.name(),
                 kind.resource_name()
             );
-            Notice { reason: "CheckSkipped", rule: None, kind: Some(kind.to_string()), message }
+            Remark { reason: "CheckSkipped", rule: None, kind: Some(kind.to_string()), message }
         };
-        skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(notice).collect()
+        skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(remark).collect()
     }
 
     /// A dump need not hold its Namespaces.
-    fn missing_namespaces(&self) -> Vec<Notice> {
+    fn missing_namespaces(&self) -> Vec<Remark> {
         let snapshot = self.snapshot();
         let absent = |name: &&String| snapshot.namespace(name) == Ok(None) && !snapshot.catalog.is_dump();
-        let notice = |name| {
+        let remark = |name| {
             let message = format!("the namespace {name} does not exist; check -n");
-            Notice { reason: "NoSuchNamespace", rule: None, kind: None, message }
+            Remark { reason: "NoSuchNamespace", rule: None, kind: None, message }
         };
-        snapshot.namespaces.iter().filter(absent).map(notice).collect()
+        snapshot.namespaces.iter().filter(absent).map(remark).collect()
     }
 
-    fn missing_kinds(&self) -> Vec<Notice> {
+    fn missing_kinds(&self) -> Vec<Remark> {
         let (snapshot, catalog) = (self.snapshot(), &self.snapshot().catalog);
         let (reason, kinds, text): (_, BTreeSet<_>, _) = if catalog.is_dump() {
             let lacking = self.owner_kinds().into_iter().filter(|kind| catalog.get(kind).is_none());
             (
-                Notice::NOT_IN_DUMP,
+                Remark::NOT_IN_DUMP,
                 lacking.collect(),
                 "is an owner kind that the dump lacks: a run or a linked owner of that kind counts as gone",
             )
@@ -106,11 +106,11 @@ impl Plan<'_> {
                 .named_kinds()
                 .chain(declared.flat_map(|it| [&it.from, &it.to]))
                 .map(|name| catalog.kind_named(name));
-            (Notice::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
+            (Remark::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
         };
-        let notice =
-            |kind| Notice { reason, rule: None, message: format!("{kind} {text}"), kind: Some(format!("{kind}")) };
-        kinds.into_iter().map(notice).collect()
+        let remark =
+            |kind| Remark { reason, rule: None, message: format!("{kind} {text}"), kind: Some(format!("{kind}")) };
+        kinds.into_iter().map(remark).collect()
     }
 
     /// The kinds whose absence a verdict can rest on.
@@ -127,16 +127,16 @@ impl Plan<'_> {
     }
 
     /// A rule whose kinds could not be read has a warning instead. With `--lean`, it may match something elsewhere.
-    fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Notice> {
+    fn no_match(&self, rule: &str, matcher: &Matcher) -> Option<Remark> {
         let unread = self.snapshot().failed_reads().any(|(query, _)| matcher.takes_kind(&query.kind));
         (!unread && self.snapshot().narrowing.is_none())
-            .then(|| Notice::of_rule(Notice::NO_MATCH, rule, format!("{rule} matches nothing")))
+            .then(|| Remark::of_rule(Remark::NO_MATCH, rule, format!("{rule} matches nothing")))
     }
 
-    /// When the rule has due objects, and none of them goes.
-    fn thwarted(&self, index: usize) -> Option<Notice> {
+    /// When the rule has due objects, and none of them goes or is on notice.
+    fn thwarted(&self, index: usize) -> Option<Remark> {
         let (wanted, rules) = (&self.wanted[index], &self.policies().collect);
-        if wanted.is_empty() || wanted.iter().any(|id| self.removal.goes(*id)) {
+        if wanted.is_empty() || wanted.iter().any(|id| self.removal.goes(*id) || self.notice(*id).is_some()) {
             return None;
         }
         let (mut obstacles, mut all_held) = (BTreeMap::<String, usize>::new(), true);
@@ -156,6 +156,6 @@ impl Plan<'_> {
         let obstacles: Vec<_> = obstacles.iter().map(|(obstacle, count)| format!("{count} {obstacle}")).collect();
         let message =
             format!("{} deletes none of its {} due: {}", rules[index].name, wanted.len(), obstacles.join(", "));
-        Some(Notice::of_rule(if all_held { "AllHeld" } else { "Overridden" }, &rules[index].name, message))
+        Some(Remark::of_rule(if all_held { "AllHeld" } else { "Overridden" }, &rules[index].name, message))
     }
 }

@@ -1,0 +1,39 @@
+//! The flags of `restore`.
+
+use crate::cli::flags;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The object: KIND/NAME, KIND NAME or KIND/NAMESPACE/NAME; a Namespace comes with what was in it
+    #[arg(value_name = "KIND/NAME", num_args = 1..=2, required_unless_present_any = ["run", "list"], conflicts_with = "run")]
+    pub(super) object: Vec<String>,
+    /// The archive that "run --archive" wrote
+    #[arg(long, value_name = "URL")]
+    pub(super) archive: String,
+    /// The namespace that it was in; with --run, restore only what was in this one; repeats [default: any]
+    #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = flags::namespace)]
+    pub(super) namespaces: Vec<String>,
+    /// Of several archived objects with one name, the one with this UID [default: the latest]
+    #[arg(long, requires = "object")]
+    pub(super) uid: Option<String>,
+    /// All that the run with this id deleted; "last" is the latest that deleted something
+    #[arg(long, value_name = "ID")]
+    pub(super) run: Option<String>,
+    /// Only show what would be restored, with no cluster; alone, list the runs
+    #[arg(long, conflicts_with_all = ["dry_run", "yes"])]
+    pub(super) list: bool,
+    /// Also create Pods, Jobs and other kinds that finish; they execute again
+    #[arg(long)]
+    pub(super) rerun: bool,
+    /// Create nothing, and print the manifests
+    #[arg(long)]
+    pub(super) dry_run: bool,
+    /// Create without asking
+    #[arg(short, long)]
+    pub(super) yes: bool,
+    /// A policy whose lifecycles say which further kinds finish, and so need --rerun; repeats
+    #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
+    pub(super) policies: Vec<String>,
+    #[command(flatten)]
+    pub(super) connection: flags::Connection,
+}

@@ -1,0 +1,99 @@
+//! From the words on the command line to the copies that they mean.
+
+use std::collections::BTreeSet;
+
+use super::args::Args;
+use crate::archive::{Archive, Stored};
+use crate::cli::exit::Failure;
+use crate::cli::terminal;
+use crate::cli::wanted::Wanted;
+use crate::object::{Catalog, Origin};
+use crate::printable::Printable;
+use crate::restore::{self, Selection};
+
+const NAMESAKES_SHOWN: usize = 5;
+
+impl Args {
+    /// `here` is the cluster that it is restored into.
+    pub(super) async fn select(
+        &self,
+        archive: &Archive,
+        catalog: &Catalog,
+        here: &Origin,
+    ) -> Result<Selection, Failure> {
+        match self.run.as_deref() {
+            Some("last") => self.of_run(archive, &last_run(archive, here).await?, here).await,
+            Some(id) => self.of_run(archive, id, here).await,
+            None => self.by_name(archive, catalog, here).await,
+        }
+    }
+
+    async fn of_run(&self, archive: &Archive, id: &str, here: &Origin) -> Result<Selection, Failure> {
+        let selection = restore::of_run(archive, id, &self.namespaces).await.map_err(Failure::partial)?;
+        if selection.copies.is_empty() && selection.without_a_copy.is_empty() && selection.damaged.is_empty() {
+            let place = if self.namespaces.is_empty() { "" } else { " in that namespace" };
+            return Err(Failure::partial(format!(
+                "the archive has nothing from the run {id}{place}; --list shows the runs"
+            )));
+        }
+        if selection.copies.iter().flat_map(|copy| &copy.record.cluster).any(|there| there.is_surely_not(here)) {
+            terminal::caution("that run was on another cluster than the one that this restores into");
+        }
+        Ok(selection)
+    }
+
+    async fn by_name(&self, archive: &Archive, catalog: &Catalog, here: &Origin) -> Result<Selection, Failure> {
+        let wanted = Wanted::parse(&self.object, &self.namespaces)?;
+        let mut copies = wanted.copies_in(archive, &wanted.kinds(catalog)?).await?;
+        let chosen = copies.remove(self.choose(&wanted, &copies, here)?);
+        restore::with_contents(archive, chosen, &copies).await.map_err(Failure::partial)
+    }
+
+    /// Gives a place in `copies`, which are newest first.
+    fn choose(&self, wanted: &Wanted, copies: &[Stored], here: &Origin) -> Result<usize, Failure> {
+        let is_meant = |Stored { record, .. }: &Stored| match &self.uid {
+            Some(uid) => record.uid == *uid,
+            None => !record.cluster.as_ref().is_some_and(|there| there.is_surely_not(here)),
+        };
+        let Some(latest) = copies.iter().position(is_meant) else {
+            let hint = match (copies.first(), &self.uid) {
+                (None, _) => "check its name, -n and --archive".to_owned(),
+                (Some(copy), Some(_)) => format!("none has that UID, and the latest has {}", copy.record.uid),
+                (Some(copy), None) => {
+                    format!("another cluster's copy is there, which --uid {} restores", copy.record.uid)
+                }
+            };
+            return Err(Failure::partial(format!("in the archive, {}; {hint}", wanted.was_not_found())));
+        };
+        let meant = || copies.iter().filter(|copy| is_meant(copy)).map(|copy| &copy.record);
+        let objects: BTreeSet<_> = meant().map(|record| (record.object(), record.kind())).collect();
+        if objects.len() > 1 {
+            let names: Vec<_> = objects.into_iter().take(NAMESAKES_SHOWN).map(|(name, _)| name).collect();
+            let names = names.join(", ");
+            return Err(Failure::bad_input(format!(
+                "several archived objects have that name ({names}); choose one with -n"
+            )));
+        }
+        let mut earlier: Vec<_> =
+            meant().map(|it| it.uid.as_str()).filter(|uid| *uid != copies[latest].record.uid).collect();
+        earlier.dedup();
+        if !earlier.is_empty() {
+            let uids = earlier[..earlier.len().min(NAMESAKES_SHOWN)].join(", ");
+            terminal::caution(&format!(
+                "taking the latest of this name; --uid chooses an earlier one: {}",
+                Printable(&uids)
+            ));
+        }
+        Ok(latest)
+    }
+}
+
+/// Several clusters may share one archive.
+async fn last_run(archive: &Archive, here: &Origin) -> Result<String, Failure> {
+    for id in archive.run_ids().await.map_err(Failure::partial)? {
+        if archive.run(&id).await.map_err(Failure::partial)?.is_some_and(|run| !run.cluster.is_surely_not(here)) {
+            return Ok(id);
+        }
+    }
+    Err(Failure::partial("the archive lists no run on this cluster; restore an object by its name"))
+}

@@ -1,0 +1,202 @@
+//! `run`.
+
+mod args;
+mod phases;
+mod question;
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use self::args::Args;
+use self::args::DryRun;
+use self::phases::Phases;
+use self::question::{Refusal, Work};
+use super::exit::{Exit, Failure};
+use super::observing::Observed;
+use super::stopping::Stop;
+use super::{flags, observing, saved_plan, terminal};
+use crate::archive::{Archive, RunIdentity};
+use crate::cluster::{Cluster, Pacer};
+use crate::notify::Notifier;
+use crate::observe::{Moment, WhatToObserve};
+use crate::plan::Plan;
+use crate::plan::schedule::{Schedule, StampSchedule};
+use crate::policy::PolicySet;
+use crate::printable::Printable;
+use crate::report::saved::SavedPlan;
+use crate::report::{Format, Report, text, wording};
+use crate::sweep::{self, Ledger, Outcomes, Reading, StampFate, Sweep, Swept};
+
+/// All that a run has checked and opened before it reads the cluster.
+struct Prepared {
+    policies: Arc<PolicySet>,
+    saved: Option<SavedPlan>,
+    notifier: Option<Notifier>,
+    cluster: Cluster,
+    archive: Option<Archive>,
+    deadline: Option<Instant>,
+}
+
+impl Args {
+    pub async fn execute(self) -> Result<Exit, Failure> {
+        let (started, stop) = (Instant::now(), Stop::on_signal_or(self.limits.deadline));
+        let result = self.sweep(started, &stop).await;
+        if let Err(failure) = &result {
+            self.monitoring.after_failure(started, failure).await;
+        }
+        result
+    }
+
+    /// An error means that nothing was touched.
+    async fn sweep(&self, started: Instant, stop: &Stop) -> Result<Exit, Failure> {
+        let prepared = self.prepare(started, stop).await?;
+        let began = Moment::now();
+        let observed = self.observe(&prepared).await?;
+        let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
+        let (plan, run) = (Plan::make(snapshot, &prepared.policies), RunIdentity::new(origin.clone()));
+        let (ledger, stamps) = self.schedule(&plan, prepared.saved.as_ref());
+
+        let work = Work {
+            deletes: ledger.steps_to_do(),
+            new_notices: stamps.notices.len(),
+            other_stamps: stamps.upkeep.len(),
+        };
+        let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0;
+        let refusal = self.refusal(&plan, origin, asks.then_some(work), stop).await;
+        let swept = match refusal {
+            Some(_) => all_deferred(&ledger, &stamps),
+            None => {
+                tracing::info!(deletes = work.deletes, run = %run.id, "{}", Printable(&origin.describe().unwrap_or_default()));
+                let (bar, pacer) = (terminal::progress(work.requests()), self.pacer());
+                let reading = Reading { snapshot: snapshot.clone(), listed: observed.first().listed.clone(), began };
+                let on_progress = || bar.inc(1);
+                let phases = Phases {
+                    sweep: self.sweeper(&prepared, &run, &pacer, stop, &on_progress),
+                    plan: &plan,
+                    notifier: prepared.notifier.as_ref(),
+                    creates_events: self.monitoring.events,
+                    waits: self.wait,
+                    deadline: prepared.deadline,
+                };
+                let swept = phases.run(reading, ledger, stamps).await;
+                bar.finish_and_clear();
+                swept
+            }
+        };
+
+        let mut report = Report::of_run(&plan, origin, &swept, self.dry_run != DryRun::None);
+        report.run = Some(&run.id);
+        let exit = stop.exit_or(self.conclude(&report, asks, refusal));
+        self.monitoring.after_run(started, exit, &report, &prepared.cluster).await;
+        Ok(exit)
+    }
+
+    async fn prepare(&self, started: Instant, stop: &Stop) -> Result<Prepared, Failure> {
+        if self.policies.given.is_empty() {
+            return Err(Failure::bad_input(
+                "run deletes only by policies that you name; add -p FILE, or -p builtin:default",
+            ));
+        }
+        let (policies, login) = (Arc::new(flags::load(&self.policies.given)?), self.connection.login());
+        let saved = self.limits.only.as_deref().map(saved_plan::read).transpose().map_err(Failure::bad_input)?;
+        let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
+        let notifier = notifications.transpose()?.map(|it| Notifier::open(it, login.timeout));
+        let notifier = notifier.transpose().map_err(Failure::bad_input)?;
+        if self.dry_run == DryRun::None && !self.yes && !terminal::can_ask() {
+            return Err(Failure::bad_input(
+                "there is no terminal to ask on; add --yes to delete, or --dry-run to look",
+            ));
+        }
+        let cluster = Cluster::connect(login, stop.token.clone()).await?;
+        let (archive, deadline) = (self.open_archive(stop).await?, self.limits.deadline.map(|time| started + time));
+        Ok(Prepared { policies, saved, notifier, cluster, archive, deadline })
+    }
+
+    async fn open_archive(&self, stop: &Stop) -> Result<Option<Archive>, Failure> {
+        let Some(url) = self.archive.as_ref().filter(|_| self.dry_run == DryRun::None) else { return Ok(None) };
+        match stop.token.run_until_cancelled(Archive::open_writable(url)).await {
+            Some(opened) => {
+                opened.map(Some).map_err(|error| Failure::bad_input(format!("{error}; nothing was deleted")))
+            }
+            None => Err(Failure::new(
+                stop.exit_or(Exit::Partial),
+                "stopped before the archive answered; nothing was deleted",
+            )),
+        }
+    }
+
+    async fn observe(&self, prepared: &Prepared) -> Result<Observed, Failure> {
+        let (sets, plan_expires_at) = (&[&*prepared.policies], Instant::now() + self.limits.max_plan_age);
+        let ends_at = prepared.deadline.map_or(plan_expires_at, |deadline| plan_expires_at.min(deadline));
+        let what = WhatToObserve::new(sets, &self.namespaces.names);
+        let what = WhatToObserve { breadth: self.lean.breadth(), run_ends_at: Some(ends_at.into()), ..what };
+        let observed = observing::from_cluster(&prepared.cluster, what).await?.with_failures_logged();
+        if let Some(saved) = &prepared.saved {
+            saved.check_cluster(&observed.origin, &observed.first().snapshot).map_err(Failure::bad_input)?;
+        }
+        Ok(observed)
+    }
+
+    fn schedule(&self, plan: &Plan, saved: Option<&SavedPlan>) -> (Ledger, StampSchedule) {
+        let limits = sweep::Limits {
+            max_deletions: self.limits.max_deletions,
+            reviewed: saved.map(|saved| saved.uids.clone()),
+            most_probes: usize::from(self.limits.concurrency / 2),
+        };
+        let ledger = Ledger::new(Arc::new(Schedule::of(plan, wording::of)), limits, fastrand::u64(..));
+        (ledger, StampSchedule::of(plan, saved.map(|saved| &saved.stamped_uids)))
+    }
+
+    fn pacer(&self) -> Pacer {
+        Pacer::new(self.limits.concurrency.into(), self.limits.max_rate.unwrap_or_default())
+    }
+
+    fn sweeper<'a>(
+        &self,
+        prepared: &'a Prepared,
+        run: &'a RunIdentity,
+        pacer: &'a Pacer,
+        stop: &'a Stop,
+        on_progress: &'a dyn Fn(),
+    ) -> Sweep<'a> {
+        Sweep {
+            cluster: &prepared.cluster,
+            policies: &prepared.policies,
+            wording: wording::of,
+            archive: prepared.archive.as_ref(),
+            run,
+            dry_run: match self.dry_run {
+                DryRun::None => sweep::DryRun::None,
+                DryRun::Client => sweep::DryRun::Client,
+                DryRun::Server => sweep::DryRun::Server,
+            },
+            concurrency: self.limits.concurrency.into(),
+            pacer,
+            max_plan_age: self.limits.max_plan_age,
+            stop: &stop.token,
+            on_progress,
+        }
+    }
+
+    /// Prints the report. A person who was asked has just seen the plan, and is not shown it again.
+    fn conclude(&self, report: &Report, asks: bool, refusal: Option<Refusal>) -> Exit {
+        let was_asked = asks && !matches!(refusal, Some(Refusal::TooMany { .. }));
+        let printed = match was_asked && self.output.format == Format::Text && io::stdout().is_terminal() {
+            true => terminal::print(|out| text::write_outcome(report, self.output.all, out)),
+            false => self.output.print(report),
+        };
+        match (refusal, printed) {
+            (Some(refusal), _) => terminal::report(Failure::new(Exit::Refused, refusal.message())),
+            (None, Err(failure)) => terminal::report(failure),
+            (None, Ok(())) => Exit::partial_if(report.is_partial()),
+        }
+    }
+}
+
+/// For a run that was refused.
+fn all_deferred(ledger: &Ledger, stamps: &StampSchedule) -> Swept {
+    let mut swept = Swept { outcomes: Outcomes::all_deferred(ledger.first_schedule()), ..Swept::default() };
+    stamps.all().for_each(|step| swept.stamped.record(step, StampFate::Deferred.into()));
+    swept
+}

@@ -1,0 +1,110 @@
+//! The order of a run's writes: withdraw notices, delete, tell the targets, and only then give notices.
+
+use std::time::Instant;
+
+use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
+use crate::notify::{News, Notifier};
+use crate::object::{Object, Time};
+use crate::plan::Plan;
+use crate::plan::schedule::{StampSchedule, StampStep};
+use crate::report::events;
+use crate::sweep::{DryRun, Ledger, NoticeEvent, Reading, StampFate, Stamper, Sweep, Swept};
+
+/// The deletes' share of the time up to `--deadline`, when there are notices to give. A backlog of deletes must not put
+/// those off in every run.
+const SHARE_FOR_DELETES: f64 = 0.75;
+
+pub struct Phases<'a> {
+    pub sweep: Sweep<'a>,
+    pub plan: &'a Plan<'a>,
+    pub notifier: Option<&'a Notifier>,
+    pub creates_events: bool,
+    pub waits: bool,
+    pub deadline: Option<Instant>,
+}
+
+impl Phases<'_> {
+    pub async fn run(&self, reading: Reading, ledger: Ledger, stamps: StampSchedule) -> Swept {
+        let (mut swept, snapshot) = (Swept::default(), self.plan.snapshot());
+        let event = |object: &Object, time: Time| events::of_notice(self.plan, object, time, jiff::Timestamp::now());
+        let stamper = Stamper::new(&self.sweep, snapshot, self.creates_events.then_some(&event as NoticeEvent));
+        let unreviewed = StampFate::Deferred.because("it is not in the saved plan");
+        stamps.unreviewed.iter().for_each(|step| swept.stamped.record(step, unreviewed.clone()));
+
+        stamper.carry_out(&stamps.upkeep, &mut swept.stamped).await;
+        self.delete(reading, ledger, !stamps.notices.is_empty(), &mut swept).await;
+        self.record_the_run(&swept).await;
+        let warned = match self.notifier {
+            Some(notifier) => self.tell(notifier, stamps.notices, &stamper, &mut swept).await,
+            None => stamps.notices,
+        };
+        stamper.carry_out(&warned, &mut swept.stamped).await;
+        if self.waits {
+            self.sweep.wait_until_gone(snapshot, &mut swept).await;
+        }
+        swept
+    }
+
+    async fn delete(&self, reading: Reading, ledger: Ledger, leaves_time: bool, swept: &mut Swept) {
+        let stop = self.sweep.stop.child_token();
+        if let Some(deadline) = self.deadline.filter(|_| leaves_time) {
+            let (stop, share) =
+                (stop.clone(), deadline.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES));
+            tokio::spawn(async move {
+                tokio::time::sleep(share).await;
+                stop.cancel();
+            });
+        }
+        Sweep { stop: &stop, ..self.sweep }.delete(reading, ledger, swept).await;
+    }
+
+    /// Without this list, `restore --run` still finds the copies that this run wrote.
+    async fn record_the_run(&self, swept: &Swept) {
+        let Some(archive) = self.sweep.archive else { return };
+        let objects = self.plan.verdicts().map(|(id, _)| self.plan.snapshot().object(id));
+        let deleted = objects.filter(|object| swept.outcomes.of(object).is_some_and(|outcome| outcome.fate.removed()));
+        let recorded = match tokio::time::timeout(TIME_TO_REPORT, archive.record_run(self.sweep.run, deleted)).await {
+            Ok(recorded) => recorded.map_err(|error| error.to_string()),
+            Err(_) => Err("it takes too long".into()),
+        };
+        warn_if("store the list of what this run deleted", recorded);
+    }
+
+    /// Gives the steps whose warning has been delivered, and settles the others.
+    async fn tell(
+        &self,
+        notifier: &Notifier,
+        steps: Vec<StampStep>,
+        stamper: &Stamper<'_>,
+        swept: &mut Swept,
+    ) -> Vec<StampStep> {
+        let steps = stamper.those_permitted(steps, &mut swept.stamped).await;
+        // A run that is stopping will stamp nothing, so it announces nothing.
+        let (steps, put_off) = if self.sweep.stop.is_cancelled() { (Vec::new(), steps) } else { (steps, Vec::new()) };
+        put_off
+            .iter()
+            .for_each(|step| swept.stamped.record(step, StampFate::Deferred.because("the run was stopped first")));
+        let news = News {
+            plan: self.plan,
+            run: self.sweep.run,
+            is_archived: self.sweep.archive.is_some(),
+            swept,
+            notices: &steps,
+            now: self.sweep.cluster.time_for_a_stamp(),
+        };
+        let delivery = match self.sweep.dry_run {
+            DryRun::None => notifier.tell(&news, self.sweep.stop).await,
+            DryRun::Client | DryRun::Server => notifier.rehearse(),
+        };
+        let obstacles: Vec<_> = steps.iter().map(|step| delivery.why_not_warned(&news, step)).collect();
+        swept.undelivered = delivery.failures().collect();
+        let mut warned = Vec::new();
+        for (step, obstacle) in steps.into_iter().zip(obstacles) {
+            match obstacle {
+                Some(why) => stamper.settle(&step, StampFate::Failed.because(why), &mut swept.stamped),
+                None => warned.push(step),
+            }
+        }
+        warned
+    }
+}

@@ -1,0 +1,125 @@
+//! Sends one message. The URL is a secret, so no error from here holds any part of it or of the reply.
+
+use std::time::{Duration, Instant};
+use std::{env, fs};
+
+use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::{Client, ClientBuilder, Response, StatusCode};
+use url::Url;
+
+use crate::cluster::causes;
+use crate::policy::{MessageFormat, Recipient, UrlSource};
+
+const ATTEMPTS: u32 = 4;
+const FIRST_PAUSE: Duration = Duration::from_millis(500);
+/// No attempt starts later than this after the first. The next run is the retry.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Webhook {
+    url: Url,
+    format: MessageFormat,
+    client: Client,
+}
+
+struct Undelivered {
+    cause: String,
+    retry: Retry,
+}
+
+enum Retry {
+    /// The target has refused it for good, or may have got it.
+    Never,
+    Soon,
+    After(Duration),
+}
+
+/// Plain HTTP must work on a machine with no CA roots.
+pub fn http_client(url: &Url, timeout: Duration) -> ClientBuilder {
+    let client = Client::builder().timeout(timeout);
+    if url.scheme() == "http" { client.tls_certs_only([]) } else { client }
+}
+
+impl Webhook {
+    pub fn open(recipient: &Recipient, timeout: Duration) -> Result<Self, String> {
+        let (place, text) = match &recipient.url {
+            UrlSource::Variable(name) => {
+                (format!("the variable {name}"), env::var(name).map_err(|_| "it is not set".to_owned()))
+            }
+            UrlSource::File(path) => {
+                (format!("the file {}", path.display()), fs::read_to_string(path).map_err(|it| it.to_string()))
+            }
+        };
+        let refuse =
+            |cause: String| format!("cannot get the URL of the target {} from {place}: {cause}", recipient.name);
+        let url = Url::parse(text.map_err(refuse)?.trim_start_matches('\u{feff}').trim()).ok();
+        let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
+        let mut url = url.ok_or_else(|| refuse("it must hold a URL that starts with https:// or http://".into()))?;
+        // Without this, Discord answers before it has stored the message, and never tells of a failure.
+        if recipient.format == MessageFormat::Discord && !url.query_pairs().any(|(key, _)| key == "wait") {
+            url.query_pairs_mut().append_pair("wait", "true");
+        }
+        // A redirect would turn the POST into a GET, whose success would pass for a delivery.
+        let client = http_client(&url, timeout).redirect(reqwest::redirect::Policy::none()).build();
+        Ok(Self { client: client.map_err(|error| refuse(causes(&error)))?, url, format: recipient.format })
+    }
+
+    pub async fn deliver(&self, body: String) -> Result<(), String> {
+        let (started, mut pauses) = (Instant::now(), (1..ATTEMPTS).map(|attempt| FIRST_PAUSE * (1 << (attempt - 1))));
+        loop {
+            let Err(Undelivered { cause, retry }) = self.attempt(body.clone()).await else { return Ok(()) };
+            let pause = match (retry, pauses.next()) {
+                (Retry::Never, _) | (_, None) => return Err(cause),
+                (Retry::Soon, Some(pause)) | (Retry::After(pause), _) => pause,
+            };
+            if pause > PATIENCE.saturating_sub(started.elapsed()) {
+                return Err(format!("{cause}, and another attempt would have to wait {}s", pause.as_secs()));
+            }
+            tokio::time::sleep(pause).await;
+        }
+    }
+
+    async fn attempt(&self, body: String) -> Result<(), Undelivered> {
+        let request = self.client.post(self.url.clone()).header(CONTENT_TYPE, "application/json").body(body);
+        let mut reply = request.send().await.map_err(|error| self.no_reply(error))?;
+        let mut status = reply.status();
+        if self.format == MessageFormat::Teams && status.is_success() {
+            status =
+                reply.chunk().await.ok().flatten().and_then(|text| status_in_a_teams_reply(&text)).unwrap_or(status);
+        }
+        let retry = match status {
+            _ if status.is_success() => return Ok(()),
+            StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT => retry_after(&reply),
+            _ if status.is_server_error() => retry_after(&reply),
+            _ => Retry::Never,
+        };
+        Err(Undelivered { cause: format!("it answered HTTP {status}"), retry })
+    }
+
+    fn no_reply(&self, error: reqwest::Error) -> Undelivered {
+        let retry = if error.is_connect() && !error.is_timeout() { Retry::Soon } else { Retry::Never };
+        let cause = match error.is_timeout() {
+            true => "it did not answer in time; see --request-timeout".into(),
+            // An error of TLS can name the host.
+            false => causes(&error.without_url()).replace(self.url.host_str().unwrap_or("://"), "its host"),
+        };
+        Undelivered { cause, retry }
+    }
+}
+
+/// Seconds, which Discord may give with a fraction, or a date.
+fn retry_after(reply: &Response) -> Retry {
+    let Some(text) = reply.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()) else { return Retry::Soon };
+    let until_the_date = || {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text).ok()?;
+        Some(date.duration_since(jiff::Timestamp::now()).as_secs_f64().max(0.0))
+    };
+    let seconds = text.trim().parse().ok().or_else(until_the_date);
+    seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).map_or(Retry::Soon, Retry::After)
+}
+
+/// The older connectors of Teams answer 200 whatever happened, and put the real status into a sentence.
+fn status_in_a_teams_reply(body: &[u8]) -> Option<StatusCode> {
+    let text = String::from_utf8_lossy(body);
+    let stated = text.split_once("returned HTTP error ").and_then(|(_, rest)| rest.get(..3)?.parse().ok());
+    stated.or(text.contains("delivery failed").then_some(StatusCode::BAD_GATEWAY))
+}

@@ -1,0 +1,35 @@
+//! What the rules with `notice` would take if their time had come.
+//!
+//! An object gets its notice when nothing vetoes it. But a veto can be only another object that waits out a notice too,
+//! such as the finished pod that mounts it. So a first plan is made in which every notice has run out, and what that
+//! deletes is warned together.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::object::Time;
+use crate::snapshot::{Doubt, Id};
+
+/// Empty when no rule with `notice` matches anything.
+#[derive(Default)]
+pub struct Forecast {
+    /// Each is within its rule's `notice` of being due, and nothing else is in its way.
+    pub warned: HashMap<Id, Warned>,
+    /// They are due, and their notice has not run out. Each holds what is above it. Sorted.
+    pub pending: Vec<Id>,
+    /// The owners that rules link to those, each with one of them.
+    pub linked_to_pending: Vec<(Id, Id)>,
+    /// They might be pending, if they could be judged.
+    pub perhaps_pending: HashMap<Id, Doubt>,
+    /// A read that failed or was not made leaves open whether they would go. Their stamps stay as they are.
+    pub unsettled: HashSet<Id>,
+    /// Only a doubt keeps them, which further reads may settle.
+    pub waiting_for_reads: Vec<Id>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Warned {
+    /// The index of the deciding rule.
+    pub rule: usize,
+    /// By that rule's timer alone.
+    pub due: Time,
+}

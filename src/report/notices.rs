@@ -1,0 +1,94 @@
+//! Notices, counted and put into words.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::digest::grouped;
+use super::rows::Rows;
+use super::wording;
+use crate::object::{KEEP, Object};
+use crate::plan::{Notice, Plan, Stamping};
+use crate::snapshot::Id;
+use crate::sweep::StampFate;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NoticeSummary {
+    /// Whether their notice is running or is still to be given.
+    on_notice: usize,
+    stamp: usize,
+    unstamp: usize,
+    /// `None` in a plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action_results: Option<BTreeMap<StampFate, usize>>,
+    #[serde(skip)]
+    given: usize,
+    #[serde(skip)]
+    running: usize,
+    #[serde(skip)]
+    withdrawn: usize,
+}
+
+impl NoticeSummary {
+    pub(super) fn of(rows: &Rows) -> Option<Self> {
+        let plan = Some(rows.plan).filter(|plan| plan.policies().gives_notice())?;
+        let mut summary = Self { action_results: rows.swept.map(|_| BTreeMap::new()), ..Self::default() };
+        for notice in plan.snapshot().ids().filter_map(|id| plan.notice(id)) {
+            summary.on_notice += 1;
+            summary.running += usize::from(notice.given.is_some());
+        }
+        for (id, stamping) in plan.stampings() {
+            let fate = rows.stamp_outcome(id).map(|outcome| outcome.fate);
+            let goes_ahead = usize::from(matches!(fate, None | Some(StampFate::Done | StampFate::DryRun)));
+            match stamping {
+                Stamping::Give(_) => (summary.stamp, summary.given) = (summary.stamp + 1, summary.given + goes_ahead),
+                Stamping::Mend(_) => summary.stamp += 1,
+                Stamping::Withdraw => {
+                    (summary.unstamp, summary.withdrawn) = (summary.unstamp + 1, summary.withdrawn + goes_ahead);
+                }
+            }
+            if let Some((results, fate)) = summary.action_results.as_mut().zip(fate) {
+                *results.entry(fate).or_default() += 1;
+            }
+        }
+        Some(summary)
+    }
+
+    pub(super) fn count(&self, fate: StampFate) -> usize {
+        self.action_results.as_ref().and_then(|results| results.get(&fate).copied()).unwrap_or(0)
+    }
+
+    /// A sentence to follow the totals, with its space. Empty when there is nothing to say.
+    pub(super) fn totals(&self, is_dry_run: bool) -> String {
+        let is_done = self.action_results.is_some() && !is_dry_run;
+        let [given, withdrawn] = if is_done { ["given", "withdrawn"] } else { ["to give", "to withdraw"] };
+        let counts = [(self.given, given), (self.running, "running"), (self.withdrawn, withdrawn)];
+        let counts = counts.map(|(count, word)| (count, word.to_owned()));
+        let others =
+            [StampFate::Changed, StampFate::Deferred, StampFate::Failed].map(|it| (self.count(it), it.to_string()));
+        let parts = counts.into_iter().chain(others).filter(|(count, _)| *count > 0);
+        match parts.map(|(count, word)| format!("{} {word}", grouped(count))).collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => none,
+            parts => format!(" Notices: {parts}."),
+        }
+    }
+}
+
+/// Why the object will go: `created 9d ago`.
+pub fn cause(plan: &Plan, id: Id, notice: &Notice) -> String {
+    plan.verdict_after(id, notice).map(|verdict| wording::verdict(plan, id, &verdict)).unwrap_or_default()
+}
+
+/// It is safe to paste into a shell, whatever the object is called.
+pub fn command_to_keep(object: &Object) -> String {
+    let namespace = object.namespace().map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
+    let name = shell_word(&format!("{}/{}", object.kind.resource_name(), object.name));
+    format!("kubectl annotate{namespace} {name} {KEEP}=true --overwrite")
+}
+
+/// RBAC's kinds allow nearly any character in a name.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "-./:_".contains(c));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', "'\\''")) }
+}

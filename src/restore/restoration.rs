@@ -1,0 +1,205 @@
+//! What becomes of each copy, and in which order. Pure: it asks no cluster.
+
+use std::collections::{HashMap, HashSet};
+
+use serde_json::Value as Json;
+
+use super::kinds::KINDS;
+use super::manifest;
+use super::selection::{ArchivedCopy, Selection};
+use crate::archive::{ArchiveError, DeletedObject, Record};
+use crate::object::{Kind, Time, known};
+use crate::policy::{Lifecycles, Nature};
+
+/// Only a kind that finishes can go for these reasons, whether or not its lifecycle is loaded now.
+const REASONS_OF_A_RUN: [&str; 2] = ["TTLAfterFinished", "OverThreshold"];
+
+pub struct Terms<'a> {
+    pub lifecycles: &'a Lifecycles,
+    /// `--rerun`.
+    pub may_run_again: bool,
+    pub keep_until: Time,
+}
+
+pub struct Restoration {
+    /// In the order of creation.
+    pub items: Vec<Item>,
+    pub without_a_copy: Vec<DeletedObject>,
+    pub damaged: Vec<ArchiveError>,
+    pub keep_until: Time,
+}
+
+pub struct Item {
+    pub record: Record,
+    pub disposition: Disposition,
+}
+
+pub enum Disposition {
+    Create {
+        manifest: Json,
+        dropped_owners: Vec<String>,
+    },
+    Created,
+    /// Leaving it out is no failure.
+    LeftTo(Maker),
+    Refused(Refusal),
+}
+
+/// What makes an object again, so that its copy is not needed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Maker {
+    Kubernetes,
+    ItsOwner,
+    /// An Event.
+    Nobody,
+}
+
+#[derive(Clone)]
+pub enum Refusal {
+    SecretHasNoData,
+    ClaimHasNoData,
+    /// Its reclaim policy was not `Retain`.
+    VolumeHasNoDisk,
+    WouldRunAgain,
+    /// Kubernetes makes one of its name, which will lack the old one's settings.
+    WasCustomised,
+    NameIsTaken,
+    IsStillBeingDeleted,
+    NamespaceIsGone,
+    KindIsNotServed,
+    /// With the cause, from the archive or the server.
+    Failed(String),
+}
+
+impl Refusal {
+    /// What can be told from the record alone.
+    pub fn by_record(record: &Record, lifecycles: &Lifecycles) -> Option<Self> {
+        match record.kind() {
+            kind if kind.is(known::SECRET) => Some(Self::SecretHasNoData),
+            kind if kind.is(known::CLAIM) => Some(Self::ClaimHasNoData),
+            kind if lifecycles.nature(&kind) == Nature::Run || REASONS_OF_A_RUN.contains(&&*record.verdict.reason) => {
+                Some(Self::WouldRunAgain)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Restoration {
+    pub fn of(selection: Selection, terms: &Terms) -> Self {
+        let family = Family::new(&selection.copies);
+        let makers: Vec<_> = selection.copies.iter().map(|copy| family.maker_of(copy)).collect();
+        let item = |(ArchivedCopy { record, manifest }, maker)| {
+            let disposition = match manifest {
+                Ok(manifest) => disposition(&record, manifest, maker, terms),
+                Err(cause) => Disposition::Refused(Refusal::Failed(cause)),
+            };
+            Item { record, disposition }
+        };
+        let mut items: Vec<_> = selection.copies.into_iter().zip(makers).map(item).collect();
+        items.sort_by_cached_key(|Item { record, .. }| {
+            let kind = record.kind();
+            (
+                KINDS.turn(&kind, terms.lifecycles.nature(&kind) != Nature::Other),
+                record.namespace.clone(),
+                record.object(),
+            )
+        });
+        Self {
+            items,
+            without_a_copy: selection.without_a_copy,
+            damaged: selection.damaged,
+            keep_until: terms.keep_until,
+        }
+    }
+
+    pub fn manifests(&self) -> impl Iterator<Item = &Json> {
+        self.items.iter().filter_map(|item| match &item.disposition {
+            Disposition::Create { manifest, .. } => Some(manifest),
+            _ => None,
+        })
+    }
+
+    /// How many of the things that were asked for do not come back.
+    pub fn not_restored(&self) -> usize {
+        let refused = self.items.iter().filter(|item| matches!(item.disposition, Disposition::Refused(_)));
+        refused.count() + self.without_a_copy.len() + self.damaged.len()
+    }
+}
+
+impl Item {
+    /// Drops each ownerReference that fails the test.
+    pub fn keep_only_owners(&mut self, exists: impl Fn(&Json) -> bool) {
+        let Disposition::Create { manifest, dropped_owners } = &mut self.disposition else { return };
+        let (kept, dropped): (Vec<_>, Vec<_>) = manifest::owner_references(manifest).iter().cloned().partition(exists);
+        *dropped_owners =
+            dropped.iter().map(|owner| format!("{}/{}", text(&owner["kind"]), text(&owner["name"]))).collect();
+        manifest::keep_only_owners(manifest, kept);
+    }
+}
+
+fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Terms) -> Disposition {
+    let kind = record.kind();
+    let is_customised =
+        manifest.get("imagePullSecrets").is_some() || manifest.get("automountServiceAccountToken").is_some();
+    let has_lost_its_disk = kind.is(known::VOLUME) && manifest["spec"]["persistentVolumeReclaimPolicy"] != "Retain";
+    let refusal = Refusal::by_record(record, terms.lifecycles);
+    let refusal = refusal.filter(|refusal| !(matches!(refusal, Refusal::WouldRunAgain) && terms.may_run_again));
+    match (maker, refusal) {
+        // Whoever makes one again, the data of the old one is lost, and that must be said.
+        (_, Some(loss @ (Refusal::SecretHasNoData | Refusal::ClaimHasNoData))) => Disposition::Refused(loss),
+        (Some(Maker::Kubernetes), _) if is_customised => Disposition::Refused(Refusal::WasCustomised),
+        (Some(maker), _) => Disposition::LeftTo(maker),
+        (None, Some(refusal)) => Disposition::Refused(refusal),
+        (None, None) if has_lost_its_disk => Disposition::Refused(Refusal::VolumeHasNoDisk),
+        (None, None) => Disposition::Create {
+            manifest: manifest::as_new(&kind, manifest, terms.keep_until),
+            dropped_owners: Vec::new(),
+        },
+    }
+}
+
+/// The copies that are restored together. An object that is asked for alone is never left to a maker.
+struct Family<'a> {
+    kinds_by_uid: HashMap<&'a str, Kind>,
+    namespaces: HashSet<&'a str>,
+    /// By namespace and name. Kubernetes keeps Endpoints of the same name for each.
+    selecting_services: HashSet<(Option<&'a str>, &'a str)>,
+}
+
+impl<'a> Family<'a> {
+    fn new(copies: &'a [ArchivedCopy]) -> Self {
+        let of_kind = |kind| copies.iter().filter(move |copy| copy.record.kind().is(kind));
+        let selects = |copy: &&ArchivedCopy| copy.manifest.as_ref().is_ok_and(|it| it["spec"]["selector"].is_object());
+        let place = |copy: &'a ArchivedCopy| (copy.record.namespace.as_deref(), &*copy.record.name);
+        Self {
+            kinds_by_uid: copies.iter().map(|copy| (&*copy.record.uid, copy.record.kind())).collect(),
+            namespaces: of_kind(known::NAMESPACE).map(|copy| &*copy.record.name).collect(),
+            selecting_services: of_kind(known::SERVICE).filter(selects).map(place).collect(),
+        }
+    }
+
+    fn maker_of(&self, ArchivedCopy { record, manifest }: &ArchivedCopy) -> Option<Maker> {
+        let (kind, namespace) = (record.kind(), record.namespace.as_deref());
+        let comes_with_its_namespace = namespace.is_some_and(|namespace| self.namespaces.contains(namespace));
+        let mut owners = manifest::owner_references(manifest.as_ref().ok()?).iter();
+        let controller = owners.find(|owner| owner["controller"] == true);
+        let controller = controller.and_then(|owner| self.kinds_by_uid.get(text(&owner["uid"])));
+        if comes_with_its_namespace && KINDS.is_history(&kind) {
+            Some(Maker::Nobody)
+        } else if (comes_with_its_namespace && KINDS.is_in_every_namespace(&kind, &record.name))
+            || (kind.is(known::ENDPOINTS) && self.selecting_services.contains(&(namespace, &*record.name)))
+        {
+            Some(Maker::Kubernetes)
+        } else {
+            // An operator makes all that it controls. A pod or a Job can own a ConfigMap that it did not make.
+            controller
+                .filter(|owner| owner.is_custom() || KINDS.is_made_by_its_controller(&kind))
+                .map(|_| Maker::ItsOwner)
+        }
+    }
+}
+
+pub(super) fn text(value: &Json) -> &str {
+    value.as_str().unwrap_or_default()
+}

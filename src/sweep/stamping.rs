@@ -1,0 +1,204 @@
+//! Writes and removes stamps.
+//!
+//! A stamp rests on the plan as it was made, with no watch. If a veto has come up since, the notice is needless and the
+//! next run withdraws it. No stamp can make anything go by itself.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use futures::{StreamExt, stream};
+use k8s_openapi::api::core::v1::Event;
+use serde_json::json;
+
+use super::breaker::Breaker;
+use super::stamped::{StampFate, StampOutcome, Stamped};
+use super::terms::{DryRun, Sweep};
+use crate::cluster::{ApiError, Backoff, Patch, Patched};
+use crate::object::stamps::{self, DELETE_AFTER, NOTICE_LABEL, NOTICED, PENDING};
+use crate::object::{Kind, Object, Time};
+use crate::observe::Recheck;
+use crate::plan::Stamping;
+use crate::plan::schedule::StampStep;
+use crate::printable::Printable;
+use crate::snapshot::{Entry, Snapshot};
+
+/// An object whose version moves, while its facts do not, is tried this many times.
+const MOST_VERSIONS: usize = 5;
+const STOPPED: &str = "the run was stopped first";
+
+/// Gives the Event for an object that has just got its notice, and goes after this time.
+pub type NoticeEvent<'a> = &'a dyn Fn(&Object, Time) -> Option<Event>;
+
+pub struct Stamper<'a> {
+    sweep: &'a Sweep<'a>,
+    snapshot: &'a Snapshot,
+    recheck: Recheck<'a>,
+    breaker: Breaker,
+    /// Taken away once the server has refused one for lack of permission.
+    event: Cell<Option<NoticeEvent<'a>>>,
+    has_warned_of_events: Cell<bool>,
+}
+
+impl<'a> Stamper<'a> {
+    pub fn new(sweep: &'a Sweep<'a>, snapshot: &'a Snapshot, event: Option<NoticeEvent<'a>>) -> Self {
+        Self {
+            sweep,
+            snapshot,
+            recheck: Recheck::new(sweep.cluster, snapshot, sweep.policies),
+            breaker: Breaker::default(),
+            event: Cell::new(event),
+            has_warned_of_events: Cell::new(false),
+        }
+    }
+
+    pub async fn carry_out(&self, steps: &[StampStep], stamped: &mut Stamped) {
+        let steps = stream::iter(steps).map(async |step| (step, self.write(step).await));
+        let mut outcomes = steps.buffer_unordered(self.sweep.concurrency);
+        while let Some((step, outcome)) = outcomes.next().await {
+            self.settle(step, outcome, stamped);
+        }
+    }
+
+    /// Fails the steps that the role does not allow, and gives back the others. Without this, every run would send its
+    /// message again about objects that it then cannot stamp. It costs one dry run for each kind in each namespace.
+    pub async fn those_permitted(&self, mut steps: Vec<StampStep>, stamped: &mut Stamped) -> Vec<StampStep> {
+        fn lane(step: &StampStep) -> (Option<String>, Kind) {
+            (step.object().namespace().map(str::to_owned), step.object().kind.clone())
+        }
+        if self.sweep.dry_run != DryRun::None {
+            return steps;
+        }
+        let rehearse = async |(lane, step): (_, &StampStep)| {
+            let error = self.send(step, step.object(), true).await.err().filter(ApiError::lacks_permission)?;
+            Some((lane, failure(step, &error)))
+        };
+        let one_of_each: BTreeMap<_, _> = steps.iter().map(|step| (lane(step), step)).collect();
+        let refusals = stream::iter(one_of_each).map(rehearse).buffer_unordered(self.sweep.concurrency);
+        let refusals: BTreeMap<_, _> = refusals.filter_map(std::future::ready).collect().await;
+        steps.retain(|step| refusals.get(&lane(step)).map(|it| self.settle(step, it.clone(), stamped)).is_none());
+        steps
+    }
+
+    /// Records and logs how a step has ended.
+    pub fn settle(&self, step: &StampStep, outcome: StampOutcome, stamped: &mut Stamped) {
+        let (action, rule, done) = match step.stamping {
+            Stamping::Give(notice) => ("stamp", Some(notice.rule), "gave notice"),
+            Stamping::Mend(notice) => ("stamp", Some(notice.rule), "corrected the label and the date of its notice"),
+            Stamping::Withdraw => ("unstamp", None, "withdrew its notice"),
+        };
+        let rule = rule.map(|rule| Printable(&self.sweep.policies.collect[rule].name)).map(tracing::field::display);
+        let (object, why) = (step.object().to_string(), Printable(outcome.detail.as_deref().unwrap_or(done)));
+        let (object, action_result) = (Printable(&object), outcome.fate);
+        match outcome.fate {
+            StampFate::Deferred | StampFate::DryRun => {}
+            StampFate::Failed => tracing::warn!(%object, rule, %action, actionResult = %action_result, "{why}"),
+            _ => tracing::info!(%object, rule, %action, actionResult = %action_result, "{why}"),
+        }
+        (self.sweep.on_progress)();
+        stamped.record(step, outcome);
+    }
+
+    async fn write(&self, step: &StampStep) -> StampOutcome {
+        if self.sweep.dry_run == DryRun::Client {
+            return StampFate::DryRun.into();
+        }
+        if self.breaker.has_given_up() {
+            return StampFate::Failed.because("not tried, as the API server has stopped answering");
+        }
+        let outcome = self.write_on_the_version_that_was_judged(step).await;
+        self.breaker.note(outcome.as_ref().is_err_and(ApiError::is_outage));
+        outcome.unwrap_or_else(|error| match error {
+            ApiError::Stopped => StampFate::Deferred.because(STOPPED),
+            error => failure(step, &error),
+        })
+    }
+
+    async fn write_on_the_version_that_was_judged(&self, step: &StampStep) -> Result<StampOutcome, ApiError> {
+        let (is_dry_run, mut newer) = (self.sweep.dry_run == DryRun::Server, None::<Entry>);
+        for _ in 0..MOST_VERSIONS {
+            match self.send(step, newer.as_ref().map_or(step.object(), |entry| &entry.object), is_dry_run).await? {
+                Patched::Now if is_dry_run => return Ok(StampFate::DryRun.into()),
+                Patched::Now => {
+                    self.announce(step).await;
+                    return Ok(StampFate::Done.into());
+                }
+                Patched::Gone => return Ok(StampFate::Gone.because("it was gone already")),
+                Patched::Changed => {}
+            }
+            let resource = self.snapshot.resource(&step.object().kind);
+            let Some(mut now) = self.recheck.look_up(&resource, step.object()).await? else {
+                return Ok(StampFate::Gone.because("it was gone already"));
+            };
+            now.settle_in(self.snapshot, self.sweep.policies);
+            if !may_still_be_written(step, &now) {
+                return Ok(StampFate::Changed.because(what_has_changed(step, &now.object)));
+            }
+            newer = Some(now);
+        }
+        Ok(StampFate::Changed.because("it keeps changing"))
+    }
+
+    /// With retries. A patch that arrives twice fails its precondition the second time.
+    async fn send(&self, step: &StampStep, version: &Object, is_dry_run: bool) -> Result<Patched, ApiError> {
+        let (cluster, stop, mut backoff) = (self.sweep.cluster, self.sweep.stop, Backoff::default());
+        let resource = &self.snapshot.resource(&version.kind);
+        loop {
+            let permit = stop.run_until_cancelled(self.sweep.pacer.admit()).await.ok_or(ApiError::Stopped)?;
+            let (label, noticed, delete_after) = match step.stamping {
+                Stamping::Give(notice) | Stamping::Mend(notice) => {
+                    let given = notice.given.unwrap_or_else(|| cluster.time_for_a_stamp());
+                    (Some(PENDING), Some(stamps::text(&version.uid, given)), Some(notice.end_if_given_at(given)))
+                }
+                Stamping::Withdraw => (None, None, None),
+            };
+            let (labels, annotations) =
+                (json!({NOTICE_LABEL: label}), json!({NOTICED: noticed, DELETE_AFTER: delete_after}));
+            let sent = Instant::now();
+            let result = cluster.patch(Patch { resource, object: version, labels, annotations, is_dry_run }).await;
+            permit.finish(sent.into(), result.as_ref().err());
+            // A webhook that does not answer would cost each object its time-out again and again.
+            let is_worth_it = |error: &&ApiError| self.breaker.allows_retries() && !error.is_webhook_failure();
+            match result.as_ref().err().filter(is_worth_it).and_then(|error| backoff.after(error)) {
+                Some(pause) if stop.run_until_cancelled(tokio::time::sleep(pause)).await.is_some() => {}
+                _ => return result,
+            }
+        }
+    }
+
+    async fn announce(&self, step: &StampStep) {
+        let (Stamping::Give(notice), Some(event)) = (step.stamping, self.event.get()) else { return };
+        let cluster = self.sweep.cluster;
+        let Some(event) = event(step.object(), notice.end_if_given_at(cluster.time_for_a_stamp())) else { return };
+        let Err(error) = cluster.create_event(&event).await else { return };
+        if error.lacks_permission() {
+            self.event.set(None);
+        }
+        if !self.has_warned_of_events.replace(true) {
+            let error = error.to_string().replace("kube-gc rbac", "kube-gc rbac --events");
+            tracing::warn!("cannot create the Event for a notice: {}", Printable(&error));
+        }
+    }
+}
+
+/// A withdrawal only ever keeps an object longer, so it goes ahead unless the stamp itself is another.
+fn may_still_be_written(step: &StampStep, now: &Entry) -> bool {
+    match step.stamping {
+        Stamping::Give(_) | Stamping::Mend(_) => now.has_the_facts_of(&step.entry),
+        Stamping::Withdraw => now.object.uid == step.object().uid && now.object.stamps() == step.object().stamps(),
+    }
+}
+
+fn what_has_changed(step: &StampStep, now: &Object) -> &'static str {
+    if now.uid != step.object().uid {
+        "it was replaced"
+    } else if now.stamps() != step.object().stamps() {
+        "its stamps have changed since it was read; another run may have written them"
+    } else {
+        "it has changed since it was read"
+    }
+}
+
+fn failure(step: &StampStep, error: &ApiError) -> StampOutcome {
+    StampFate::Failed.because(format!("cannot patch {}: {error}", step.object().kind.resource_name()))
+}
