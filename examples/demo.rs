@@ -24,6 +24,15 @@ WARN report: skipped 12 rows with no currency
 INFO report: wrote 48,210 rows to monthly_sales
 ";
 
+const NOTIFICATIONS: &str = "\
+apiVersion: kube-gc/v1
+kind: Notifications
+spec:
+  cluster: demo
+  targets:
+    - {name: web-team, format: slack, urlFromFile: webhook.url, namespaces: {include: [web]}}
+";
+
 fn main() {
     let binary = build_kube_gc();
 
@@ -57,8 +66,37 @@ fn main() {
     heading("The pod is gone, and its log is not");
     demo.kube_gc("logs report-driver -n spark --archive ./archive");
 
+    warn_first(&demo);
+
     println!("\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,");
     println!("which only reads: cargo run -- plan{ASIDE:#}");
+}
+
+/// A rule with `notice` meets a team's overdue ConfigMaps.
+fn warn_first(demo: &Demo) {
+    let (plane, chat) = (&demo.plane, Receiver::start());
+    let web = plane.namespace_named("web");
+    web.seed(["feature-flags", "load-test", "old-banner"].map(|name| config_map(name).label("purpose", "scratch")));
+    plane.scratch.write("scratch.yaml", include_str!("../deploy/overlays/notify/policies/scratch.yaml"));
+    plane.scratch.write("notify.yaml", NOTIFICATIONS);
+    plane.scratch.write("webhook.url", chat.url());
+    let sweep = "run -p scratch.yaml --notify notify.yaml --archive ./archive --yes --quiet";
+
+    heading("A new rule with notice: 2d meets three overdue ConfigMaps, and deletes none");
+    demo.totals_of(sweep);
+    println!("\n{ASIDE}The team's chat, here a server on loopback, gets one message:{ASIDE:#}\n");
+    chat.only_slack_text().lines().for_each(|line| println!("  {line}"));
+
+    heading("A tenant sees the same with kubectl, and keeps one");
+    demo.kubectl("get configmaps -n web -l kube-gc/notice -o name");
+    demo.kubectl("annotate -n web configmaps/feature-flags kube-gc/keep=true");
+
+    heading("Two days later (the demo moves the objects' times back), the rest go");
+    web.age("2d 1m");
+    demo.totals_of(sweep);
+
+    heading("Someone wants one back");
+    demo.kube_gc("restore configmap/old-banner -n web --archive ./archive --yes");
 }
 
 struct Demo {
@@ -71,6 +109,11 @@ impl Demo {
     fn kube_gc(&self, arguments: &str) {
         println!("{COMMAND}$ kube-gc {arguments}{COMMAND:#}");
         println!("{}", self.output_of(arguments).trim_end());
+    }
+
+    fn kubectl(&self, arguments: &str) {
+        println!("{COMMAND}$ kubectl {arguments}{COMMAND:#}");
+        println!("{}", self.plane.kubectl().words(arguments).succeeds().stdout.trim_end());
     }
 
     /// For a report that would only repeat the plan.

@@ -17,6 +17,7 @@ mod figures;
 mod fleet;
 mod lean;
 mod measure;
+mod notices;
 mod plan;
 mod reading;
 mod requests;
@@ -42,6 +43,7 @@ const SCENARIOS: &[Scenario] = &[
     ("dump", dump::streamed),
     ("scaling", scaling::tenfold),
     ("requests", requests::counted),
+    ("notices", notices::beside_their_plan),
     ("archive", archive::large_logs),
 ];
 

@@ -20,7 +20,7 @@ policies:
   # Grant what they need in rbac.extraRules.
   inline: {}
 
-# Plan and report, with no right to delete. Turns off events and the archive.
+# Plan and report, with no right to delete. Turns off events, notify and the archive.
 reportOnly: false
 # Work only in the release's namespace, with a Role wherever that is enough.
 singleNamespace: false
@@ -30,7 +30,7 @@ lean: true
 
 # A run starts no new delete after this long. Kubernetes ends it two minutes later.
 deadlineSeconds: 480
-# Deletes a second.
+# Deletes and stamps a second.
 maxRate: 50
 logFormat: text
 # More flags for `kube-gc run`, such as --abort-above=20000.
@@ -38,8 +38,17 @@ extraArgs: []
 
 # The URL of a Pushgateway.
 pushgateway: ""
-# One Event for each namespace and rule that deleted something.
+# One Event for each namespace and rule that deleted something, and one on each object that gets a notice.
 events: false
+
+# Tell teams what will go. A rule with `notice` then stamps an object only once the message is delivered.
+notify:
+  # What messages call this cluster. The UID of kube-system if empty.
+  cluster: ""
+  # Your Secret with the webhooks' URLs. Each target's urlFromEnv names one of its keys.
+  secret: ""
+  # As in a Notifications file: {name, format, urlFromEnv, namespaces, rules, events}.
+  targets: []
 
 # Store manifests and logs before each delete. Set url or volume, not both.
 archive:

@@ -47,6 +47,20 @@ tests:
               summary: kube-gc keeps exiting with code 3.
               description: The log of its last Job says why.
 
+  - name: notices that keep failing alert
+    interval: 5m
+    input_series:
+      - {series: 'kube_gc_failed_stamps{job="kube-gc"}', values: 1 1 0x9 2x12}
+    alert_rule_test:
+      - {alertname: KubeGCNoticesFailing, eval_time: 45m, exp_alerts: []}
+      - alertname: KubeGCNoticesFailing
+        eval_time: 90m
+        exp_alerts:
+          - exp_labels: {job: kube-gc, severity: warning}
+            exp_annotations:
+              summary: kube-gc failed to give or withdraw 2 notices, so those objects do not go.
+              description: Look for a target that cannot be reached, a namespace with no target, or a missing permission to patch.
+
   - name: kinds that stay unreadable alert
     interval: 5m
     input_series:

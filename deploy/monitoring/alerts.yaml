@@ -42,6 +42,14 @@ groups:
           summary: kube-gc failed to delete {{ $value }} objects.
           description: Look for a missing permission, an admission webhook or a failing archive.
 
+      - alert: KubeGCNoticesFailing
+        expr: kube_gc_failed_stamps > 0
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc failed to give or withdraw {{ $value }} notices, so those objects do not go.
+          description: Look for a target that cannot be reached, a namespace with no target, or a missing permission to patch.
+
       - alert: KubeGCFallingBehind
         expr: kube_gc_deferred_objects > 0
         for: 2h

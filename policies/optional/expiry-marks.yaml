@@ -23,10 +23,12 @@ spec:
       # At an equal priority the later time would decide, and a mark could only ever add time.
       priority: 10
       expiryMarks: true
+      # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch
 
     - name: workloads
       match:
         kinds: [Deployment, StatefulSet, CronJob]
       priority: 10
       expiryMarks: true
+      # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch
       ignoreGuards: [Active] # these nearly always have a running pod below them

@@ -31,3 +31,4 @@ spec:
             - MPIJob.kubeflow.org
           nameInLabel: training.kubeflow.org/job-name
       orphaned: {minAge: 1h}
+      # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch

@@ -18,4 +18,5 @@ spec:
       owners:
         - {kinds: [TFJob.kubeflow.org]}
       ttlAfterOwnerFinished: 10m
+      # notice: 1h # uncomment in your copy to warn first; it then needs the permission to patch
       ignoreGuards: [Active]

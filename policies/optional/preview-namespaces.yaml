@@ -21,5 +21,6 @@ spec:
         names: ["preview-*", "pr-*"]
         selector: environment=preview
       ttlAfterCreation: 7d
+      # notice: 2d # uncomment in your copy to warn first; it then needs the permission to patch
       # Without these, any running pod (Active) or Helm release record (InUse) would hold it.
       ignoreGuards: [Active, InUse]

@@ -23,3 +23,4 @@ spec:
         # Compared within one namespace only, since application ids repeat across them.
         - {kinds: [Pod], sameLabels: [spark-app-selector]}
       orphaned: {minAge: 7d}
+      # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch

@@ -28,4 +28,5 @@ spec:
           && !(has(object.status.containerStatuses)
             && object.status.containerStatuses.exists(main, !has(main.state.waiting)))
       ttlAfterCreation: 1d
+      # notice: 12h # uncomment in your copy to warn first; it then needs the permission to patch
       ignoreGuards: [Active]

@@ -35,7 +35,9 @@ spec:
       owners:
         - {kinds: [Pod], sameLabels: [spark-app-selector]}
       orphaned: {minAge: 7d}
+      # notice: 3d # uncomment in your copy to warn first; it then needs the permission to patch
 
     - name: scratch
       match: {kinds: [PersistentVolumeClaim], selector: kube-gc/scratch=true}
       ttlAfterCreation: 7d
+      # notice: 3d # uncomment in your copy to warn first; it then needs the permission to patch

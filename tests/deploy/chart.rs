@@ -7,7 +7,7 @@ use crate::rig::cluster::{self, LITTER, SWEPT, litter, remains, restricted_names
 use crate::rig::kubelet::Kubelet;
 use crate::rig::pushgateway::Pushgateway;
 use crate::rig::{checkout, render};
-use crate::testbed::{ControlPlane, Invocation, Manifest, TestNamespace, ago, config_map, object, set};
+use crate::testbed::{ControlPlane, Invocation, Manifest, Receiver, TestNamespace, ago, config_map, object, set};
 
 fn install(namespace: &TestNamespace, values: &str) -> Invocation {
     let helm = namespace.plane.helm().words("install kube-gc --values=-");
@@ -35,6 +35,30 @@ fn with_no_values_it_sweeps_the_cluster_and_uninstalls_cleanly() {
     uninstall.inside(&home).succeeds();
     home.settles_on(["ConfigMap/kube-root-ca.crt"]);
     assert_eq!(plane.get("ClusterRole", "", "ops:kube-gc"), None);
+}
+
+#[test]
+fn it_gives_notice_and_takes_the_webhook_from_a_secret() {
+    let (plane, chat) = (cluster::start(), Receiver::start());
+    let (home, data) = (restricted_namespace(&plane, "ops"), plane.namespace("data"));
+    data.seed([config_map("old").label("purpose", "scratch")]);
+    home.create(object("v1", "Secret", "webhooks").with(json!({"stringData": {"DATA": chat.url()}})));
+    let policy = checkout::read("deploy/overlays/notify/policies/scratch.yaml");
+    let role = render::documents(&kube_gc("rbac").policy(&policy).succeeds().stdout).remove(0);
+    let targets =
+        json!([{"name": "data", "format": "json", "urlFromEnv": "DATA", "namespaces": {"include": ["data-*"]}}]);
+    let values = json!({
+        "policies": {"inline": {"scratch": policy}},
+        "rbac": {"extraRules": role["rules"]},
+        "notify": {"cluster": "prod", "secret": "webhooks", "targets": targets},
+        "events": true,
+    });
+    install(&home, &values.to_string()).succeeds();
+
+    Kubelet::new(&plane).run(&first_pod(&home)).exited(0);
+
+    assert_eq!(chat.only_message()["cluster"], "prod");
+    assert_eq!(data.get("ConfigMap/old")["metadata"]["labels"]["kube-gc/notice"], "pending");
 }
 
 #[test]

@@ -61,8 +61,10 @@ fn values_become_flags() {
 }
 
 #[test]
-fn report_only_is_a_dry_run_with_no_events_and_no_archive() {
-    let objects = chart("{reportOnly: true, events: true, archive: {volume: {emptyDir: {}}}}");
+fn report_only_is_a_dry_run_with_no_events_no_messages_and_no_archive() {
+    let notify = "notify: {secret: s, targets: [{name: t, format: json, urlFromEnv: T}]}";
+    let objects =
+        chart(&format!("{{reportOnly: true, events: true, archive: {{volume: {{emptyDir: {{}}}}}}, {notify}}}"));
     let expected = "run --dry-run --policy=builtin:default --lean --deadline=480s --max-rate=50 \
         --termination-log=/termination-log";
     assert_eq!(arguments(pod_spec(&objects)).join(" "), expected);
@@ -95,6 +97,8 @@ fn refuses_values_that_would_do_something_else_than_was_meant() {
         ("policies: {builtin: []}", "there is no policy to run"),
         ("policies: {inline: {a: {colect: []}}}", "'colect' not allowed"),
         ("policies: {builtin: [], inline: {a: {collect: []}}}", "would have no permissions"),
+        ("notify: {secret: webhooks}", "nobody to tell"),
+        ("notify: {targets: [{name: t, format: slack, url: x}]}", "'url' not allowed"),
         ("archive: {url: /archive}", "/archive/url"),
         ("archive: {url: 's3://logs', volume: {emptyDir: {}}}", "not both"),
         ("serviceAccount: {create: false}", "serviceAccount.name is required"),
@@ -118,7 +122,8 @@ fn every_values_example_in_the_docs_renders_valid_policies() {
                     folder.write(name, text(policy));
                     policies += 1;
                 }
-                kube_gc("validate -p").arg(folder.path()).succeeds();
+                let files = config_map["data"].as_object().unwrap().keys().map(|name| folder.join(name));
+                kube_gc("validate").args(files).succeeds();
             }
         }
     }

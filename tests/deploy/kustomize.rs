@@ -6,7 +6,7 @@ use crate::kube_gc;
 use crate::rig::cluster::{self, SWEPT, litter, remains, scheduled_pod};
 use crate::rig::kubelet::Kubelet;
 use crate::rig::{checkout, render};
-use crate::testbed::ControlPlane;
+use crate::testbed::{ControlPlane, Manifest, Receiver, config_map, object};
 
 /// Applies the folder, and returns the first pod of its CronJob.
 fn apply(plane: &ControlPlane, folder: &str) -> Value {
@@ -45,6 +45,22 @@ fn an_overlay_adds_policies_from_a_config_map() {
 
     assert_eq!(remains(&ci), ["Pod/busy", "Pod/driver"]);
     assert_eq!(remains(&data), SWEPT);
+}
+
+#[test]
+fn an_overlay_gives_notice_and_takes_the_webhook_from_a_secret() {
+    let (plane, chat) = (cluster::start(), Receiver::start());
+    let data = plane.namespace("data");
+    data.seed([config_map("old").label("purpose", "scratch")]);
+    let pod = apply(&plane, "deploy/overlays/notify");
+    let webhooks =
+        object("v1", "Secret", "kube-gc-webhooks").with(json!({"stringData": {"PLATFORM_WEBHOOK": chat.url()}}));
+    plane.create(webhooks.in_namespace("kube-gc"));
+
+    Kubelet::new(&plane).run(&pod).exited(0);
+
+    assert!(chat.only_slack_text().starts_with("kube-gc on production: 1 object to be deleted"));
+    assert_eq!(data.get("ConfigMap/old")["metadata"]["labels"]["kube-gc/notice"], "pending");
 }
 
 #[test]

@@ -43,7 +43,9 @@ fn a_run_s_metrics_pass_promtool_and_are_those_that_the_alerts_and_docs_name() {
     let (namespace, folder) = (ControlPlane::shared().namespace("names"), Scratch::new());
     litter(&namespace);
     let file = folder.join("kube-gc.prom");
-    run(&namespace).arg("--metrics-file").arg(&file).succeeds();
+    let with_notice =
+        "collect: [{name: r, match: {kinds: [Secret], selector: scratch}, ttlAfterCreation: 1d, notice: 1d}]";
+    run(&namespace).spec(with_notice).arg("--metrics-file").arg(&file).succeeds();
 
     let metrics = fs::read_to_string(file).unwrap();
     let promtool = program("promtool").words("check metrics");

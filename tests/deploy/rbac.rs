@@ -42,7 +42,9 @@ fn assert_printed(folder: &str, instructions: &str) -> String {
 
 #[test]
 fn each_kustomization_grants_what_kube_gc_rbac_prints() {
-    for folder in ["", "/overlays/own-policies", "/overlays/archive-volume", "/overlays/archive-bucket"] {
+    for folder in
+        ["", "/overlays/own-policies", "/overlays/notify", "/overlays/archive-volume", "/overlays/archive-bucket"]
+    {
         let folder = format!("deploy{folder}");
         let printed = render::documents(&assert_printed(&folder, "kustomization.yaml"));
         assert_eq!(granted(&render::kustomize(&folder)), granted(&printed));

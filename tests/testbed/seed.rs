@@ -87,8 +87,10 @@ fn move_back(value: &mut Value, by: Duration) {
         Value::Object(fields) => fields.values_mut().for_each(|field| move_back(field, by)),
         Value::Array(items) => items.iter_mut().for_each(|item| move_back(item, by)),
         Value::String(text) => {
-            if let Ok(time) = text.parse::<Timestamp>() {
-                *text = (time - by).to_string();
+            // kube-gc's stamps are UID@TIME.
+            let (before, time) = text.split_at(text.rfind('@').map_or(0, |at| at + 1));
+            if let Ok(time) = time.parse::<Timestamp>() {
+                *text = format!("{before}{}", time - by);
             }
         }
         _ => {}

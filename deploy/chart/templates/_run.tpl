@@ -8,6 +8,19 @@
 {{- end -}}
 {{- end -}}
 
+{{/* The spec of the file for --notify, or nothing. An upgrade with --reuse-values has no such key. */}}
+{{- define "kube-gc.notify" -}}
+{{- $notify := .Values.notify | default dict -}}
+{{- if and $notify.secret (not $notify.targets) -}}
+{{- fail "notify.secret is set, and there is nobody to tell: set notify.targets" -}}
+{{- end -}}
+{{- if and $notify.targets (not .Values.reportOnly) -}}
+{{- $spec := dict "targets" $notify.targets -}}
+{{- with $notify.cluster }}{{ $spec = set $spec "cluster" . }}{{ end -}}
+{{- toYaml $spec -}}
+{{- end -}}
+{{- end -}}
+
 {{/* The container's arguments, as a YAML list. */}}
 {{- define "kube-gc.args" -}}
 {{- if not (or .Values.policies.builtin .Values.policies.inline) -}}
@@ -38,6 +51,9 @@
 {{- end -}}
 {{- if and .Values.events (not .Values.reportOnly) -}}
 {{- $args = append $args "--events" -}}
+{{- end -}}
+{{- if include "kube-gc.notify" . -}}
+{{- $args = append $args "--notify=/etc/kube-gc/notify/notify.yaml" -}}
 {{- end -}}
 {{- with include "kube-gc.archive" . -}}
 {{- $args = append $args (printf "--archive=%s" .) -}}

@@ -4,6 +4,14 @@
 {{- $volumes = append $volumes (dict "name" "policies" "configMap" (dict "name" (include "kube-gc.fullname" .))) }}
 {{- $mounts = append $mounts (dict "name" "policies" "mountPath" "/etc/kube-gc/policies" "readOnly" true) }}
 {{- end }}
+{{- $settings := pick .Values "env" "envFrom" "resources" "securityContext" }}
+{{- if include "kube-gc.notify" . }}
+{{- $volumes = append $volumes (dict "name" "notify" "configMap" (dict "name" (printf "%s-notify" (include "kube-gc.fullname" .)))) }}
+{{- $mounts = append $mounts (dict "name" "notify" "mountPath" "/etc/kube-gc/notify" "readOnly" true) }}
+{{- with .Values.notify.secret }}
+{{- $_ := set $settings "envFrom" (append ($settings.envFrom | default list) (dict "secretRef" (dict "name" .))) }}
+{{- end }}
+{{- end }}
 {{- if and .Values.archive.volume (include "kube-gc.archive" .) }}
 {{- $volumes = append $volumes (merge (dict "name" "archive") .Values.archive.volume) }}
 {{- $mounts = append $mounts (dict "name" "archive" "mountPath" "/archive") }}
@@ -56,7 +64,7 @@ spec:
               args: {{- include "kube-gc.args" . | nindent 16 }}
               terminationMessagePath: /termination-log
               terminationMessagePolicy: FallbackToLogsOnError
-              {{- range $key, $value := pick .Values "env" "envFrom" "resources" "securityContext" }}
+              {{- range $key, $value := $settings }}
               {{- with $value }}
               {{ $key }}: {{- toYaml . | nindent 16 }}
               {{- end }}

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::references::{Use, Way};
-use super::thing::{CLAIM, Phase, Thing, VOLUME, api_version};
+use super::thing::{CLAIM, Phase, Stamp, Thing, VOLUME, api_version};
 
 pub const NOW: &str = "2026-03-01T12:00:00Z";
 
@@ -12,6 +12,7 @@ pub fn of(things: &[Thing], index: usize) -> Value {
     let parts = [
         Some(json!({"metadata": metadata(thing, things), "spec": {}, "status": status(thing)})),
         thing.keep.then(|| json!({"metadata": {"labels": {"kube-gc/keep": "true"}}})),
+        thing.stamp.map(|it| stamp(thing, it)),
         thing.sign.map(|sign| json!({"metadata": sign.metadata()})),
         thing.own_ttl.map(|ttl| ttl.fields(thing.kind)),
         thing.uses.map(|Use { way, target }| reference(thing, way, &things[target])),
@@ -49,6 +50,11 @@ fn metadata(thing: &Thing, all: &[Thing]) -> Value {
         "finalizers": thing.orphan_finalizer.then_some(["orphan"]),
         "ownerReferences": thing.owners.iter().map(|owner| owner_reference(&all[*owner])).collect::<Vec<_>>(),
     })
+}
+
+fn stamp(thing: &Thing, Stamp { hours, is_a_copy }: Stamp) -> Value {
+    let noticed = format!("{}@{}", if is_a_copy { "another" } else { &thing.name }, ago(hours));
+    json!({"metadata": {"labels": {"kube-gc/notice": "pending"}, "annotations": {"kube-gc/noticed": noticed}}})
 }
 
 fn status(thing: &Thing) -> Value {

@@ -10,7 +10,7 @@ use super::server::Server;
 use super::thing::Thing;
 use crate::object::Query;
 use crate::plan::schedule::{Action, Schedule};
-use crate::plan::{Plan, Reason};
+use crate::plan::{Plan, Reason, Stamping};
 use crate::policy::{PolicySet, Propagation};
 use crate::snapshot::{Narrowing, Snapshot};
 
@@ -34,6 +34,9 @@ pub struct Outcome {
     pub requests: Vec<Request>,
     /// For each group of requests, the groups that must wait for it.
     pub followed_by: Vec<Vec<usize>>,
+    /// The objects that get a new notice, and those whose notice is withdrawn.
+    pub given: BTreeSet<usize>,
+    pub withdrawn: BTreeSet<usize>,
     /// What makes the run partial.
     pub failures: Vec<String>,
     /// Whether the planner asked for the kind that fails.
@@ -71,6 +74,9 @@ impl Outcome {
             let (rule, cause) = (policies.collect[verdict.rule()].name.clone(), format!("{verdict:?}"));
             (place(id), Verdict { reason: verdict.reason(), rule, cause })
         });
+        let stamped = |pick: fn(Stamping) -> bool| {
+            plan.stampings().filter(|(_, it)| pick(*it)).map(|(id, _)| place(id)).collect()
+        };
         let steps =
             schedule.groups.iter().zip(0..).flat_map(|(it, group)| it.steps.clone().map(move |step| (step, group)));
         let requests = steps.map(|(step, group)| {
@@ -87,6 +93,8 @@ impl Outcome {
                 .iter()
                 .map(|it| it.followed_by.iter().map(|(later, _)| *later).collect())
                 .collect(),
+            given: stamped(|it| matches!(it, Stamping::Give(_))),
+            withdrawn: stamped(|it| matches!(it, Stamping::Withdraw)),
             failures: snapshot.failures().collect(),
             met_the_failure: snapshot.reads().any(|(_, result)| result.is_err()),
             seen: snapshot.ids().map(place).collect(),

@@ -31,6 +31,8 @@ pub struct Collect {
     pub ignores: Vec<&'static str>,
     pub orphans: bool,
     pub defers: bool,
+    /// In hours.
+    pub notice: Option<i64>,
 }
 
 #[derive(Clone, Debug)]
@@ -106,7 +108,17 @@ fn any_nameable<'a>(rng: &mut Rng, things: &'a [Thing]) -> Option<&'a Thing> {
 impl Collect {
     pub fn plain(kind: &'static str, trigger: Trigger) -> Self {
         let (name, ignores) = ("only".to_owned(), Vec::new());
-        Self { name, kind, exact_name: None, trigger, priority: 0, ignores, orphans: false, defers: false }
+        Self {
+            name,
+            kind,
+            exact_name: None,
+            trigger,
+            priority: 0,
+            ignores,
+            orphans: false,
+            defers: false,
+            notice: None,
+        }
     }
 
     fn generate(rng: &mut Rng, index: usize, things: &[Thing]) -> Self {
@@ -132,6 +144,7 @@ impl Collect {
             ignores: IGNORABLE.into_iter().filter(|_| rng.u8(..6) == 0).collect(),
             orphans: rng.u8(..8) == 0,
             defers: !matches!(trigger, Trigger::Threshold { .. }) && rng.bool(),
+            notice: None,
             trigger,
         }
     }
@@ -174,7 +187,8 @@ impl Collect {
         let (ignores, propagation) = (self.ignores.join(", "), if self.orphans { "Orphan" } else { "Background" });
         let options = format!("priority: {priority}, ignoreGuards: [{ignores}], propagationPolicy: {propagation}");
         let defers = if self.defers { ", deferToOwnTTL: true" } else { "" };
-        policy(name, &format!("collect: [{{name: r, {matcher}, {}, {options}{defers}}}]", self.trigger.text()))
+        let notice = self.notice.map(|hours| format!(", notice: {hours}h")).unwrap_or_default();
+        policy(name, &format!("collect: [{{name: r, {matcher}, {}, {options}{defers}{notice}}}]", self.trigger.text()))
     }
 }
 

@@ -78,7 +78,11 @@ impl<'a> Server<'a> {
 
 fn finds(query: &Query, thing: &Thing, entry: &Entry) -> bool {
     let Filter::Selected(selection) = &query.filter else { return query.finds(&entry.object) };
-    let labels = Labels::from(Arc::from([Label::new("app", &format!("app{}", thing.app))]) as Arc<[Label]>);
+    let labels = [
+        Some(Label::new("app", &format!("app{}", thing.app))),
+        thing.stamp.map(|_| Label::new("kube-gc/notice", "pending")),
+    ];
+    let labels = Labels::from(labels.into_iter().flatten().collect::<Arc<[Label]>>());
     let is_in_phase = selection.phases == Phases::Any || (selection.phases == Phases::Live) == thing.is_running();
     query.finds(&entry.object)
         && is_in_phase

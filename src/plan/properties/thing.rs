@@ -83,6 +83,16 @@ pub struct Thing {
     pub sign: Option<Sign>,
     pub own_ttl: Option<OwnTtl>,
     pub uses: Option<Use>,
+    pub stamp: Option<Stamp>,
+}
+
+/// The annotation `kube-gc/noticed`, with its label.
+#[derive(Clone, Copy, Debug)]
+pub struct Stamp {
+    /// Its age. It is negative for one that is dated in the future.
+    pub hours: i64,
+    /// It has another object's UID.
+    pub is_a_copy: bool,
 }
 
 impl Thing {
@@ -104,6 +114,7 @@ impl Thing {
             sign: None,
             own_ttl: None,
             uses: None,
+            stamp: None,
         }
     }
 

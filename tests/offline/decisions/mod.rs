@@ -11,6 +11,7 @@ mod in_use;
 mod leaving_users;
 mod lifecycles;
 mod matching;
+mod notices;
 mod orphans;
 mod own_ttl;
 mod owners;

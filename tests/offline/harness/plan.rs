@@ -48,6 +48,13 @@ impl Plan {
         self.compare(going.map(|o| o["name"].as_str().unwrap().into()).collect(), expected)
     }
 
+    /// Every planned action, exactly: `"old=stamp kept=unstamp"`.
+    #[track_caller]
+    pub fn acts(&self, expected: &str) -> &Self {
+        let action = |o: &Value| Some(format!("{}={}", o["name"].as_str()?, o["action"].as_str()?));
+        self.compare(self.list("objects").iter().filter_map(action).collect(), expected)
+    }
+
     /// Every notice, exactly: `"p/r=NoMatch"`, or the reason alone for one that names no rule.
     #[track_caller]
     pub fn notices(&self, expected: &str) -> &Self {

@@ -3,6 +3,7 @@
 mod cascade;
 mod failed_reads;
 mod lean;
+mod notices;
 mod stability;
 mod times;
 mod users;
