@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
+use super::numbers::grouped;
 use super::rows::{Action, Change, Row};
 use super::warnings::Warning;
 use crate::plan::{Reason, Remark};
@@ -273,14 +274,4 @@ impl Report<'_> {
         };
         format!("{lead}{others}, {keep} kept{held}, of {scanned} read.{notices}{unread}")
     }
-}
-
-/// `12,500`.
-pub fn grouped(count: usize) -> String {
-    indicatif::HumanCount(count as u64).to_string()
-}
-
-/// `1 object`, `12,500 objects`.
-pub fn count(count: usize, one: &str, many: &str) -> String {
-    format!("{} {}", grouped(count), if count == 1 { one } else { many })
 }

@@ -7,6 +7,7 @@ mod markdown;
 pub mod metrics;
 mod model;
 pub mod notices;
+mod numbers;
 pub mod rbac;
 pub mod restoration;
 mod rows;
@@ -17,6 +18,6 @@ mod warnings;
 pub mod wording;
 pub mod yaml;
 
-pub use digest::{count, grouped};
 pub use format::Format;
 pub use model::Report;
+pub use numbers::{count, grouped};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::digest::grouped;
+use super::numbers::grouped;
 use super::rows::Rows;
 use super::wording;
 use crate::object::{KEEP, Object};

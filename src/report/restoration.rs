@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use super::digest::{Table, Tone, count, grouped};
+use super::digest::{Table, Tone};
 use super::notices::shell_word;
+use super::numbers::{count, grouped};
 use super::text::{BOLD, GREEN, RED, write_table};
 use crate::archive::{Record, RunRecord};
 use crate::object::{Time, known};

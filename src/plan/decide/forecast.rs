@@ -1,7 +1,7 @@
 //! What the rules with `notice` would take if their time had come.
 //!
 //! An object gets its notice when nothing vetoes it. But a veto can be only another object that waits out a notice too,
-//! such as the finished pod that mounts it. So a first plan is made in which every notice has run out, and what that
+//! such as the finished pod that mounted a claim. So a first plan is made in which every notice has run out, and what that
 //! deletes is warned together.
 
 use std::collections::{HashMap, HashSet};

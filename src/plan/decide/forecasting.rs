@@ -1,8 +1,10 @@
 //! Reads a forecast off the plan in which every notice has run out.
 
 use super::forecast::{Forecast, Warned};
+use super::guards::Leaving;
 use super::linked_owners::Question;
 use super::plan::Plan;
+use super::reason::Reason;
 use super::timing::Timing;
 use super::verdict::Verdict;
 use crate::snapshot::{Doubt, Id};
@@ -17,7 +19,8 @@ impl Plan<'_> {
                 self.note_if_pending(id, warned, &mut forecast);
                 continue;
             }
-            let doubt = self.verdict(id).and_then(Verdict::doubt);
+            let own_verdict = self.verdict_without_its_owner(id);
+            let doubt = own_verdict.as_ref().or(self.verdict(id)).and_then(Verdict::doubt);
             let might_have_gone = self.discounted.goes(id) && !self.removal.goes(id);
             if might_have_gone || doubt.is_some_and(Doubt::is_for_lack_of_a_read) {
                 forecast.unsettled.insert(id);
@@ -26,6 +29,12 @@ impl Plan<'_> {
             forecast.perhaps_pending.extend(doubt.filter(|_| self.may_be_pending(id)).map(|it| (id, it.clone())));
         }
         forecast
+    }
+
+    /// `WithOwner` has replaced the verdict that would show a doubt about the object's own notice.
+    fn verdict_without_its_owner(&self, id: Id) -> Option<Verdict> {
+        self.verdict(id).filter(|verdict| verdict.reason() == Reason::WithOwner)?;
+        self.verdict_by_timers(id, &self.timings(id), Leaving::All)
     }
 
     fn warned(&self, id: Id) -> Option<Warned> {

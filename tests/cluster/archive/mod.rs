@@ -63,9 +63,11 @@ impl Site {
         self.kube_gc("run --yes --wait -o json").spec(spec).exits(exit).report().within(&self.ns)
     }
 
-    /// The contents of each file, by its path in the archive.
+    /// The contents of each file, by its path in the archive. It leaves out the runs' lists.
     fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        files_in(&self.folder())
+        let mut files = files_in(&self.folder());
+        files.retain(|path, _| !(path.starts_with("_runs/") && path.ends_with(".json")));
+        files
     }
 
     /// `KIND/NAME/FILE` of each file in the namespace's folder.

@@ -98,14 +98,14 @@ fn the_printed_role_is_enough_for_a_secret_and_a_namespace_and_no_data_is_sent()
     });
     let sweep = || {
         let kubeconfig = plane.kubeconfig_at(&proxy.url(), &account);
-        kube_gc("run --yes --wait --events -o json").spec(&spec).inside(&ns).kubeconfig(kubeconfig).succeeds()
+        kube_gc("run --yes --events -o json").spec(&spec).inside(&ns).kubeconfig(kubeconfig).succeeds()
     };
 
     assert_eq!(actions(&sweep()), each(["token", &ns.name], "stamp done"));
     assert_eq!(ns.contents_of(&["Event"]).len(), 2);
     plane.age([&ns.itself(), &ns.get("Secret/token")], LONG_ENOUGH);
     sweep();
-    assert_eq!(plane.get("Namespace", "", &ns.name), None);
+    plane.wait_until_gone(&object("v1", "Namespace", &ns.name));
 }
 
 #[test]

@@ -127,16 +127,19 @@ fn a_pending_object_holds_the_owner_that_its_rule_finds_by_a_label() {
 
 #[test]
 fn what_only_others_on_notice_hold_is_warned_with_them_and_still_waits_for_them() {
-    let policy = collect(OLD_MAPS).collect("pods", PODS).collect("jobs", &format!("{JOBS}, notice: 2d"));
+    let claims = OLD_MAPS.replace("ConfigMap", "PersistentVolumeClaim");
+    let policy = collect(&claims).collect("pods", PODS).collect("jobs", &format!("{JOBS}, notice: 2d"));
     let owner = job("owner").succeeded("9d");
-    let user = mounting(pod("user").succeeded("9d").owned_by(&owner), "conf");
-    policy.plan([owner.clone(), user.clone(), map("conf")]).acts("owner=stamp user=stamp conf=stamp");
-    let others = || [noticed(owner.clone(), "2d"), noticed(map("conf"), "2d")].into_iter();
+    let spec = json!({"nodeName": "node", "volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": "data"}}]});
+    let (user, claim) =
+        (pod("user").spec(spec).succeeded("9d").owned_by(&owner), object("PersistentVolumeClaim", "data"));
+    policy.plan([owner.clone(), user.clone(), claim.clone()]).acts("owner=stamp user=stamp data=stamp");
+    let others = || [noticed(owner.clone(), "2d"), noticed(claim.clone(), "2d")].into_iter();
     policy
         .plan(others().chain([noticed(user.clone(), "1d")]))
-        .is("owner=Cascade user=NoticePending conf=InUse")
+        .is("owner=Cascade user=NoticePending data=InUse")
         .acts("");
-    policy.plan(others().chain([noticed(user.clone(), "2d")])).deletes("owner user conf");
+    policy.plan(others().chain([noticed(user.clone(), "2d")])).deletes("owner user data");
 }
 
 #[test]
