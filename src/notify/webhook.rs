@@ -45,8 +45,9 @@ impl Webhook {
             UrlSource::Variable(name) => {
                 (format!("the variable {name}"), env::var(name).map_err(|_| "it is not set".to_owned()))
             }
+            // The path is not shown, as it may be a URL that lacks its scheme.
             UrlSource::File(path) => {
-                (format!("the file {}", path.display()), fs::read_to_string(path).map_err(|it| it.to_string()))
+                ("its urlFromFile".to_owned(), fs::read_to_string(path).map_err(|it| it.to_string()))
             }
         };
         let refuse =

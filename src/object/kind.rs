@@ -14,6 +14,7 @@ pub mod known {
 
     pub const POD: Known = ("", "Pod");
     pub const SERVICE: Known = ("", "Service");
+    pub const SERVICE_ACCOUNT: Known = ("", "ServiceAccount");
     pub const SECRET: Known = ("", "Secret");
     pub const CONFIG_MAP: Known = ("", "ConfigMap");
     pub const CLAIM: Known = ("", "PersistentVolumeClaim");
@@ -23,6 +24,7 @@ pub mod known {
     pub const NODE: Known = ("", "Node");
     pub const JOB: Known = ("batch", "Job");
     pub const CRON_JOB: Known = ("batch", "CronJob");
+    pub const STATEFUL_SET: Known = ("apps", "StatefulSet");
     pub const CRD: Known = ("apiextensions.k8s.io", "CustomResourceDefinition");
 
     /// The kinds that the cascade check always sees.

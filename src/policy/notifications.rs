@@ -97,6 +97,10 @@ impl Notifications {
     /// No URL is read yet, so this works where the secrets are not at hand.
     pub fn load(path: &Path) -> Result<Self, Problems> {
         let (mut problems, name) = (Problems::default(), path.display().to_string());
+        if name.contains("://") {
+            problems.add_for_file("--notify", "this takes a file of kind: Notifications, and not a webhook's URL");
+            return Err(problems);
+        }
         if path.is_dir() {
             problems.add_for_file(&name, "this is a folder; --notify takes one file");
             return Err(problems);

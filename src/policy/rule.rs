@@ -140,7 +140,11 @@ pub enum Ignorable {
 impl Scope {
     /// By `include` and `exclude`. The selector needs the Namespace, and is tested apart.
     pub fn admits_name(&self, namespace: &str) -> bool {
-        !self.exclude.matches(namespace) && self.include.as_ref().is_none_or(|include| include.matches(namespace))
+        !self.exclude.matches(namespace) && self.includes(namespace)
+    }
+
+    fn includes(&self, namespace: &str) -> bool {
+        self.include.as_ref().is_none_or(|include| include.matches(namespace))
     }
 
     /// It has `include` or `selector`.
@@ -164,11 +168,11 @@ impl Collect {
     }
 
     /// Whether the rule could have given the object a notice, by what cannot change: its kind, namespace and name.
-    /// The printed RBAC allows to patch exactly these.
+    /// The printed RBAC allows to patch these. `exclude` is left aside: it is how a team that was warned gets exempted.
     pub fn may_stamp(&self, object: &Object) -> bool {
         self.notice.is_some()
             && self.matcher.takes_kind(&object.kind)
-            && object.home().is_none_or(|home| self.scope.admits_name(home))
+            && object.home().is_none_or(|home| self.scope.includes(home))
             && self.matcher.literal_names().is_none_or(|names| names.iter().any(|name| **name == *object.name))
     }
 

@@ -87,6 +87,12 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::WasCustomised => {
             "Kubernetes makes a new one; copy the old one's settings from its archived manifest.json"
         }
+        Refusal::NeedsLostClaim(claim) => {
+            &format!("its claim {claim} was not found, so it would start on an empty one; create its claims first")
+        }
+        Refusal::NamespaceExists => {
+            "it exists, and the objects to create would go into it; check that it is still theirs"
+        }
         Refusal::NameIsTaken => "an object of that name exists, and kube-gc never overwrites one",
         Refusal::IsStillBeingDeleted => "it or its namespace is still being deleted; try again when that is over",
         Refusal::NamespaceIsGone => "its namespace does not exist; restore or create that first",

@@ -7,7 +7,7 @@ use futures::{StreamExt, stream};
 use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 
-use super::manifest::owner_references;
+use super::manifest::{claims_of_replicas, owner_references};
 use super::restoration::{Disposition, Item, Refusal, Restoration, text};
 use crate::archive::Record;
 use crate::cluster::{ApiError, Backoff, Cluster, Created, READS_AT_ONCE, Shape};
@@ -51,6 +51,12 @@ impl Name {
         Some(Self { kind: Kind::of(known::NAMESPACE), namespace: None, name: record.namespace.clone()? })
     }
 
+    fn of_claims(Item { record, disposition }: &Item) -> Vec<Self> {
+        let Disposition::Create { manifest, .. } = disposition else { return Vec::new() };
+        let claim = |name| Self { kind: Kind::of(known::CLAIM), namespace: record.namespace.clone(), name };
+        claims_of_replicas(&record.kind(), manifest).into_iter().map(claim).collect()
+    }
+
     fn of_owner(owner: &Json, namespace: Option<&String>) -> Self {
         let kind = Kind::from_api_version(text(&owner["apiVersion"]), text(&owner["kind"]));
         Self { kind, namespace: namespace.cloned(), name: text(&owner["name"]).to_owned() }
@@ -65,7 +71,13 @@ impl Creator<'_> {
         for item in restoration.items.iter_mut().filter(|item| matches!(item.disposition, Disposition::Create { .. })) {
             let (name, namespace) = (Name::of(&item.record), Name::of_namespace(&item.record));
             let namespace = namespace.filter(|name| !new_namespaces.contains(name)).and_then(|name| holders.get(&name));
-            if let Some(refusal) = self.refusal(&item.record, holders.get(&name), namespace) {
+            let lost_claim = || {
+                let mut claims = Name::of_claims(item).into_iter();
+                let lost = claims
+                    .find(|claim| !matches!(holders.get(claim), Some(Holder::Object { is_terminating: false, .. })));
+                lost.map(|claim| Refusal::NeedsLostClaim(claim.name))
+            };
+            if let Some(refusal) = self.refusal(&item.record, holders.get(&name), namespace).or_else(lost_claim) {
                 item.disposition = Disposition::Refused(refusal);
                 continue;
             }
@@ -82,6 +94,7 @@ impl Creator<'_> {
             _ if self.resource(record).is_none() => Some(Refusal::KindIsNotServed),
             (Some(Holder::Object { is_terminating: true, .. }), _)
             | (_, Some(Holder::Object { is_terminating: true, .. })) => Some(Refusal::IsStillBeingDeleted),
+            (Some(Holder::Object { .. }), _) if record.kind().is(known::NAMESPACE) => Some(Refusal::NamespaceExists),
             (Some(Holder::Object { .. }), _) => Some(Refusal::NameIsTaken),
             (_, Some(Holder::Nothing)) => Some(Refusal::NamespaceIsGone),
             _ => None,
@@ -148,10 +161,10 @@ impl Creator<'_> {
 
 fn names_that_matter(restoration: &Restoration) -> BTreeSet<Name> {
     let mut names = BTreeSet::new();
-    for Item { record, disposition } in &restoration.items {
+    for item @ Item { record, disposition } in &restoration.items {
         let Disposition::Create { manifest, .. } = disposition else { continue };
         let owners = owner_references(manifest).iter().map(|owner| Name::of_owner(owner, record.namespace.as_ref()));
-        names.extend(owners.chain([Name::of(record)]).chain(Name::of_namespace(record)));
+        names.extend(owners.chain([Name::of(record)]).chain(Name::of_namespace(record)).chain(Name::of_claims(item)));
     }
     names
 }

@@ -10,6 +10,8 @@ use crate::object::{KEEP_UNTIL, Kind, Time, known};
 const OWN_METADATA: [&str; 5] = ["name", "namespace", "labels", "annotations", "ownerReferences"];
 /// The server puts these on a Job and its template, and they hold the old UID.
 const UID_LABELS: [&str; 2] = ["controller-uid", "batch.kubernetes.io/controller-uid"];
+/// Each costs a read.
+const MOST_REPLICAS_CHECKED: u64 = 1_000;
 
 /// It keeps its ownerReferences. `manifest` must be a mapping with a mapping under `metadata`.
 pub fn as_new(kind: &Kind, mut manifest: Json, keep_until: Time) -> Json {
@@ -34,6 +36,16 @@ pub fn as_new(kind: &Kind, mut manifest: Json, keep_until: Time) -> Json {
 
 pub fn owner_references(manifest: &Json) -> &[Json] {
     manifest["metadata"]["ownerReferences"].as_array().map_or(&[], Vec::as_slice)
+}
+
+/// The claims that the replicas of a StatefulSet mount. Its controller makes an empty one for each that is missing.
+pub fn claims_of_replicas(kind: &Kind, manifest: &Json) -> Vec<String> {
+    let (spec, name) = (&manifest["spec"], manifest["metadata"]["name"].as_str().unwrap_or_default());
+    let templates = spec["volumeClaimTemplates"].as_array().filter(|_| kind.is(known::STATEFUL_SET));
+    let replicas = spec["replicas"].as_u64().unwrap_or(1).min(MOST_REPLICAS_CHECKED);
+    let ordinals = (0..replicas).map(|replica| replica.saturating_add(spec["ordinals"]["start"].as_u64().unwrap_or(0)));
+    let templates = templates.into_iter().flatten().filter_map(|template| template["metadata"]["name"].as_str());
+    templates.flat_map(|template| ordinals.clone().map(move |ordinal| format!("{template}-{name}-{ordinal}"))).collect()
 }
 
 /// Kubernetes would delete the object again at once for a reference to an owner that is gone.

@@ -63,7 +63,11 @@ pub enum Refusal {
     WouldRunAgain,
     /// Kubernetes makes one of its name, which will lack the old one's settings.
     WasCustomised,
+    /// Its controller would make this claim anew, empty.
+    NeedsLostClaim(String),
     NameIsTaken,
+    /// The same, for a Namespace whose contents go into the one that exists.
+    NamespaceExists,
     IsStillBeingDeleted,
     NamespaceIsGone,
     KindIsNotServed,
@@ -140,15 +144,15 @@ impl Item {
 
 fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Terms) -> Disposition {
     let kind = record.kind();
-    let is_customised =
-        manifest.get("imagePullSecrets").is_some() || manifest.get("automountServiceAccountToken").is_some();
     let has_lost_its_disk = kind.is(known::VOLUME) && manifest["spec"]["persistentVolumeReclaimPolicy"] != "Retain";
     let refusal = Refusal::by_record(record, terms.lifecycles);
     let refusal = refusal.filter(|refusal| !(matches!(refusal, Refusal::WouldRunAgain) && terms.may_run_again));
     match (maker, refusal) {
         // Whoever makes one again, the data of the old one is lost, and that must be said.
         (_, Some(loss @ (Refusal::SecretHasNoData | Refusal::ClaimHasNoData))) => Disposition::Refused(loss),
-        (Some(Maker::Kubernetes), _) if is_customised => Disposition::Refused(Refusal::WasCustomised),
+        (Some(Maker::Kubernetes), _) if kind.is(known::SERVICE_ACCOUNT) && has_settings(&manifest) => {
+            Disposition::Refused(Refusal::WasCustomised)
+        }
         (Some(maker), _) => Disposition::LeftTo(maker),
         (None, Some(refusal)) => Disposition::Refused(refusal),
         (None, None) if has_lost_its_disk => Disposition::Refused(Refusal::VolumeHasNoDisk),
@@ -157,6 +161,12 @@ fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Te
             dropped_owners: Vec::new(),
         },
     }
+}
+
+/// Such as image pull secrets, or the annotation that ties a ServiceAccount to a cloud's identity.
+fn has_settings(account: &Json) -> bool {
+    let settings = ["/imagePullSecrets", "/automountServiceAccountToken", "/metadata/annotations", "/metadata/labels"];
+    settings.iter().any(|pointer| account.pointer(pointer).is_some())
 }
 
 /// The copies that are restored together. An object that is asked for alone is never left to a maker.

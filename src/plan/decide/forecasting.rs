@@ -14,13 +14,14 @@ impl Plan<'_> {
         let mut forecast = Forecast { waiting_for_reads: self.waiting_for_reads(), ..Forecast::default() };
         let failure = self.snapshot().first_failure();
         for id in self.snapshot().ids() {
-            if let Some(warned) = self.warned(id) {
+            let own_verdict = self.verdict_without_its_owner(id);
+            let verdict = own_verdict.as_ref().or(self.verdict(id));
+            if let Some(warned) = verdict.and_then(|verdict| self.warned_by(verdict)) {
                 forecast.warned.insert(id, warned);
                 self.note_if_pending(id, warned, &mut forecast);
                 continue;
             }
-            let own_verdict = self.verdict_without_its_owner(id);
-            let doubt = own_verdict.as_ref().or(self.verdict(id)).and_then(Verdict::doubt);
+            let doubt = verdict.and_then(Verdict::doubt);
             let might_have_gone = self.discounted.goes(id) && !self.removal.goes(id);
             if might_have_gone || doubt.is_some_and(Doubt::is_for_lack_of_a_read) {
                 forecast.unsettled.insert(id);
@@ -31,14 +32,14 @@ impl Plan<'_> {
         forecast
     }
 
-    /// `WithOwner` has replaced the verdict that would show a doubt about the object's own notice.
+    /// `WithOwner` has replaced the object's own verdict, which was a doubt or a hold by users that go too.
     fn verdict_without_its_owner(&self, id: Id) -> Option<Verdict> {
         self.verdict(id).filter(|verdict| verdict.reason() == Reason::WithOwner)?;
-        self.verdict_by_timers(id, &self.timings(id), Leaving::All)
+        self.verdict_by_timers(id, &self.timings(id), Leaving::These(&|user| self.discounted.goes(user)))
     }
 
-    fn warned(&self, id: Id) -> Option<Warned> {
-        let verdict = self.verdict(id).filter(|verdict| verdict.is_due())?;
+    fn warned_by(&self, verdict: &Verdict) -> Option<Warned> {
+        let verdict = Some(verdict).filter(|verdict| verdict.is_due())?;
         self.policies().collect[verdict.rule()].notice?;
         Some(Warned { rule: verdict.rule(), due: verdict.due()? })
     }

@@ -26,13 +26,16 @@ pub fn doubt<'t>(
     })
 }
 
-/// The highest priority, then the latest due time, then the first name. Rules are sorted by name.
+/// The highest priority, then the latest due time, then the longest notice, then the first name. Rules are sorted by name.
 pub fn deciding<'t>(policies: &PolicySet, timings: &'t [(usize, Timing)]) -> Option<(usize, &'t Timer)> {
     let timers = timings.iter().filter_map(|(rule, timing)| match timing {
         Timing::Applies(timer) => Some((*rule, timer)),
         _ => None,
     });
-    timers.max_by_key(|(rule, timer)| (policies.collect[*rule].priority, timer.due, Reverse(*rule)))
+    timers.max_by_key(|(index, timer)| {
+        let rule = &policies.collect[*index];
+        (rule.priority, timer.due, rule.notice, Reverse(*index))
+    })
 }
 
 /// The most telling reason, when no timer applies. Then a rule that is no threshold, then the highest priority.

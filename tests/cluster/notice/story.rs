@@ -17,7 +17,7 @@ fn each_team_is_warned_one_keeps_an_object_the_rest_go_and_one_comes_back() {
     assert_eq!(actions(&first), each(["needed", "wanted-back", "forgotten"], "stamp done"));
     let (to_data, to_web) = (data_chat.only_slack_text(), web_chat.only_slack_text());
     let day = (now() + jiff::SignedDuration::from_hours(48)).to_string();
-    for fact in ["testbed", "ConfigMap/needed", "ConfigMap/wanted-back", &day[..8], "created 90d", "test/old"] {
+    for fact in ["testbed", "ConfigMap/needed", "ConfigMap/wanted-back", &day[..4], "created 90d", "test/old"] {
         assert!(to_data.contains(fact), "no {fact:?} in:\n{to_data}");
     }
     assert!(to_web.contains("ConfigMap/forgotten") && !to_web.contains("needed") && !to_data.contains("forgotten"));

@@ -45,6 +45,7 @@ fn it_comes_back_working_without_what_controllers_make_and_says_what_is_lost() {
     }
     wait_until("the Deployment has its pods", || pods() == 2);
     kubectl("run probe --image=example");
+    kubectl("annotate serviceaccount default example.com/role=admin");
     let mut expected = ns.contents_of(&KINDS);
     expected.remove("Secret/token");
     wait_until("the Namespace is gone", || {
@@ -60,11 +61,14 @@ fn it_comes_back_working_without_what_controllers_make_and_says_what_is_lost() {
             "no empty Secret",
             "1 ReplicaSet",
             "Kubernetes makes these again",
-            "8 created, 1 not restored",
+            "copy the old one's settings",
+            "8 created, 2 not restored",
         ],
     );
     wait_until("all is back", || ns.contents_of(&KINDS) == expected && pods() == 3);
     assert_eq!(ns.contents_of(&["ReplicaSet"]).len(), 1);
+    kubectl("delete configmap settings");
+    assert_says(&site.restore("namespace/preview").exits(1), &["would go into it", "1 created"]);
     assert_eq!(site.sweep("Namespace").keep_reasons(), map([("Namespace/preview", "MarkedKeep")]));
 
     remove_what_the_first_release_lacked(site.archive.path());

@@ -108,6 +108,26 @@ fn it_creates_no_empty_secret_and_no_empty_claim_and_why_says_so_too() {
 }
 
 #[test]
+fn a_stateful_set_comes_back_only_to_claims_that_exist() {
+    let site = Site::new();
+    let storage = json!({"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}});
+    let claim = |name| object("v1", "PersistentVolumeClaim", name).with(json!({"spec": storage}));
+    let template =
+        json!({"metadata": {"labels": {"app": "db"}}, "spec": {"containers": [{"name": "db", "image": "example"}]}});
+    let claims = json!([{"metadata": {"name": "data"}, "spec": storage}]);
+    let spec = json!({"replicas": 2, "selector": {"matchLabels": {"app": "db"}}, "template": template, "volumeClaimTemplates": claims});
+    site.ns.create(object("apps/v1", "StatefulSet", "db").with(json!({"spec": spec})));
+    site.ns.create(claim("data-db-0"));
+    site.sweep("StatefulSet");
+
+    assert_says(&site.restore("sts/db").exits(1), &["its claim data-db-1 was not found"]);
+    site.ns.create(claim("data-db-1"));
+    site.restore("sts/db").succeeds();
+
+    assert_eq!(site.ns.contents_of(&["StatefulSet"]), set(["StatefulSet/db"]));
+}
+
+#[test]
 fn a_job_or_a_pod_that_kubectl_made_runs_again_only_with_rerun() {
     let site = Site::new();
     for command in ["create job build --image=example", "run probe --image=example --restart=Never"] {

@@ -143,6 +143,32 @@ fn what_only_others_on_notice_hold_is_warned_with_them_and_still_waits_for_them(
 }
 
 #[test]
+fn a_pending_dependent_holds_its_owner_although_its_user_goes_too_and_only_until_its_notice_ends() {
+    let owner = job("owner").succeeded("9d");
+    let spec = json!({"nodeName": "node", "volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": "data"}}]});
+    let user = pod("user").spec(spec).succeeded("9d").owned_by(&owner);
+    let claim = object("PersistentVolumeClaim", "data").owned_by(&owner);
+    let with_its_owner = collect(&OLD_MAPS.replace("ConfigMap", "PersistentVolumeClaim")).collect("jobs", JOBS);
+    let by_its_own_rule = with_its_owner.clone().collect("pods", &PODS.replace(", notice: 2d", ""));
+    for (policy, at_first) in [(with_its_owner, ""), (by_its_own_rule, "user")] {
+        let plan = |claim| policy.plan([owner.clone(), user.clone(), claim]);
+        plan(claim.clone()).deletes(at_first).acts("data=stamp");
+        plan(noticed(claim.clone(), "1d")).deletes(at_first).acts("");
+        plan(noticed(claim.clone(), "2d")).deletes("owner user data");
+    }
+}
+
+#[test]
+fn of_two_rules_that_are_otherwise_equal_the_one_with_notice_decides() {
+    collect(OLD_MAPS).collect("a-first", &OLD_MAPS.replace(", notice: 2d", "")).plan([map("a")]).is("a=NoticePending");
+}
+
+#[test]
+fn excluding_a_namespace_withdraws_its_notices() {
+    collect(OLD_MAPS).namespaces("exclude: [ns]").plan([noticed(map("a"), "1d")]).acts("a=unstamp");
+}
+
+#[test]
 fn a_namespace_that_is_not_yet_due_is_looked_into_before_it_is_warned() {
     let rule = "match: {kinds: [Namespace], names: ['pr-*']}, ttlAfterCreation: 7d, notice: 2d";
     let objects =

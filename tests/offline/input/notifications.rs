@@ -67,6 +67,10 @@ fn validate_warns_where_targets_and_rules_pass_each_other_by() {
 #[test]
 fn run_refuses_it_as_a_policy_and_refuses_a_variable_that_is_not_set() {
     let workspace = with_a_policy(FILE);
+    workspace
+        .run("validate --notify https://example.com/s3cr3t")
+        .refuses(&["not a webhook's URL"])
+        .never_says(&["s3cr3t"]);
     workspace.run("run --yes -p .").refuses(&["give that to --notify"]);
     workspace.run("run --yes -p policy.yaml --notify notify.yaml").refuses(&["DATA_TEAM_WEBHOOK", "it is not set"]);
 }

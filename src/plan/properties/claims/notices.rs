@@ -7,7 +7,7 @@ use fastrand::Rng;
 use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::{Failure, Outcome};
-use crate::plan::properties::rules::Rules;
+use crate::plan::properties::rules::{Collect, Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{Stamp, Thing};
 use crate::policy::Guard;
@@ -129,6 +129,35 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         tally.add(at_once.len() < expected.len());
     }
     tally.assert_met([true, false]);
+}
+
+#[test]
+fn no_further_rule_takes_a_pending_object_along_with_its_owner() {
+    let mut tally = Tally::new();
+    for original in cases() {
+        let mut case = with_notices(original, &mut original.rng());
+        let_time_pass(&mut case.things, 10_000);
+        case.rules.collect.retain(|rule| !rule.is_threshold());
+        let pending = Case::new(case.seed, case.things.clone(), case.rules.clone()).outcome;
+        let pending = pending.with_reason(|reason| reason == Reason::NoticePending);
+        for kind in ["Namespace", "Job", "TFJob", "Pod", "Deployment"] {
+            // It decides only what no other rule does.
+            let taker = Collect {
+                priority: -9,
+                ignores: vec!["Active"],
+                ..Collect::plain(kind, Trigger::AfterCreation { hours: 0 })
+            };
+            let mut rules = case.rules.clone();
+            rules.collect.push(Collect { name: "taker".into(), ..taker });
+            let more = Case::new(case.seed, case.things.clone(), rules);
+            if let Some(index) = more.outcome.with_reason(Reason::deletes).intersection(&pending).next() {
+                panic!("{}", more.explain(&more.outcome, *index));
+            }
+            let held = more.outcome.verdicts.values().filter(|it| it.cause.contains("obstacle: NoticePending"));
+            tally.extend(held.map(|_| kind));
+        }
+    }
+    tally.assert_met(["Namespace", "Job"]);
 }
 
 #[test]
