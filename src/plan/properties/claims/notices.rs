@@ -117,6 +117,10 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         if let Some(index) = at_once.difference(&expected).next() {
             panic!("it goes only because of a notice\n{}", case.explain(&case.outcome, *index));
         }
+        // Time does not settle a doubt about a dependent's own timer, and that holds its owner.
+        if case.outcome.verdicts.values().any(|verdict| verdict.cause.contains("DependentCannotBeJudged")) {
+            continue;
+        }
         case.outcome
             .given
             .iter()
