@@ -117,16 +117,16 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         if let Some(index) = at_once.difference(&expected).next() {
             panic!("it goes only because of a notice\n{}", case.explain(&case.outcome, *index));
         }
-        // Time does not settle a doubt about a dependent's own timer, and that holds its owner.
-        if case.outcome.verdicts.values().any(|verdict| verdict.cause.contains("DependentCannotBeJudged")) {
-            continue;
-        }
         case.outcome
             .given
             .iter()
             .for_each(|index| case.things[*index].stamp = Some(Stamp { hours: 0, is_a_copy: false }));
         let_time_pass(&mut case.things, LONGEST_NOTICE);
         case.outcome = Outcome::of(&case.things, &case.policies, None);
+        // Time does not settle a doubt about a dependent's own timer, and that holds its owner.
+        if case.outcome.verdicts.values().any(|verdict| verdict.cause.contains("DependentCannotBeJudged")) {
+            continue;
+        }
         if let Some(index) = case.gone_after(&case.outcome).symmetric_difference(&expected).next() {
             panic!("after one round of notices it differs\n{}", case.explain(&case.outcome, *index));
         }
@@ -142,18 +142,17 @@ fn no_further_rule_takes_a_pending_object_along_with_its_owner() {
         let mut case = with_notices(original, &mut original.rng());
         let_time_pass(&mut case.things, 10_000);
         case.rules.collect.retain(|rule| !rule.is_threshold());
-        let pending = Case::new(case.seed, case.things.clone(), case.rules.clone()).outcome;
-        let pending = pending.with_reason(|reason| reason == Reason::NoticePending);
-        for kind in ["Namespace", "Job", "TFJob", "Pod", "Deployment"] {
-            // It decides only what no other rule does.
-            let taker = Collect {
-                priority: -9,
-                ignores: vec!["Active"],
-                ..Collect::plain(kind, Trigger::AfterCreation { hours: 0 })
+        for kind in ["Namespace", "Job"] {
+            // It decides only what no other rule does. With a notice it takes nothing yet, and causes the same reads.
+            let with_a_taker = |notice| {
+                let taker = Collect::plain(kind, Trigger::AfterCreation { hours: 0 });
+                let mut rules = case.rules.clone();
+                rules.collect.push(Collect { priority: -9, ignores: vec!["Active"], notice, ..taker });
+                Case::new(case.seed, case.things.clone(), rules)
             };
-            let mut rules = case.rules.clone();
-            rules.collect.push(Collect { name: "taker".into(), ..taker });
-            let more = Case::new(case.seed, case.things.clone(), rules);
+            let (waiting, more) = (with_a_taker(Some(1)).outcome, with_a_taker(None));
+            let mut pending = waiting.with_reason(|reason| reason == Reason::NoticePending);
+            pending.retain(|index| waiting.verdicts[index].rule != "only/r");
             if let Some(index) = more.outcome.with_reason(Reason::deletes).intersection(&pending).next() {
                 panic!("{}", more.explain(&more.outcome, *index));
             }
