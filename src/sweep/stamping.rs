@@ -81,7 +81,7 @@ impl<'a> Stamper<'a> {
     }
 
     /// Records and logs how a step has ended.
-    pub fn settle(&self, step: &StampStep, outcome: StampOutcome, stamped: &mut Stamped) {
+    fn settle(&self, step: &StampStep, outcome: StampOutcome, stamped: &mut Stamped) {
         let (action, rule, done) = match step.stamping {
             Stamping::Give(notice) => ("stamp", Some(notice.rule), "gave notice"),
             Stamping::Mend(notice) => ("stamp", Some(notice.rule), "corrected the label and the date of its notice"),

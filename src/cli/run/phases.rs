@@ -1,5 +1,6 @@
 //! The order of a run's writes: withdraw notices, delete, tell the targets, and only then give notices.
 
+use std::collections::BTreeMap;
 use std::time::Instant;
 
 use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
@@ -7,7 +8,8 @@ use crate::notify::{News, Notifier};
 use crate::object::{Object, Time};
 use crate::plan::Plan;
 use crate::plan::schedule::{StampSchedule, StampStep};
-use crate::report::events;
+use crate::printable::Printable;
+use crate::report::{count, events};
 use crate::sweep::{DryRun, Ledger, NoticeEvent, Reading, StampFate, Stamper, Sweep, Swept};
 
 /// The deletes' share of the time up to `--deadline`, when there are notices to give. A backlog of deletes must not put
@@ -78,12 +80,12 @@ impl Phases<'_> {
         stamper: &Stamper<'_>,
         swept: &mut Swept,
     ) -> Vec<StampStep> {
-        let steps = stamper.those_permitted(steps, &mut swept.stamped).await;
+        let mut steps = stamper.those_permitted(steps, &mut swept.stamped).await;
         // A run that is stopping will stamp nothing, so it announces nothing.
-        let (steps, put_off) = if self.sweep.stop.is_cancelled() { (Vec::new(), steps) } else { (steps, Vec::new()) };
-        put_off
-            .iter()
-            .for_each(|step| swept.stamped.record(step, StampFate::Deferred.because("the run was stopped first")));
+        if self.sweep.stop.is_cancelled() {
+            let put_off = StampFate::Deferred.because("the run was stopped first");
+            steps.drain(..).for_each(|step| swept.stamped.record(&step, put_off.clone()));
+        }
         let news = News {
             plan: self.plan,
             run: self.sweep.run,
@@ -98,13 +100,16 @@ impl Phases<'_> {
         };
         let obstacles: Vec<_> = steps.iter().map(|step| delivery.why_not_warned(&news, step)).collect();
         swept.undelivered = delivery.failures().collect();
-        let mut warned = Vec::new();
-        for (step, obstacle) in steps.into_iter().zip(obstacles) {
-            match obstacle {
-                Some(why) => stamper.settle(&step, StampFate::Failed.because(why), &mut swept.stamped),
-                None => warned.push(step),
-            }
+        let (mut obstacles, mut unwarned) = (obstacles.into_iter(), BTreeMap::<_, usize>::new());
+        steps.retain(|step| {
+            let Some(why) = obstacles.next().flatten() else { return true };
+            swept.stamped.record(step, StampFate::Failed.because(why.clone()));
+            *unwarned.entry(why).or_default() += 1;
+            false
+        });
+        for (why, objects) in unwarned {
+            tracing::warn!("gave no notice on {}: {}", count(objects, "object", "objects"), Printable(&why));
         }
-        warned
+        steps
     }
 }

@@ -8,14 +8,19 @@ use crate::faults::gate::Gate;
 use crate::faults::proxy;
 use crate::faults::proxy::{Reply, Verb};
 
+/// It takes each message, and answers only once the gate is open.
+fn receiver_behind(gate: &Gate) -> Receiver {
+    let gate = gate.clone();
+    Receiver::scripted(move |_| {
+        gate.pass();
+        Answer::status(200)
+    })
+}
+
 #[test]
 fn a_run_that_is_killed_between_the_message_and_the_stamp_costs_only_a_second_message() {
     let (ns, gate) = (overdue(&["old"]), Gate::default());
-    let held = gate.clone();
-    let receiver = Receiver::scripted(move |_| {
-        held.pass();
-        Answer::status(200)
-    });
+    let receiver = receiver_behind(&gate);
     let targets = Targets::one(&receiver, "format: json");
     let mut doomed = targets.told_by(run(&ns)).spawn();
     gate.wait_for_arrivals(1);
@@ -33,11 +38,7 @@ fn a_run_that_is_killed_between_the_message_and_the_stamp_costs_only_a_second_me
 #[test]
 fn of_two_runs_at_once_one_stamps_and_the_other_leaves_that_stamp() {
     let (ns, gate) = (overdue(&["old"]), Gate::default());
-    let held = gate.clone();
-    let receiver = Receiver::scripted(move |_| {
-        held.pass();
-        Answer::status(200)
-    });
+    let receiver = receiver_behind(&gate);
     let targets = Targets::one(&receiver, "format: json");
     let runs = [(); 2].map(|()| targets.told_by(run(&ns)).spawn());
     gate.wait_for_arrivals(2);

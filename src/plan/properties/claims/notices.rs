@@ -117,6 +117,10 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         if let Some(index) = at_once.difference(&expected).next() {
             panic!("it goes only because of a notice\n{}", case.explain(&case.outcome, *index));
         }
+        // A pending object can cause a further read, and that can show a further veto.
+        if case.outcome.seen != plain.outcome.seen {
+            continue;
+        }
         case.outcome
             .given
             .iter()
