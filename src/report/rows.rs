@@ -59,6 +59,7 @@ pub struct Message<'a> {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[allow(clippy::enum_variant_names, reason = "they are the report's released words")]
 pub enum Change {
     NewlyDeleted,
     NewlyKept,
