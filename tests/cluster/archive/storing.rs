@@ -221,7 +221,7 @@ fn no_name_leads_outside_the_archive() {
     let folders = ["=2E..", "=2E.=5C..=5Coutside", "=7Eroot", "a=20b=231=3Fc", "=C3=A9", "record.json", &cut];
     let folders = folders.map(|name| format!("roles.rbac.authorization.k8s.io/{name}"));
     assert_eq!(site.layout(), stored(folders.each_ref().map(|folder| (&**folder, &[][..]))));
-    assert_eq!(files_in(site.scratch.path()).len(), site.files().len());
+    assert_eq!(files_in(site.scratch.path()).len(), files_in(&site.folder()).len());
     for name in names {
         let story = site.offline("why role").arg(name).succeeds().stdout;
         assert!(story.contains(&format!("/{name} was archived")), "{story}");
