@@ -123,6 +123,9 @@ impl<'a> News<'a> {
     /// What was deleted, or what failed.
     fn part(&self, recipient: &Recipient, occasion: Occasion) -> Part<'a> {
         let (plan, mut part) = (self.plan, Part::default());
+        if !recipient.takes(occasion) {
+            return part;
+        }
         for (id, verdict) in plan.verdicts() {
             let object = plan.snapshot().object(id);
             let failure = match (self.swept.outcomes.of(object), self.swept.stamped.of(object), occasion) {

@@ -46,7 +46,10 @@ fn slack(chat: &Chat) -> Message {
 
 /// An Adaptive Card. A TextRun, unlike a TextBlock, is never read as Markdown.
 fn teams(chat: &Chat) -> Message {
-    let block = |text: &String, weight, spacing| json!({"type": "RichTextBlock", "spacing": spacing, "inlines": [{"type": "TextRun", "text": text, "weight": weight}]});
+    let block = |text: &String, weight, spacing| {
+        let run = json!({"type": "TextRun", "text": text, "weight": weight});
+        json!({"type": "RichTextBlock", "spacing": spacing, "inlines": [run]})
+    };
     let lines = chat.paragraphs.iter().flat_map(|lines| lines.iter().enumerate());
     let lines = lines.map(|(index, line)| block(line, "Default", if index == 0 { "Medium" } else { "None" }));
     let blocks: Vec<_> = [block(&chat.title, "Bolder", "None")].into_iter().chain(lines).collect();

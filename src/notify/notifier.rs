@@ -9,6 +9,7 @@ use tokio_util::sync::CancellationToken;
 use super::digest::News;
 use super::formats;
 use super::webhook::Webhook;
+use crate::cluster::ApiError;
 use crate::plan::schedule::StampStep;
 use crate::policy::{Notifications, Recipient};
 use crate::printable::Printable;
@@ -53,7 +54,7 @@ impl Notifier {
             let body =
                 formats::body(recipient.format, &news.digest_for(recipient, cluster.unwrap_or_default())?).to_string();
             let sent = out_of_time.run_until_cancelled(webhook.deliver(body)).await;
-            let Err(cause) = sent.unwrap_or_else(|| Err("the run was stopped first".into())) else {
+            let Err(cause) = sent.unwrap_or_else(|| Err(ApiError::Stopped.to_string())) else {
                 tracing::info!(name = %Printable(&recipient.name), "told a target");
                 return None;
             };

@@ -44,7 +44,7 @@ pub use test_file::{ObjectName, PolicyTest};
 
 use self::recreators::Recreators;
 use self::retention::Retentions;
-use crate::object::{Kind, KindName, known};
+use crate::object::{Kind, KindName, Object, known};
 
 /// Every loaded policy. Rules are sorted by name, so the order of files and rules changes nothing.
 #[derive(Default)]
@@ -102,6 +102,11 @@ pub fn notifications_schema() -> serde_json::Value {
 impl PolicySet {
     pub fn gives_notice(&self) -> bool {
         self.collect.iter().any(|rule| rule.notice.is_some())
+    }
+
+    /// Whether the object shows a notice that one of these rules could have given, and so is theirs to withdraw.
+    pub fn may_have_stamped(&self, object: &Object) -> bool {
+        object.stamps().show_a_notice() && self.collect.iter().any(|rule| rule.may_stamp(object))
     }
 
     pub fn matchers(&self) -> impl Iterator<Item = &Matcher> {

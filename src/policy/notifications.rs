@@ -166,7 +166,11 @@ impl Notifications {
 impl Recipient {
     /// `rule` is `POLICY/RULE`.
     pub fn wants(&self, occasion: Occasion, rule: &str) -> bool {
-        self.occasions.contains(&occasion) && self.hears_of(rule)
+        self.takes(occasion) && self.hears_of(rule)
+    }
+
+    pub fn takes(&self, occasion: Occasion) -> bool {
+        self.occasions.contains(&occasion)
     }
 
     fn hears_of(&self, rule: &str) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
-use super::numbers::grouped;
+use super::numbers::{by_kind, grouped};
 use super::rows::{Action, Change, Row};
 use super::warnings::Warning;
 use crate::plan::{Reason, Remark};
@@ -133,7 +133,7 @@ fn table(
 
 /// Why a stamp was neither written nor removed as planned.
 fn unstamped(row: &Row) -> Option<StampFate> {
-    row.action_result.filter(|fate| !matches!(fate, StampFate::Done | StampFate::DryRun))
+    row.action_result.filter(|fate| !fate.is_as_planned())
 }
 
 fn explain(row: &Row) -> String {
@@ -153,22 +153,19 @@ fn explain(row: &Row) -> String {
 
 /// The fullest namespaces, and one line for the rest.
 fn by_namespace(group: Group, most: usize) -> Vec<[String; 3]> {
-    let kinds = |kinds: &BTreeMap<&str, usize>| {
-        kinds.iter().map(|(kind, n)| format!("{} {kind}", grouped(*n))).collect::<Vec<_>>().join(", ")
-    };
     let mut namespaces: Vec<_> = group.namespaces.into_iter().collect();
     namespaces.sort_by_key(|(_, (counts, _))| std::cmp::Reverse(counts.values().sum::<usize>()));
     let rest = namespaces.split_off(if namespaces.len() > most + 1 { most } else { namespaces.len() });
     let mut lines: Vec<_> = namespaces
         .iter()
-        .map(|(name, (counts, why))| [(*name).to_owned(), kinds(counts), format!("e.g. {why}")])
+        .map(|(name, (counts, why))| [(*name).to_owned(), by_kind(counts), format!("e.g. {why}")])
         .collect();
     if !rest.is_empty() {
         let mut counts = BTreeMap::new();
         rest.iter()
             .flat_map(|(_, (counts, _))| counts)
             .for_each(|(kind, count)| *counts.entry(*kind).or_default() += count);
-        lines.push([format!("({} more)", grouped(rest.len())), kinds(&counts), String::new()]);
+        lines.push([format!("({} more)", grouped(rest.len())), by_kind(&counts), String::new()]);
     }
     lines
 }

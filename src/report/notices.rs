@@ -40,7 +40,7 @@ impl NoticeSummary {
         }
         for (id, stamping) in plan.stampings() {
             let fate = rows.stamp_outcome(id).map(|outcome| outcome.fate);
-            let goes_ahead = usize::from(matches!(fate, None | Some(StampFate::Done | StampFate::DryRun)));
+            let goes_ahead = usize::from(fate.is_none_or(StampFate::is_as_planned));
             match stamping {
                 Stamping::Give(_) => (summary.stamp, summary.given) = (summary.stamp + 1, summary.given + goes_ahead),
                 Stamping::Mend(_) => summary.stamp += 1,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::digest::{Table, Tone};
 use super::notices::shell_word;
-use super::numbers::{count, grouped};
+use super::numbers::{by_kind, count, grouped};
 use super::text::{BOLD, GREEN, RED, write_table};
 use crate::archive::{Record, RunRecord};
 use crate::object::{Time, known};
@@ -43,7 +43,7 @@ pub fn write_plan(restoration: &Restoration, out: &mut impl Write) -> io::Result
         writeln!(out, "\n{BOLD}Left out ({}){BOLD:#}", grouped(left_out.values().map(Vec::len).sum()))?;
     }
     for (maker, kinds) in left_out {
-        writeln!(out, "  {}: {}", Printable(&by_kind(kinds.into_iter())), left_to(maker))?;
+        writeln!(out, "  {}: {}", Printable(&tally(kinds.into_iter())), left_to(maker))?;
     }
     restoration
         .damaged
@@ -63,11 +63,11 @@ fn note(record: &Record, dropped_owners: &[String]) -> String {
     }
 }
 
-/// `2 ConfigMap, 1 Pod`.
-fn by_kind<'k>(kinds: impl Iterator<Item = &'k str>) -> String {
+/// Takes the kind of each object.
+fn tally<'k>(kinds: impl Iterator<Item = &'k str>) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
     kinds.for_each(|kind| *counts.entry(kind).or_default() += 1);
-    counts.iter().map(|(kind, count)| format!("{} {kind}", grouped(*count))).collect::<Vec<_>>().join(", ")
+    by_kind(&counts)
 }
 
 fn left_to(maker: Maker) -> &'static str {
@@ -136,7 +136,7 @@ pub fn write_runs(runs: &[RunRecord], in_all: usize, namespaces: &[String], out:
     for run in runs {
         let is_wanted =
             |namespace: &Option<String>| namespaces.is_empty() || namespace.iter().any(|it| namespaces.contains(it));
-        let kinds = by_kind(run.objects.iter().filter(|it| is_wanted(&it.namespace)).map(|it| &*it.kind));
+        let kinds = tally(run.objects.iter().filter(|it| is_wanted(&it.namespace)).map(|it| &*it.kind));
         let cluster = run.cluster.context.as_ref().or(run.cluster.id.as_ref()).map_or("", String::as_str);
         if !kinds.is_empty() {
             writeln!(out, "{BOLD}{}{BOLD:#}  {}  {}", Printable(&run.run), Printable(cluster), Printable(&kinds))?;

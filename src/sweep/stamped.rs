@@ -31,6 +31,11 @@ pub struct StampOutcome {
 pub struct Stamped(HashMap<ByUid, StampOutcome>);
 
 impl StampFate {
+    /// It was done, or only a dry run kept it from being done.
+    pub fn is_as_planned(self) -> bool {
+        matches!(self, Self::Done | Self::DryRun)
+    }
+
     pub fn because(self, detail: impl Into<Arc<str>>) -> StampOutcome {
         StampOutcome { fate: self, detail: Some(detail.into()) }
     }

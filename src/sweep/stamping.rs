@@ -25,7 +25,6 @@ use crate::snapshot::{Entry, Snapshot};
 
 /// An object whose version moves, while its facts do not, is tried this many times.
 const MOST_VERSIONS: usize = 5;
-const STOPPED: &str = "the run was stopped first";
 
 /// Gives the Event for an object that has just got its notice, and goes after this time.
 pub type NoticeEvent<'a> = &'a dyn Fn(&Object, Time) -> Option<Event>;
@@ -109,7 +108,7 @@ impl<'a> Stamper<'a> {
         let outcome = self.write_on_the_version_that_was_judged(step).await;
         self.breaker.note(outcome.as_ref().is_err_and(ApiError::is_outage));
         outcome.unwrap_or_else(|error| match error {
-            ApiError::Stopped => StampFate::Deferred.because(STOPPED),
+            ApiError::Stopped => StampFate::Deferred.because(error.to_string()),
             error => failure(step, &error),
         })
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
+use crate::cluster::ApiError;
 use crate::notify::{News, Notifier};
 use crate::object::{Object, Time};
 use crate::plan::Plan;
@@ -83,7 +84,7 @@ impl Phases<'_> {
         let mut steps = stamper.those_permitted(steps, &mut swept.stamped).await;
         // A run that is stopping will stamp nothing, so it announces nothing.
         if self.sweep.stop.is_cancelled() {
-            let put_off = StampFate::Deferred.because("the run was stopped first");
+            let put_off = StampFate::Deferred.because(ApiError::Stopped.to_string());
             steps.drain(..).for_each(|step| swept.stamped.record(&step, put_off.clone()));
         }
         let news = News {

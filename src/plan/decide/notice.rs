@@ -68,10 +68,9 @@ impl Plan<'_> {
                 (!stamps.has_notice_label || stamps.delete_after != Some(notice.ends)).then_some(Stamping::Mend(notice))
             }
             None => {
-                let is_withdrawn = stamps.show_a_notice()
+                let is_withdrawn = self.policies().may_have_stamped(object)
                     && !(self.deletes(id) || object.terminating || self.world.forecast.unsettled.contains(&id))
-                    && snapshot.in_scope(object)
-                    && self.policies().collect.iter().any(|rule| rule.may_stamp(object));
+                    && snapshot.in_scope(object);
                 is_withdrawn.then_some(Stamping::Withdraw)
             }
         }
