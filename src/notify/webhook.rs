@@ -1,7 +1,8 @@
 //! Sends one message. The URL is a secret, so no error from here holds any part of it or of the reply.
 
+use std::fs::File;
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, io};
 
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, ClientBuilder, Response, StatusCode};
@@ -9,6 +10,7 @@ use url::Url;
 
 use crate::cluster::causes;
 use crate::policy::{MessageFormat, Recipient, UrlSource};
+use crate::yaml;
 
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
@@ -47,11 +49,13 @@ impl Webhook {
             }
             // The path is not shown, as it may be a URL that lacks its scheme.
             UrlSource::File(path) => {
-                ("its urlFromFile".to_owned(), fs::read_to_string(path).map_err(|it| it.to_string()))
+                let text = File::open(path).map(yaml::as_utf8).and_then(io::read_to_string);
+                ("its urlFromFile".to_owned(), text.map_err(|it| it.to_string()))
             }
         };
         let refuse =
             |cause: String| format!("cannot get the URL of the target {} from {place}: {cause}", recipient.name);
+        // A variable that is filled from a Secret keeps the byte-order mark of the file that the Secret was made from.
         let url = Url::parse(text.map_err(refuse)?.trim_start_matches('\u{feff}').trim()).ok();
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut url = url.ok_or_else(|| refuse("it must hold a URL that starts with https:// or http://".into()))?;

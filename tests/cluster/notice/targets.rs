@@ -132,6 +132,19 @@ fn a_message_about_deletions_that_fails_is_only_a_warning() {
 }
 
 #[test]
+fn a_url_file_may_be_as_powershell_saves_it() {
+    let (ns, receiver, folder) = (overdue(&["old"]), Receiver::start(), Scratch::new());
+    let text = format!("\u{feff}{}\r\n", receiver.url());
+    folder.write("url", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let spec = "{targets: [{name: team, format: json, urlFromFile: url}]}";
+    let file = folder.write("n.yaml", format!("{{apiVersion: kube-gc/v1, kind: Notifications, spec: {spec}}}"));
+
+    run(&ns).arg("--notify").arg(&file).succeeds();
+
+    assert_eq!(receiver.only_message()["notice"]["total"], 1);
+}
+
+#[test]
 fn a_url_comes_from_a_file_beside_the_targets_and_a_bad_one_stops_the_run_unseen() {
     let (ns, receiver, folder) = (overdue(&["old"]), Receiver::start(), Scratch::new());
     ns.seed([pod("done").succeeded(ago("3d"))]);
