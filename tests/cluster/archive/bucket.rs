@@ -30,6 +30,19 @@ fn stores_the_same_layout_and_reads_it_back() {
 }
 
 #[test]
+fn a_run_is_restored_from_it_with_only_the_right_to_read() {
+    let site = Site::new();
+    site.ns.seed([config_map("settings")]);
+    let spec = "collect: [{name: all, match: {kinds: [ConfigMap], names: [settings]}, ttlAfterCreation: 0s}]";
+    in_bucket(&site, "run --yes").spec(spec).succeeds();
+    assert_eq!(site.ns.contents(), NOTHING);
+
+    in_bucket(&site, "restore --yes --run last").env("AWS_ACCESS_KEY_ID", "read-only").succeeds();
+
+    assert_eq!(site.ns.contents(), set(["ConfigMap/settings"]));
+}
+
+#[test]
 fn uploads_a_large_log_in_parts() {
     let site = Site::new();
     site.seed([done(pod("chatty"))]);

@@ -55,6 +55,56 @@ fn a_dry_run_prints_manifests_that_kubectl_reads_unchanged() {
 }
 
 #[test]
+fn a_dry_run_needs_no_cluster() {
+    let site = Site::new();
+    site.ns.seed([config_map("settings")]);
+    site.sweep("ConfigMap");
+
+    let offline = kube_gc("restore cm/settings --dry-run --archive").arg(site.archive.path());
+    let manifests = offline.succeeds().complains("there is no cluster to ask").stdout;
+
+    site.ns.plane.kubectl().words("create -f -").stdin(manifests).succeeds();
+    assert_eq!(site.ns.contents(), set(["ConfigMap/settings"]));
+}
+
+#[test]
+fn a_volume_comes_back_only_if_its_disk_was_retained_and_is_then_reserved_for_its_old_claim() {
+    let (plane, archive) = (ControlPlane::start(Options::with_controllers(&["pv-protection"])), Scratch::new());
+    let volume = |name, policy| {
+        object("v1", "PersistentVolume", name).with(json!({"spec": {
+            "capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": "/mnt/data"},
+            "persistentVolumeReclaimPolicy": policy,
+            "claimRef": {"namespace": "default", "name": "data", "uid": "of-the-old-claim"},
+        }}))
+    };
+    for volume in [volume("retained", "Retain"), volume("wiped", "Delete")] {
+        plane.patch_status(&plane.create(volume), json!({"phase": "Released"}));
+    }
+    let with_archive = |arguments| kube_gc(arguments).arg("--archive").arg(archive.path()).on(&plane);
+    let spec = "collect: [{name: all, match: {kinds: [PersistentVolume], names: ['*']}, ttlAfterCreation: 0s}]";
+    with_archive("run --yes --wait").spec(spec).succeeds();
+    assert_eq!(plane.ids(&["PersistentVolume"]), NOTHING);
+
+    assert_says(&with_archive("restore --yes --run last").exits(1), &["PersistentVolume/wiped", "was not Retain"]);
+
+    let volumes = plane.list("PersistentVolume", None);
+    assert_eq!(set(volumes.iter().map(id)), set(["PersistentVolume/retained"]));
+    assert_eq!(volumes[0]["spec"]["claimRef"], json!({"namespace": "default", "name": "data"}));
+}
+
+#[test]
+fn a_kind_that_a_policy_says_finishes_needs_rerun_too() {
+    let site = Site::new();
+    site.ns.create(object("example.org/v1", "Backup", "nightly"));
+    site.sweep("Backup.example.org");
+    let spec = "lifecycles: [{kind: Backup.example.org, succeeded: {condition: Complete}}]";
+    let restore = || site.restore("Backup.example.org/nightly").spec(spec);
+
+    assert_says(&restore().exits(1), &["would execute again"]);
+    assert_says(&restore().arg("--rerun").succeeds(), &["1 created"]);
+}
+
+#[test]
 fn it_never_overwrites_and_takes_the_latest_copy_unless_given_a_uid() {
     let site = Site::new();
     let version = |number: &str| config_map("settings").with(json!({"data": {"setting": number}}));
