@@ -4,8 +4,8 @@
 # those that you label `kube-gc/scratch=true`.
 #
 # Risk: with the reclaim policy Delete, the data goes with the claim, and no archive has it.
-# Kubernetes does not record when a claim was last used, so a labelled claim goes by its age, in the
-# first run that finds it idle.
+# A labelled claim goes by its age, in the first run that finds it idle. builtin:idle-claims counts
+# from a claim's last use instead.
 #
 # With the default set: a Spark claim with no owner waits for the last pod of its application, and
 # spark.yaml keeps the driver a week. The guards keep a claim that a workload's template or a

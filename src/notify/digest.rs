@@ -85,7 +85,7 @@ impl<'a> News<'a> {
     }
 
     pub(super) fn is_to_be_told(&self, recipient: &Recipient, step: &StampStep) -> bool {
-        matches!(step.stamping, Stamping::Give(it) if self.concerns(recipient, Occasion::Notice, step.object(), it.rule))
+        matches!(step.notice, Some(Stamping::Give(it)) if self.concerns(recipient, Occasion::Notice, step.object(), it.rule))
     }
 
     /// `None` when there is nothing to say to this target.
@@ -108,7 +108,8 @@ impl<'a> News<'a> {
     fn notices_for(&self, recipient: &Recipient) -> Part<'a> {
         let (plan, mut part) = (self.plan, Part::default());
         for step in self.notices.iter().filter(|step| self.is_to_be_told(recipient, step)) {
-            let (Stamping::Give(notice), Some(id)) = (step.stamping, plan.snapshot().counterpart(step.object())) else {
+            let (Some(Stamping::Give(notice)), Some(id)) = (step.notice, plan.snapshot().counterpart(step.object()))
+            else {
                 continue;
             };
             part.add(step.object(), || Entry {

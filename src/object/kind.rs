@@ -24,11 +24,15 @@ pub mod known {
     pub const NODE: Known = ("", "Node");
     pub const JOB: Known = ("batch", "Job");
     pub const CRON_JOB: Known = ("batch", "CronJob");
+    pub const DEPLOYMENT: Known = ("apps", "Deployment");
+    pub const CONTROLLER_REVISION: Known = ("apps", "ControllerRevision");
     pub const STATEFUL_SET: Known = ("apps", "StatefulSet");
     pub const CRD: Known = ("apiextensions.k8s.io", "CustomResourceDefinition");
 
     /// The kinds that the cascade check always sees.
     pub const ALWAYS_SEEN: [Known; 3] = [CLAIM, POD, JOB];
+    /// No server has this kind. An object of it stands for all the records of one Helm release.
+    pub const RELEASE: Known = ("helm.sh", "Release");
     /// The kinds in which Helm stores releases.
     pub const HELM_STORES: [Known; 2] = [CONFIG_MAP, SECRET];
 }

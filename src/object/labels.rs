@@ -21,6 +21,11 @@ impl Label {
 }
 
 impl Labels {
+    /// The key under which an annotation is kept among the labels. No label's key has a colon.
+    pub fn key_for_annotation(annotation: &str) -> String {
+        format!("annotation:{annotation}")
+    }
+
     pub fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find_map(|label| label.0.strip_prefix(key)?.strip_prefix('\0'))
     }

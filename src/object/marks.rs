@@ -2,7 +2,7 @@
 
 use super::stamps::Stamps;
 use super::wire::Metadata;
-use super::{Due, Kind, LabelSource, Time, Ttl, known};
+use super::{Due, IdleFacts, Kind, LabelSource, Time, Ttl, known};
 
 pub const KEEP: &str = "kube-gc/keep";
 pub const KEEP_UNTIL: &str = "kube-gc/keep-until";
@@ -17,10 +17,11 @@ pub struct Marks {
     foreign_keep: Option<&'static str>,
     pub expiry: Option<Result<Expiry, String>>,
     pub tracking: Option<Tracking>,
-    /// Read only when some rule has `deferToOwnTTL`.
+    /// Read only when some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Vec<Retention>,
     pub helm_record: Option<HelmRecord>,
     pub stamps: Stamps,
+    pub idle: Option<Box<IdleFacts>>,
 }
 
 /// The tool that manages the object, and may create it again.
@@ -39,6 +40,17 @@ pub struct Retention {
     /// The field or the mark.
     pub source: String,
     pub asked: Asked,
+    /// `None` for a controller's TTL field.
+    pub cleaner: Option<Cleaner>,
+}
+
+/// Whose marks `expiryMarks` heeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Cleaner {
+    KubeGc,
+    Janitor,
+    Kyverno,
+    TtlController,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -73,6 +85,7 @@ impl Marks {
         retentions: Vec::new(),
         helm_record: None,
         stamps: Stamps::NONE,
+        idle: None,
     };
 
     /// `None` for the many objects that have no mark.
@@ -81,6 +94,7 @@ impl Marks {
         metadata: &Metadata,
         tracking: Option<Tracking>,
         retentions: Vec<Retention>,
+        idle: IdleFacts,
     ) -> Option<Box<Self>> {
         let marks = Self {
             keep: metadata.marks(KEEP).any(|value| value != "false"),
@@ -91,6 +105,7 @@ impl Marks {
             retentions,
             helm_record: helm_record(kind, metadata),
             stamps: Stamps::read(metadata),
+            idle: (idle != IdleFacts::NONE).then(|| Box::new(idle)),
         };
         (marks != Self::NONE).then(|| Box::new(marks))
     }

@@ -3,7 +3,9 @@
 mod builtin_kinds;
 mod catalog;
 mod containers;
+pub mod deploys;
 mod finish;
+mod idle_facts;
 pub mod job;
 mod kind;
 mod labels;
@@ -12,6 +14,7 @@ mod origin;
 pub mod pod;
 mod query;
 pub mod stamps;
+pub mod storage;
 pub mod time;
 mod uses;
 mod version;
@@ -24,9 +27,10 @@ pub use builtin_kinds::builtin_kind_names;
 pub use catalog::{Catalog, Presence, Resource};
 pub use containers::{ContainerLog, Containers};
 pub use finish::{Clock, Finish, Outcome, RunState, WhyUnknown};
+pub use idle_facts::{IdleFacts, SourcedTime};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
-pub use marks::{Asked, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
+pub use marks::{Asked, Cleaner, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
 pub use origin::Origin;
 pub use query::{Filter, Phases, Query, Selection};
 pub use stamps::Stamps;
@@ -93,6 +97,11 @@ impl Object {
     pub fn marks(&self) -> &Marks {
         static NONE: Marks = Marks::NONE;
         self.marks.as_deref().unwrap_or(&NONE)
+    }
+
+    pub fn idle_facts(&self) -> &IdleFacts {
+        static NONE: IdleFacts = IdleFacts::NONE;
+        self.marks().idle.as_deref().unwrap_or(&NONE)
     }
 
     pub fn stamps(&self) -> &Stamps {

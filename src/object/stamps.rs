@@ -8,6 +8,8 @@ pub const NOTICED: &str = "kube-gc/noticed";
 pub const DELETE_AFTER: &str = "kube-gc/delete-after";
 pub const NOTICE_LABEL: &str = "kube-gc/notice";
 pub const PENDING: &str = "pending";
+/// `UID@TIME`.
+pub const UNUSED_SINCE: &str = "kube-gc/unused-since";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamps {
@@ -15,16 +17,19 @@ pub struct Stamps {
     pub noticed: Option<Time>,
     pub delete_after: Option<Time>,
     pub has_notice_label: bool,
+    /// When a run first saw that nothing uses this very object.
+    pub unused_since: Option<Time>,
 }
 
 impl Stamps {
-    pub const NONE: Self = Self { noticed: None, delete_after: None, has_notice_label: false };
+    pub const NONE: Self = Self { noticed: None, delete_after: None, has_notice_label: false, unused_since: None };
 
     pub fn read(metadata: &Metadata) -> Self {
         Self {
             noticed: own_time(metadata, NOTICED),
             delete_after: metadata.annotations.label(DELETE_AFTER).and_then(|time| time.parse().ok()),
             has_notice_label: metadata.labels.label(NOTICE_LABEL).is_some(),
+            unused_since: own_time(metadata, UNUSED_SINCE),
         }
     }
 

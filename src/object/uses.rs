@@ -9,6 +9,8 @@ use super::wire::{Envelope, TextMap, or_default, part};
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Usage {
     pub uses: Vec<Use>,
+    /// What a finished run used. It holds none of these, but `unusedFor` counts from its finish.
+    pub used_until_its_finish: Vec<Use>,
     /// A Service's selector.
     pub selects: Vec<Label>,
     /// A pod outside the phases Succeeded and Failed, which keeps the Services that select it.

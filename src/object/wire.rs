@@ -73,6 +73,8 @@ pub struct Writer<'a> {
     /// It is parsed only when it is needed, which is seldom.
     #[serde(borrow)]
     pub time: Option<&'a RawValue>,
+    #[serde(borrow, rename = "fieldsV1")]
+    pub fields: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]

@@ -13,7 +13,7 @@ use super::rule::{Ignorable, OutcomeTtl, Per, Place, Propagation};
 use super::scalars::{ApiVersion, ConditionStatus, Count, Name};
 use super::time_source::TimeSource;
 use super::{Matcher, Selector};
-use crate::object::{KindName, Outcome, Span, Ttl};
+use crate::object::{Cleaner, KindName, Outcome, Span, Ttl};
 use crate::yaml::{Node, Value};
 
 pub struct PolicyKind;
@@ -103,8 +103,12 @@ section!(CollectSection {
     orphaned = "orphaned": OrphanedSection,
     /// Trigger: delete this long after creation.
     after_creation = "ttlAfterCreation": Ttl,
-    /// Trigger: delete when its kube-gc/ttl or kube-gc/expires mark says so.
-    expiry_marks = "expiryMarks": bool,
+    /// Trigger: delete this long after the latest of some times.
+    after = "ttlAfter": AfterSection,
+    /// Trigger: delete once nothing has used the object for this long.
+    unused = "unusedFor": Span,
+    /// Trigger: delete when its expiry mark says so. true heeds kube-gc/ttl and kube-gc/expires.
+    expiry_marks = "expiryMarks": MarksFrom,
     /// Trigger: delete the oldest while too many have finished.
     threshold = "threshold": ThresholdSection,
     /// Wait for the time that the object, or a run above it, asks for by a TTL field or another cleaner's mark.
@@ -122,6 +126,21 @@ section!(CollectSection {
     /// false deletes without archiving, even under --archive.
     archive = "archive": bool,
 });
+
+section!(AfterSection {
+    /// How long to wait.
+    ttl = "ttl" required: Ttl,
+    /// Where the times are. The latest that is present counts. With none present, the rule does not apply.
+    latest_of = "latestOf" required: NonEmpty<TimeSource>,
+});
+
+section!(MarksSection {
+    /// The cleaners whose marks count. The latest time wins.
+    from = "from" required: NonEmpty<Cleaner>,
+});
+
+/// `expiryMarks`. It is empty for `false`.
+pub struct MarksFrom(pub Vec<Cleaner>);
 
 section!(OrphanedSection {
     /// How old the object must be. It counts from creation, not from the owner's removal.
@@ -148,6 +167,8 @@ section!(OwnerSection {
     same_labels = "sameLabels": NonEmpty<LabelKey>,
     /// Link: this label of the object holds the owner's name.
     name_in_label = "nameInLabel": LabelKey,
+    /// Link: this annotation of the object holds the owner's name.
+    name_in_annotation = "nameInAnnotation": LabelKey,
     /// Link: the owner has this NAME in any namespace, or is NAMESPACE/NAME.
     named = "named": Place,
     /// Link, for orphaned: the Helm release NAME in any namespace, or NAMESPACE/NAME.
@@ -167,6 +188,8 @@ section!(PreserveSection {
     last = "last": LastSection,
     /// A threshold may take the object, after all others.
     yields = "yieldsToThreshold": bool,
+    /// The object may still go along with its owner, its Helm release or its Namespace.
+    yields_to_owner = "yieldsToOwner": bool,
 });
 
 section!(LastSection {
@@ -224,6 +247,20 @@ impl MatchSection {
             outcome: self.outcome.value,
             condition: self.condition.value,
         })
+    }
+}
+
+impl Form for MarksFrom {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        match &node.value {
+            Value::Map(_) => Some(Self(MarksSection::read(node, notes)?.from.value?.0)),
+            Value::List(_) => notes.refuse(node.at, "put the list under from, like {from: [kube-gc, janitor]}"),
+            _ => Some(Self(Vec::from_iter(bool::read(node, notes)?.then_some(Cleaner::KubeGc)))),
+        }
+    }
+
+    fn schema() -> Json {
+        json!({"anyOf": [bool::schema(), MarksSection::schema()]})
     }
 }
 

@@ -36,7 +36,17 @@ pub(super) fn warnings(set: &PolicySet, places: &BTreeMap<String, (&Source, Posi
         let (source, at) = places.get(name)?;
         Some(Problem::at(source, *at, format!("the rule {name} may not mean what it says: {doubt}")))
     });
-    collect.chain(preserve).filter_map(warn).chain(doubts).collect()
+    let unwarned = set.collect.iter().filter(|rule| rule.trigger.is_unused_for() && rule.notice.is_none());
+    let unwarned = unwarned.filter_map(|rule| {
+        let (source, at) = places.get(&rule.name)?;
+        let message = format!(
+            "the rule {} has unusedFor and no notice. kube-gc cannot see a program that reads an object through the API, \
+             so add a notice, like notice: 3d, to give people time to object",
+            rule.name
+        );
+        Some(Problem::at(source, *at, message))
+    });
+    collect.chain(preserve).filter_map(warn).chain(doubts).chain(unwarned).collect()
 }
 
 fn doubts(matcher: &Matcher) -> impl Iterator<Item = String> {
@@ -92,6 +102,9 @@ fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
     let owners = rule.trigger.owners();
     if rule.matcher.owner_kinds.as_deref() == Some(&[]) && !owners.is_empty() && owners.iter().all(by_reference) {
         return Some("ownerKinds: [] matches only what has no ownerReference, and its owners need one".into());
+    }
+    if rule.trigger.is_unused_for() && !rule.matcher.owner_kinds().is_empty() {
+        return Some("ownerKinds matches only what has an owner, and that is never unused".into());
     }
     let Trigger::AfterFinished(ttl) = &rule.trigger else {
         let only_runs = rule.matcher.kinds.iter().all(|kind| set.lifecycles.nature(kind.guess()) == Nature::Run);

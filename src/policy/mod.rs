@@ -41,6 +41,7 @@ pub use rule::{
 pub use selector::Selector;
 pub use subject::Subject;
 pub use test_file::{ObjectName, PolicyTest};
+pub use time_source::{FoundTime, TimeSource};
 
 use self::recreators::Recreators;
 use self::retention::Retentions;
@@ -57,7 +58,7 @@ pub struct PolicySet {
     /// Only those that can matter to these rules.
     pub references: References,
     pub recreators: Recreators,
-    /// Empty unless some rule has `deferToOwnTTL`.
+    /// Empty unless some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Retentions,
 }
 
@@ -104,9 +105,32 @@ impl PolicySet {
         self.collect.iter().any(|rule| rule.notice.is_some())
     }
 
+    pub fn writes_stamps(&self) -> bool {
+        self.collect.iter().any(Collect::writes_stamps)
+    }
+
     /// Whether the object shows a notice that one of these rules could have given, and so is theirs to withdraw.
-    pub fn may_have_stamped(&self, object: &Object) -> bool {
-        object.stamps().show_a_notice() && self.collect.iter().any(|rule| rule.may_stamp(object))
+    pub fn may_have_given_notice(&self, object: &Object) -> bool {
+        let could_have = |rule: &Collect| rule.notice.is_some() && rule.may_stamp(object);
+        object.stamps().show_a_notice() && self.collect.iter().any(could_have)
+    }
+
+    /// The same, for the stamp of `unusedFor`.
+    pub fn may_have_found_unused(&self, object: &Object) -> bool {
+        let could_have = |rule: &Collect| rule.trigger.is_unused_for() && rule.may_stamp(object);
+        object.stamps().unused_since.is_some() && self.collect.iter().any(could_have)
+    }
+
+    /// Whether some rule has `unusedFor` for the kind.
+    pub fn times_the_unused(&self, kind: &Kind) -> bool {
+        let rules = self.collect.iter().filter(|rule| rule.trigger.is_unused_for());
+        rules.flat_map(|rule| &rule.matcher.kinds).any(|name| name.same_as_kind(kind))
+    }
+
+    /// Whether some rule counts from the last deploy in a Namespace.
+    pub fn times_deploys(&self) -> bool {
+        let rules = self.collect.iter().filter(|rule| rule.trigger.counts_from_the_last_deploy());
+        rules.flat_map(|rule| &rule.matcher.kinds).any(|name| name.guess().is(known::NAMESPACE))
     }
 
     pub fn matchers(&self) -> impl Iterator<Item = &Matcher> {
@@ -145,6 +169,15 @@ impl PolicySet {
     fn groupings(&self) -> impl Iterator<Item = &[Per]> {
         let thresholds = self.collect.iter().filter_map(|rule| Some(&*rule.trigger.threshold()?.per));
         thresholds.chain(self.preserve.iter().filter_map(|rule| Some(&*rule.last.as_ref()?.per)))
+    }
+
+    /// The annotations that planning asks for after matching is done.
+    pub fn annotation_keys(&self) -> BTreeSet<&str> {
+        let linking = self.owner_entries().filter_map(|entry| match &entry.link {
+            Link::NameInAnnotation(key) => Some(key.as_str()),
+            _ => None,
+        });
+        linking.collect()
     }
 
     /// The labels that planning asks for after matching is done.

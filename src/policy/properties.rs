@@ -18,8 +18,14 @@ impl LabelSource for BTreeMap<String, String> {
 
 fn marks(key: &str, value: &str) -> Marks {
     let metadata = json!({"annotations": {key: value}}).to_string();
-    Marks::read(&Kind::of(known::POD), &serde_json::from_str(&metadata).unwrap(), None, Vec::new())
-        .map_or(Marks::NONE, |marks| *marks)
+    Marks::read(
+        &Kind::of(known::POD),
+        &serde_json::from_str(&metadata).unwrap(),
+        None,
+        Vec::new(),
+        crate::object::IdleFacts::NONE,
+    )
+    .map_or(Marks::NONE, |marks| *marks)
 }
 
 fn at(second: i64) -> Time {

@@ -9,12 +9,15 @@ use crate::object::{KindName, LabelSource, Tracking};
 #[derive(Default)]
 pub struct Recreators {
     signs: Vec<Sign>,
+    also_managed: Vec<Sign>,
     hook_annotations: Vec<String>,
 }
 
 section!(BuiltinFile {
     /// In the order in which they are tried.
     signs = "signs" required: Each<Sign>,
+    /// Signs of a tool that needs the object, and may not create it again.
+    also_managed = "alsoManaged" required: Each<Sign>,
     /// The annotations that make an object a hook.
     hook_annotations = "hookAnnotations" required: Vec<String>,
 });
@@ -41,8 +44,17 @@ section!(Sign {
 impl Recreators {
     pub(super) fn builtin(problems: &mut Problems) -> Self {
         builtin_data::read("recreators", include_str!("recreators.yaml"), problems, |file: BuiltinFile, _| {
-            Some(Self { signs: file.signs.value?.0, hook_annotations: file.hook_annotations.value? })
+            Some(Self {
+                signs: file.signs.value?.0,
+                also_managed: file.also_managed.value?.0,
+                hook_annotations: file.hook_annotations.value?,
+            })
         })
+    }
+
+    /// The tool that needs the object, whether or not anything refers to it.
+    pub fn manager(&self, subject: &Subject, is_run: bool) -> Option<String> {
+        self.also_managed.iter().chain(&self.signs).find(|sign| sign.fits(subject, is_run))?.tool.value.clone()
     }
 
     /// An object with an owner only inherited its signs.

@@ -33,5 +33,13 @@ signs:
   # Last, as it is the weakest: the label alone, where nothing says who wrote the object.
   - {tool: Argo CD, labels: app.kubernetes.io/instance, writersUnknown: true}
 
+# `unusedFor` never takes what has one of the signs above, or one of these.
+alsoManaged:
+  - {tool: Helm, labels: app.kubernetes.io/managed-by=Helm}
+  - {tool: Helm, labels: "heritage in (Helm, Tiller)"}
+  - {tool: Helm, annotations: meta.helm.sh/release-name}
+  - {tool: Helm, annotations: helm.sh/hook}
+  - {tool: Argo CD, annotations: argocd.argoproj.io/hook}
+
 # A hook carries its tool's signs too. Its absence starts nothing, so the reason given is another.
 hookAnnotations: [argocd.argoproj.io/hook, helm.sh/hook]

@@ -29,14 +29,12 @@ fields:
   - match: {kinds: [Workflow.argoproj.io], where: 'object.?status.?phase.orValue("") == "Error"'}
     at: "{spec,status.storedWorkflowTemplateSpec}.ttlStrategy.secondsAfterCompletion"
 
-# Other cleaners' marks, each read as its tool reads it. A duration counts from creation.
+# Other cleaners' marks, which `expiryMarks` can heed too, each read as its tool reads it. A duration counts from creation.
 marks:
-  # kube-janitor
-  - {annotation: janitor/ttl, holds: oneUnitDuration, never: forever, zeroIsNever: true}
-  - {annotation: janitor/expires, holds: time}
-  # Kyverno
-  - {label: cleanup.kyverno.io/ttl, holds: [goDurationInAnyCase, time]}
-  # k8s-ttl-controller
-  - annotation: k8s-ttl-controller.twin.sh/ttl
+  - {cleaner: janitor, annotation: janitor/ttl, holds: oneUnitDuration, never: forever, zeroIsNever: true}
+  - {cleaner: janitor, annotation: janitor/expires, holds: time}
+  - {cleaner: kyverno, label: cleanup.kyverno.io/ttl, holds: [goDurationInAnyCase, time]}
+  - cleaner: k8s-ttl-controller
+    annotation: k8s-ttl-controller.twin.sh/ttl
     holds: goDuration
     countsFrom: annotation:k8s-ttl-controller.twin.sh/refreshed-at

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::globs::Globs;
+use super::time_source::TimeSource;
 use super::{Matcher, Selector};
-use crate::object::{Kind, KindName, Object, Outcome, Span, Time, Ttl};
+use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl};
 
 /// A policy's `spec.namespaces`.
 #[derive(Default)]
@@ -41,6 +42,7 @@ pub struct Preserve {
     pub period: Ttl,
     pub last: Option<Last>,
     pub yields_to_threshold: bool,
+    pub yields_to_owner: bool,
 }
 
 pub struct Last {
@@ -53,7 +55,9 @@ pub enum Trigger {
     AfterOwnerFinished { ttl: OutcomeTtl, owners: Vec<OwnerEntry> },
     Orphaned { min_age: Span, owners: Vec<OwnerEntry> },
     AfterCreation(Ttl),
-    ExpiryMarks,
+    After { ttl: Ttl, latest_of: Vec<TimeSource> },
+    Unused(Span),
+    ExpiryMarks(Vec<Cleaner>),
     Threshold(Threshold),
 }
 
@@ -93,6 +97,7 @@ pub enum Link {
     References,
     SameLabels(Vec<String>),
     NameInLabel(String),
+    NameInAnnotation(String),
     Named(Place),
     HelmRelease(Place),
 }
@@ -167,10 +172,14 @@ impl Collect {
         self.notice.map_or(now, |notice| now.saturating_plus(notice))
     }
 
-    /// Whether the rule could have given the object a notice, by what cannot change: its kind, namespace and name.
+    pub fn writes_stamps(&self) -> bool {
+        self.notice.is_some() || self.trigger.is_unused_for()
+    }
+
+    /// Whether the rule could have stamped the object, by what cannot change: its kind, namespace and name.
     /// The printed RBAC allows to patch these. `exclude` is left aside: it is how a team that was warned gets exempted.
     pub fn may_stamp(&self, object: &Object) -> bool {
-        self.notice.is_some()
+        self.writes_stamps()
             && self.matcher.takes_kind(&object.kind)
             && object.home().is_none_or(|home| self.scope.includes(home))
             && self.matcher.literal_names().is_none_or(|names| names.iter().any(|name| **name == *object.name))
@@ -194,6 +203,26 @@ impl Trigger {
     /// It applies only to an object that has an ownerReference.
     pub fn follows_owner_references(&self) -> bool {
         !self.owners().is_empty() && self.owners().iter().all(|entry| matches!(entry.link, Link::References))
+    }
+
+    pub fn is_unused_for(&self) -> bool {
+        matches!(self, Self::Unused(_))
+    }
+
+    /// Empty unless it is `ttlAfter`.
+    pub fn time_sources(&self) -> &[TimeSource] {
+        match self {
+            Self::After { latest_of, .. } => latest_of,
+            _ => &[],
+        }
+    }
+
+    pub fn counts_from_the_last_deploy(&self) -> bool {
+        self.time_sources().contains(&TimeSource::LastDeploy)
+    }
+
+    pub fn heeds_other_cleaners(&self) -> bool {
+        matches!(self, Self::ExpiryMarks(from) if from.iter().any(|cleaner| *cleaner != Cleaner::KubeGc))
     }
 
     pub fn threshold(&self) -> Option<&Threshold> {

@@ -8,7 +8,7 @@ use super::labels::{LabelKey, LabelValue, check_label_key, check_label_value};
 use super::problem::{Notes, nearest, suggest};
 use super::rule::{Ignorable, Per, Place, Propagation};
 use super::time_source::TimeSource;
-use crate::object::{KindName, KindNameError, Outcome, Span, Time, Ttl, builtin_kind_names};
+use crate::object::{Cleaner, KindName, KindNameError, Outcome, Span, Time, Ttl, builtin_kind_names};
 use crate::yaml::Node;
 
 pub struct ApiVersion;
@@ -55,6 +55,9 @@ words!(ApiVersion, "a version that this kube-gc reads": "kube-gc/v1" => Self);
 words!(Outcome, "an outcome": "succeeded" => Self::Succeeded, "failed" => Self::Failed, "evicted" => Self::Evicted);
 words!(Propagation, "a propagation policy":
     "Background" => Self::Background, "Foreground" => Self::Foreground, "Orphan" => Self::Orphan);
+words!(Cleaner, "a cleaner whose marks kube-gc reads":
+    "kube-gc" => Self::KubeGc, "janitor" => Self::Janitor, "kyverno" => Self::Kyverno,
+    "k8s-ttl-controller" => Self::TtlController);
 words!(Ignorable, "a guard that can be ignored":
     "Active" => Self::Active, "ActiveOwner" => Self::ActiveOwner, "UnknownOwner" => Self::UnknownOwner,
     "InUse" => Self::InUse, "GitOps" => Self::GitOps);

@@ -1,4 +1,4 @@
-//! Where a time is read from: `creation`, a path, `condition:TYPE`, `annotation:KEY` or `label:KEY`.
+//! Where a time is read from: `creation`, a path, `condition:TYPE`, `annotation:KEY`, `label:KEY` or `lastDeploy`.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 
 use super::Subject;
 use super::labels::check_label_key;
+use super::subject::is_body;
 use crate::object::wire::{Conditions, part};
 use crate::object::{LabelSource, Time};
 
@@ -19,6 +20,8 @@ pub enum TimeSource {
     Condition(String),
     Annotation(String),
     Label(String),
+    /// Of a Namespace or a Helm release. No object holds it by itself, so the planner works it out.
+    LastDeploy,
 }
 
 pub enum FoundTime {
@@ -29,11 +32,20 @@ pub enum FoundTime {
 }
 
 impl TimeSource {
+    pub fn reads_body(&self) -> bool {
+        match self {
+            Self::Field(keys) => keys.first().is_some_and(|key| is_body(key)),
+            Self::Condition(_) => true,
+            Self::Creation | Self::Annotation(_) | Self::Label(_) | Self::LastDeploy => false,
+        }
+    }
+
     pub fn read(&self, subject: &Subject) -> serde_json::Result<FoundTime> {
         let metadata = &subject.envelope.metadata;
         let stamped = |time: Option<Time>| time.map_or(FoundTime::Absent, FoundTime::At);
         let written = |text: &str| text.parse().map_or(FoundTime::Unreadable, |time: Time| stamped(time.if_usable()));
         Ok(match self {
+            Self::LastDeploy => FoundTime::Absent,
             Self::Creation => stamped(metadata.creation_timestamp.0),
             Self::Annotation(key) => metadata.annotations.label(key).map_or(FoundTime::Absent, written),
             Self::Label(key) => metadata.labels.label(key).map_or(FoundTime::Absent, written),
@@ -59,6 +71,7 @@ impl FromStr for TimeSource {
         let key = |key: &str| check_label_key(key.trim()).map(|()| key.trim().to_owned());
         match text.split_once(':') {
             None if text == "creation" => return Ok(Self::Creation),
+            None if text == "lastDeploy" => return Ok(Self::LastDeploy),
             Some(("condition", kind)) if !kind.trim().is_empty() => return Ok(Self::Condition(kind.trim().into())),
             Some(("annotation", rest)) => return key(rest).map(Self::Annotation),
             Some(("label", rest)) => return key(rest).map(Self::Label),
@@ -70,7 +83,7 @@ impl FromStr for TimeSource {
         if keys[0].contains(':') || keys.iter().any(|key| key.is_empty() || key.contains([' ', '[', '{'])) {
             return Err(format!(
                 "{text:?} is not a field; join its keys with dots, like status.completionTime, \
-                 or write creation, condition:TYPE, annotation:KEY or label:KEY"
+                 or write creation, lastDeploy, condition:TYPE, annotation:KEY or label:KEY"
             ));
         }
         Ok(Self::Field(keys))
@@ -81,6 +94,7 @@ impl fmt::Display for TimeSource {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Creation => f.write_str("creation"),
+            Self::LastDeploy => f.write_str("lastDeploy"),
             Self::Field(keys) => f.write_str(&keys.join(".")),
             Self::Condition(kind) => write!(f, "condition:{kind}"),
             Self::Annotation(key) => write!(f, "annotation:{key}"),

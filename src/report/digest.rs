@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
 use super::numbers::{by_kind, grouped};
-use super::rows::{Action, Change, Row};
+use super::rows::{Change, Row};
 use super::warnings::Warning;
 use crate::plan::{Reason, Remark};
 use crate::sweep::{Fate, StampFate};
@@ -67,7 +67,7 @@ pub fn tables(report: &Report, all: bool) -> Vec<Table> {
             true => ["Deleted", "Notices withdrawn"],
             false => ["To delete", "Notices to withdraw"],
         };
-        let is_plain = |row: &Row| row.delete_after.is_none() && row.action.is_none();
+        let is_plain = |row: &Row| row.delete_after.is_none() && !row.withdraws_a_notice;
         let stays = |row: &Row| row.result.filter(|fate| fate.stays());
         vec![
             make(done, Tone::Delete, "Rule", &|row| {
@@ -78,7 +78,7 @@ pub fn tables(report: &Report, all: bool) -> Vec<Table> {
                 (row.delete_after.is_some() && unstamped(row).is_none()).then(|| by_rule(row))
             }),
             make(withdrawn, Tone::Quiet, "Reason", &|row| {
-                (row.action == Some(Action::Unstamp) && unstamped(row).is_none()).then(|| by_reason(row))
+                (row.withdraws_a_notice && unstamped(row).is_none()).then(|| by_reason(row))
             }),
             make("Notices not written", Tone::Trouble, "Result", &|row| unstamped(row).map(|fate| fate.to_string())),
             make("Held back", Tone::Held, "Guard", &|row| (is_held(row) && is_plain(row)).then(|| by_reason(row))),

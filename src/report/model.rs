@@ -53,7 +53,7 @@ pub struct Summary {
     pub(super) newly_kept: Option<usize>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(super) newly_noticed: usize,
-    /// `None` when no rule has `notice`.
+    /// `None` when no rule has `notice` or `unusedFor`.
     #[serde(flatten)]
     pub(super) notices: Option<NoticeSummary>,
 }

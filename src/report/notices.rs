@@ -1,14 +1,14 @@
-//! Notices, counted and put into words.
+//! Notices and other stamps, counted and put into words.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use super::numbers::grouped;
-use super::rows::Rows;
+use super::rows::{Action, Rows};
 use super::wording;
 use crate::object::{KEEP, Object};
-use crate::plan::{Notice, Plan, Stamping};
+use crate::plan::{Notice, Plan, Stamping, UnusedStamping};
 use crate::snapshot::Id;
 use crate::sweep::StampFate;
 
@@ -28,25 +28,33 @@ pub struct NoticeSummary {
     running: usize,
     #[serde(skip)]
     withdrawn: usize,
+    #[serde(skip)]
+    newly_unused: usize,
+    #[serde(skip)]
+    no_longer_unused: usize,
 }
 
 impl NoticeSummary {
     pub(super) fn of(rows: &Rows) -> Option<Self> {
-        let plan = Some(rows.plan).filter(|plan| plan.policies().gives_notice())?;
+        let plan = Some(rows.plan).filter(|plan| plan.policies().writes_stamps())?;
         let mut summary = Self { action_results: rows.swept.map(|_| BTreeMap::new()), ..Self::default() };
         for notice in plan.snapshot().ids().filter_map(|id| plan.notice(id)) {
             summary.on_notice += 1;
             summary.running += usize::from(notice.given.is_some());
         }
-        for (id, stamping) in plan.stampings() {
+        for (id, action) in plan.snapshot().ids().filter_map(|id| Some((id, Action::on(plan, id)?))) {
             let fate = rows.stamp_outcome(id).map(|outcome| outcome.fate);
             let goes_ahead = usize::from(fate.is_none_or(StampFate::is_as_planned));
-            match stamping {
-                Stamping::Give(_) => (summary.stamp, summary.given) = (summary.stamp + 1, summary.given + goes_ahead),
-                Stamping::Mend(_) => summary.stamp += 1,
-                Stamping::Withdraw => {
-                    (summary.unstamp, summary.withdrawn) = (summary.unstamp + 1, summary.withdrawn + goes_ahead);
-                }
+            *(if action == Action::Stamp { &mut summary.stamp } else { &mut summary.unstamp }) += 1;
+            match plan.stamping(id) {
+                Some(Stamping::Give(_)) => summary.given += goes_ahead,
+                Some(Stamping::Withdraw) => summary.withdrawn += goes_ahead,
+                Some(Stamping::Mend(_)) | None => {}
+            }
+            match plan.unused_stamping(id) {
+                Some(UnusedStamping::Start) => summary.newly_unused += goes_ahead,
+                Some(UnusedStamping::Remove) => summary.no_longer_unused += goes_ahead,
+                Some(UnusedStamping::MoveTo(_)) | None => {}
             }
             if let Some((results, fate)) = summary.action_results.as_mut().zip(fate) {
                 *results.entry(fate).or_default() += 1;
@@ -67,11 +75,19 @@ impl NoticeSummary {
         let counts = counts.map(|(count, word)| (count, word.to_owned()));
         let others =
             [StampFate::Changed, StampFate::Deferred, StampFate::Failed].map(|it| (self.count(it), it.to_string()));
-        let parts = counts.into_iter().chain(others).filter(|(count, _)| *count > 0);
-        match parts.map(|(count, word)| format!("{} {word}", grouped(count))).collect::<Vec<_>>().join(", ") {
-            none if none.is_empty() => none,
-            parts => format!(" Notices: {parts}."),
-        }
+        let unused = [(self.newly_unused, "newly found"), (self.no_longer_unused, "no longer")];
+        let title =
+            if self.on_notice + self.withdrawn == 0 && self.stamp + self.unstamp > 0 { "Stamps" } else { "Notices" };
+        sentence(title, counts.into_iter().chain(others)) + &sentence("Unused", unused)
+    }
+}
+
+/// ` Notices: 2 given, 1 running.`, without the counts that are zero.
+fn sentence(title: &str, counts: impl IntoIterator<Item = (usize, impl std::fmt::Display)>) -> String {
+    let parts = counts.into_iter().filter(|(count, _)| *count > 0);
+    match parts.map(|(count, word)| format!("{} {word}", grouped(count))).collect::<Vec<_>>().join(", ") {
+        none if none.is_empty() => none,
+        parts => format!(" {title}: {parts}."),
     }
 }
 

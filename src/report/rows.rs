@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::wording;
 use crate::object::{Object, Time};
-use crate::plan::{Plan, Reason, Stamping, Verdict};
+use crate::plan::{Plan, Reason, Stamping, UnusedStamping, Verdict};
 use crate::snapshot::Id;
 use crate::sweep::{Fate, Outcome, StampFate, StampOutcome, Swept};
 
@@ -36,8 +36,13 @@ pub struct Row<'a> {
     /// Set while the object is on notice, or is about to be.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delete_after: Option<Time>,
+    /// Set where a rule has `unusedFor`, and nothing uses the object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unused_since: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Action>,
+    #[serde(skip)]
+    pub withdraws_a_notice: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action_result: Option<StampFate>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -81,12 +86,22 @@ pub struct Was<'a> {
     pub rule: Option<&'a str>,
 }
 
+impl Action {
+    pub fn on(plan: &Plan, id: Id) -> Option<Self> {
+        match (plan.stamping(id), plan.unused_stamping(id)) {
+            (None, None) => None,
+            (None | Some(Stamping::Withdraw), None | Some(UnusedStamping::Remove)) => Some(Self::Unstamp),
+            _ => Some(Self::Stamp),
+        }
+    }
+}
+
 impl<'a> Rows<'a> {
     /// By namespace, kind and name.
     pub fn iter(&self) -> Box<dyn Iterator<Item = Row<'a>> + '_> {
         let plan = self.plan;
         let Some(earlier) = self.earlier else {
-            let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || plan.stamping(*id).is_some());
+            let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || Action::on(plan, *id).is_some());
             return Box::new(ids.map(|id| self.with_results(id)));
         };
         let changed = |home: &'a Plan<'a>, id, change| {
@@ -167,10 +182,9 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
         due_at: verdict.and_then(Verdict::due),
         message: Message { plan, judged: id.zip(verdict) },
         delete_after: id.and_then(|id| plan.notice(id)).map(|notice| notice.ends),
-        action: id.and_then(|id| plan.stamping(id)).map(|stamping| match stamping {
-            Stamping::Give(_) | Stamping::Mend(_) => Action::Stamp,
-            Stamping::Withdraw => Action::Unstamp,
-        }),
+        unused_since: id.and_then(|id| plan.unused(id)).map(|unused| unused.since),
+        action: id.and_then(|id| Action::on(plan, id)),
+        withdraws_a_notice: matches!(id.and_then(|id| plan.stamping(id)), Some(Stamping::Withdraw)),
         action_result: None,
         result: None,
         detail: None,

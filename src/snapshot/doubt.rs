@@ -34,6 +34,8 @@ pub enum Cause {
     NoTimeToPreserveFrom(usize),
     /// With the parser's error.
     UnreadableExpiryMark(String),
+    /// With the source of `ttlAfter` that holds something else than a time.
+    UnreadableTime(String),
     /// The TTL field or mark of the object, or of a run above it.
     UnreadableOwnTtl {
         run_above: Option<Id>,
@@ -65,6 +67,7 @@ pub enum Consequence {
     MayBeAHelmRecord(Id),
     DependentCannotBeJudged(Id),
     DependentsUnknown,
+    LastDeployUnknown,
     /// The object may own this owner of something that must stay.
     MayOwn {
         owner: OwnerRef,

@@ -7,6 +7,7 @@ mod doubt;
 mod entry;
 mod failure;
 mod id;
+mod idle_facts;
 mod interner;
 mod namespaces;
 mod narrowing;

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::entry::MainExits;
+use super::idle_facts::IdleInterest;
 use super::interner::Interner;
 use super::{Cause, Doubt, Entry, Match, Target};
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
-    Catalog, Kind, Label, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown, known, pod,
-    service_selector,
+    Catalog, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown,
+    known, pod, service_selector,
 };
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
@@ -21,6 +22,7 @@ pub struct Reducer<'p> {
     catalog: Catalog,
     now: Time,
     label_keys: BTreeSet<&'p str>,
+    annotation_keys: BTreeSet<&'p str>,
     by_kind: HashMap<Kind, Rc<Interest<'p>>>,
     kinds: HashMap<String, HashMap<String, Kind>>,
     labels: HashSet<Label>,
@@ -49,6 +51,7 @@ struct Interest<'p> {
     is_selectable_when_unowned: bool,
     is_run: bool,
     referrer: Referrer<'p>,
+    idle: IdleInterest,
 }
 
 impl<'p> Reducer<'p> {
@@ -58,6 +61,7 @@ impl<'p> Reducer<'p> {
             catalog: catalog.clone(),
             now,
             label_keys: policies.label_keys(),
+            annotation_keys: policies.annotation_keys(),
             by_kind: HashMap::new(),
             kinds: HashMap::new(),
             labels: HashSet::new(),
@@ -73,7 +77,7 @@ impl<'p> Reducer<'p> {
     /// Whether a metadata-only read would leave out something that planning needs.
     pub fn needs_body(&mut self, kind: &Kind) -> bool {
         let interest = self.interest(kind);
-        let asked_for = interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
+        let asked_for = interest.idle.reads_body || interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
         !kind.is(known::SECRET)
             && (asked_for || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
     }
@@ -108,7 +112,11 @@ impl<'p> Reducer<'p> {
             || (interest.selectable && usage.is_live_pod)
             || (interest.is_selectable_when_unowned && owners.is_empty());
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
-        let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).collect();
+        let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));
+        let annotations = annotations.map(|(key, value)| Label::new(&Labels::key_for_annotation(key), value));
+        let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).chain(annotations).collect();
+        let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
+        let idle = interest.idle.facts(self.policies, &subject, &matches, interest.is_run)?;
         self.note_misses(&interest, &subject, &owner_kinds);
         let main_exits = (!main_exits.is_empty())
             .then(|| Box::new(MainExits { by_phase: state.clone(), by_lifecycle: main_exits.into() }));
@@ -125,10 +133,9 @@ impl<'p> Reducer<'p> {
             owners: self.owners.share(&owners),
             state,
             labels: self.share_labels(labels),
-            marks: Marks::read(kind, metadata, tracking, retentions),
+            marks: Marks::read(kind, metadata, tracking, retentions, idle),
             usage,
         };
-        let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
         Ok(Entry { object, matches, main_exits, round: 0 })
     }
 
@@ -245,6 +252,7 @@ impl<'p> Interest<'p> {
                 && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
             is_run: policies.lifecycles.nature(kind) == Nature::Run,
             referrer: policies.references.of_kind(kind),
+            idle: IdleInterest::new(policies, kind),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Writes and removes stamps.
 //!
 //! A stamp rests on the plan as it was made, with no watch. If a veto has come up since, the notice is needless and the
-//! next run withdraws it. No stamp can make anything go by itself.
+//! next run withdraws it. The same holds for an object that has found a user. No stamp can make anything go by itself.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -9,17 +9,17 @@ use std::time::Instant;
 
 use futures::{StreamExt, stream};
 use k8s_openapi::api::core::v1::Event;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::breaker::Breaker;
 use super::stamped::{StampFate, StampOutcome, Stamped};
 use super::terms::{DryRun, Sweep};
 use crate::cluster::{ApiError, Backoff, Patch, Patched};
-use crate::object::stamps::{self, DELETE_AFTER, NOTICE_LABEL, NOTICED, PENDING};
+use crate::object::stamps::{self, DELETE_AFTER, NOTICE_LABEL, NOTICED, PENDING, UNUSED_SINCE};
 use crate::object::{Kind, Object, Time};
 use crate::observe::Recheck;
-use crate::plan::Stamping;
 use crate::plan::schedule::StampStep;
+use crate::plan::{Stamping, UnusedStamping};
 use crate::printable::Printable;
 use crate::snapshot::{Entry, Snapshot};
 
@@ -81,11 +81,14 @@ impl<'a> Stamper<'a> {
 
     /// Records and logs how a step has ended.
     fn settle(&self, step: &StampStep, outcome: StampOutcome, stamped: &mut Stamped) {
-        let (action, rule, done) = match step.stamping {
-            Stamping::Give(notice) => ("stamp", Some(notice.rule), "gave notice"),
-            Stamping::Mend(notice) => ("stamp", Some(notice.rule), "corrected the label and the date of its notice"),
-            Stamping::Withdraw => ("unstamp", None, "withdrew its notice"),
+        let (rule, done) = match (step.notice, step.unused) {
+            (Some(Stamping::Give(notice)), _) => (Some(notice.rule), "gave notice"),
+            (Some(Stamping::Mend(notice)), _) => (Some(notice.rule), "corrected the label and the date of its notice"),
+            (Some(Stamping::Withdraw), _) => (None, "withdrew its notice"),
+            (None, Some(UnusedStamping::Remove)) => (None, "it no longer counts as unused"),
+            (None, _) => (None, "noted since when it is unused"),
         };
+        let action = if step.only_removes() { "unstamp" } else { "stamp" };
         let rule = rule.map(|rule| Printable(&self.sweep.policies.collect[rule].name)).map(tracing::field::display);
         let (object, why) = (step.object().to_string(), Printable(outcome.detail.as_deref().unwrap_or(done)));
         let (object, action_result) = (Printable(&object), outcome.fate);
@@ -144,15 +147,7 @@ impl<'a> Stamper<'a> {
         let resource = &self.snapshot.resource(&version.kind);
         loop {
             let permit = stop.run_until_cancelled(self.sweep.pacer.admit()).await.ok_or(ApiError::Stopped)?;
-            let (label, noticed, delete_after) = match step.stamping {
-                Stamping::Give(notice) | Stamping::Mend(notice) => {
-                    let given = notice.given.unwrap_or_else(|| cluster.time_for_a_stamp());
-                    (Some(PENDING), Some(stamps::text(&version.uid, given)), Some(notice.end_if_given_at(given)))
-                }
-                Stamping::Withdraw => (None, None, None),
-            };
-            let (labels, annotations) =
-                (json!({NOTICE_LABEL: label}), json!({NOTICED: noticed, DELETE_AFTER: delete_after}));
+            let (labels, annotations) = changes(step, cluster.time_for_a_stamp());
             let sent = Instant::now();
             let result = cluster.patch(Patch { resource, object: version, labels, annotations, is_dry_run }).await;
             permit.finish(sent.into(), result.as_ref().err());
@@ -166,7 +161,7 @@ impl<'a> Stamper<'a> {
     }
 
     async fn announce(&self, step: &StampStep) {
-        let (Stamping::Give(notice), Some(event)) = (step.stamping, self.event.get()) else { return };
+        let (Some(Stamping::Give(notice)), Some(event)) = (step.notice, self.event.get()) else { return };
         let cluster = self.sweep.cluster;
         let Some(event) = event(step.object(), notice.end_if_given_at(cluster.time_for_a_stamp())) else { return };
         let Err(error) = cluster.create_event(&event).await else { return };
@@ -180,11 +175,35 @@ impl<'a> Stamper<'a> {
     }
 }
 
-/// A withdrawal only ever keeps an object longer, so it goes ahead unless the stamp itself is another.
+/// The labels and the annotations to patch. A null removes its key.
+fn changes(step: &StampStep, now: Time) -> (Json, Json) {
+    let stamp = |time| stamps::text(&step.object().uid, time);
+    let (labels, mut annotations) = match step.notice {
+        Some(Stamping::Give(notice) | Stamping::Mend(notice)) => {
+            let given = notice.given.unwrap_or(now);
+            (
+                json!({NOTICE_LABEL: PENDING}),
+                json!({NOTICED: stamp(given), DELETE_AFTER: notice.end_if_given_at(given)}),
+            )
+        }
+        Some(Stamping::Withdraw) => (json!({NOTICE_LABEL: null}), json!({NOTICED: null, DELETE_AFTER: null})),
+        None => (json!({}), json!({})),
+    };
+    if let Some(unused) = step.unused {
+        annotations[UNUSED_SINCE] = match unused {
+            UnusedStamping::Start => stamp(now).into(),
+            UnusedStamping::MoveTo(time) => stamp(time).into(),
+            UnusedStamping::Remove => Json::Null,
+        };
+    }
+    (labels, annotations)
+}
+
+/// A removal only ever keeps an object longer, so it goes ahead unless the stamp itself is another.
 fn may_still_be_written(step: &StampStep, now: &Entry) -> bool {
-    match step.stamping {
-        Stamping::Give(_) | Stamping::Mend(_) => now.has_the_facts_of(&step.entry),
-        Stamping::Withdraw => now.object.uid == step.object().uid && now.object.stamps() == step.object().stamps(),
+    match step.only_removes() {
+        true => now.object.uid == step.object().uid && now.object.stamps() == step.object().stamps(),
+        false => now.has_the_facts_of(&step.entry),
     }
 }
 

@@ -60,7 +60,7 @@ impl Args {
         let work = Work {
             deletes: ledger.steps_to_do(),
             new_notices: stamps.notices.len(),
-            other_stamps: stamps.upkeep.len(),
+            other_stamps: stamps.upkeep.len() + stamps.newly_unused.len(),
         };
         let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0;
         let refusal = self.refusal(&plan, origin, asks.then_some(work), stop).await;

@@ -13,7 +13,7 @@ use crate::printable::Printable;
 use crate::report::{count, events};
 use crate::sweep::{DryRun, Ledger, NoticeEvent, Reading, StampFate, Stamper, Sweep, Swept};
 
-/// The deletes' share of the time up to `--deadline`, when there are notices to give. A backlog of deletes must not put
+/// The deletes' share of the time up to `--deadline`, when there are stamps to write. A backlog of deletes must not put
 /// those off in every run.
 const SHARE_FOR_DELETES: f64 = 0.75;
 
@@ -35,13 +35,14 @@ impl Phases<'_> {
         stamps.unreviewed.iter().for_each(|step| swept.stamped.record(step, unreviewed.clone()));
 
         stamper.carry_out(&stamps.upkeep, &mut swept.stamped).await;
-        self.delete(reading, ledger, !stamps.notices.is_empty(), &mut swept).await;
+        self.delete(reading, ledger, !(stamps.notices.is_empty() && stamps.newly_unused.is_empty()), &mut swept).await;
         self.record_the_run(&swept).await;
         let warned = match self.notifier {
             Some(notifier) => self.tell(notifier, stamps.notices, &stamper, &mut swept).await,
             None => stamps.notices,
         };
         stamper.carry_out(&warned, &mut swept.stamped).await;
+        stamper.carry_out(&stamps.newly_unused, &mut swept.stamped).await;
         if self.waits {
             self.sweep.wait_until_gone(snapshot, &mut swept).await;
         }

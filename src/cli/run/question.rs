@@ -13,7 +13,7 @@ use crate::report::{Format, Report, count};
 pub struct Work {
     pub deletes: usize,
     pub new_notices: usize,
-    /// Withdrawals and repairs.
+    /// Withdrawals, repairs, and the stamps of `unusedFor`.
     pub other_stamps: usize,
 }
 
@@ -57,8 +57,8 @@ impl Args {
         let stamps = match (work.new_notices, work.other_stamps) {
             (0, 0) => return format!("\nDelete {deleted} from {cluster}?"),
             (new, 0) => format!("give notice on {}", objects(new)),
-            (0, other) => format!("update the notice on {}", objects(other)),
-            (new, other) => format!("give notice on {}, and update it on {other}", objects(new)),
+            (0, other) => format!("update kube-gc's stamps on {}", objects(other)),
+            (new, other) => format!("give notice on {}, and update the stamps on {other}", objects(new)),
         };
         match work.deletes {
             0 => format!("\nIn {cluster}, delete nothing yet, and {stamps}?"),

@@ -1,5 +1,6 @@
 //! What a timer counts from, and what has put it off.
 
+use super::idleness::Unused;
 use super::reason::Reason;
 use crate::object::{Due, Finish, Outcome, Time};
 use crate::snapshot::{Id, OwnerId};
@@ -14,12 +15,26 @@ pub enum Basis {
     },
     /// With the time that the mark gives.
     ExpiryMark(Due),
+    /// The same, by another cleaner's mark.
+    ForeignMark(Box<OwnTtl>),
+    Since(Box<Since>),
+    Unused(Box<Unused>),
     /// There is nothing to count from yet, so the timer is never due.
     Waiting(Awaited),
     /// `deferToOwnTTL` has put the timer off.
     Deferred(Box<Deferral>),
     /// The object's expiry mark is later than this timer.
     HeldBackByMark(Box<Basis>),
+}
+
+/// The latest of the times that a `ttlAfter` names.
+#[derive(Clone, Debug)]
+pub struct Since {
+    pub time: Time,
+    /// As the rule writes it.
+    pub source: String,
+    /// For the `lastDeploy` of a Namespace, the object in it that shows the deploy.
+    pub sign: Option<Id>,
 }
 
 /// How the object, or its owners, finished.
@@ -66,7 +81,9 @@ impl Basis {
             Self::Ended(Ending::Owner(..) | Ending::OwnerUntimed(_)) => Reason::TtlAfterOwnerFinished,
             Self::Created(_) => Reason::TtlAfterCreation,
             Self::Orphaned { .. } => Reason::Orphaned,
-            Self::ExpiryMark(_) | Self::HeldBackByMark(_) => Reason::ExpiryMark,
+            Self::Since(_) => Reason::TtlAfter,
+            Self::Unused(_) => Reason::Unused,
+            Self::ExpiryMark(_) | Self::ForeignMark(_) | Self::HeldBackByMark(_) => Reason::ExpiryMark,
             Self::Waiting(_) => Reason::NotFinished,
             Self::Deferred(deferral) => deferral.basis.reason(),
         }

@@ -58,8 +58,10 @@ impl Below {
         };
         let pending = world.forecast.pending.iter().flat_map(|&id| up(id).map(move |owner| (owner, id)));
         let mut below = Self {
-            kept: over(&|id| own.keep_mark(world, id).is_some() || own.preserved.by(id).is_some_and(|it| !it.yields)),
-            yielding: over(&|id| own.preserved.by(id).is_some_and(|it| it.yields)),
+            kept: over(&|id| {
+                own.keep_mark(world, id).is_some() || own.preserved.against_owners(id).is_some_and(|it| !it.yields)
+            }),
+            yielding: over(&|id| own.preserved.against_owners(id).is_some_and(|it| it.yields)),
             active: over(&|id| world.object(id).state == RunState::Unfinished),
             always_in_use: over(&is_always_in_use),
             with_users: over(&|id| own.users.has_any(id)),
@@ -87,7 +89,7 @@ impl Below {
             || world.forecast.pending.binary_search(&id).is_ok()
             || above.iter().any(|map| map.contains_key(&id))
             || own.keep_mark(world, id).is_some()
-            || own.preserved.by(id).is_some()
+            || own.preserved.against_owners(id).is_some()
             || own.users.has_any(id)
             || own.is_always_in_use(world, id)
     }

@@ -1,12 +1,30 @@
-//! `kube-gc/ttl` and `kube-gc/expires`: a timer of their own, and a brake on every other timer.
+//! `kube-gc/ttl` and `kube-gc/expires`: a timer of their own, and a brake on every other timer. Other
+//! cleaners' marks are a timer for the rules that name them.
 
-use super::basis::{Awaited, Basis};
+use super::basis::{Awaited, Basis, OwnTtl};
 use super::timing::Timer;
 use super::world::World;
-use crate::object::{Due, Object, RunState};
+use crate::object::{Asked, Cleaner, Due, Object, RunState};
 use crate::snapshot::{Cause, Doubt, Id};
 
-/// `None` when the object has no such mark.
+/// The latest among the marks of these cleaners. `None` when the object has none of them.
+pub fn latest_of(world: &World, object: &Object, cleaners: &[Cleaner]) -> Result<Option<Timer>, Doubt> {
+    let mut latest = if cleaners.contains(&Cleaner::KubeGc) { timer(world, object)? } else { None };
+    for mark in object.marks().retentions.iter().filter(|it| it.cleaner.is_some_and(|it| cleaners.contains(&it))) {
+        let (field, run_above) = (mark.source.clone(), None);
+        let until = match mark.asked {
+            Asked::Until(due) => due,
+            Asked::AfterItFinishes => Due::Never,
+            Asked::Unreadable(problem) => return Err(Cause::UnreadableOwnTtl { run_above, field, problem }.into()),
+        };
+        if latest.as_ref().is_none_or(|timer| until > timer.due) {
+            latest = Some(Timer::new(until, Basis::ForeignMark(Box::new(OwnTtl { until, field, run_above }))));
+        }
+    }
+    Ok(latest)
+}
+
+/// By kube-gc's own marks. `None` when the object has none.
 pub fn timer(world: &World, object: &Object) -> Result<Option<Timer>, Doubt> {
     let Some(expiry) = &object.marks().expiry else { return Ok(None) };
     let expiry = expiry.as_ref().map_err(|error| Cause::UnreadableExpiryMark(error.clone()))?;

@@ -61,6 +61,7 @@ impl Plan<'_> {
             })
         };
         let mut at_stake = closure(waiting.iter().copied().filter(asks), |id| self.world.graph.below(id));
+        at_stake.extend(self.perhaps_unused());
         if self.snapshot().is_narrowed_from_the_cluster() {
             let all = closure(waiting.iter().copied(), |id| self.world.graph.below(id));
             at_stake.extend(all.into_iter().filter(|id| is_usable_from_afar(self.world.object(*id))));
@@ -75,6 +76,7 @@ impl Plan<'_> {
             // Without -n, one list of the cluster serves every namespace.
             reads.iter_mut().for_each(|read| read.query.namespace = None);
         }
+        reads.sort_by(|a, b| a.query.cmp(&b.query));
         reads
     }
 

@@ -31,6 +31,13 @@ pub enum Use {
     By(Id),
     /// With no user to show for it, such as a Helm release's record.
     Always,
+    /// The rest are only for `unusedFor`, which takes more for a use than the guard does.
+    ByItsOwner,
+    ByItsManager,
+    /// Kubernetes says so of a claim.
+    Recorded,
+    /// A Service with no selector leads somewhere that kube-gc cannot see.
+    Unseen,
 }
 
 /// Why a dependent must not go with its owner.

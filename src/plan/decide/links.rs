@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::graph::{Ownership, owner_query};
 use super::linked_owners::LinkedOwners;
 use super::world::World;
-use crate::object::{Filter, Kind, Object, Query};
+use crate::object::{Filter, Kind, Labels, Object, Query};
 use crate::plan::needs::release_queries;
 use crate::policy::{Link, OwnerEntry, Place};
 use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
@@ -86,6 +86,10 @@ impl<'a> Links<'a> {
             Link::Named(place) => (place.namespace.as_deref(), Filter::Name(place.name.clone())),
             Link::NameInLabel(key) => {
                 (object.namespace(), Filter::Name(object.labels.get(key).filter(|name| !name.is_empty())?.to_owned()))
+            }
+            Link::NameInAnnotation(key) => {
+                let name = object.labels.get(&Labels::key_for_annotation(key)).filter(|name| could_be_a_name(name))?;
+                (object.namespace(), Filter::Name(name.to_owned()))
             }
             Link::SameLabels(keys) => {
                 let labels = keys.iter().map(|key| Some((key.clone(), object.labels.get(key)?.to_owned())));
@@ -173,10 +177,17 @@ impl<'a> Links<'a> {
     }
 }
 
+/// An annotation can hold any text, such as `NAMESPACE/NAME` or a list. No owner would be found by that, and the object
+/// would look orphaned.
+fn could_be_a_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c))
+}
+
 fn owner_values<'a>(link: &Link, owner: &'a Object) -> Option<Vec<&'a str>> {
     match link {
         Link::SameLabels(keys) => keys.iter().map(|key| owner.labels.get(key)).collect(),
-        Link::NameInLabel(_) | Link::Named(_) => Some(vec![&owner.name]),
+        Link::NameInLabel(_) | Link::NameInAnnotation(_) | Link::Named(_) => Some(vec![&owner.name]),
         Link::References | Link::HelmRelease(_) => None,
     }
 }

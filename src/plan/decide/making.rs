@@ -11,7 +11,7 @@ use super::removal::{Carried, Going, Removal};
 use super::timing::{Timer, Timing};
 use super::verdict::{Verdict, WhyDeleted, WhyKept};
 use super::world::World;
-use super::{expiry_marks, precedence};
+use super::{expiry_marks, precedence, unused};
 use crate::policy::PolicySet;
 use crate::snapshot::{Id, Match, Snapshot, Target};
 
@@ -20,7 +20,8 @@ impl<'a> Plan<'a> {
         Self::of_world(World::new(snapshot, policies, None))
     }
 
-    pub(super) fn of_world(world: World<'a>) -> Self {
+    pub(super) fn of_world(mut world: World<'a>) -> Self {
+        world.idleness = unused::idleness_of_all(&world);
         let mut plan = Self::by_timers(Self::with_its_forecast(world));
         plan.apply_thresholds();
         plan.take_what_only_leaving_users_hold();

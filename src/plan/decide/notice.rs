@@ -68,7 +68,7 @@ impl Plan<'_> {
                 (!stamps.has_notice_label || stamps.delete_after != Some(notice.ends)).then_some(Stamping::Mend(notice))
             }
             None => {
-                let is_withdrawn = self.policies().may_have_stamped(object)
+                let is_withdrawn = self.policies().may_have_given_notice(object)
                     && !(self.deletes(id) || object.terminating || self.world.forecast.unsettled.contains(&id))
                     && snapshot.in_scope(object);
                 is_withdrawn.then_some(Stamping::Withdraw)
@@ -76,6 +76,7 @@ impl Plan<'_> {
         }
     }
 
+    #[cfg(test)]
     pub fn stampings(&self) -> impl Iterator<Item = (Id, Stamping)> {
         self.snapshot().ids().filter_map(|id| Some((id, self.stamping(id)?)))
     }

@@ -19,6 +19,8 @@ struct Preservation {
     firmest: Keeper,
     /// When the last of the rules that hold the object ends.
     until: Due,
+    /// The same as `firmest`, among the rules that do not have `yieldsToOwner`.
+    against_owners: Option<Keeper>,
 }
 
 /// A preserve rule that holds an object. The firmest comes first.
@@ -54,6 +56,11 @@ impl Preserved {
         self.objects.get(&id).map(|preservation| preservation.firmest)
     }
 
+    /// The same, for the rules that also keep whatever would take the object along.
+    pub fn against_owners(&self, id: Id) -> Option<Keeper> {
+        self.objects.get(&id)?.against_owners
+    }
+
     pub fn until(&self, id: Id) -> Option<Time> {
         self.objects.get(&id)?.until.time()
     }
@@ -85,9 +92,14 @@ impl Preserved {
         let keeper = Keeper { yields: rule.yields_to_threshold, rule: index };
         for id in kept.into_iter().chain(newest.into_iter().filter(within)) {
             let end = world.object(id).aged_since().map_or(Due::Never, |start| rule.period.after(start));
-            let preservation = self.objects.entry(id).or_insert(Preservation { firmest: keeper, until: end });
+            let preservation =
+                self.objects.entry(id).or_insert(Preservation { firmest: keeper, until: end, against_owners: None });
             preservation.firmest = preservation.firmest.min(keeper);
             preservation.until = preservation.until.max(end);
+            if !rule.yields_to_owner {
+                preservation.against_owners =
+                    Some(preservation.against_owners.map_or(keeper, |other| other.min(keeper)));
+            }
         }
     }
 }

@@ -20,7 +20,7 @@ enum Prospect {
     /// The rule surely applies, and is not due. So it overrules those of no higher priority.
     Waits,
     MayBeDue,
-    /// A full plan would report it as `Undetermined`, which must not go unseen.
+    /// A full plan would report it as `Undetermined`, or might stamp it. That must not go unseen.
     InDoubt,
 }
 
@@ -31,7 +31,7 @@ pub fn owners_beside<'r>(snapshot: &Snapshot, rule: &'r Collect) -> Option<(&'r 
         kinds.iter().all(|name| snapshot.catalog.is_namespaced(&snapshot.catalog.kind_named(name)))
     };
     let is_beside = |entry: &OwnerEntry| {
-        matches!(entry.link, Link::References | Link::SameLabels(_) | Link::NameInLabel(_))
+        matches!(entry.link, Link::References | Link::SameLabels(_) | Link::NameInLabel(_) | Link::NameInAnnotation(_))
             && are_namespaced(&entry.kinds)
     };
     (are_namespaced(&rule.matcher.kinds) && owners.iter().all(is_beside)).then_some((ttl, owners))
@@ -86,6 +86,12 @@ impl Plan<'_> {
             (Trigger::Orphaned { min_age, .. }, _) => {
                 may_be_due_if(world.object(id).created.is_none_or(|created| created.plus(*min_age).reached(horizon)))
             }
+            // Scouting does not look into a Namespace, and no deploy is earlier than its creation.
+            (Trigger::After { ttl, .. }, Timing::Unknown(doubt)) if doubt.is_for_lack_of_a_read() => {
+                may_be_due_if(world.object(id).created.is_none_or(|created| ttl.after(created).reached(horizon)))
+            }
+            // Its stamp may have to be written, whenever it is due.
+            (Trigger::Unused(_), _) => Prospect::InDoubt,
             // A run above that was not read can only put the time off.
             (_, Timing::Applies(timer)) if timer.due.reached(horizon) => Prospect::MayBeDue,
             (_, Timing::Applies(_)) => Prospect::Waits,

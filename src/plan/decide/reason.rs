@@ -12,6 +12,8 @@ pub enum Reason {
     TtlAfterFinished,
     TtlAfterOwnerFinished,
     TtlAfterCreation,
+    TtlAfter,
+    Unused,
     Orphaned,
     ExpiryMark,
     OverThreshold,
@@ -31,6 +33,8 @@ impl Reason {
             Self::TtlAfterFinished
             | Self::TtlAfterOwnerFinished
             | Self::TtlAfterCreation
+            | Self::TtlAfter
+            | Self::Unused
             | Self::Orphaned
             | Self::ExpiryMark
             | Self::OverThreshold
@@ -58,6 +62,7 @@ impl fmt::Display for Reason {
             Self::TtlAfterFinished => f.pad("TTLAfterFinished"),
             Self::TtlAfterOwnerFinished => f.pad("TTLAfterOwnerFinished"),
             Self::TtlAfterCreation => f.pad("TTLAfterCreation"),
+            Self::TtlAfter => f.pad("TTLAfter"),
             Self::Held(guard) => f.pad(&format!("{guard:?}")),
             other => f.pad(&format!("{other:?}")),
         }

@@ -140,7 +140,7 @@ impl Plan<'_> {
     /// A preserved dependent yields to a threshold that takes it, not to one that takes its owner.
     fn preserved_below_all_go(&self, id: Id) -> bool {
         let graph = &self.world.graph;
-        let preserved = |below: &Id| *below != id && self.guards.own.preserved.by(*below).is_some();
+        let preserved = |below: &Id| *below != id && self.guards.own.preserved.against_owners(*below).is_some();
         closure([id], |id| graph.below(id)).into_iter().filter(preserved).all(|below| self.removal.goes(below))
     }
 }

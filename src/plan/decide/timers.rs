@@ -5,14 +5,14 @@ use super::links::Links;
 use super::timing::{Timer, Timing, creation_time};
 use super::verdict::WhyKept;
 use super::world::World;
-use super::{expiry_marks, own_ttl, owner_timers};
+use super::{expiry_marks, latest_time, own_ttl, owner_timers, unused};
 use crate::object::{Finish, Object, RunState};
 use crate::policy::{Collect, Trigger};
 use crate::snapshot::{Cause, Doubt, Id};
 
 pub fn timing(world: &World, links: &Links, id: Id, index: usize) -> Timing {
     let rule = &world.policies.collect[index];
-    match by_trigger(world, links, id, &rule.trigger) {
+    match by_trigger(world, links, id, index) {
         Ok(Timing::Applies(timer)) => {
             let timer = Timer { due: world.shortened(index, timer.due), ..timer };
             if rule.defers_to_own_ttl { deferred(world, id, rule, timer) } else { Timing::Applies(timer) }
@@ -22,9 +22,9 @@ pub fn timing(world: &World, links: &Links, id: Id, index: usize) -> Timing {
     }
 }
 
-fn by_trigger(world: &World, links: &Links, id: Id, trigger: &Trigger) -> Result<Timing, Doubt> {
+fn by_trigger(world: &World, links: &Links, id: Id, rule: usize) -> Result<Timing, Doubt> {
     let object = world.object(id);
-    match trigger {
+    match &world.policies.collect[rule].trigger {
         Trigger::AfterFinished(ttl) if let RunState::Untimed(outcome) = object.state => {
             Ok(Timing::after(Ending::OwnUntimed(outcome), outcome, ttl, None))
         }
@@ -35,9 +35,10 @@ fn by_trigger(world: &World, links: &Links, id: Id, trigger: &Trigger) -> Result
         Trigger::AfterCreation(ttl) => {
             creation_time(object).map(|created| Timing::due(ttl.after(created), Basis::Created(created)))
         }
-        Trigger::ExpiryMarks => {
-            Ok(expiry_marks::timer(world, object)?.map_or(Timing::Idle(WhyKept::NoExpiryMark), Timing::Applies))
-        }
+        Trigger::After { ttl, latest_of } => latest_time::timing(world, id, rule, *ttl, latest_of),
+        Trigger::Unused(period) => unused::timing(world, id, *period),
+        Trigger::ExpiryMarks(cleaners) => Ok(expiry_marks::latest_of(world, object, cleaners)?
+            .map_or(Timing::Idle(WhyKept::NoExpiryMark), Timing::Applies)),
         Trigger::AfterOwnerFinished { ttl, owners } => owner_timers::after_owners(world, links, id, ttl, owners),
         Trigger::Orphaned { min_age, owners } => owner_timers::orphaned(world, links, id, *min_age, owners),
     }

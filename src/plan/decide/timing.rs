@@ -64,6 +64,14 @@ impl Timer {
         }
     }
 
+    /// The mark of another cleaner that has set it.
+    pub fn foreign_mark(&self) -> Option<&OwnTtl> {
+        match &self.basis {
+            Basis::ForeignMark(mark) => Some(mark),
+            _ => None,
+        }
+    }
+
     /// The verdict if nothing else had a say.
     pub fn verdict(&self, rule: usize, now: Time) -> Verdict {
         let due = self.due.time();

@@ -12,6 +12,8 @@ use crate::snapshot::{Cause, Doubt, Id};
 pub struct Users {
     /// Those that name the object.
     referrers: HashMap<Id, Vec<Id>>,
+    /// The finished runs that used the object, where a rule has `unusedFor`.
+    past_referrers: HashMap<Id, Vec<Id>>,
     /// The live pods that a Service selects.
     selected: HashMap<Id, Vec<Id>>,
     /// Services with one selector share the pods of the first.
@@ -64,6 +66,10 @@ impl Users {
         users.map_or(&[], Vec::as_slice)
     }
 
+    pub fn past(&self, id: Id) -> &[Id] {
+        self.past_referrers.get(&id).map_or(&[], Vec::as_slice)
+    }
+
     /// The object that stands for all those with the same users, as Services with one selector have.
     pub fn first_alike(&self, id: Id, by: By) -> Id {
         match by {
@@ -89,7 +95,8 @@ impl Users {
         let targets: Vec<_> = targets.collect();
         for user in world.snapshot.ids() {
             let referrer = world.object(user);
-            for used in &referrer.usage.uses {
+            let past = referrer.usage.used_until_its_finish.iter().map(|used| (used, true));
+            for (used, is_past) in referrer.usage.uses.iter().map(|used| (used, false)).chain(past) {
                 let (Some((by_name, is_namespaced)), reference) =
                     (targets[used.reference], &references[used.reference])
                 else {
@@ -104,7 +111,8 @@ impl Users {
                     .chain(by_labels.into_iter().flatten())
                     .filter(|id| *id != user && holds(reference, world.object(*id)))
                 {
-                    self.referrers.entry(id).or_default().push(user);
+                    let users = if is_past { &mut self.past_referrers } else { &mut self.referrers };
+                    users.entry(id).or_default().push(user);
                 }
             }
         }

@@ -38,6 +38,8 @@ pub enum WhyKept {
     UnderThreshold(Finish),
     NoTtlForOutcome(Box<Ending>),
     NoExpiryMark,
+    /// None of the sources of `ttlAfter` is present.
+    NoTime,
 }
 
 #[derive(Clone, Debug)]
@@ -136,7 +138,7 @@ impl WhyKept {
             Self::NotFinished(_) => Reason::NotFinished,
             Self::OwnerExists(_) => Reason::OwnerExists,
             Self::UnderThreshold(_) => Reason::UnderThreshold,
-            Self::NoTtlForOutcome(_) | Self::NoExpiryMark => Reason::NoRule,
+            Self::NoTtlForOutcome(_) | Self::NoExpiryMark | Self::NoTime => Reason::NoRule,
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::amendment::Amendment;
 use super::forecast::Forecast;
 use super::graph::{Graph, closure};
+use super::idleness::Idleness;
 use crate::object::{Due, Marks, Object, RunState, Time, known};
 use crate::plan::needs::Needs;
 use crate::policy::{Collect, Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
@@ -20,6 +21,8 @@ pub struct World<'a> {
     /// True in the plan that the forecast is read from. There, every notice has run out.
     pub(super) is_forecasting: bool,
     pub(super) forecast: Forecast,
+    /// Filled in before the first verdict. The timer of `unusedFor` depends on who uses what.
+    pub(super) idleness: HashMap<Id, Idleness>,
     /// `None` in every plan that is shown or carried out.
     amendment: Option<Amendment>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
@@ -44,6 +47,7 @@ impl<'a> World<'a> {
             needs,
             is_forecasting,
             forecast,
+            idleness: HashMap::new(),
             amendment,
             namespaces,
             asking_for_a_time,

@@ -24,7 +24,9 @@ pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
         let object = snapshot.object(id);
         object.namespace().ok_or_else(|| WhyEverything::ClusterScoped(object.to_string()))
     };
-    let is_stamped = |id: Id| policies.may_have_stamped(snapshot.object(id));
+    let is_stamped = |id: Id| {
+        policies.may_have_given_notice(snapshot.object(id)) || policies.may_have_found_unused(snapshot.object(id))
+    };
     let due = snapshot.ids().filter(|id| scouted.may_go_by_a_timer(*id) || is_stamped(*id));
     let mut chosen = due.map(namespace_of).collect::<Result<BTreeSet<_>, _>>()?;
     for count in scouted.threshold_counts() {

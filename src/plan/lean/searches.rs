@@ -35,6 +35,10 @@ pub fn for_candidates(scouted: &Snapshot, policies: &PolicySet) -> Option<Vec<Qu
         let (kind, labels) = (scouted.catalog.kind_named(name), Some(NOTICE_LABEL.to_owned()));
         searches.insert(Search { kind, labels, is_for_finished_pods: false });
     }
+    // So must the stamp of `unusedFor`, and no label shows that.
+    for rule in policies.collect.iter().filter(|rule| rule.trigger.is_unused_for()) {
+        searches.extend(of_kinds(scouted, &rule.matcher.kinds, None, false));
+    }
     // Whether `last` preserves an object depends on the others that the rule matches.
     for matcher in policies.preserve.iter().filter(|rule| rule.last.is_some()).map(|rule| &rule.matcher) {
         searches.extend(of_kinds(scouted, &matcher.kinds, matcher.selector.as_ref(), true));

@@ -36,7 +36,7 @@ pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
 fn is_foreseen(policies: &PolicySet, row: &NeededRead) -> bool {
     let collected = || policies.collected_kinds().map(KindName::guess);
     match row.when {
-        When::First | When::ItOwnsSomething | When::CouldGo(_) | When::AfterTheLists => true,
+        When::First | When::ItOwnsSomething | When::CouldGo(_) | When::DeploysAreTimed | When::AfterTheLists => true,
         When::ItMayStandBetween => {
             !row.kind.as_ref().is_some_and(is_cluster_scoped)
                 || collected().any(|kind| policies.may_be_cluster_scoped(kind) && !kind.is(known::NAMESPACE))
@@ -101,6 +101,9 @@ impl AccessBuilder<'_> {
         if let (Purpose::Collected(rule), Some(name), false) = (row.purpose, &row.kind, self.wishes.read_only) {
             let only = rule.matcher.literal_names().unwrap_or_default();
             self.allow_in_scope(name, only, &["delete"], &row.purpose.to_string());
+            if rule.trigger.is_unused_for() {
+                self.allow_in_scope(name, only, &["patch"], &format!("{} stamps what is unused", rule.name));
+            }
             if rule.notice.is_some() {
                 self.allow_in_scope(name, only, &["patch"], &format!("the notices of {}", rule.name));
             }

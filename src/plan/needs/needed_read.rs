@@ -34,6 +34,8 @@ pub enum Purpose<'a> {
     NamespaceContents,
     /// A cluster-scoped object goes with a Namespace that owns it.
     OwnedByNamespace,
+    /// The kind shows when something was last deployed in a Namespace.
+    Deploys,
     /// The kind keeps another in use.
     User(&'a Reference),
 }
@@ -47,7 +49,7 @@ pub enum Lookup<'a> {
     Cluster,
     /// A list of the cluster if the kind is cluster-scoped, so that `-n` does not hide it. Otherwise nothing.
     ClusterScopedOnly,
-    /// A list in the Namespace that would go.
+    /// A list in the Namespace that the read is about.
     InsideNamespace,
     /// The objects of one name, whatever `-n` says.
     ByName(&'a Place),
@@ -66,6 +68,8 @@ pub enum When<'a> {
     ItMayStandBetween,
     /// An object of this other kind could go.
     CouldGo(&'a KindName),
+    /// A rule that counts from `lastDeploy` matches a Namespace.
+    DeploysAreTimed,
     /// In every plan, after the lists above. An owner that is created along with what they show is then found.
     AfterTheLists,
     /// A first plan would take an object of this other kind that has no owner.
@@ -88,6 +92,8 @@ pub enum FailureHolds {
     NamespaceContents,
     /// The Namespace that would go.
     TheNamespace,
+    /// The Namespace whose last deploy is then unknown.
+    TheTimedNamespace,
 }
 
 impl fmt::Display for Purpose<'_> {
@@ -102,6 +108,7 @@ impl fmt::Display for Purpose<'_> {
             Self::RunAbove => f.write_str("an unfinished owner keeps what is below it"),
             Self::StandingAbove => f.write_str("may stand between an owner and a pod"),
             Self::NamespaceContents => f.write_str("all that is in a Namespace is checked before it goes"),
+            Self::Deploys => f.write_str("they show the last deploy in a Namespace"),
             Self::OwnedByNamespace => f.write_str("a Namespace may own them"),
             Self::User(reference) => match &reference.declared_by {
                 Some(policy) => write!(f, "references declared by {policy}"),

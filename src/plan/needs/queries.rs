@@ -8,7 +8,7 @@ use super::stage::ListStage;
 use super::table::Needs;
 use crate::object::{Filter, Kind, Object, Query, known};
 use crate::policy::{Nature, Place};
-use crate::snapshot::{Coverage, Need, Read, Snapshot};
+use crate::snapshot::{Coverage, Need, Read, Snapshot, Target};
 
 impl<'a> Needs<'a> {
     /// The next reads that take no plan to choose, in the order in which to do them. Empty once all are done.
@@ -18,7 +18,8 @@ impl<'a> Needs<'a> {
             let named = reads_of_namespaces(snapshot).into_iter().filter(|query| query.filter != Filter::All);
             return still_open(snapshot, named.map(Read::granted).collect());
         }
-        let rounds = [Self::first_lists, Self::owners_and_users, Self::owners_outside_the_scope];
+        let rounds =
+            [Self::first_lists, Self::owners_and_users, Self::signs_of_deploys, Self::owners_outside_the_scope];
         let mut open = rounds.into_iter().map(|round| still_open(snapshot, round(self, snapshot)));
         open.find(|reads| !reads.is_empty()).unwrap_or_default()
     }
@@ -26,6 +27,12 @@ impl<'a> Needs<'a> {
     /// The lists that show everything that the Namespace would take with it.
     pub fn lists_of_contents(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
         let rows = self.rows_that_hold(FailureHolds::TheNamespace);
+        rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
+    }
+
+    /// The lists that show every deploy in the Namespace.
+    pub fn lists_of_deploys(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
+        let rows = self.rows_that_hold(FailureHolds::TheTimedNamespace);
         rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
     }
 
@@ -87,6 +94,14 @@ impl<'a> Needs<'a> {
         let anywhere = anywhere.into_iter().flat_map(|row| row.queries(snapshot, None));
         let needed = kinds.iter().flat_map(|kind| lists_in_scope(snapshot, kind)).chain(anywhere);
         needed.map(Read::granted).chain(self.precautions(snapshot)).collect()
+    }
+
+    fn signs_of_deploys(&self, snapshot: &Snapshot) -> Vec<Read> {
+        let is_timed = |target| matches!(target, Target::Collect(rule) if self.policies.collect[rule].trigger.counts_from_the_last_deploy());
+        let entries = snapshot.ids().map(|id| snapshot.entry(id));
+        let namespaces = entries.filter(|it| it.object.kind.is(known::NAMESPACE) && snapshot.in_scope(&it.object));
+        let timed = namespaces.filter(|entry| entry.matches.iter().any(|found| is_timed(found.target)));
+        timed.flat_map(|entry| self.lists_of_deploys(snapshot, &entry.object.name)).map(Read::granted).collect()
     }
 
     /// A full plan may list a kind for the sake of a namespace that `--lean` leaves out, and find in it a dependent that

@@ -1,7 +1,7 @@
 //! Builds the table from the policies alone, with no cluster.
 
 use super::needed_read::{FailureHolds, Lookup, NeededRead, Purpose, When};
-use crate::object::{Catalog, Kind, KindName, known};
+use crate::object::{Catalog, Kind, KindName, deploys, known};
 use crate::policy::{Collect, Link, Nature, OwnerEntry, PolicySet};
 
 /// Every read that the policies can lead to, but one. A kind that has no lifecycle and that no policy names is read
@@ -22,6 +22,7 @@ impl<'a> Needs<'a> {
         needs.add_guards();
         needs.add_kinds_above();
         needs.add_what_a_namespace_takes();
+        needs.add_signs_of_deploys();
         needs.add_users();
         needs
     }
@@ -51,7 +52,9 @@ impl<'a> Needs<'a> {
         let outside_scope = match &entry.link {
             Link::Named(place) => Lookup::ByName(place),
             Link::HelmRelease(place) => Lookup::Release(place),
-            Link::References | Link::SameLabels(_) | Link::NameInLabel(_) => Lookup::ClusterScopedOnly,
+            Link::References | Link::SameLabels(_) | Link::NameInLabel(_) | Link::NameInAnnotation(_) => {
+                Lookup::ClusterScopedOnly
+            }
         };
         for kind in &entry.kinds {
             let purpose = Purpose::Owner(rule);
@@ -91,6 +94,16 @@ impl<'a> Needs<'a> {
         self.rows.push(NeededRead { kind: None, purpose, lookup, when, failure_holds });
         for kind in self.policies.named_kinds().filter(|kind| !kind.guess().is(known::NAMESPACE)) {
             self.add(kind, Purpose::OwnedByNamespace, Lookup::ClusterScopedOnly, when, failure_holds);
+        }
+    }
+
+    fn add_signs_of_deploys(&mut self) {
+        if !self.policies.times_deploys() {
+            return;
+        }
+        let (when, holds) = (When::DeploysAreTimed, FailureHolds::TheTimedNamespace);
+        for kind in deploys::WORKLOADS.into_iter().chain(known::HELM_STORES).chain([known::JOB, known::POD]) {
+            self.add(&KindName::of(kind), Purpose::Deploys, Lookup::InsideNamespace, when, holds);
         }
     }
 

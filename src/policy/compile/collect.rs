@@ -24,13 +24,17 @@ impl Setting<'_, '_> {
         let (key, at, trigger) = trigger?;
         match &trigger {
             Trigger::AfterFinished(_) | Trigger::Threshold(_) => self.need_runs(&matcher.kinds, key, at),
-            Trigger::AfterCreation(_) if !narrowed && !self.scope_is_narrowed => self.notes.add(
-                at,
-                format!(
-                    "ttlAfterCreation would take every object of its kinds; {NARROW}, \
+            Trigger::AfterCreation(_) | Trigger::After { .. } | Trigger::Unused(_)
+                if !narrowed && !self.scope_is_narrowed =>
+            {
+                self.notes.add(
+                    at,
+                    format!(
+                        "{key} would take every object of its kinds; {NARROW}, \
                      or namespaces.include or namespaces.selector to the policy"
-                ),
-            ),
+                    ),
+                )
+            }
             Trigger::AfterOwnerFinished { owners, .. } | Trigger::Orphaned { owners, .. }
                 if !narrowed && owners.iter().all(OwnerEntry::links_everything) =>
             {
@@ -41,6 +45,12 @@ impl Setting<'_, '_> {
             }
             _ => {}
         }
+        self.check_idle_trigger(
+            &trigger,
+            &matcher.kinds,
+            section.ignore_guards.value.as_deref().unwrap_or_default(),
+            at,
+        );
         let defers_to_own_ttl = section.defer.value == Some(true);
         if let Some(at) = section.defer.at.filter(|_| defers_to_own_ttl && trigger.threshold().is_some()) {
             self.notes.add(at, "deferToOwnTTL is only for timers: a threshold overrides every TTL; remove it");
@@ -89,12 +99,15 @@ impl Setting<'_, '_> {
 
     /// The trigger, with its key and place.
     fn trigger(&mut self, section: &mut CollectSection) -> Option<(&'static str, Position, Trigger)> {
+        let is_switched_off = section.expiry_marks.value.as_ref().is_some_and(|from| from.0.is_empty());
         let keys = [
             ("ttlAfterFinished", section.after_finished.at),
             ("ttlAfterOwnerFinished", section.after_owner_finished.at),
             ("orphaned", section.orphaned.at),
             ("ttlAfterCreation", section.after_creation.at),
-            ("expiryMarks", section.expiry_marks.at.filter(|_| section.expiry_marks.value != Some(false))),
+            ("ttlAfter", section.after.at),
+            ("unusedFor", section.unused.at),
+            ("expiryMarks", section.expiry_marks.at.filter(|_| !is_switched_off)),
             ("threshold", section.threshold.at),
         ];
         let given: Vec<_> = keys.iter().filter_map(|(key, at)| Some((*key, (*at)?))).collect();
@@ -126,7 +139,12 @@ impl Setting<'_, '_> {
             }
             "orphaned" => Trigger::Orphaned { min_age: section.orphaned.value.take()?.min_age.value?, owners: owners? },
             "ttlAfterCreation" => Trigger::AfterCreation(section.after_creation.value?),
-            "expiryMarks" => Trigger::ExpiryMarks,
+            "ttlAfter" => {
+                let after = section.after.value.take()?;
+                Trigger::After { ttl: after.ttl.value?, latest_of: after.latest_of.value?.0 }
+            }
+            "unusedFor" => Trigger::Unused(section.unused.value?),
+            "expiryMarks" => Trigger::ExpiryMarks(section.expiry_marks.value.take()?.0),
             _ => Trigger::Threshold(self.threshold(section.threshold.value.take()?)?),
         };
         Some((key, at, trigger))

@@ -1,6 +1,7 @@
 //! Turns the sections of all files into one set of rules, checking what no single key shows.
 
 mod collect;
+mod idle;
 mod owners;
 
 use std::collections::{BTreeMap, HashSet};
@@ -36,6 +37,7 @@ struct Setting<'a, 'n> {
     scope: &'a Arc<Scope>,
     scope_is_narrowed: bool,
     lifecycles: &'a Lifecycles,
+    references: &'a References,
     rule_names: HashSet<String>,
     notes: Notes<'n>,
 }
@@ -54,8 +56,9 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
     let mut places = BTreeMap::new();
     for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
         let notes = Notes { source, problems: &mut problems };
-        let (lifecycles, rule_names) = (&set.lifecycles, HashSet::new());
-        let mut setting = Setting { policy: &name, scope: &scope, scope_is_narrowed, lifecycles, rule_names, notes };
+        let (lifecycles, references, rule_names) = (&set.lifecycles, &set.references, HashSet::new());
+        let mut setting =
+            Setting { policy: &name, scope: &scope, scope_is_narrowed, lifecycles, references, rule_names, notes };
         for section in sections(spec.collect) {
             let at = section.at;
             let rule = setting.collect(section);
@@ -87,7 +90,7 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
 
 /// Whatever stays in the set is looked for in every object that is read.
 fn forget_what_no_rule_asks(set: &mut PolicySet) {
-    if !set.collect.iter().any(|rule| rule.defers_to_own_ttl) {
+    if !set.collect.iter().any(|rule| rule.defers_to_own_ttl || rule.trigger.heeds_other_cleaners()) {
         set.retentions = Retentions::default();
     }
     // A Namespace takes along objects with no owner, and anything cluster-scoped may own a Namespace.
@@ -96,6 +99,9 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
     });
     let mut references = std::mem::take(&mut set.references.all);
     references.retain(|it| it.holds_owned || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
+    for reference in &mut references {
+        reference.counts_after_the_finish = set.times_the_unused(reference.used().guess());
+    }
     set.references.all = references;
 }
 
@@ -238,6 +244,7 @@ impl Setting<'_, '_> {
             period: section.period.value.unwrap_or(Ttl::Never),
             last,
             yields_to_threshold: section.yields.value.unwrap_or(false),
+            yields_to_owner: section.yields_to_owner.value.unwrap_or(false),
         })
     }
 }

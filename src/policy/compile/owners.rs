@@ -19,14 +19,27 @@ impl Setting<'_, '_> {
     }
 
     fn owner_entry(&mut self, section: OwnerSection, orphaned: bool) -> Option<OwnerEntry> {
-        let OwnerSection { at, misspelt, kinds, selector, same_labels, name_in_label, named, helm_release } = section;
+        let OwnerSection {
+            at,
+            misspelt,
+            kinds,
+            selector,
+            same_labels,
+            name_in_label,
+            name_in_annotation,
+            named,
+            helm_release,
+        } = section;
         if misspelt {
             return None;
         }
-        if [same_labels.at, name_in_label.at, named.at, helm_release.at].iter().flatten().count() > 1 {
-            return self
-                .notes
-                .refuse(at, "an owners entry has one link: sameLabels, nameInLabel, named or helmRelease");
+        if [same_labels.at, name_in_label.at, name_in_annotation.at, named.at, helm_release.at].iter().flatten().count()
+            > 1
+        {
+            return self.notes.refuse(
+                at,
+                "an owners entry has one link: sameLabels, nameInLabel, nameInAnnotation, named or helmRelease",
+            );
         }
         if helm_release.given() {
             let place = helm_release.value?;
@@ -52,11 +65,12 @@ impl Setting<'_, '_> {
             Link::SameLabels(same_labels.value?.0.into_iter().map(|key| key.0).collect())
         } else if name_in_label.given() {
             Link::NameInLabel(name_in_label.value?.0)
+        } else if name_in_annotation.given() {
+            Link::NameInAnnotation(name_in_annotation.value?.0)
         } else if named.given() {
             Link::Named(named.value?)
         } else if orphaned {
-            let message =
-                "orphaned needs sameLabels, nameInLabel or named: Kubernetes itself collects dangling ownerReferences";
+            let message = "orphaned needs sameLabels, nameInLabel, nameInAnnotation or named: Kubernetes itself collects dangling ownerReferences";
             return self.notes.refuse(at, message);
         } else {
             Link::References

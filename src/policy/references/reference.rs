@@ -18,6 +18,8 @@ pub struct Reference {
     pub crosses_namespaces: bool,
     /// `from` names its user, and is the one that is in use.
     pub is_reversed: bool,
+    /// A rule with `unusedFor` wants to know when a finished referrer last used the object.
+    pub counts_after_the_finish: bool,
     /// The policy that has it under `spec.references`. `None` for a built-in one.
     pub declared_by: Option<String>,
 }
@@ -64,6 +66,7 @@ impl Reference {
             holds_owned: false,
             crosses_namespaces: from.guess().namespaced() == Some(false),
             is_reversed: false,
+            counts_after_the_finish: false,
             declared_by: None,
         }
     }

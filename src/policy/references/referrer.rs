@@ -42,7 +42,7 @@ impl References {
                     continue;
                 }
                 referrer.unfinished.add(path, index);
-                if matches!(reference.lasts, While::Exists | While::Scheduled) {
+                if matches!(reference.lasts, While::Exists | While::Scheduled) || reference.counts_after_the_finish {
                     referrer.finished.add(path, index);
                 }
             }
@@ -73,18 +73,22 @@ impl Referrer<'_> {
         let asks_for_a_node = uses.iter().any(|used| lasts(used) == While::Scheduled);
         // An unfinished pod holds the same claims by another reference.
         let pins = has_finished && asks_for_a_node && pod::is_scheduled(subject.envelope)?;
+        uses.sort();
+        uses.dedup();
+        let has_ended =
+            |used: &mut Use| has_finished && matches!(lasts(used), While::Unfinished | While::NotShuttingDown);
+        let used_until_its_finish = uses.extract_if(.., has_ended).collect();
         uses.retain(|used| match lasts(used) {
             While::Exists | While::Unfinished => true,
             While::NotShuttingDown => !shuts_down,
             While::Scheduled => pins,
         });
-        uses.sort();
-        uses.dedup();
 
         // One that cannot be evaluated may well apply.
         let always = self.always.iter().find(|entry| entry.matcher.test(subject, owners) != Ok(false));
         Ok(Usage {
             uses: self.with_words_joined(uses),
+            used_until_its_finish,
             may_use_anything: (!fits_declared).then_some("has a plain value where a path under references goes on"),
             always_in_use: always.map(|entry| entry.because.clone()),
             ..Usage::default()

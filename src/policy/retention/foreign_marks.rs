@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use crate::object::time::parse_duration;
-use crate::object::{Asked, Due, LabelSource, Retention, Time};
+use crate::object::{Asked, Cleaner, Due, LabelSource, Retention, Time};
 use crate::policy::Subject;
 use crate::policy::form::{NonEmpty, section, words};
 use crate::policy::time_source::{FoundTime, TimeSource};
 
 section!(ForeignMark {
+    /// Whose mark it is, as expiryMarks names that.
+    cleaner = "cleaner" required: Cleaner,
     /// The mark's key, if it is an annotation.
     annotation = "annotation": String,
     /// The mark's key, if it is a label.
@@ -58,7 +60,7 @@ impl ForeignMark {
             Some(Value::At(time)) => Asked::Until(Due::At(time)),
             None => Asked::Unreadable("its tool would not understand the value"),
         };
-        Ok(Some(Retention { source: key.clone(), asked }))
+        Ok(Some(Retention { source: key.clone(), asked, cleaner: self.cleaner.value }))
     }
 
     fn after_its_start(&self, subject: &Subject, duration: Duration) -> serde_json::Result<Asked> {

@@ -93,7 +93,7 @@ impl TtlField {
                 (_, RunState::Unfinished | RunState::NotARun) => Asked::AfterItFinishes,
                 (_, RunState::Untimed(_) | RunState::Unknown(_)) => Asked::Unreadable("it counts from an unknown time"),
             };
-            return Ok(Some(Retention { source: path.join("."), asked }));
+            return Ok(Some(Retention { source: path.join("."), asked, cleaner: None }));
         }
         Ok(None)
     }

@@ -22,6 +22,7 @@ pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
             format!("{} has no time to count from", rule_name(plan, Target::Preserve(*rule)))
         }
         Cause::UnreadableExpiryMark(error) => format!("its expiry mark is unreadable: {error}"),
+        Cause::UnreadableTime(source) => format!("its {source} is not a time; write it as 2026-03-01T12:00:00Z"),
         Cause::UnreadableOwnTtl { run_above, field, problem } => {
             format!("{} is unreadable: {problem}", field_of(plan, field, *run_above))
         }
@@ -57,6 +58,7 @@ fn lead_in(plan: &Plan, consequence: &Consequence) -> String {
         }
         Consequence::DependentCannotBeJudged(dependent) => format!("{} below it cannot be judged:", short(dependent)),
         Consequence::DependentsUnknown => "what would go with it is unknown:".into(),
+        Consequence::LastDeployUnknown => "its last deploy is unknown:".into(),
         Consequence::MayOwn { owner, dependent } => format!("it may own {owner}, which owns {}, and", short(dependent)),
         Consequence::CountedAmongDoubtful => "a threshold counts it among others that could not all be judged:".into(),
         Consequence::DependsOn(other) => format!("that depends on {}:", short(other)),

@@ -29,6 +29,15 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
             Some(record) => format!("it is a record of the Helm release {}", record.release),
             None => object.usage.always_in_use.clone().unwrap_or_default(),
         },
+        Hold::InUse(Use::ByItsOwner) => "it has an owner, so it never counts as unused".into(),
+        Hold::InUse(Use::ByItsManager) => {
+            format!(
+                "{} manages it, so it never counts as unused",
+                object.idle_facts().managed_by.as_deref().unwrap_or("a tool")
+            )
+        }
+        Hold::InUse(Use::Recorded) => "its condition Unused says that a pod uses it".into(),
+        Hold::InUse(Use::Unseen) => "it has no selector, so kube-gc cannot see whether it is used".into(),
         Hold::GitOps => object.marks().tracking.as_ref().map(tracked).unwrap_or_default(),
         Hold::Cascade { dependent, obstacle } => in_the_way(plan, snapshot.object(*dependent), *obstacle),
         Hold::Undetermined(doubt) => doubts::doubt(plan, doubt),
@@ -50,10 +59,10 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
     let state = match obstacle {
         Obstacle::MarkedOrPreserved => "is marked or preserved",
         Obstacle::Unfinished => "has not finished",
-        Obstacle::InUse(Use::Always) => "is in use",
         Obstacle::InUse(Use::By(user)) => {
             &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
         }
+        Obstacle::InUse(_) => "is in use",
         Obstacle::NoticePending => return format!("{} below it is waiting out its notice", dependent.short()),
         Obstacle::OutOfScope => "is outside what -n covers",
         Obstacle::InSystemNamespace => "is in a system namespace",

@@ -1,6 +1,6 @@
 //! What a timer counts from, or waits for.
 
-use crate::plan::{Awaited, Basis, Ending, OwnTtl, Plan};
+use crate::plan::{Awaited, Basis, Ending, Evidence, OwnTtl, Plan, Since, Unused};
 use crate::snapshot::Id;
 
 pub fn basis(plan: &Plan, basis: &Basis) -> String {
@@ -13,12 +13,36 @@ pub fn basis(plan: &Plan, basis: &Basis) -> String {
             Some(time) => format!("its expiry mark ran out {} ago", now.since(time)),
             None => "it has an expiry mark".into(),
         },
+        Basis::ForeignMark(mark) => match mark.until.time().filter(|_| mark.until.reached(now)) {
+            Some(time) => format!("{} ran out {} ago", own_ttl(plan, mark), now.since(time)),
+            None => format!("it has {}", mark.field),
+        },
+        Basis::Since(latest) => since(plan, latest),
+        Basis::Unused(it) => unused(plan, it),
         Basis::Waiting(it) => awaited(plan, *it),
         Basis::Deferred(deferral) => {
             let asks = if deferral.to.until.reached(now) { "has run out" } else { "asks for longer" };
             format!("{}, and {} {asks}", self::basis(plan, &deferral.basis), own_ttl(plan, &deferral.to))
         }
         Basis::HeldBackByMark(timer) => format!("{}, but its expiry mark holds it back", self::basis(plan, timer)),
+    }
+}
+
+fn since(plan: &Plan, Since { time, source, sign }: &Since) -> String {
+    let now = plan.snapshot().now;
+    let when = if *time > now { format!("is {time}") } else { format!("was {} ago", now.since(*time)) };
+    let sign = sign.map(|id| format!(" ({})", plan.snapshot().object(id).short())).unwrap_or_default();
+    format!("its {source} {when}{sign}")
+}
+
+fn unused(plan: &Plan, Unused { since, evidence }: &Unused) -> String {
+    let period = plan.snapshot().now.since(*since);
+    match evidence {
+        Evidence::FirstSeen => "nothing uses it now".into(),
+        Evidence::Stamp | Evidence::Recorded => format!("unused for {period}"),
+        Evidence::Finish(run) => {
+            format!("unused for {period}, since {} finished", plan.snapshot().object(*run).short())
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Why an object goes or stays.
 
 use super::{doubts, holds, timers};
+use crate::object::storage::RetainedDisk;
 use crate::object::{Span, Time};
 use crate::plan::schedule::Topic;
 use crate::plan::{LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
@@ -20,9 +21,18 @@ pub fn of(plan: &Plan, topic: Topic) -> String {
 
 /// The verdict is on the object `id`. It can be from another plan of the same snapshot and policies.
 pub fn verdict(plan: &Plan, id: Id, verdict: &Verdict) -> String {
-    match verdict {
+    let why = match verdict {
         Verdict::Delete { why, .. } => why_deleted(plan, why),
         Verdict::Keep { why, due, .. } => why_kept(plan, id, why, *due),
+    };
+    let will_go = verdict.deletes() || (verdict.due().is_some() && verdict.hold().is_none());
+    match &plan.snapshot().object(id).idle_facts().retained_disk {
+        Some(RetainedDisk { name, size }) if will_go => {
+            let size = size.as_ref().map(|size| format!("{size} ")).unwrap_or_default();
+            let name = name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
+            format!("{why}; its policy is Retain, so deleting it does not free the {size}disk{name}")
+        }
+        _ => why,
     }
 }
 
@@ -64,6 +74,7 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
         WhyKept::NoTtlForOutcome(ending) => {
             format!("{}; the rule has no TTL for that outcome", timers::ending(plan, ending))
         }
+        WhyKept::NoTime => "it has none of the times that the rule counts from".into(),
         WhyKept::NoExpiryMark => "it has no expiry mark".into(),
     }
 }

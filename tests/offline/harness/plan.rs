@@ -2,10 +2,12 @@ use serde_json::Value;
 
 use super::Output;
 
-const DELETING: [&str; 7] = [
+const DELETING: [&str; 9] = [
     "TTLAfterFinished",
     "TTLAfterOwnerFinished",
     "TTLAfterCreation",
+    "TTLAfter",
+    "Unused",
     "Orphaned",
     "ExpiryMark",
     "OverThreshold",

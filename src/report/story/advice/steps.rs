@@ -83,7 +83,7 @@ pub fn collect(object: &Object, sources: &PolicySources) -> Vec<String> {
 
 fn idle_expiry_mark(case: &Case) -> Option<String> {
     let mut rules = case.plan.timings(case.id).into_iter();
-    let is_honoured = rules.any(|(rule, _)| matches!(case.trigger(rule), Trigger::ExpiryMarks));
+    let is_honoured = rules.any(|(rule, _)| matches!(case.trigger(rule), Trigger::ExpiryMarks(_)));
     (case.object.marks().expiry.is_some() && !is_honoured).then(|| {
         "its kube-gc/ttl or kube-gc/expires mark deletes nothing until a rule with expiryMarks matches it".into()
     })

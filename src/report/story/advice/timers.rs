@@ -30,7 +30,10 @@ fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
     let Some(Timing::Applies(timer)) = case.timing(rule) else {
         return vec![format!("{name} takes nothing that is younger than its minAge")];
     };
-    if timer.due.time() != verdict.due() || matches!(case.trigger(rule), Trigger::ExpiryMarks) {
+    if let Some(mark) = timer.foreign_mark().filter(|_| timer.due.time() == verdict.due()) {
+        return vec![format!("to have it go sooner, shorten {}", wording::own_ttl(case.plan, mark))];
+    }
+    if timer.due.time() != verdict.due() || matches!(case.trigger(rule), Trigger::ExpiryMarks(_)) {
         return vec![
             "to have it go sooner, shorten its kube-gc/ttl or kube-gc/expires; every timer waits for that".into(),
         ];
@@ -40,7 +43,11 @@ fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
         return vec![format!("to have it go sooner, shorten {source}; {name} waits for that, as it has deferToOwnTTL")];
     }
     let Some(due_by) = verdict.due() else { return vec![format!("{name} never takes it, as the TTL is never")] };
-    let setting = if matches!(case.trigger(rule), Trigger::Orphaned { .. }) { "minAge" } else { "TTL" };
+    let setting = match case.trigger(rule) {
+        Trigger::Orphaned { .. } => "minAge",
+        Trigger::Unused(_) => "unusedFor",
+        _ => "TTL",
+    };
     let effect = case.plan.effect_of(Amendment::Shorten { rule, due_by }, case.id);
     match &effect.verdict {
         Some(verdict) if !effect::frees_it(&effect) => {

@@ -1,0 +1,23 @@
+# yaml-language-server: $schema=../schema/policy.json
+#
+# PersistentVolumeClaims that nothing has used for 14 days.
+#
+# Risk: with the reclaim policy Delete, the data goes with the claim, and no archive has it. A claim
+# that only a monthly job from outside the cluster mounts looks idle in between: give it
+# `kube-gc/keep: "true"`. On servers that do not record a claim's use, a pod that starts and is
+# deleted between two runs goes unseen, so run kube-gc more often than such pods are deleted.
+#
+# With the default set: nothing changes. A claim is in use while any pod, template or StatefulSet
+# refers to it, and always if it has an owner or if Helm or a GitOps tool manages it.
+apiVersion: kube-gc/v1
+kind: RetentionPolicy
+metadata:
+  name: idle-claims
+spec:
+  namespaces:
+    include: ["*"]
+  collect:
+    - name: idle
+      match: {kinds: [PersistentVolumeClaim]}
+      unusedFor: 14d
+      notice: 7d

@@ -1,0 +1,31 @@
+//! The facts behind `ttlAfter` and `unusedFor`. Each is read only when some rule asks for it.
+
+use super::Time;
+use super::storage::{RecordedUse, RetainedDisk};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct IdleFacts {
+    /// What the sources of each `ttlAfter` rule hold, apart from `creation` and `lastDeploy`.
+    pub times: Vec<SourcedTime>,
+    pub last_rollout: Option<Time>,
+    /// The tool that would miss the object, though nothing refers to it.
+    pub managed_by: Option<String>,
+    pub recorded_use: Option<RecordedUse>,
+    pub retained_disk: Option<RetainedDisk>,
+}
+
+/// A source that is present.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SourcedTime {
+    /// The index of the collect rule.
+    pub rule: usize,
+    /// The index into its `latestOf`.
+    pub source: usize,
+    /// `None` when what is there is no time.
+    pub time: Option<Time>,
+}
+
+impl IdleFacts {
+    pub const NONE: Self =
+        Self { times: Vec::new(), last_rollout: None, managed_by: None, recorded_use: None, retained_disk: None };
+}

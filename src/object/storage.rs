@@ -1,0 +1,65 @@
+//! What Kubernetes records of an idle claim or volume.
+
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use super::wire::{Conditions, Envelope, Text, UsableTime, or_default, part};
+use super::{Kind, Time, known};
+
+/// Where the usual kinds of volume name their disk, as JSON pointers into the spec.
+const DISK_NAMES: [&str; 7] = [
+    "/csi/volumeHandle",
+    "/awsElasticBlockStore/volumeID",
+    "/gcePersistentDisk/pdName",
+    "/azureDisk/diskName",
+    "/nfs/path",
+    "/local/path",
+    "/hostPath/path",
+];
+
+/// Kubernetes' own word on whether an object is used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum RecordedUse {
+    InUse,
+    UnusedSince(Time),
+}
+
+/// The disk behind a volume with the reclaim policy `Retain`. It outlives the volume.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RetainedDisk {
+    pub name: Option<String>,
+    /// As the volume writes it: `100Gi`.
+    pub size: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct VolumeStatus<'a> {
+    #[serde(borrow, deserialize_with = "or_default")]
+    phase: Text<'a>,
+    last_phase_transition_time: UsableTime,
+}
+
+pub fn is_storage(kind: &Kind) -> bool {
+    kind.is(known::CLAIM) || kind.is(known::VOLUME)
+}
+
+/// `None` where the server records nothing, as older ones do not.
+pub fn recorded_use(kind: &Kind, object: &Envelope) -> serde_json::Result<Option<RecordedUse>> {
+    if kind.is(known::CLAIM) {
+        let status: Conditions = part(object.status)?;
+        return Ok(status.current("Unused").and_then(|condition| match &*condition.status {
+            "True" => condition.last_transition_time.0.map(RecordedUse::UnusedSince),
+            _ => Some(RecordedUse::InUse),
+        }));
+    }
+    let status: VolumeStatus = if kind.is(known::VOLUME) { part(object.status)? } else { VolumeStatus::default() };
+    Ok(status.last_phase_transition_time.0.filter(|_| &*status.phase == "Released").map(RecordedUse::UnusedSince))
+}
+
+pub fn retained_disk(volume: &Envelope) -> serde_json::Result<Option<RetainedDisk>> {
+    let spec: Json = part(volume.spec)?;
+    let text = |pointer| spec.pointer(pointer)?.as_str().map(str::to_owned);
+    let disk = || RetainedDisk { name: DISK_NAMES.into_iter().find_map(text), size: text("/capacity/storage") };
+    Ok((spec["persistentVolumeReclaimPolicy"] == "Retain").then(disk))
+}
