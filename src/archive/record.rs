@@ -26,6 +26,9 @@ pub struct Record {
     pub run: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cluster: Option<Origin>,
+    /// The UID of the Helm release that it went with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release: Option<String>,
     /// The container that `kubectl logs` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_container: Option<String>,

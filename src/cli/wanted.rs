@@ -2,7 +2,7 @@
 
 use super::exit::Failure;
 use crate::archive::{Address, Archive, Stored};
-use crate::object::{Catalog, Kind, KindName};
+use crate::object::{Catalog, Kind, KindName, known};
 
 pub struct Wanted<'a> {
     pub kind: &'a str,
@@ -42,7 +42,14 @@ impl<'a> Wanted<'a> {
                 .chain(resource.short_names.iter().map(String::as_str));
             names.any(|name| name.eq_ignore_ascii_case(self.kind))
         });
-        let kinds: Vec<_> = spelt.map(|resource| resource.kind.clone()).collect();
+        let mut kinds: Vec<_> = spelt.map(|resource| resource.kind.clone()).collect();
+        // No server lists Helm's releases among its kinds.
+        kinds.extend(
+            ["release", "releases"]
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(self.kind))
+                .then(|| Kind::of(known::RELEASE)),
+        );
         let unknown = || {
             Failure::bad_input(format!(
                 "there is no kind {:?} here; write it like pod or TFJob.kubeflow.org",

@@ -11,7 +11,7 @@ use super::wanted::Wanted;
 use super::{flags, terminal};
 use crate::archive::Archive;
 use crate::cluster::LoginError;
-use crate::object::{Catalog, Kind};
+use crate::object::{Catalog, Kind, known};
 use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy::{self, PolicySet};
@@ -72,7 +72,9 @@ impl Args {
             Some(story) => Some(story),
             None => archived(archive.as_ref(), &wanted, &kinds, &policies, true).await?,
         };
-        let hint = if archive.is_some() {
+        let hint = if kinds.iter().any(|kind| kind.is(known::RELEASE)) && !policies.names(known::RELEASE) {
+            "kube-gc looks at Helm releases only when a rule names Release.helm.sh, as builtin:idle-previews does"
+        } else if archive.is_some() {
             "it is not in the archive either"
         } else {
             "check its name and -n, or add --archive if it was deleted"

@@ -44,7 +44,7 @@ impl Cluster {
         mut reduce: impl Reduce<T>,
     ) -> Result<Listing<T>, ApiError> {
         match &query.filter {
-            Filter::Name(name) if query.namespace.is_some() || !resource.namespaced => {
+            Filter::Name(name) | Filter::Body(name) if query.namespace.is_some() || !resource.namespaced => {
                 let mut items = Vec::new();
                 if let Some(body) = self.get(resource, query.namespace.as_deref(), name, shape).await? {
                     reduce(&Item::parse(parse::<&RawValue>(&body)?.get()), &mut items).map_err(ApiError::Garbled)?;
@@ -117,8 +117,8 @@ fn selectors(filter: &Filter) -> String {
     let by_fields = |selector: &str| format!("&fieldSelector={}", escape(selector));
     match filter {
         Filter::All => String::new(),
-        Filter::Name(name) => by_fields(&format!("metadata.name={name}")),
-        Filter::Release(name) => by_labels(&format!("owner=helm,name={name}")),
+        Filter::Name(name) | Filter::Body(name) => by_fields(&format!("metadata.name={name}")),
+        Filter::Release(name) | Filter::Revisions(name) => by_labels(&format!("owner=helm,name={name}")),
         Filter::Labels(labels) => {
             by_labels(&Vec::from_iter(labels.iter().map(|(key, value)| format!("{key}={value}"))).join(","))
         }

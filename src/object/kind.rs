@@ -101,7 +101,7 @@ impl Kind {
 
     /// Whether it lives in namespaces, where that is known without a cluster.
     pub fn namespaced(&self) -> Option<bool> {
-        self.0.builtin.map(|kind| kind.namespaced)
+        self.0.builtin.map(|kind| kind.namespaced).or(self.is(known::RELEASE).then_some(true))
     }
 }
 
@@ -205,6 +205,7 @@ impl FromStr for KindName {
             });
         match (builtin, group, text.split('.').next()) {
             (Some(kind), ..) => Ok(Self(Kind::new(kind.group, kind.name))),
+            (None, Some("helm.sh"), _) if matches!(word, "release" | "releases") => Ok(Self::of(known::RELEASE)),
             // A custom group always has a dot: `Pod.v1` and `Jbo.batch` are mistakes.
             (None, Some(group), Some(spelt)) if group.contains('.') => {
                 let is_plural = spelt == word && word.ends_with('s');

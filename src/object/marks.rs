@@ -1,8 +1,9 @@
 //! What labels and annotations say about keeping an object.
 
+use super::helm::{HelmRecord, RESOURCE_POLICY, Release};
 use super::stamps::Stamps;
 use super::wire::Metadata;
-use super::{Due, IdleFacts, Kind, LabelSource, Time, Ttl, known};
+use super::{Due, IdleFacts, Kind, Time, Ttl};
 
 pub const KEEP: &str = "kube-gc/keep";
 pub const KEEP_UNTIL: &str = "kube-gc/keep-until";
@@ -19,7 +20,9 @@ pub struct Marks {
     pub tracking: Option<Tracking>,
     /// Read only when some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Vec<Retention>,
-    pub helm_record: Option<HelmRecord>,
+    pub helm_record: Option<Box<HelmRecord>>,
+    /// Set on an object of the kind `Release.helm.sh`, and on no other.
+    pub release: Option<Box<Release>>,
     pub stamps: Stamps,
     pub idle: Option<Box<IdleFacts>>,
 }
@@ -68,13 +71,6 @@ pub struct Expiry {
     expires: Option<Time>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct HelmRecord {
-    pub release: String,
-    pub revision: Option<u64>,
-    pub uninstalled: bool,
-}
-
 impl Marks {
     pub const NONE: Self = Self {
         keep: false,
@@ -84,6 +80,7 @@ impl Marks {
         tracking: None,
         retentions: Vec::new(),
         helm_record: None,
+        release: None,
         stamps: Stamps::NONE,
         idle: None,
     };
@@ -103,7 +100,8 @@ impl Marks {
             expiry: expiry(metadata).transpose(),
             tracking,
             retentions,
-            helm_record: helm_record(kind, metadata),
+            helm_record: HelmRecord::read(kind, metadata).map(Box::new),
+            release: None,
             stamps: Stamps::read(metadata),
             idle: (idle != IdleFacts::NONE).then(|| Box::new(idle)),
         };
@@ -133,6 +131,10 @@ impl Marks {
 
     pub fn has_foreign_keep(&self) -> bool {
         self.foreign_keep.is_some()
+    }
+
+    pub fn is_kept_by_helm(&self) -> bool {
+        self.foreign_keep == Some(RESOURCE_POLICY)
     }
 
     pub fn own_keep(&self, now: Time) -> Option<String> {
@@ -165,21 +167,9 @@ fn expiry(metadata: &Metadata) -> Result<Option<Expiry>, String> {
 }
 
 fn foreign_keep(metadata: &Metadata) -> Option<&'static str> {
-    if metadata.marks("helm.sh/resource-policy").next().is_some() {
-        return Some("helm.sh/resource-policy");
+    if metadata.marks(RESOURCE_POLICY).next().is_some() {
+        return Some(RESOURCE_POLICY);
     }
     let forever = metadata.marks("janitor/ttl").any(|value| value.trim().eq_ignore_ascii_case("forever"));
     forever.then_some("janitor/ttl: forever")
-}
-
-fn helm_record(kind: &Kind, metadata: &Metadata) -> Option<HelmRecord> {
-    let label = |key| metadata.labels.label(key);
-    if label("owner") != Some("helm") || !known::HELM_STORES.iter().any(|store| kind.is(*store)) {
-        return None;
-    }
-    Some(HelmRecord {
-        release: label("name").unwrap_or_default().to_owned(),
-        revision: label("version").and_then(|version| version.parse().ok()),
-        uninstalled: label("status") == Some("uninstalled"),
-    })
 }

@@ -5,6 +5,7 @@ mod catalog;
 mod containers;
 pub mod deploys;
 mod finish;
+pub mod helm;
 mod idle_facts;
 pub mod job;
 mod kind;
@@ -20,6 +21,7 @@ mod uses;
 mod version;
 pub mod wire;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -91,7 +93,25 @@ impl Object {
 
     /// The read that finds it by name.
     pub fn query(&self) -> Query {
-        Query::new(&self.kind, self.namespace(), Filter::Name(self.name.to_string()))
+        let stored = self.stored();
+        Query::new(&stored.kind, self.namespace(), Filter::Name(stored.name.to_string()))
+    }
+
+    /// The object as a server knows it. For a Helm release that is its newest record, whose UID and version it has.
+    pub fn stored(&self) -> Cow<'_, Self> {
+        match self.release() {
+            Some(release) => Cow::Owned(Self {
+                kind: release.store.clone(),
+                name: release.record.clone(),
+                marks: None,
+                ..self.clone()
+            }),
+            None => Cow::Borrowed(self),
+        }
+    }
+
+    pub fn release(&self) -> Option<&helm::Release> {
+        self.marks().release.as_deref()
     }
 
     pub fn marks(&self) -> &Marks {

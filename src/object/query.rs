@@ -19,6 +19,10 @@ pub enum Filter {
     Labels(Vec<(String, String)>),
     /// The records of the Helm release of this name.
     Release(String),
+    /// The same, read just before a part of that release is deleted. No watch or earlier read may stand in for it.
+    Revisions(String),
+    /// The record of this name, with its body. No list stands in for it, as lists ask only for metadata.
+    Body(String),
     /// Only for scouting. An object's facts do not show whether it fits, so [`Query::finds`] takes any to.
     Selected(Box<Selection>),
 }
@@ -49,9 +53,11 @@ impl Query {
             && self.namespace.as_deref().is_none_or(|namespace| object.namespace() == Some(namespace))
             && match &self.filter {
                 Filter::All | Filter::Selected(_) => true,
-                Filter::Name(name) => *object.name == **name,
+                Filter::Name(name) | Filter::Body(name) => *object.name == **name,
                 Filter::Labels(labels) => labels.iter().all(|(key, value)| object.labels.get(key) == Some(value)),
-                Filter::Release(name) => object.marks().helm_record.as_ref().is_some_and(|r| r.release == *name),
+                Filter::Release(name) | Filter::Revisions(name) => {
+                    object.marks().helm_record.as_ref().is_some_and(|r| r.release == *name)
+                }
             }
     }
 }
@@ -64,6 +70,7 @@ impl fmt::Display for Query {
             Filter::Name(name) if self.namespace.is_some() || self.kind.namespaced() == Some(false) => {
                 write!(f, "get {resource} {name}")?;
             }
+            Filter::Body(name) => write!(f, "get {resource} {name}")?,
             _ => write!(f, "list {resource}")?,
         }
         self.namespace.as_ref().map_or(Ok(()), |namespace| write!(f, " in {namespace}"))

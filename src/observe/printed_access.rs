@@ -50,6 +50,7 @@ fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<
 fn verbs_for(query: &Query, read_only: bool) -> &'static [&'static str] {
     match query.filter {
         Filter::Name(_) if query.namespace.is_some() || query.kind.namespaced() == Some(false) => &["get"],
+        Filter::Body(_) => &["get"],
         Filter::All if !read_only => &["list", "watch"],
         _ => &["list"],
     }

@@ -115,12 +115,15 @@ impl Reader<'_, '_> {
                 let reduce = |item: &Item, entries: &mut Vec<_>| {
                     if item.namespace().is_none_or(&is_wanted) {
                         for reducer in self.reducers.borrow_mut().iter_mut() {
-                            entries.push(Arc::new(reducer.item(&resource, item)?));
+                            entries.push(Arc::new(entry_for(query, reducer.item(&resource, item)?, item)));
                         }
                     }
                     Ok(())
                 };
-                self.cluster.read(&resource, query, self.shape(&resource), reduce).await.map_err(read_error)
+                self.cluster
+                    .read(&resource, query, shape_for(query, self.shape(&resource)), reduce)
+                    .await
+                    .map_err(read_error)
             }
         };
         tracing::debug!(ok = listing.is_ok(), "{query}");
@@ -168,6 +171,15 @@ fn place_among(alike: &[&Query], namespace: Option<&str>) -> Option<usize> {
 
 pub(super) fn shape(needs_body: bool) -> Shape {
     if needs_body { Shape::Whole } else { Shape::Metadata }
+}
+
+/// Only the read of a Helm record's body asks for more than its kind's usual shape.
+pub(super) fn shape_for(query: &Query, usual: Shape) -> Shape {
+    if let Filter::Body(_) = query.filter { Shape::Whole } else { usual }
+}
+
+pub(super) fn entry_for(query: &Query, entry: Entry, item: &Item) -> Entry {
+    if let Filter::Body(_) = query.filter { entry.with_its_body_decoded(item.json) } else { entry }
 }
 
 pub(super) fn read_error(error: ApiError) -> ReadError {

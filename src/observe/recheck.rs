@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::reader::shape;
+use super::reader::{entry_for, shape, shape_for};
 use crate::cluster::{ApiError, Cluster, Listing, Reduce, Shape};
 use crate::object::wire::Item;
 use crate::object::{Catalog, Kind, Object, Presence, Query, Resource, known};
@@ -60,6 +60,9 @@ impl<'a> Recheck<'a> {
             Presence::Unknown(cause) => return Err(ApiError::Lost(cause)),
         };
         let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
-        self.cluster.read(&resource, &query, self.shape(&query.kind), self.reducing(&resource)).await
+        let reduce = |item: &Item, entries: &mut Vec<Entry>| {
+            self.reducer.borrow_mut().item(&resource, item).map(|entry| entries.push(entry_for(&query, entry, item)))
+        };
+        self.cluster.read(&resource, &query, shape_for(&query, self.shape(&query.kind)), reduce).await
     }
 }

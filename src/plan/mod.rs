@@ -10,6 +10,6 @@ pub mod schedule;
 
 pub use decide::{
     Amendment, Awaited, Basis, Count, Effect, Ending, Evidence, Hold, LaterChecks, LivingOwner, Notice, Obstacle,
-    OwnTtl, Ownership, Plan, Reason, Remark, Reservation, Since, Stamping, Timing, UnmetLink, Unused, UnusedStamping,
-    Use, Verdict, Whereabouts, WhyDeleted, WhyKept,
+    OwnTtl, Ownership, Plan, Reason, Remark, Reservation, Since, Stamping, Stray, Timing, UnmetLink, Unused,
+    UnusedStamping, Use, Verdict, Whereabouts, WhyDeleted, WhyKept,
 };

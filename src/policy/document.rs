@@ -7,6 +7,7 @@ use super::form::{Each, Form, NonEmpty, Pairs, section, words};
 use super::globs::Globs;
 use super::labels::LabelKey;
 use super::main_container::ContainerChoice;
+use super::members::Members;
 use super::paths::Paths;
 use super::problem::Notes;
 use super::rule::{Ignorable, OutcomeTtl, Per, Place, Propagation};
@@ -117,6 +118,8 @@ section!(CollectSection {
     notice = "notice": Span,
     /// What may own the object, and how the two are linked.
     owners = "owners": Each<OwnerSection>,
+    /// For Release.helm.sh: the kinds that may go with a release. The word default stands for the common namespaced ones.
+    members = "members": Members,
     /// Of the timers that apply to an object, the highest priority decides. The default is 0.
     priority = "priority": i64,
     /// Guards that do not hold for this rule.

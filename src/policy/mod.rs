@@ -11,6 +11,7 @@ mod lifecycle;
 mod lint;
 mod main_container;
 mod matcher;
+mod members;
 mod notifications;
 mod paths;
 mod problem;
@@ -45,6 +46,7 @@ pub use time_source::{FoundTime, TimeSource};
 
 use self::recreators::Recreators;
 use self::retention::Retentions;
+use crate::object::helm::{MANAGED_BY, OWNERSHIP_ANNOTATIONS, Status};
 use crate::object::{Kind, KindName, Object, known};
 
 /// Every loaded policy. Rules are sorted by name, so the order of files and rules changes nothing.
@@ -112,7 +114,9 @@ impl PolicySet {
     /// Whether the object shows a notice that one of these rules could have given, and so is theirs to withdraw.
     pub fn may_have_given_notice(&self, object: &Object) -> bool {
         let could_have = |rule: &Collect| rule.notice.is_some() && rule.may_stamp(object);
-        object.stamps().show_a_notice() && self.collect.iter().any(could_have)
+        // The notice on a deployed revision is its release's, and no rule for Secrets may withdraw it.
+        let is_a_releases = object.marks().helm_record.as_ref().is_some_and(|it| it.status == Status::Deployed);
+        object.stamps().show_a_notice() && !is_a_releases && self.collect.iter().any(could_have)
     }
 
     /// The same, for the stamp of `unusedFor`.
@@ -156,7 +160,9 @@ impl PolicySet {
 
     /// Whether some rule can take an object of the kind that has no owner, and must ask whether it is in use.
     pub fn may_take_unowned(&self, kind: &Kind) -> bool {
-        let takes = |rule: &Collect| rule.matcher.kinds.iter().any(|name| name.same_as_kind(kind));
+        let takes = |rule: &Collect| {
+            rule.matcher.kinds.iter().any(|name| name.same_as_kind(kind)) || rule.takes_as_a_member(kind)
+        };
         self.collect.iter().any(|rule| takes(rule) && rule.asks_about_unowned())
     }
 
@@ -177,7 +183,7 @@ impl PolicySet {
             Link::NameInAnnotation(key) => Some(key.as_str()),
             _ => None,
         });
-        linking.collect()
+        linking.chain(OWNERSHIP_ANNOTATIONS.into_iter().filter(|_| self.names(known::RELEASE))).collect()
     }
 
     /// The labels that planning asks for after matching is done.
@@ -191,6 +197,6 @@ impl PolicySet {
             Per::Label(key) => Some(key),
             _ => None,
         });
-        linking.chain(grouping).map(String::as_str).collect()
+        linking.chain(grouping).map(String::as_str).chain(self.names(known::RELEASE).then_some(MANAGED_BY)).collect()
     }
 }

@@ -9,6 +9,11 @@ signs:
   - {tool: Config Sync, annotations: configmanagement.gke.io/managed=enabled}
   - {tool: Karmada, annotations: work.karmada.io/name}
   - {tool: kapp, labels: kapp.k14s.io/app}
+  # These leave no mark on a Helm release's record, and install the release again when it is gone.
+  - {tool: Flux, kinds: Release.helm.sh, writtenBy: helm-controller}
+  - {tool: Terraform, kinds: Release.helm.sh, writtenBy: "terraform-provider-helm*"}
+  - {tool: Crossplane, kinds: Release.helm.sh, writtenBy: "crossplane-helm-provider*"}
+  - {tool: Fleet, kinds: Release.helm.sh, writtenBy: "fleetagent*"}
   # Terraform leaves no mark, so the name under which it writes is all there is.
   - {tool: Terraform, writtenBy: [HashiCorp, Terraform, "terraform-provider-kube*"]}
 
@@ -31,7 +36,7 @@ signs:
     writtenBy: ["helm*", "terraform-provider-helm*"]
 
   # Last, as it is the weakest: the label alone, where nothing says who wrote the object.
-  - {tool: Argo CD, labels: app.kubernetes.io/instance, writersUnknown: true}
+  - {tool: Argo CD, labels: app.kubernetes.io/instance, writersUnknown: true, exceptKinds: Release.helm.sh}
 
 # `unusedFor` never takes what has one of the signs above, or one of these.
 alsoManaged:

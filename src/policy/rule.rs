@@ -24,6 +24,8 @@ pub struct Collect {
     pub scope: Arc<Scope>,
     pub matcher: Matcher,
     pub trigger: Trigger,
+    /// The kinds that may go with a Helm release. Empty unless the rule takes releases.
+    pub members: Vec<KindName>,
     pub priority: i64,
     pub ignored_guards: Vec<Ignorable>,
     pub propagation: Propagation,
@@ -128,6 +130,7 @@ pub enum Guard {
     UnknownOwner,
     InUse,
     GitOps,
+    DeleteHooks,
     Cascade,
     Undetermined,
 }
@@ -140,6 +143,7 @@ pub enum Ignorable {
     UnknownOwner,
     InUse,
     GitOps,
+    DeleteHooks,
 }
 
 impl Scope {
@@ -170,6 +174,10 @@ impl Collect {
     /// An object that is due by this time concerns the rule now: it goes, or gets its notice.
     pub fn notice_horizon(&self, now: Time) -> Time {
         self.notice.map_or(now, |notice| now.saturating_plus(notice))
+    }
+
+    pub fn takes_as_a_member(&self, kind: &Kind) -> bool {
+        self.members.iter().any(|name| name.same_as_kind(kind))
     }
 
     pub fn writes_stamps(&self) -> bool {

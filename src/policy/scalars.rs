@@ -60,7 +60,7 @@ words!(Cleaner, "a cleaner whose marks kube-gc reads":
     "k8s-ttl-controller" => Self::TtlController);
 words!(Ignorable, "a guard that can be ignored":
     "Active" => Self::Active, "ActiveOwner" => Self::ActiveOwner, "UnknownOwner" => Self::UnknownOwner,
-    "InUse" => Self::InUse, "GitOps" => Self::GitOps);
+    "InUse" => Self::InUse, "GitOps" => Self::GitOps, "DeleteHooks" => Self::DeleteHooks);
 
 fn name(text: &str) -> Result<Name, String> {
     if text.contains(char::REPLACEMENT_CHARACTER) {

@@ -82,6 +82,9 @@ fn refusal(refusal: &Refusal) -> String {
     let text = match refusal {
         Refusal::SecretHasNoData => "a Secret's data is never archived, and kube-gc creates no empty Secret",
         Refusal::ClaimHasNoData => "a claim's data is not archived, and kube-gc creates no empty claim",
+        Refusal::ReleaseHasNoBody => {
+            "a release's values and history are never archived; \"helm upgrade --install\" under its old name adopts the members that come back"
+        }
         Refusal::VolumeHasNoDisk => "its reclaim policy was not Retain, so its disk may be gone",
         Refusal::WouldRunAgain => "it would execute again; add --rerun if you want that",
         Refusal::WasCustomised => {
@@ -155,6 +158,9 @@ pub(super) fn advice(record: &Record, lifecycles: &Lifecycles) -> Vec<String> {
         format!("kube-gc restore {}{namespace} --archive URL", shell_word(&format!("{kind}/{}", record.name)));
     match Refusal::by_record(record, lifecycles) {
         Some(Refusal::WouldRunAgain) => vec![format!("{command} --rerun"), "it then executes again".into()],
+        Some(Refusal::ReleaseHasNoBody) if kind.is(known::RELEASE) => {
+            vec![command, "its members come back, but not its Secrets, claims, values or history".into()]
+        }
         Some(cause) => vec![format!("it cannot come back: {}", refusal(&cause))],
         None if kind.is(known::NAMESPACE) => {
             vec![command, "its contents come back too, but not its Secrets or claims".into()]

@@ -58,6 +58,8 @@ pub enum Maker {
 pub enum Refusal {
     SecretHasNoData,
     ClaimHasNoData,
+    /// A Helm release, or one of its records.
+    ReleaseHasNoBody,
     /// Its reclaim policy was not `Retain`.
     VolumeHasNoDisk,
     WouldRunAgain,
@@ -80,6 +82,7 @@ impl Refusal {
     pub fn by_record(record: &Record, lifecycles: &Lifecycles) -> Option<Self> {
         match record.kind() {
             kind if kind.is(known::SECRET) => Some(Self::SecretHasNoData),
+            kind if kind.is(known::RELEASE) => Some(Self::ReleaseHasNoBody),
             kind if kind.is(known::CLAIM) => Some(Self::ClaimHasNoData),
             kind if lifecycles.nature(&kind) == Nature::Run || REASONS_OF_A_RUN.contains(&&*record.verdict.reason) => {
                 Some(Self::WouldRunAgain)
@@ -145,6 +148,8 @@ impl Item {
 fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Terms) -> Disposition {
     let kind = record.kind();
     let has_lost_its_disk = kind.is(known::VOLUME) && manifest["spec"]["persistentVolumeReclaimPolicy"] != "Retain";
+    let is_an_empty_record =
+        kind.is(known::CONFIG_MAP) && manifest["metadata"]["labels"]["owner"] == "helm" && manifest["data"].is_null();
     let refusal = Refusal::by_record(record, terms.lifecycles);
     let refusal = refusal.filter(|refusal| !(matches!(refusal, Refusal::WouldRunAgain) && terms.may_run_again));
     match (maker, refusal) {
@@ -155,6 +160,7 @@ fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Te
         }
         (Some(maker), _) => Disposition::LeftTo(maker),
         (None, Some(refusal)) => Disposition::Refused(refusal),
+        (None, None) if is_an_empty_record => Disposition::Refused(Refusal::ReleaseHasNoBody),
         (None, None) if has_lost_its_disk => Disposition::Refused(Refusal::VolumeHasNoDisk),
         (None, None) => Disposition::Create {
             manifest: manifest::as_new(&kind, manifest, terms.keep_until),

@@ -59,7 +59,7 @@ impl ArchivedCopy {
     }
 }
 
-/// The object, and if it is a Namespace, what was in it. `namesakes` are the other records of its name.
+/// The object, and if it is a Namespace or a Helm release, what was in it. `namesakes` are the other records of its name.
 pub async fn with_contents(archive: &Archive, chosen: Stored, namesakes: &[Stored]) -> Result<Selection, ArchiveError> {
     let mut found = Found::default();
     if chosen.record.kind().is(known::NAMESPACE) {
@@ -73,6 +73,15 @@ pub async fn with_contents(archive: &Archive, chosen: Stored, namesakes: &[Store
         let is_in_its_lifetime = |time| Some(time) >= from && until.is_none_or(|until| time < until);
         let wanted = |record: &Record| is_in_its_lifetime(record.archived_at) && went_with(record, namespace);
         found = archive.find_in(Some(&namespace.name), wanted).await?;
+    }
+    if chosen.record.kind().is(known::RELEASE) {
+        let is_a_member = |record: &Record| record.release.as_ref() == Some(&chosen.record.uid);
+        found = archive.find_in(chosen.record.namespace.as_deref(), is_a_member).await?;
+        // A tenant may be allowed to read only the folder of its namespace.
+        match archive.find_in(None, is_a_member).await {
+            Ok(cluster_scoped) => found.records.extend(cluster_scoped.records),
+            Err(error) => found.damaged.push(error),
+        }
     }
     found.records.push(chosen);
     Ok(Selection::load(archive, found, Vec::new()).await)

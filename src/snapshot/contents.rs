@@ -8,6 +8,7 @@ use super::entry::Entry;
 use super::id::{Id, OwnerId, ids};
 use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
+use super::release_parts::Releases;
 use crate::object::{Catalog, Filter, Kind, Object, OwnerRef, Presence, Query, Resource, Time, known};
 
 /// A copy shares its entries with the original, so it costs little.
@@ -24,6 +25,7 @@ pub struct Snapshot {
     pub taken: HashSet<ByUid>,
     pub(super) entries: Vec<Arc<Entry>>,
     pub(super) reads: BTreeMap<Query, Result<(), Unread>>,
+    pub(super) releases: Releases,
     rounds: u32,
 }
 
@@ -33,13 +35,26 @@ impl Snapshot {
         namespaces.sort();
         namespaces.dedup();
         let (narrowing, taken) = (None, HashSet::new());
-        Self { now, catalog, namespaces, narrowing, taken, entries: Vec::new(), reads: BTreeMap::new(), rounds: 0 }
+        Self {
+            now,
+            catalog,
+            namespaces,
+            narrowing,
+            taken,
+            entries: Vec::new(),
+            reads: BTreeMap::new(),
+            releases: Releases::default(),
+            rounds: 0,
+        }
     }
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
     pub fn record(&mut self, read: Read, result: Result<Vec<Arc<Entry>>, ReadError>) {
         self.rounds += 1;
         let outcome = result.map(|mut entries| {
+            if let Filter::Body(_) = read.query.filter {
+                return self.releases.record_bodies(&entries);
+            }
             self.drop_those_listed_in_their_turn(&read.query, &mut entries);
             entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
             self.entries.append(&mut entries);
@@ -174,6 +189,6 @@ impl Snapshot {
 
     /// False only when sound discovery shows that there is no such kind.
     pub fn serves(&self, kind: &Kind) -> bool {
-        !matches!(self.catalog.presence(kind), Presence::NotServed)
+        kind.is(known::RELEASE) || !matches!(self.catalog.presence(kind), Presence::NotServed)
     }
 }

@@ -4,7 +4,7 @@ use super::contents::Snapshot;
 use super::doubt::{Cause, Doubt};
 use super::failure::{Failure, summed_up};
 use super::read::Unread;
-use crate::object::{Filter, Query};
+use crate::object::{Filter, Kind, Query, known};
 
 pub enum Coverage<'a> {
     /// What the snapshot lacks does not exist.
@@ -16,7 +16,15 @@ pub enum Coverage<'a> {
 impl Snapshot {
     /// Whether the query, or a wider one, was answered.
     pub fn coverage(&self, query: &Query) -> Coverage<'_> {
-        let wider = |namespace| self.reads.get(&Query::new(&query.kind, namespace, Filter::All));
+        if query.kind.is(known::RELEASE) {
+            let of_stores =
+                known::HELM_STORES.map(|store| Query::new(&Kind::of(store), query.namespace.as_deref(), Filter::All));
+            let mut open = of_stores.iter().map(|list| self.coverage(list));
+            return open.find(|it| !matches!(it, Coverage::Complete)).unwrap_or(Coverage::Complete);
+        }
+        let is_in_a_list = !matches!(query.filter, Filter::Body(_));
+        let wider =
+            |namespace| self.reads.get(&Query::new(&query.kind, namespace, Filter::All)).filter(|_| is_in_a_list);
         let mut coverage = Coverage::NotRead;
         for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
             match outcome {

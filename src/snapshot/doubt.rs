@@ -42,6 +42,11 @@ pub enum Cause {
         field: String,
         problem: &'static str,
     },
+    /// The body of a release's newest record, with a clause about that.
+    UnreadableRelease {
+        record: Box<str>,
+        flaw: &'static str,
+    },
     NoOwner,
     OwnerHasNoFinishTime(Id),
     OwnerHasNoLifecycle(Id),

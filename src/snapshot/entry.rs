@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::doubt::Doubt;
 use super::id::Target;
+use crate::object::helm::{PackedBody, ReleaseBody};
 use crate::object::{Finish, Kind, Object, RunState, WhyUnknown};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,23 @@ pub struct Entry {
     /// All but `outcome` and `namespaces.selector` has been tested.
     pub matches: Arc<[Match]>,
     pub(super) main_exits: Option<Box<MainExits>>,
+    pub(super) record: Option<Box<RecordParts>>,
     pub(super) round: u32,
+}
+
+/// What is kept of a Helm record when some rule names `Release.helm.sh`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct RecordParts {
+    /// The release's entry if this were its only record. It has no version, so that it compares by its facts.
+    pub as_a_release: Entry,
+    pub body: Option<Body>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Body {
+    /// From a dump, which is read before it is known which releases would go.
+    Packed(PackedBody),
+    Decoded(Arc<Result<ReleaseBody, &'static str>>),
 }
 
 /// The states that a pod can have. Which one holds depends on its Namespace's labels, and those can change.
@@ -38,6 +55,22 @@ impl Entry {
     /// The object could not be parsed in full.
     pub fn is_malformed(&self) -> bool {
         self.object.state == RunState::Unknown(WhyUnknown::Malformed)
+    }
+
+    pub(super) fn as_a_release(&self) -> Option<&Entry> {
+        Some(&self.record.as_ref()?.as_a_release)
+    }
+
+    pub(super) fn body(&self) -> Option<&Body> {
+        self.record.as_ref()?.body.as_ref()
+    }
+
+    /// For the answer to a `Filter::Body`. Only what the body lists is kept, and never its values.
+    pub fn with_its_body_decoded(mut self, json: &str) -> Self {
+        if let Some(record) = &mut self.record {
+            record.body = Some(Body::Decoded(Arc::new(PackedBody::of(&self.object.kind, json).decode())));
+        }
+        self
     }
 
     pub fn may_own(&self, owners_entry: usize) -> bool {

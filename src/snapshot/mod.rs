@@ -13,6 +13,8 @@ mod namespaces;
 mod narrowing;
 mod read;
 mod reduce;
+mod release_parts;
+mod releases;
 
 pub use by_uid::ByUid;
 pub use contents::Snapshot;
@@ -25,3 +27,4 @@ pub use interner::Interner;
 pub use narrowing::Narrowing;
 pub use read::{Need, Read, ReadError, Unread};
 pub use reduce::{Focus, Reducer};
+pub use release_parts::Role;

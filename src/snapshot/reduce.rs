@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::entry::MainExits;
+use super::entry::{Body, MainExits, RecordParts};
 use super::idle_facts::IdleInterest;
 use super::interner::Interner;
 use super::{Cause, Doubt, Entry, Match, Target};
+use crate::object::helm::{self, PackedBody};
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
     Catalog, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown,
@@ -50,6 +51,8 @@ struct Interest<'p> {
     /// One with no owner can go, and a referrer may select it by any of its labels.
     is_selectable_when_unowned: bool,
     is_run: bool,
+    /// Helm stores records in the kind, and some rule names `Release.helm.sh`.
+    makes_up_releases: bool,
     referrer: Referrer<'p>,
     idle: IdleInterest,
 }
@@ -136,7 +139,31 @@ impl<'p> Reducer<'p> {
             marks: Marks::read(kind, metadata, tracking, retentions, idle),
             usage,
         };
-        Ok(Entry { object, matches, main_exits, round: 0 })
+        let record =
+            match object.marks().helm_record.as_ref().filter(|it| interest.makes_up_releases && !it.release.is_empty())
+            {
+                Some(record) => Some(Box::new(self.record_parts(&record.release, kind, json)?)),
+                None => None,
+            };
+        Ok(Entry { object, matches, main_exits, record, round: 0 })
+    }
+
+    /// Rules see a release as its newest record's metadata, under the release's name.
+    fn record_parts(&mut self, release: &str, store: &Kind, json: &str) -> serde_json::Result<RecordParts> {
+        #[derive(serde::Deserialize)]
+        struct Record {
+            metadata: serde_json::Map<String, Json>,
+        }
+        let Record { mut metadata } = serde_json::from_str(json)?;
+        metadata.insert("name".into(), release.into());
+        metadata.remove("resourceVersion");
+        let (resource, seen) =
+            (Resource::assumed(&self.kind("helm.sh/v1", known::RELEASE.1)), json!({"metadata": metadata}).to_string());
+        let as_a_release = self.reduce(&resource, &serde_json::from_str(&seen)?, &seen)?;
+        Ok(RecordParts {
+            as_a_release,
+            body: self.catalog.is_dump().then(|| Body::Packed(PackedBody::of(store, json))),
+        })
     }
 
     /// The object's state, and the states that the Pod lifecycles would give it.
@@ -244,12 +271,14 @@ impl<'p> Interest<'p> {
         Self {
             rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
             owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
-            selectable: kind.is(known::POD) && policies.names(known::SERVICE),
+            selectable: kind.is(known::POD)
+                && (policies.names(known::SERVICE) || policies.may_take_unowned(&Kind::of(known::SERVICE))),
             is_selectable_when_unowned: policies
                 .references
                 .holding(kind, false)
                 .any(|it| it.reading == Reading::Selector)
                 && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
+            makes_up_releases: helm::is_a_store(kind) && policies.names(known::RELEASE),
             is_run: policies.lifecycles.nature(kind) == Nature::Run,
             referrer: policies.references.of_kind(kind),
             idle: IdleInterest::new(policies, kind),

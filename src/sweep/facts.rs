@@ -120,7 +120,11 @@ impl<'a> Facts<'a> {
     fn watched_search(&self, query: &Query) -> Option<Currency> {
         let is_one_object =
             query.namespace.is_some() || !self.following.mirror().snapshot.catalog.is_namespaced(&query.kind);
-        if matches!(query.filter, Filter::Name(_)) && is_one_object { None } else { self.following.currency_of(query) }
+        match query.filter {
+            Filter::Name(_) if is_one_object => None,
+            Filter::Revisions(_) => None,
+            _ => self.following.currency_of(query),
+        }
     }
 
     fn lists_bearing_on(&self, step: &Step) -> Currency {

@@ -9,7 +9,7 @@ use futures::{StreamExt, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
 use crate::cluster::ApiError;
-use crate::object::Query;
+use crate::object::{Filter, Query};
 use crate::observe::{Following, Moment};
 
 /// How old "just before" may be. At full speed, an owner's dependents all go within it.
@@ -48,6 +48,9 @@ impl Rereads {
     }
 
     fn shared_read(&self, query: &Query) -> Read {
+        if let Filter::Revisions(_) = query.filter {
+            return Read::default();
+        }
         let usable = |read: &Read| {
             read.get().is_none_or(|(at, result)| at.age() < if result.is_ok() { FRESH } else { FAILED_FOR })
         };

@@ -128,8 +128,8 @@ impl<'a> Stamper<'a> {
                 Patched::Gone => return Ok(StampFate::Gone.because("it was gone already")),
                 Patched::Changed => {}
             }
-            let resource = self.snapshot.resource(&step.object().kind);
-            let Some(mut now) = self.recheck.look_up(&resource, step.object()).await? else {
+            let stored = step.object().stored();
+            let Some(mut now) = self.recheck.look_up(&self.snapshot.resource(&stored.kind), &stored).await? else {
                 return Ok(StampFate::Gone.because("it was gone already"));
             };
             now.settle_in(self.snapshot, self.sweep.policies);
@@ -144,6 +144,7 @@ impl<'a> Stamper<'a> {
     /// With retries. A patch that arrives twice fails its precondition the second time.
     async fn send(&self, step: &StampStep, version: &Object, is_dry_run: bool) -> Result<Patched, ApiError> {
         let (cluster, stop, mut backoff) = (self.sweep.cluster, self.sweep.stop, Backoff::default());
+        let version = &version.stored();
         let resource = &self.snapshot.resource(&version.kind);
         loop {
             let permit = stop.run_until_cancelled(self.sweep.pacer.admit()).await.ok_or(ApiError::Stopped)?;
@@ -218,5 +219,5 @@ fn what_has_changed(step: &StampStep, now: &Object) -> &'static str {
 }
 
 fn failure(step: &StampStep, error: &ApiError) -> StampOutcome {
-    StampFate::Failed.because(format!("cannot patch {}: {error}", step.object().kind.resource_name()))
+    StampFate::Failed.because(format!("cannot patch {}: {error}", step.object().stored().kind.resource_name()))
 }

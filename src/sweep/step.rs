@@ -1,5 +1,6 @@
 //! The I/O for one step: wait for fresh facts, archive, check the premises, and delete.
 
+use std::collections::HashSet;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
@@ -14,7 +15,7 @@ use super::terms::DryRun;
 use crate::cluster::{ApiError, Backoff, Delete, Deleted, Permit};
 use crate::object::Object;
 use crate::plan::schedule::{Action, Step};
-use crate::snapshot::Entry;
+use crate::snapshot::{ByUid, Entry};
 
 /// An object that has changed is judged again on its new version, this many times.
 const MOST_CHANGES: u32 = 5;
@@ -42,6 +43,8 @@ struct Attempts<'a, 'sweep> {
     changes: u32,
     slow_reads: u32,
     has_been_sent: bool,
+    /// Those of a Helm release's older records that have been deleted.
+    records_deleted: HashSet<ByUid>,
     /// The failure of a request that may have deleted the object all the same.
     unconfirmed: Option<Outcome>,
 }
@@ -57,6 +60,7 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         changes: 0,
         slow_reads: 0,
         has_been_sent: false,
+        records_deleted: HashSet::new(),
         unconfirmed: None,
     };
     let ending = loop {
@@ -169,6 +173,17 @@ impl Attempts<'_, '_> {
         Some(stored.or(newest).filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
     }
 
+    /// A release's records go one to an attempt, so that an upgrade is looked for before each. The newest goes last, as
+    /// it has the manifest. The oldest goes just before it, as a rule can count from that one's creation.
+    fn next_older_record(&self, step: &Step) -> Option<Arc<Entry>> {
+        step.target.object().release()?;
+        let left = step.takes_along.iter().map(|it| &it.planned).filter(|it| !self.records_deleted.contains(it.uid()));
+        let records = left.filter_map(|it| Some((it.object().marks().helm_record.as_ref()?.revision, &it.entry)));
+        let (judged, mirror) = (records.max_by_key(|(revision, _)| *revision)?.1, self.shift.facts.following.mirror());
+        let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
+        Some(newest.filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
+    }
+
     async fn noting_a_hold_up<T>(
         &self,
         permit: &mut Permit<'_>,
@@ -191,7 +206,9 @@ impl Attempts<'_, '_> {
         mut was_held_up: bool,
     ) -> Result<(), Ending> {
         let (shift, following, Action::Delete(propagation)) = (self.shift, &self.shift.facts.following, step.action);
-        let (object, is_dry_run) = (&version.object, shift.sweep.dry_run == DryRun::Server);
+        let older_record = self.next_older_record(step);
+        let (object, is_dry_run) =
+            (&older_record.as_deref().unwrap_or(version).object.stored(), shift.sweep.dry_run == DryRun::Server);
         let resource = &following.mirror().snapshot.resource(&object.kind);
         step.all_that_goes().filter(|_| !is_dry_run).for_each(|planned| following.mark_taken(&planned.entry));
         let sent = Instant::now();
@@ -205,6 +222,15 @@ impl Attempts<'_, '_> {
         };
         shift.breaker.note(false);
         shift.note(self.ticket, Sign::Answered { was_held_up });
+        match older_record {
+            // The next attempt reads the records again.
+            Some(_) if deleted == Deleted::Changed => return self.count_a_change(),
+            Some(record) => {
+                self.records_deleted.insert(ByUid(record));
+                return Ok(());
+            }
+            None => {}
+        }
         Err(Ending::Settled(match deleted {
             Deleted::Changed => return self.after_a_conflict(step).await,
             Deleted::Already => Fate::Gone.into(),
@@ -219,7 +245,8 @@ impl Attempts<'_, '_> {
     }
 
     async fn after_an_error(&mut self, error: &ApiError, step: &Step, was_held_up: bool) -> Result<(), Ending> {
-        let (shift, what) = (self.shift, format!("cannot delete {}", step.target.object().kind.resource_name()));
+        let (shift, what) =
+            (self.shift, format!("cannot delete {}", step.target.object().stored().kind.resource_name()));
         match error {
             ApiError::Stopped => return Err(Ending::PutBack),
             ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),

@@ -26,7 +26,8 @@ pub async fn until_gone(
     let mut waiting = BTreeMap::<Query, Vec<_>>::new();
     for (object, outcome) in swept.outcomes.iter_mut().filter(|(_, outcome)| outcome.fate == Fate::Terminating) {
         let by_name = object.kind.is(known::NAMESPACE) && is_narrowed;
-        let query = if by_name { object.query() } else { Query::new(&object.kind, object.namespace(), Filter::All) };
+        let query =
+            if by_name { object.query() } else { Query::new(&object.stored().kind, object.namespace(), Filter::All) };
         waiting.entry(query).or_default().push((object, outcome));
     }
     let uid = |item: &Item, uids: &mut Vec<String>| {

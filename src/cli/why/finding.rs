@@ -27,6 +27,8 @@ impl Wanted<'_> {
         let snapshot = plan.snapshot();
         let ids: Vec<Id> = snapshot.ids().filter(|id| self.means(snapshot.object(*id), kinds)).collect();
         if let Some(id) = self.choose(ids, |id| snapshot.object(*id), observed)? {
+            // A record that goes with its release has no verdict of its own.
+            let id = plan.due_release_of(id).filter(|_| plan.verdict(id).is_none()).unwrap_or(id);
             return Ok(Some(Story::of(plan, id, &observed.first().focus, sources)));
         }
         let mut unread = Vec::new();

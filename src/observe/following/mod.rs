@@ -185,6 +185,11 @@ impl<'a> Following<'a> {
             results.push((read, result));
         }
         for (read, result) in results {
+            if let Filter::Body(_) = read.query.filter {
+                let bodies = result.map(|entries| entries.into_iter().map(Arc::new).collect());
+                self.replica.mirror.borrow_mut().snapshot.record(read, bodies);
+                continue;
+            }
             let found = result.as_ref().map(|_| Vec::new()).map_err(Clone::clone);
             self.replica.mirror.borrow_mut().snapshot.record(read, found);
             result.into_iter().flatten().for_each(|entry| self.found(entry));

@@ -81,9 +81,9 @@ impl<'a> Replica<'a> {
         let before = self.known(query);
         for missing in self.take_in(self.recheck.read(query).await?.items, before, after) {
             match query.filter {
-                Filter::All | Filter::Name(_) => self.lost(missing, after),
+                Filter::All | Filter::Name(_) | Filter::Body(_) => self.lost(missing, after),
                 // It may only have lost the label.
-                Filter::Labels(_) | Filter::Release(_) | Filter::Selected(_) => {
+                Filter::Labels(_) | Filter::Release(_) | Filter::Revisions(_) | Filter::Selected(_) => {
                     match self.look_up(&missing.object).await? {
                         Some(entry) => self.found(entry, after),
                         None => self.lost(missing, after),
@@ -96,6 +96,7 @@ impl<'a> Replica<'a> {
 
     /// What has the object's name now. It asks for no permission that listing the object did not need.
     pub async fn look_up(&self, object: &Object) -> Result<Option<Entry>, ApiError> {
+        let object = &object.stored();
         let resource = self.mirror.borrow().snapshot.resource(&object.kind);
         self.recheck.look_up(&resource, object).await
     }

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 
 use super::blind_spots::BlindSpots;
-use super::graph::{Graph, Ownership, closure, spread};
+use super::graph::{Ownership, closure, spread};
 use super::own_guards::OwnGuards;
 use super::usage::By;
 use super::world::World;
 use crate::object::{RunState, SYSTEM_NAMESPACES};
-use crate::snapshot::{Consequence, Doubt, Id};
+use crate::snapshot::{Consequence, Doubt, Id, Role};
 
 /// Each map leads from an object to one below it that is in the way.
 pub struct Below {
@@ -54,7 +54,13 @@ impl Below {
         // What every namespace gets must not hold the Namespace, and has no owner.
         let is_always_in_use = |id| {
             let object = world.object(id);
-            object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && !object.owners.is_empty())
+            let is_a_dependent = !object.owners.is_empty() || snapshot.has_role(id, Role::Member);
+            object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && is_a_dependent)
+        };
+        // Nor does a record hold its own release.
+        let held_for_good = |id| {
+            let own_release = snapshot.part(id).filter(|part| part.role.is_a_record()).map(|part| part.release);
+            up(id).filter(move |owner| Some(*owner) != own_release).map(move |owner| (owner, id))
         };
         let pending = world.forecast.pending.iter().flat_map(|&id| up(id).map(move |owner| (owner, id)));
         let mut below = Self {
@@ -63,7 +69,7 @@ impl Below {
             }),
             yielding: over(&|id| own.preserved.against_owners(id).is_some_and(|it| it.yields)),
             active: over(&|id| world.object(id).state == RunState::Unfinished),
-            always_in_use: over(&is_always_in_use),
+            always_in_use: spread(dependents().filter(|id| is_always_in_use(*id)).flat_map(held_for_good), up),
             with_users: over(&|id| own.users.has_any(id)),
             notice_pending: spread(pending.chain(world.forecast.linked_to_pending.iter().copied()), up),
             outside: over(&|id| !snapshot.in_scope(world.object(id))),
@@ -111,12 +117,14 @@ impl Below {
         let mut seen = HashSet::new();
         dependents.retain(|dependent| seen.insert(own.users.first_alike(*dependent, by)));
         let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
-        dependents.into_iter().flat_map(pairs).filter(move |used| !takes(graph, owner, used.user))
+        dependents.into_iter().flat_map(pairs).filter(move |used| !takes(world, owner, used.user))
     }
 }
 
 /// Whether the object goes when only `owner` is deleted. One with a second owner may not.
-fn takes(graph: &Graph, owner: Id, object: Id) -> bool {
+/// A bystander of a release counts as going with it, so that it holds nothing.
+fn takes(world: &World, owner: Id, object: Id) -> bool {
+    let graph = &world.graph;
     if object == owner || graph.container(object) == Some(owner) {
         return true;
     }
@@ -129,6 +137,7 @@ fn takes(graph: &Graph, owner: Id, object: Id) -> bool {
         let follows = |id: &mut Id| {
             let mut edges = graph.edges(*id).iter().filter(|edge| **edge != Ownership::Absent).peekable();
             (edges.peek().is_some() && edges.all(has_gone))
+                || world.snapshot.part(*id).is_some_and(|part| part.release == owner)
                 || graph.container(*id).is_some_and(|namespace| gone.contains(&namespace))
         };
         let next: Vec<_> = waiting.extract_if(.., follows).collect();

@@ -6,6 +6,7 @@ use super::Plan;
 use super::graph::closure;
 use super::linked_owners::Question;
 use super::removal::{Going, Removal};
+use super::verdict::{Verdict, WhyDeleted};
 use crate::object::{RunState, known};
 use crate::snapshot::{Id, Match, Target};
 
@@ -15,8 +16,15 @@ impl Plan<'_> {
         self.world.object(id).usage.uses.iter().any(|used| self.policies().references.all[used.reference].is_reversed)
     }
 
+    /// It goes by a rule of its own, or as a member of a Helm release. Kubernetes would remove neither by itself.
     pub fn is_due(&self, id: Id) -> bool {
-        self.verdict(id).is_some_and(|verdict| verdict.is_due())
+        self.verdict(id)
+            .is_some_and(|it| it.is_due() || matches!(it, Verdict::Delete { why: WhyDeleted::WithRelease(_), .. }))
+    }
+
+    /// The Helm release that is due, and of which the object is a member or a record.
+    pub fn due_release_of(&self, id: Id) -> Option<Id> {
+        self.world.graph.release(id).filter(|release| self.is_due(*release))
     }
 
     /// A controller may start a missing child again, as a failed TrainJob does its JobSet, so a due run
@@ -25,15 +33,20 @@ impl Plan<'_> {
         let object = self.world.object(id);
         let carrier = || self.removal.carrier(&self.world.graph, id);
         object.state != RunState::NotARun
+            && object.release().is_none()
             && !object.kind.is(known::POD)
             && self.is_due(id)
             && self.takes_dependents(id)
+            && self.due_release_of(id).is_none()
             && carrier().is_some_and(|carrier| !self.world.object(carrier).kind.is(known::NAMESPACE))
     }
 
     /// Whether the same would go if the object had no request of its own.
     pub fn would_follow_an_owner(&self, id: Id) -> bool {
-        self.takes_dependents(id) && self.removal.carrier(&self.world.graph, id).is_some()
+        self.takes_dependents(id)
+            && self.due_release_of(id).is_none()
+            && self.world.object(id).release().is_none()
+            && self.removal.carrier(&self.world.graph, id).is_some()
     }
 
     /// Whether all its owners go, and take it along.
@@ -89,10 +102,12 @@ impl Plan<'_> {
     pub fn followers(&self, deleted: impl IntoIterator<Item = Id>) -> Vec<Id> {
         let cascades = |id| self.verdict(id).is_none_or(|verdict| self.world.cascades(id, verdict.rule()));
         let going: Vec<_> = deleted.into_iter().map(|id| Going { id, cascades: cascades(id) }).collect();
+        let is_a_record = |id| self.snapshot().part(id).is_some_and(|part| part.role.is_a_record());
         Removal::new(self.snapshot().len())
             .remove(&self.world.graph, &going)
             .into_iter()
             .map(|follower| follower.id)
+            .filter(|id| !is_a_record(*id))
             .collect()
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::graph::{Ownership, closure};
 use super::plan::Plan;
-use super::usage;
+use super::{releases, usage};
 use crate::object::{Filter, Query, known};
 use crate::plan::needs::{Needs, could_go, is_usable_from_afar, still_open};
 use crate::policy::{Ignorable, Nature, PolicySet};
@@ -18,6 +18,10 @@ pub fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -
     let waiting = plan.waiting_for_reads();
     // Last, as they are by far the most. If time runs out on them, only their Namespaces stay.
     let contents = plan.namespace_contents(&waiting).into_iter().map(|query| Read { stage: 1, ..Read::granted(query) });
+    let members = still_open(snapshot, plan.members_of_releases(&waiting));
+    if !members.is_empty() {
+        return members;
+    }
     plan.referrers(&waiting).into_iter().chain(plan.kinds_in_between(&waiting)).chain(contents).collect()
 }
 
@@ -27,7 +31,8 @@ fn may_be_needed(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -> bo
     for id in snapshot.ids() {
         let entry = snapshot.entry(id);
         let has_unread_users = snapshot.is_narrowed_from_the_cluster() && is_usable_from_afar(&entry.object);
-        if (entry.object.kind.is(known::NAMESPACE) || has_unread_users) && could_go(snapshot, id) {
+        let holds_others = entry.object.kind.is(known::NAMESPACE) || entry.object.kind.is(known::RELEASE);
+        if (holds_others || has_unread_users) && could_go(snapshot, id) {
             return true;
         }
         owner_kinds.extend(entry.object.owners.iter().map(|owner| &owner.kind));
@@ -50,6 +55,12 @@ impl Plan<'_> {
         let at_stake = closure(waiting.iter().copied(), |id| self.world.graph.below(id)).into_iter();
         let namespaces = at_stake.map(|id| self.world.object(id)).filter(|object| object.kind.is(known::NAMESPACE));
         namespaces.flat_map(|namespace| self.world.needs.lists_of_contents(self.snapshot(), &namespace.name)).collect()
+    }
+
+    /// First the body of each release that would go, and then the kinds that it lists.
+    fn members_of_releases(&self, waiting: &[Id]) -> Vec<Read> {
+        let reads = |&id: &Id| Some(releases::findings(&self.world, id, self.verdict(id)?.rule()).reads);
+        waiting.iter().filter_map(reads).flatten().map(Read::granted).collect()
     }
 
     /// The kinds that hold only an object with no owner, and those that `--lean` has read in some namespaces only.

@@ -1,4 +1,4 @@
-//! Who owns whom, by ownerReferences, and which Namespace holds what.
+//! Who owns whom, by ownerReferences, and which Namespace or Helm release holds what.
 
 use std::collections::hash_map::Entry as Slot;
 use std::collections::{HashMap, HashSet, VecDeque};
@@ -6,13 +6,15 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use crate::object::{Filter, Object, OwnerRef, Query, known};
 use crate::plan::needs::could_go;
 use crate::policy::{Nature, PolicySet};
-use crate::snapshot::{Id, Snapshot};
+use crate::snapshot::{Id, Role, Snapshot};
 
 pub struct Graph {
     /// One for each ownerReference, in its order.
     edges: Vec<Box<[Ownership]>>,
     /// Set only for a Namespace that could go.
     containers: Vec<Option<Id>>,
+    /// For the records and the members of Helm releases.
+    releases: HashMap<Id, Id>,
     dependents: HashMap<Id, Vec<Id>>,
     orphaning: HashSet<Id>,
 }
@@ -55,6 +57,10 @@ impl Graph {
         let mut graph = Self {
             edges: edges(snapshot, policies),
             containers: vec![None; snapshot.len()],
+            releases: snapshot
+                .ids()
+                .filter_map(|id| Some((id, snapshot.part(id).filter(|it| it.role != Role::Bystander)?.release)))
+                .collect(),
             dependents: HashMap::new(),
             orphaning: snapshot.ids().filter(|id| snapshot.object(*id).has_orphan_finalizer).collect(),
         };
@@ -80,13 +86,17 @@ impl Graph {
         self.containers[id.index()]
     }
 
+    pub fn release(&self, id: Id) -> Option<Id> {
+        self.releases.get(&id).copied()
+    }
+
     pub fn has_orphan_finalizer(&self, id: Id) -> bool {
         self.orphaning.contains(&id)
     }
 
-    /// What would take the object along: its owners that were read, and its Namespace.
+    /// What would take the object along: its owners that were read, its Helm release and its Namespace.
     pub fn above(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.owners(id).chain(self.container(id))
+        self.owners(id).chain(self.release(id)).chain(self.container(id))
     }
 
     /// Those that were read.

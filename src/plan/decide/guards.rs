@@ -4,6 +4,7 @@ use super::cascade::{Below, UsedBelow};
 use super::hold::{Hold, Obstacle, Use};
 use super::linked_owners::{LinkedOwners, Question};
 use super::own_guards::OwnGuards;
+use super::releases;
 use super::usage::By;
 use super::world::World;
 use crate::object::{Presence, RunState, SYSTEM_NAMESPACES};
@@ -97,6 +98,7 @@ impl Guards {
         let (active_above, unknown_above) = (|id| own.ancestry.active.get(&id), |id| self.unknown_owner(world, id));
         let active_owner = active_above(id).or_else(|| linked.find_map(Question::ActiveRunAbove, active_above));
         let unknown_owner = unknown_above(id).or_else(|| linked.find_map(Question::UnknownOwnerAbove, unknown_above));
+        let release = releases::findings(world, id, rule);
         let vetoes = [
             object.terminating.then(|| Veto::firm(Hold::Terminating)),
             marked.map(|on| Veto::firm(Hold::MarkedKeep { above: (on != id).then_some(on) })),
@@ -110,8 +112,11 @@ impl Guards {
             unknown_owner.filter(|_| heeds(Ignorable::UnknownOwner)),
             heeds(Ignorable::InUse).then(|| self.in_use(world, id, leaving)).flatten(),
             (object.marks().tracking.is_some() && heeds(Ignorable::GitOps)).then(|| Veto::firm(Hold::GitOps)),
+            release.git_ops.filter(|_| object.marks().tracking.is_none()).map(Veto::firm),
+            release.delete_hooks.map(Veto::firm),
+            release.stray.map(Veto::firm),
             if world.cascades(id, rule) { self.cascade(world, id, rule, leaving) } else { self.notice_below(id) },
-            self.doubt(world, id, rule, linked).map(Veto::undetermined),
+            self.doubt(world, id, rule, linked).or(release.doubt).map(Veto::undetermined),
         ];
         vetoes.into_iter().flatten().collect()
     }
@@ -140,11 +145,13 @@ impl Guards {
         let first_use = || uses(By::Selector).next().or_else(|| leaving.first_that_stays(uses(By::Name), |it| it.user));
         let used = heeds(Ignorable::InUse).then(first_use).flatten();
         let always_used = below.always_in_use.get(&id).filter(|_| heeds(Ignorable::InUse));
+        // A release's own pods are expected to be running.
+        let heeds_active = heeds(Ignorable::Active) && world.object(id).release().is_none();
         let mut barred =
             SYSTEM_NAMESPACES.iter().zip(&below.system).filter(|(name, _)| !world.names_literally(rule, name));
         let vetoes = [
             below.kept.get(&id).map(|it| firm(it, Obstacle::MarkedOrPreserved)),
-            below.active.get(&id).filter(|_| heeds(Ignorable::Active)).map(|it| firm(it, Obstacle::Unfinished)),
+            below.active.get(&id).filter(|_| heeds_active).map(|it| firm(it, Obstacle::Unfinished)),
             always_used.map(|it| firm(it, Obstacle::InUse(Use::Always))),
             used.map(|it| firm(&it.dependent, Obstacle::InUse(Use::By(it.user)))),
             below.outside.get(&id).map(|it| firm(it, Obstacle::OutOfScope)),

@@ -3,7 +3,7 @@
 use crate::policy::Guard;
 use crate::snapshot::{Doubt, Id, OwnerId};
 
-/// One variant for each [`Guard`]. A fact of the held object itself, such as its mark, is not repeated here.
+/// At least one variant for each [`Guard`]. A fact of the held object itself, such as its mark, is not repeated here.
 #[derive(Clone, Debug)]
 pub enum Hold {
     Terminating,
@@ -19,6 +19,14 @@ pub enum Hold {
     UnknownOwner(OwnerId),
     InUse(Use),
     GitOps,
+    /// Another tool manages this member of the Helm release.
+    GitOpsMember(Id),
+    DeleteHooks,
+    /// With its place in the release's manifest.
+    StrayMember {
+        listed: u32,
+        why: Stray,
+    },
     Cascade {
         dependent: Id,
         obstacle: Obstacle,
@@ -38,6 +46,16 @@ pub enum Use {
     Recorded,
     /// A Service with no selector leads somewhere that kube-gc cannot see.
     Unseen,
+}
+
+/// Why an object of a release's manifest may not go with it.
+#[derive(Clone, Copy, Debug)]
+pub enum Stray {
+    /// The rule's `members` does not have its kind.
+    OfAnotherKind,
+    InAnotherNamespace,
+    /// And `-n` was given.
+    ClusterScoped,
 }
 
 /// Why a dependent must not go with its owner.
@@ -65,8 +83,9 @@ impl Hold {
             Self::ActiveOwner(_) => Guard::ActiveOwner,
             Self::UnknownOwner(_) => Guard::UnknownOwner,
             Self::InUse(_) => Guard::InUse,
-            Self::GitOps => Guard::GitOps,
-            Self::Cascade { .. } => Guard::Cascade,
+            Self::GitOps | Self::GitOpsMember(_) => Guard::GitOps,
+            Self::DeleteHooks => Guard::DeleteHooks,
+            Self::Cascade { .. } | Self::StrayMember { .. } => Guard::Cascade,
             Self::Undetermined(_) => Guard::Undetermined,
         }
     }

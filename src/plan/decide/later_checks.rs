@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::graph::{Ownership, closure, owner_query};
-use super::{Hold, Plan, usage};
+use super::{Hold, Plan, releases, usage};
 use crate::object::{Kind, Query, known};
 use crate::policy::Ignorable;
 use crate::snapshot::{Coverage, Doubt, Id};
@@ -13,6 +13,8 @@ use crate::snapshot::{Coverage, Doubt, Id};
 pub struct LaterChecks {
     /// What is in the Namespace that it is, or takes along.
     pub contents: bool,
+    /// What the manifest of the Helm release lists.
+    pub members: bool,
     /// Kinds that may use it, or something below it.
     pub referrers: BTreeSet<Kind>,
     /// Kinds that own something that must stay, and may be below it.
@@ -23,7 +25,7 @@ pub struct LaterChecks {
 
 impl LaterChecks {
     pub fn is_empty(&self) -> bool {
-        !self.contents && self.referrers.is_empty() && self.in_between.is_empty()
+        !self.contents && !self.members && self.referrers.is_empty() && self.in_between.is_empty()
     }
 
     /// Whether the hold says only that one of these checks has not been made.
@@ -63,8 +65,15 @@ impl Plan<'_> {
                 }
             }
         }
+        let members: Vec<_> = releases::findings(world, id, rule).reads.into_iter().filter(is_not_read).collect();
         LaterChecks {
-            doubts: contents.iter().chain(&referrers).filter_map(|query| snapshot.certain_of(query).err()).collect(),
+            members: !members.is_empty(),
+            doubts: contents
+                .iter()
+                .chain(&referrers)
+                .chain(&members)
+                .filter_map(|query| snapshot.certain_of(query).err())
+                .collect(),
             contents: !contents.is_empty(),
             referrers: referrers.into_iter().map(|query| query.kind).collect(),
             in_between,

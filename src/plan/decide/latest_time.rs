@@ -33,6 +33,9 @@ pub fn timing(world: &World, id: Id, rule: usize, ttl: Ttl, sources: &[TimeSourc
 
 /// With the object that shows it, if that is another.
 fn last_deploy(world: &World, object: &Object) -> Result<Option<(Time, Option<Id>)>, Doubt> {
+    if let Some(release) = object.release() {
+        return Ok(release.last_deploy.map(|time| (time, None)));
+    }
     let snapshot = world.snapshot;
     let lists = world.needs.lists_of_deploys(snapshot, &object.name);
     let unknown = |doubt: Doubt| doubt.so(Consequence::LastDeployUnknown);

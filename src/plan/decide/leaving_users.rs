@@ -124,10 +124,15 @@ impl Plan<'_> {
         let has_a_request = |id| self.is_due(id) && !self.is_left_to_its_owner(id);
         let carriers = |id| self.world.graph.above(id).filter(move |it| !has_a_request(id) && self.removal.goes(*it));
         let mut waiting = HashMap::<Id, Vec<Id>>::new();
-        for (id, _) in self.verdicts().filter(|(_, verdict)| verdict.is_due()) {
+        for id in self.snapshot().ids().filter(|id| self.is_due(*id)) {
             let mut users = self.users_in_the_way(id).peekable();
             if users.peek().is_some() {
-                let requests = closure(users, carriers).into_iter().filter(|other| *other != id && self.is_due(*other));
+                // A member goes before its release and its Namespace, whichever of its users those take.
+                let comes_later =
+                    |other| self.due_release_of(id).is_some() && self.above(id).any(|above| above == other);
+                let requests = closure(users, carriers)
+                    .into_iter()
+                    .filter(|other| *other != id && self.is_due(*other) && !comes_later(*other));
                 requests.for_each(|request| waiting.entry(request).or_default().push(id));
             }
         }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::graph::{Ownership, owner_query};
 use super::linked_owners::LinkedOwners;
 use super::world::World;
+use crate::object::helm::Status;
 use crate::object::{Filter, Kind, Labels, Object, Query};
 use crate::plan::needs::release_queries;
 use crate::policy::{Link, OwnerEntry, Place};
@@ -226,7 +227,7 @@ pub fn live_record<'a, T>(records: impl IntoIterator<Item = (T, &'a Object)>) ->
     let mut highest = BTreeMap::new();
     for (tag, object) in records {
         let Some(record) = &object.marks().helm_record else { continue };
-        let is_live = !record.uninstalled;
+        let is_live = record.status != Status::Uninstalled;
         let rank = Rank { revision: record.revision.unwrap_or(if is_live { u64::MAX } else { 0 }), is_live };
         if highest.get(&object.namespace()).is_none_or(|(best, _)| rank > *best) {
             highest.insert(object.namespace(), (rank, tag));

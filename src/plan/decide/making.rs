@@ -153,9 +153,18 @@ impl<'a> Plan<'a> {
         for Carried { id, by: owner } in self.removal.remove(&self.world.graph, going) {
             let Some(rule) = rules.get(&owner).copied().or(self.verdict(owner).map(Verdict::rule)) else { continue };
             rules.insert(id, rule);
-            if !self.world.object(id).terminating {
-                self.verdicts[id.index()] = Some(Verdict::delete(WhyDeleted::WithOwner(owner), rule, None));
-            }
+            let is_with_its_release = self.world.graph.release(id) == Some(owner);
+            self.verdicts[id.index()] = match self.snapshot().part(id) {
+                // The release stands for its records.
+                Some(part) if part.role.is_a_record() => None,
+                _ if self.world.object(id).terminating => continue,
+                _ if is_with_its_release => Some(Verdict::delete(
+                    WhyDeleted::WithRelease(owner),
+                    rule,
+                    self.verdict(owner).and_then(Verdict::due),
+                )),
+                _ => Some(Verdict::delete(WhyDeleted::WithOwner(owner), rule, None)),
+            };
         }
     }
 }

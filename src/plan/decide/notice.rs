@@ -6,7 +6,7 @@ use super::reason::Reason;
 use super::timing::Timing;
 use super::verdict::Verdict;
 use crate::object::{Span, Time};
-use crate::snapshot::Id;
+use crate::snapshot::{Id, Role};
 
 /// An object that the plan keeps, and that will go once it is due and its notice has run out.
 #[derive(Clone, Copy, Debug)]
@@ -68,9 +68,12 @@ impl Plan<'_> {
                 (!stamps.has_notice_label || stamps.delete_after != Some(notice.ends)).then_some(Stamping::Mend(notice))
             }
             None => {
-                let is_withdrawn = self.policies().may_have_given_notice(object)
-                    && !(self.deletes(id) || object.terminating || self.world.forecast.unsettled.contains(&id))
-                    && snapshot.in_scope(object);
+                let is_leaving = self.removal.goes(id) || object.terminating;
+                // The stamps on a release's newest record are the release's.
+                let is_judged = snapshot.in_scope(object)
+                    && !snapshot.has_role(id, Role::NewestRecord)
+                    && !self.world.forecast.unsettled.contains(&id);
+                let is_withdrawn = self.policies().may_have_given_notice(object) && is_judged && !is_leaving;
                 is_withdrawn.then_some(Stamping::Withdraw)
             }
         }

@@ -13,7 +13,7 @@ use super::verdict::Verdict;
 use super::world::World;
 use crate::object::{Object, Time};
 use crate::policy::{Matcher, PolicySet, Propagation, Scope};
-use crate::snapshot::{Id, Snapshot, Target};
+use crate::snapshot::{Id, Role, Snapshot, Target};
 
 /// The verdicts on one snapshot under one set of policies. It does not change once it is made, and its ids are that
 /// snapshot's.
@@ -93,6 +93,8 @@ impl<'a> Plan<'a> {
     /// What each collect rule that matches the object makes of it.
     pub fn timings(&self, id: Id) -> Vec<(usize, Timing)> {
         let collecting = self.world.matches(id).filter_map(|(target, doubt)| match target {
+            // Its release is judged in its place. Without it, Helm could no longer remove the members.
+            Target::Collect(_) if self.snapshot().has_role(id, Role::NewestRecord) => None,
             Target::Collect(rule) => Some((rule, doubt)),
             _ => None,
         });

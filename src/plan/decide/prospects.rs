@@ -112,6 +112,11 @@ fn lasts(veto: &Veto) -> bool {
         | Hold::GitOps
         | Hold::Cascade { obstacle: Obstacle::MarkedOrPreserved | Obstacle::Unfinished, .. } => true,
         Hold::UnknownOwner(_) => veto.strength == Strength::Firm,
-        Hold::InUse(_) | Hold::Cascade { .. } | Hold::Undetermined(_) => false,
+        Hold::GitOpsMember(_)
+        | Hold::DeleteHooks
+        | Hold::StrayMember { .. }
+        | Hold::InUse(_)
+        | Hold::Cascade { .. }
+        | Hold::Undetermined(_) => false,
     }
 }

@@ -10,6 +10,8 @@ pub struct Removal(Vec<Departure>);
 #[derive(Clone, Copy, PartialEq)]
 enum Departure {
     Stays,
+    /// By a request of its own. Only then does a Helm release take its members.
+    Requested,
     Goes,
     /// It goes and leaves its dependents.
     Orphans,
@@ -40,13 +42,13 @@ impl Removal {
 
     /// It goes, and takes its dependents.
     pub fn cascades(&self, id: Id) -> bool {
-        self.0[id.index()] == Departure::Goes
+        matches!(self.0[id.index()], Departure::Requested | Departure::Goes)
     }
 
     /// Takes the objects, and returns what follows them.
     pub fn remove(&mut self, graph: &Graph, going: &[Going]) -> Vec<Carried> {
         for &Going { id, cascades } in going {
-            self.0[id.index()] = if cascades { Departure::Goes } else { Departure::Orphans };
+            self.0[id.index()] = if cascades { Departure::Requested } else { Departure::Orphans };
         }
         let (mut followers, mut queue) = (Vec::new(), going.iter().map(|going| going.id).collect::<VecDeque<_>>());
         while let Some(owner) = queue.pop_front() {
@@ -62,11 +64,12 @@ impl Removal {
         followers
     }
 
-    /// What takes the object along: one of its owners when all of them go, or else its Namespace.
+    /// What takes the object along: its Helm release, or one of its owners when all of them go, or else its Namespace.
     pub fn carrier(&self, graph: &Graph, id: Id) -> Option<Id> {
         let existing = || graph.edges(id).iter().filter(|edge| **edge != Ownership::Absent).map(|edge| edge.owner());
         let all_go = existing().all(|owner| owner.is_some_and(|owner| self.cascades(owner)));
         let owner = existing().next().flatten().filter(|_| all_go);
-        owner.or(graph.container(id).filter(|namespace| self.goes(*namespace)))
+        let release = graph.release(id).filter(|release| self.0[release.index()] == Departure::Requested);
+        release.or(owner).or(graph.container(id).filter(|namespace| self.goes(*namespace)))
     }
 }

@@ -23,6 +23,8 @@ pub enum WhyDeleted {
     OverThreshold(Box<Excess>),
     /// Kubernetes removes it after this owner or Namespace.
     WithOwner(Id),
+    /// It is a member of this Helm release. Kubernetes does not know that, so it needs a request of its own.
+    WithRelease(Id),
 }
 
 #[derive(Clone, Debug)]
@@ -123,7 +125,7 @@ impl Verdict {
         match self {
             Self::Delete { why: WhyDeleted::Due(basis), .. } => basis.reason(),
             Self::Delete { why: WhyDeleted::OverThreshold(_), .. } => Reason::OverThreshold,
-            Self::Delete { why: WhyDeleted::WithOwner(_), .. } => Reason::WithOwner,
+            Self::Delete { why: WhyDeleted::WithOwner(_) | WhyDeleted::WithRelease(_), .. } => Reason::WithOwner,
             Self::Keep { why, .. } => why.reason(),
         }
     }

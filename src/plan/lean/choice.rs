@@ -20,9 +20,13 @@ pub enum WhyEverything {
 
 pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
     let (snapshot, policies) = (scouted.snapshot(), scouted.policies());
+    let mut members = policies.collect.iter().flat_map(|rule| &rule.members);
+    let takes_cluster_scoped_members =
+        members.any(|name| !snapshot.catalog.is_namespaced(&snapshot.catalog.kind_named(name)));
     let namespace_of = |id: Id| {
         let object = snapshot.object(id);
-        object.namespace().ok_or_else(|| WhyEverything::ClusterScoped(object.to_string()))
+        let reaches_further = object.release().is_some() && takes_cluster_scoped_members;
+        object.namespace().filter(|_| !reaches_further).ok_or_else(|| WhyEverything::ClusterScoped(object.to_string()))
     };
     let is_stamped = |id: Id| {
         policies.may_have_given_notice(snapshot.object(id)) || policies.may_have_found_unused(snapshot.object(id))
@@ -71,7 +75,7 @@ impl fmt::Display for WhyEverything {
         match self {
             Self::ReadFailed => f.write_str("one of its searches failed"),
             Self::AnyPodMayGo => f.write_str("the policies can take a running pod with any labels"),
-            Self::ClusterScoped(object) => write!(f, "{object} may go, and may own objects in any namespace"),
+            Self::ClusterScoped(object) => write!(f, "{object} may go, and may take objects outside one namespace"),
             Self::ThresholdAtWork(rule) => write!(f, "{rule} is over its target, and counts across namespaces"),
         }
     }

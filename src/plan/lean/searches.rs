@@ -43,7 +43,7 @@ pub fn for_candidates(scouted: &Snapshot, policies: &PolicySet) -> Option<Vec<Qu
     for matcher in policies.preserve.iter().filter(|rule| rule.last.is_some()).map(|rule| &rule.matcher) {
         searches.extend(of_kinds(scouted, &matcher.kinds, matcher.selector.as_ref(), true));
     }
-    searches.retain(|search| !search.kind.is(known::NAMESPACE));
+    searches.retain(|search| !search.kind.is(known::NAMESPACE) && !search.kind.is(known::RELEASE));
     searches.retain(|search| scouted.namespaces.is_empty() || scouted.catalog.is_namespaced(&search.kind));
     let mut queries = reads_of_namespaces(scouted);
     for search in widest(&searches) {
@@ -91,7 +91,12 @@ fn of_kinds(scouted: &Snapshot, names: &[KindName], selector: Option<&Selector>,
         is_for_finished_pods: only_finished && kind.is(known::POD),
         kind,
     };
-    names.iter().map(|name| search(scouted.catalog.kind_named(name))).collect()
+    // A release is known only from all its records, whatever their other labels.
+    let records =
+        |store| Search { kind: Kind::of(store), labels: Some("owner=helm".into()), is_for_finished_pods: false };
+    let searches =
+        |kind: Kind| if kind.is(known::RELEASE) { known::HELM_STORES.map(records).into() } else { vec![search(kind)] };
+    names.iter().flat_map(|name| searches(scouted.catalog.kind_named(name))).collect()
 }
 
 /// Leaves out each search whose objects another finds too.

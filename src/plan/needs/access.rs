@@ -36,7 +36,12 @@ pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
 fn is_foreseen(policies: &PolicySet, row: &NeededRead) -> bool {
     let collected = || policies.collected_kinds().map(KindName::guess);
     match row.when {
-        When::First | When::ItOwnsSomething | When::CouldGo(_) | When::DeploysAreTimed | When::AfterTheLists => true,
+        When::First
+        | When::ItOwnsSomething
+        | When::CouldGo(_)
+        | When::DeploysAreTimed
+        | When::ReleaseWouldGo
+        | When::AfterTheLists => true,
         When::ItMayStandBetween => {
             !row.kind.as_ref().is_some_and(is_cluster_scoped)
                 || collected().any(|kind| policies.may_be_cluster_scoped(kind) && !kind.is(known::NAMESPACE))
@@ -89,6 +94,8 @@ impl AccessBuilder<'_> {
         let gets = match row.purpose {
             // Before a delete, these can be read again by name.
             Purpose::Owner(_) | Purpose::NamespaceMarks | Purpose::RunAbove => true,
+            // The body of a record is read by its name.
+            Purpose::Releases(_) => true,
             Purpose::NamespaceContents => self.wishes.archive,
             _ => false,
         };
@@ -98,15 +105,19 @@ impl AccessBuilder<'_> {
     }
 
     fn allow_deleting(&mut self, row: &NeededRead) {
-        if let (Purpose::Collected(rule), Some(name), false) = (row.purpose, &row.kind, self.wishes.read_only) {
-            let only = rule.matcher.literal_names().unwrap_or_default();
-            self.allow_in_scope(name, only, &["delete"], &row.purpose.to_string());
-            if rule.trigger.is_unused_for() {
-                self.allow_in_scope(name, only, &["patch"], &format!("{} stamps what is unused", rule.name));
-            }
-            if rule.notice.is_some() {
-                self.allow_in_scope(name, only, &["patch"], &format!("the notices of {}", rule.name));
-            }
+        let Some(name) = row.kind.as_ref().filter(|_| !self.wishes.read_only) else { return };
+        let (only, stamping_rule) = match row.purpose {
+            Purpose::Collected(rule) => (rule.matcher.literal_names().unwrap_or_default(), Some(rule)),
+            Purpose::Releases(rule) => (&[][..], Some(rule)),
+            Purpose::Member(_) => (&[][..], None),
+            _ => return,
+        };
+        self.allow_in_scope(name, only, &["delete"], &row.purpose.to_string());
+        if let Some(rule) = stamping_rule.filter(|rule| rule.trigger.is_unused_for()) {
+            self.allow_in_scope(name, only, &["patch"], &format!("{} stamps what is unused", rule.name));
+        }
+        if let Some(rule) = stamping_rule.filter(|rule| rule.notice.is_some()) {
+            self.allow_in_scope(name, only, &["patch"], &format!("the notices of {}", rule.name));
         }
     }
 

@@ -23,6 +23,10 @@ pub enum Purpose<'a> {
     Owner(&'a Collect),
     /// An `owners` entry of the rule names a release, and Helm stores releases in this kind.
     HelmRecords(&'a Collect),
+    /// The rule takes Helm releases, and Helm stores those in this kind.
+    Releases(&'a Collect),
+    /// The kind may go with one of the rule's releases.
+    Member(&'a Collect),
     /// A Namespace's keep mark and labels bear on all that is in it.
     NamespaceMarks,
     /// The cascade check looks at the kind even when no rule names it.
@@ -76,6 +80,8 @@ pub enum When<'a> {
     UnownedWouldGo(&'a KindName),
     /// A first plan would take a Namespace.
     NamespaceWouldGo,
+    /// A first plan would take a Helm release whose manifest lists the kind.
+    ReleaseWouldGo,
 }
 
 /// What is kept as `Undetermined` when the read fails. An object names its owners and its Namespace itself, so for those
@@ -94,6 +100,8 @@ pub enum FailureHolds {
     TheNamespace,
     /// The Namespace whose last deploy is then unknown.
     TheTimedNamespace,
+    /// The Helm release that would go.
+    TheRelease,
 }
 
 impl fmt::Display for Purpose<'_> {
@@ -103,6 +111,8 @@ impl fmt::Display for Purpose<'_> {
             Self::Preserved(rule) => write!(f, "preserved by {}", rule.name),
             Self::Owner(rule) => write!(f, "owners for {}", rule.name),
             Self::HelmRecords(rule) => write!(f, "Helm's records for {} (only their metadata is asked for)", rule.name),
+            Self::Releases(rule) => write!(f, "the records of the releases that {} takes", rule.name),
+            Self::Member(rule) => write!(f, "members of the releases that {} takes", rule.name),
             Self::NamespaceMarks => f.write_str("keep marks and namespace selectors"),
             Self::Dependents => f.write_str("checked before an owner goes"),
             Self::RunAbove => f.write_str("an unfinished owner keeps what is below it"),

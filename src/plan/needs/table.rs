@@ -42,7 +42,16 @@ impl<'a> Needs<'a> {
         let preserved = self.policies.preserve.iter().map(|rule| (&rule.matcher, Purpose::Preserved(rule)));
         for (matcher, purpose) in collected.chain(preserved) {
             for kind in &matcher.kinds {
+                let purpose = match purpose {
+                    Purpose::Collected(rule) if kind.guess().is(known::RELEASE) => Purpose::Releases(rule),
+                    _ => purpose,
+                };
                 self.add(kind, purpose, Lookup::Scope, When::First, FailureHolds::PossibleOwners);
+            }
+        }
+        for rule in &self.policies.collect {
+            for kind in &rule.members {
+                self.add(kind, Purpose::Member(rule), Lookup::Scope, When::ReleaseWouldGo, FailureHolds::TheRelease);
             }
         }
     }
@@ -117,6 +126,13 @@ impl<'a> Needs<'a> {
     }
 
     fn add(&mut self, kind: &KindName, purpose: Purpose<'a>, lookup: Lookup<'a>, when: When<'a>, holds: FailureHolds) {
-        self.rows.push(NeededRead { kind: Some(kind.clone()), purpose, lookup, when, failure_holds: holds });
+        // No server lists releases. They are made of their records.
+        let kinds = if kind.guess().is(known::RELEASE) {
+            known::HELM_STORES.map(KindName::of).into()
+        } else {
+            vec![kind.clone()]
+        };
+        let row = |kind| NeededRead { kind: Some(kind), purpose, lookup, when, failure_holds: holds };
+        self.rows.extend(kinds.into_iter().map(row));
     }
 }

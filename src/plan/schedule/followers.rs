@@ -7,7 +7,7 @@ use super::order::Order;
 use super::step::{Follower, Planned};
 use crate::plan::Plan;
 use crate::plan::decide::closure;
-use crate::snapshot::{ByUid, Id};
+use crate::snapshot::{ByUid, Id, Role};
 
 /// By the object of the request. One that takes nothing along is left out.
 pub fn of_each_step(
@@ -20,7 +20,14 @@ pub fn of_each_step(
     for owner in owners.filter(|id| plan.takes_dependents(*id)) {
         let has_gone_before =
             |id: &Id| order.group_of.get(id).is_some_and(|group| Some(group) != order.group_of.get(&owner));
-        let inside = |id: &Id| plan.container(*id) == Some(owner) && !has_gone_before(id);
+        let is_its_record =
+            |id| plan.due_release_of(id) == Some(owner) && plan.snapshot().has_role(id, Role::OlderRecord);
+        // A due release has deleted its records before its Namespace goes.
+        let is_in_it = |id| {
+            plan.container(id) == Some(owner)
+                && !(plan.snapshot().has_role(id, Role::OlderRecord) && plan.due_release_of(id).is_some())
+        };
+        let inside = |id: &Id| (is_in_it(*id) || is_its_record(*id)) && !has_gone_before(id);
         let contents: Vec<_> = plan.below(owner).filter(inside).collect();
         let dependents = |above| {
             let follows =
@@ -32,7 +39,7 @@ pub fn of_each_step(
         let by_owners = closure(roots, dependents);
         by_owners.iter().filter(|id| **id != owner).for_each(|id| needed.entry(*id).or_default().push(owner));
         let mut all = [contents, by_owners].concat();
-        all.retain(|id| *id != owner);
+        all.retain(|id| *id != owner && !plan.snapshot().has_role(*id, Role::NewestRecord));
         all.sort_unstable();
         all.dedup();
         taken.push((owner, all));

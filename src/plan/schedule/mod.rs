@@ -22,7 +22,7 @@ pub use wording::{Topic, Wording};
 use self::order::Order;
 use self::premises::Premises;
 use super::{Plan, Reason};
-use crate::snapshot::{Id, Interner, Target};
+use crate::snapshot::{ByUid, Id, Interner, Target};
 
 impl Schedule {
     pub fn of(plan: &Plan, wording: Wording) -> Self {
@@ -60,6 +60,7 @@ fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) 
     let grounds = verdict.map(|it| Grounds {
         reason: it.reason(),
         rule: it.rule(),
+        release: plan.due_release_of(id).map(|release| ByUid(plan.snapshot().entry(release).clone())),
         message: messages.share(&wording(plan, Topic::Verdict(id, it))),
     });
     Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds })

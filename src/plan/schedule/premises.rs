@@ -30,6 +30,10 @@ impl<'p> Premises<'p> {
     pub fn of(&self, id: Id) -> Vec<Query> {
         let (mut queries, owners) = (runs_below(self.plan, id), self.plan.reads_of_owners(id, MOST_GENERATIONS));
         queries.extend(owners.queries);
+        // An upgrade starts by writing a new record, before it touches any member.
+        let release = self.plan.snapshot().object(self.plan.due_release_of(id).unwrap_or(id));
+        let revisions = |store| Query::new(store, release.namespace(), Filter::Revisions(release.name.to_string()));
+        queries.extend(release.release().map(|newest| revisions(&newest.store)));
         if owners.is_cut_short {
             let (lists, home) = (self.lists_of_owners(), self.plan.snapshot().object(id).namespace());
             queries.extend([home, None].iter().filter_map(|home| lists.get(home)).flatten().cloned());

@@ -24,7 +24,8 @@ pub struct Step {
     pub action: Action,
     /// What to read again just before the request. If the facts have changed, the step must be judged again.
     pub premises: Arc<[Query]>,
-    /// What Kubernetes removes after it, apart from what has a step before it.
+    /// What Kubernetes removes after it, apart from what has a step before it. For a Helm release, these are its older
+    /// records, which the step deletes itself.
     pub takes_along: Arc<[Follower]>,
     pub reach: Reach,
     /// Within a group, the steps of a lower stage go first.
@@ -50,6 +51,8 @@ pub struct Grounds {
     /// The index of the collect rule.
     pub rule: usize,
     pub message: Arc<str>,
+    /// The Helm release that it is a member of, if that goes too.
+    pub release: Option<ByUid>,
 }
 
 pub struct Follower {

@@ -58,11 +58,13 @@ impl Setting<'_, '_> {
         if let Some((at, notice)) = section.notice.at.zip(section.notice.value) {
             self.check_notice(notice, &trigger, at);
         }
+        let members = self.members(&matcher.kinds, section.members, &section.propagation);
         Some(Collect {
             name: name?,
             scope: self.scope.clone(),
             matcher,
             trigger,
+            members,
             priority: section.priority.value.unwrap_or(0),
             ignored_guards: section.ignore_guards.value.unwrap_or_default(),
             propagation: section.propagation.value.unwrap_or_default(),

@@ -3,6 +3,7 @@
 mod collect;
 mod idle;
 mod owners;
+mod releases;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;

@@ -1,6 +1,7 @@
 //! Checks a rule's `owners`.
 
 use super::Setting;
+use crate::object::known;
 use crate::policy::document::{CollectSection, OwnerSection};
 use crate::policy::labels::check_label_value;
 use crate::policy::{Collect, Link, OwnerEntry, Trigger};
@@ -76,6 +77,9 @@ impl Setting<'_, '_> {
             Link::References
         };
         let (kinds_at, kinds) = (kinds.at?, kinds.value?.0);
+        if kinds.iter().any(|kind| kind.guess().is(known::RELEASE)) {
+            return self.notes.refuse(kinds_at, "a Helm release is linked by its name; write {helmRelease: NAME}");
+        }
         if !orphaned {
             self.need_runs(&kinds, "ttlAfterOwnerFinished", kinds_at);
         }

@@ -9,6 +9,11 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
     let now = plan.snapshot().now;
     let created = object.created.map_or(String::new(), |created| format!("; created {} ago", now.since(created)));
     match &object.state {
+        RunState::NotARun | RunState::Unfinished if let Some(release) = object.release() => {
+            let deployed =
+                release.last_deploy.map(|time| format!(", made {} ago", now.since(time))).unwrap_or_default();
+            format!("a Helm release at revision {}{deployed}{created}", release.revision)
+        }
         RunState::Finished(end) => {
             let field = plan.policies().lifecycles.finish_source(&object.kind, end.clock);
             format!(

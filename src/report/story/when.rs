@@ -86,6 +86,7 @@ fn after_later_checks(case: &Case) -> Option<String> {
     let kinds = |kinds: &BTreeSet<Kind>| some_of(kinds.iter().map(|kind| kind.name().to_owned()));
     let unchecked = [
         checks.contents.then(|| "all that is in the Namespace".to_owned()),
+        checks.members.then(|| "its hooks and its members".to_owned()),
         (!checks.contents && !checks.referrers.is_empty())
             .then(|| format!("other users ({})", kinds(&checks.referrers))),
         (!checks.contents && !checks.in_between.is_empty())

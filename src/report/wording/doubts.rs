@@ -26,6 +26,7 @@ pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
         Cause::UnreadableOwnTtl { run_above, field, problem } => {
             format!("{} is unreadable: {problem}", field_of(plan, field, *run_above))
         }
+        Cause::UnreadableRelease { record, flaw } => format!("the body of its record {record} {flaw}"),
         Cause::NoOwner => "it has no owner".into(),
         Cause::OwnerHasNoFinishTime(owner) => owner_has_no_finish_time(plan, *owner),
         Cause::OwnerHasNoLifecycle(owner) => format!("its owner {} has no lifecycle", short(owner)),

@@ -1,8 +1,9 @@
 //! Why a guard holds an object.
 
 use super::doubts;
+use crate::object::helm::Listed;
 use crate::object::{Due, Object, Tracking};
-use crate::plan::{Hold, Obstacle, Plan, Use};
+use crate::plan::{Hold, Obstacle, Plan, Stray, Use};
 use crate::snapshot::Id;
 
 /// `id` is the object that is held.
@@ -18,6 +19,9 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         }
         Hold::Preserved(rule) => preserved(plan, object, *rule),
         Hold::SystemNamespace => format!("{} is not named in namespaces.include", object.home().unwrap_or_default()),
+        Hold::Active if object.release().is_some() => {
+            "Helm is installing, upgrading, rolling back or removing it".into()
+        }
         Hold::Active => "it has not finished".into(),
         Hold::ActiveOwner(run) => format!("{} above it has not finished", snapshot.object(*run).short()),
         Hold::UnknownOwner(owner) => {
@@ -39,6 +43,13 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         Hold::InUse(Use::Recorded) => "its condition Unused says that a pod uses it".into(),
         Hold::InUse(Use::Unseen) => "it has no selector, so kube-gc cannot see whether it is used".into(),
         Hold::GitOps => object.marks().tracking.as_ref().map(tracked).unwrap_or_default(),
+        Hold::GitOpsMember(member) => {
+            let member = snapshot.object(*member);
+            let tool = member.marks().tracking.as_ref().map_or("another tool", |it| &it.tool);
+            format!("{tool} manages its member {}, and would create it again", member.short())
+        }
+        Hold::DeleteHooks => "its chart has a pre-delete or post-delete hook, and kube-gc runs no hooks".into(),
+        Hold::StrayMember { listed, why } => stray_member(plan, object, *listed, *why),
         Hold::Cascade { dependent, obstacle } => in_the_way(plan, snapshot.object(*dependent), *obstacle),
         Hold::Undetermined(doubt) => doubts::doubt(plan, doubt),
     }
@@ -52,6 +63,21 @@ fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
         Some(Due::At(end)) => format!("preserved by {} for another {}{among}", rule.name, end.since(now)),
         Some(Due::Never) => format!("preserved by {}{among}", rule.name),
         None => format!("preserved by {}", rule.name),
+    }
+}
+
+fn stray_member(plan: &Plan, release: &Object, listed: u32, why: Stray) -> String {
+    let body = plan.snapshot().body_of(release).ok().flatten();
+    let Some(Listed { kind, namespace, name, .. }) = body.and_then(|body| body.listed.get(listed as usize)) else {
+        return String::new();
+    };
+    let member = format!("its manifest has {}/{name}", kind.name());
+    match why {
+        Stray::OfAnotherKind => format!("{member}, and {kind} is not among the rule's members"),
+        Stray::InAnotherNamespace => {
+            format!("{member} in another namespace, {}", namespace.as_deref().unwrap_or_default())
+        }
+        Stray::ClusterScoped => format!("{member}, which is cluster-scoped and so outside -n"),
     }
 }
 

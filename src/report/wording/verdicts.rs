@@ -44,7 +44,9 @@ fn why_deleted(plan: &Plan, why: &WhyDeleted) -> String {
             let finish = excess.finish.describe(snapshot.now);
             format!("{finish}; among the oldest of {}, where {} may stay", excess.count, excess.target)
         }
-        WhyDeleted::WithOwner(owner) => format!("goes with {}", snapshot.object(*owner).short()),
+        WhyDeleted::WithOwner(owner) | WhyDeleted::WithRelease(owner) => {
+            format!("goes with {}", snapshot.object(*owner).short())
+        }
     }
 }
 

@@ -83,7 +83,11 @@ impl<'a> Archiver<'a> {
             archives => archives.unwrap_or(stores_target),
         };
         let followers = || step.takes_along.iter().map(|follower| &*follower.planned);
-        let dependents = followers().filter(wanted).filter(|planned| !has_gone(planned));
+        // A release's own copy stands for its older records.
+        let dependents = followers()
+            .filter(|_| step.target.object().release().is_none())
+            .filter(wanted)
+            .filter(|planned| !has_gone(planned));
         let family = Family::new(&step.target, dependents.collect(), following, step_slot);
         let version = if stores_target { self.store_one(&step.target, &family).await? } else { None };
         let store = async |planned: &Planned| self.store_one(planned, &family).await.map(drop);
@@ -194,6 +198,7 @@ impl<'a> Archiver<'a> {
             labels: serde_json::from_value(metadata["labels"].clone()).unwrap_or_default(),
             verdict: self.verdict(planned),
             run: Some(self.run.id.clone()),
+            release: planned.grounds.as_ref().and_then(|it| Some(it.release.as_ref()?.0.object.uid.to_string())),
             cluster: Some(self.run.cluster.clone()),
             default_container: Containers::of(manifest)
                 .default()
@@ -205,16 +210,18 @@ impl<'a> Archiver<'a> {
 
     fn verdict(&self, planned: &Planned) -> VerdictRecord {
         let grounds = planned.grounds.as_ref();
+        let without_grounds =
+            if planned.object().terminating { "it was already being deleted" } else { "goes with its Helm release" };
         VerdictRecord {
             reason: grounds.map_or("WithOwner".into(), |grounds| grounds.reason.to_string()),
             rule: grounds.map(|grounds| self.policies.collect[grounds.rule].name.clone()).unwrap_or_default(),
-            message: grounds.map_or("it was already being deleted".into(), |grounds| grounds.message.to_string()),
+            message: grounds.map_or(without_grounds.into(), |grounds| grounds.message.to_string()),
         }
     }
 
     /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
     async fn manifest(&self, planned: &Planned, family: &Family<'_, '_>) -> Result<Option<(Entry, Json)>, Trouble> {
-        let (object, following) = (planned.object(), family.following);
+        let (object, following) = (&planned.object().stored(), family.following);
         let resource = &following.mirror().snapshot.resource(&object.kind);
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
@@ -224,6 +231,8 @@ impl<'a> Archiver<'a> {
         let mut now = following.recheck().reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;
         now.settle_in(&following.mirror().snapshot, self.policies);
         let is_as_judged = match planned.uid() == family.target.uid() {
+            // Any other change to the record reaches the planner by way of the mirror.
+            _ if planned.object().release().is_some() => now.object.uid == object.uid,
             true => now.has_the_facts_of(&planned.entry),
             false => now.may_go_as_planned(&planned.entry),
         };
@@ -231,7 +240,9 @@ impl<'a> Archiver<'a> {
         if !is_as_judged {
             return Err(Trouble::Changed);
         }
-        Ok(Some((now, manifest::to_store(resource, serde_json::from_slice(&body).map_err(|_| garbled())?))))
+        let manifest = serde_json::from_slice(&body).map_err(|_| garbled())?;
+        let resource = following.mirror().snapshot.resource(&planned.object().kind);
+        Ok(Some((now, manifest::to_store(&resource, planned.object(), manifest))))
     }
 }
 

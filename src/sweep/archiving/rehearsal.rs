@@ -29,7 +29,7 @@ impl Archiver<'_> {
     }
 
     async fn dry_run(&self, family: &Family<'_, '_>) -> Result<(), Unarchived> {
-        let judged = family.target.object();
+        let judged = &*family.target.object().stored();
         let resource = &family.following.mirror().snapshot.resource(&judged.kind);
         let newest = family.following.mirror().current(&judged.kind, judged.namespace(), &judged.name).cloned();
         let (object, propagation) = (newest.as_ref().map_or(judged, |it| &it.object), Propagation::Background);

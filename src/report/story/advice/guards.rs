@@ -5,8 +5,9 @@ use super::super::page::some_of;
 use super::super::policies::policy_of;
 use super::effect;
 use crate::object::{RunState, Tracking};
-use crate::plan::{Amendment, Hold, Obstacle};
+use crate::plan::{Amendment, Hold, Obstacle, Stray};
 use crate::policy::{Guard, Ignorable, Reading};
+use crate::report::notices::shell_word;
 use crate::report::wording;
 use crate::snapshot::Id;
 
@@ -17,6 +18,9 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
         Hold::MarkedKeep { .. } => unmark(case, case.id),
         Hold::Preserved(preserve) => unpreserve(case, case.id, *preserve),
         Hold::SystemNamespace => include(case, rule, case.id),
+        Hold::Active if case.object.release().is_some() => {
+            vec!["wait until Helm has finished; if it is stuck, run helm rollback or helm uninstall".into()]
+        }
         Hold::Active => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
         Hold::ActiveOwner(run) => vec![format!("wait until {} has finished", case.name(*run))],
         Hold::UnknownOwner(owner) => {
@@ -29,9 +33,36 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
         }
         Hold::InUse(_) => vec![free_from_users(case, case.id)],
         Hold::GitOps => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
+        Hold::GitOpsMember(member) => case
+            .plan
+            .snapshot()
+            .object(*member)
+            .marks()
+            .tracking
+            .iter()
+            .flat_map(|it| untrack(case, rule, it))
+            .collect(),
+        Hold::DeleteHooks => {
+            [vec![uninstall(case)], ignore(case, rule, Guard::DeleteHooks, Ignorable::DeleteHooks)].concat()
+        }
+        Hold::StrayMember { why: Stray::OfAnotherKind, .. } => {
+            let name = &case.plan.policies().collect[rule].name;
+            let add =
+                format!("or add that kind to the members of {name}, like members: [default, PersistentVolumeClaim]");
+            [vec![uninstall(case)], case.edit(name, [add])].concat()
+        }
+        Hold::StrayMember { why: Stray::InAnotherNamespace, .. } => vec![uninstall(case)],
+        Hold::StrayMember { why: Stray::ClusterScoped, .. } => {
+            vec!["to have that member judged too, leave -n out".into()]
+        }
         Hold::Cascade { dependent, obstacle } => free_dependent(case, *dependent, *obstacle),
         Hold::Undetermined(doubt) => vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))],
     }
+}
+
+fn uninstall(case: &Case) -> String {
+    let (name, namespace) = (shell_word(&case.object.name), case.object.namespace().unwrap_or_default());
+    format!("to remove this one, run helm uninstall {name} -n {namespace}")
 }
 
 /// `it`, or the name of another object.
@@ -48,6 +79,7 @@ fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<S
     let effect = effect_of(case, Amendment::Ignore { rule, guard: ignorable });
     let risk = match ignorable {
         Ignorable::GitOps => "and a tool creates and runs again each one that is not a hook",
+        Ignorable::DeleteHooks => "and leaves whatever its hooks would have cleaned up",
         _ => "even one whose owner is still at work",
     };
     let lasting = format!("from then on the rule takes every such object that is due, {risk}");
@@ -94,6 +126,9 @@ fn free_from_users(case: &Case, id: Id) -> String {
         return format!("leave {it} alone: {because}");
     }
     let users = case.plan.staying_users(id);
+    if users.is_empty() {
+        return format!("wait until nothing uses {it}");
+    }
     let names = some_of(users.iter().map(|user| case.name(*user)));
     let all_were_read = case.plan.snapshot().first_failure().is_none();
     if all_were_read && users.iter().all(|user| has_it_by_a_claim_template(case, *user, &object.name)) {

@@ -121,7 +121,8 @@ impl Objects {
         let planned = |number: usize| {
             let (name, namespace) = (number.to_string(), format!("n{}", number % 6));
             let json = json!({"metadata": {"name": name, "namespace": namespace, "uid": name, "resourceVersion": "1"}});
-            let grounds = Grounds { reason: Reason::TtlAfterFinished, rule: 0, message: "it is due".into() };
+            let grounds =
+                Grounds { reason: Reason::TtlAfterFinished, rule: 0, message: "it is due".into(), release: None };
             Arc::new(Planned {
                 entry: Arc::new(reducer.item(&pods, &Item::parse(&json.to_string())).unwrap()),
                 grounds: Some(grounds),

@@ -1,0 +1,37 @@
+# yaml-language-server: $schema=../schema/policy.json
+#
+# Preview environments, three days after their last deploy. One can be a whole Namespace, or a Helm
+# release in a shared namespace. Either needs both a name and the label environment=preview, so that
+# a product called preview-service is not taken by accident. For a release, give Helm the label:
+#
+#   helm upgrade --install pr-123 ./chart --labels environment=preview
+#
+# Risk: a preview goes while it is running, and whether or not anyone still looks at it. A Namespace
+# takes all that is in it, claims included. A release's values and Secrets are never archived.
+# kube-gc must be allowed to list every kind, and to read Secrets, in which Helm keeps its records.
+#
+# With the default set: a preview stays while it holds a Spark driver that spark.yaml preserves. A
+# keep mark on anything in it holds it too, and so does Argo CD or Flux. A release also stays if it
+# has a claim, a custom resource, a cluster-scoped object or a delete hook.
+apiVersion: kube-gc/v1
+kind: RetentionPolicy
+metadata:
+  name: idle-previews
+spec:
+  collect:
+    - name: namespaces
+      match:
+        kinds: [Namespace]
+        names: &names ["preview-*", "pr-*"]
+        selector: environment=preview
+      ttlAfter: &idle {ttl: 3d, latestOf: [lastDeploy]}
+      notice: 1d
+      # Without these, any running pod (Active) or Helm release record (InUse) would hold it.
+      ignoreGuards: [Active, InUse]
+    - name: releases
+      match:
+        kinds: [Release.helm.sh]
+        names: *names
+        selector: environment=preview
+      ttlAfter: *idle
+      notice: 1d
