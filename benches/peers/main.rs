@@ -20,6 +20,7 @@ mod measure;
 mod notices;
 mod plan;
 mod reading;
+mod releases;
 mod requests;
 mod scaling;
 
@@ -44,6 +45,7 @@ const SCENARIOS: &[Scenario] = &[
     ("scaling", scaling::tenfold),
     ("requests", requests::counted),
     ("notices", notices::beside_their_plan),
+    ("releases", releases::few_due_among_many),
     ("archive", archive::large_logs),
 ];
 

@@ -24,7 +24,7 @@ struct Input {
 /// What grows, its smaller size, and the input of any size.
 type Axis = (&'static str, usize, fn(usize) -> Input);
 
-const AXES: [Axis; 9] = [
+const AXES: [Axis; 10] = [
     ("drivers", 2_000, drivers),
     ("dependents of one driver", 10_000, dependents),
     ("namespaces", 2_000, namespaces),
@@ -34,6 +34,7 @@ const AXES: [Axis; 9] = [
     ("owners and orphans with one label value", 2_000, one_value_for_orphans),
     ("owners and dependents with one label value", 2_000, one_value_for_dependents),
     ("Services with one selector, and their pods", 2_000, one_selector),
+    ("references to what may be unused", 4_000, references),
 ];
 
 pub fn tenfold(settings: &Settings) {
@@ -162,4 +163,24 @@ fn services(count: usize) -> Input {
     };
     let rule = json!({"name": "old", "match": {"kinds": ["Service"], "names": ["web-*"]}, "ttlAfterCreation": "1d"});
     Input { objects: in_one_namespace((0..count).flat_map(pair)), rules: vec![rule], deletes: count.div_ceil(2) }
+}
+
+/// Each pod uses one ConfigMap of its own and one that all share. Every other pod finished long ago.
+fn references(count: usize) -> Input {
+    let stamped = |name: &str| {
+        let stamp = format!("{name}@{}", ago("9d"));
+        config_map(name)
+            .with(json!({"metadata": {"uid": name}}))
+            .created(ago("40d"))
+            .annotation("kube-gc/unused-since", &stamp)
+    };
+    let pair = |n: usize| {
+        let name = format!("env-{n}");
+        let volumes = [&*name, "shared"].map(|map| json!({"name": map, "configMap": {"name": map}}));
+        let user = pod(&name).created(ago("40d")).with(json!({"spec": {"volumes": volumes}}));
+        [if n.is_multiple_of(2) { user.succeeded(ago("30d")) } else { user.running() }, stamped(&name)]
+    };
+    let rule = json!({"name": "idle", "match": {"kinds": ["ConfigMap"], "names": ["*"]}, "unusedFor": "7d"});
+    let objects = in_one_namespace((0..count).flat_map(pair).chain([stamped("shared")]));
+    Input { objects, rules: vec![rule], deletes: count.div_ceil(2) }
 }

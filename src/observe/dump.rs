@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::dump_format::{DumpError, Item, read_objects};
 use super::{Observation, Side, WhatToObserve};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Kind, Resource, Time, is_namespace_name};
+use crate::object::{Catalog, Filter, Kind, Resource, Time, is_namespace_name};
 use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
@@ -92,6 +92,13 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
         }
     }
     while let Some(reads) = side.next_reads() {
+        // An earlier list has moved the records into the snapshot. They are looked up while that is still settled.
+        let (bodies, reads): (Vec<_>, Vec<_>) =
+            reads.into_iter().partition(|it| matches!(it.query.filter, Filter::Body(_)));
+        for read in bodies {
+            let found = side.snapshot.found_by(&read.query).cloned().collect();
+            side.snapshot.record(read, Ok(found));
+        }
         for read in reads {
             let query = &read.query;
             let shelf = shelves.entry(query.kind.clone()).or_default();

@@ -83,7 +83,7 @@ fn refusal(refusal: &Refusal) -> String {
         Refusal::SecretHasNoData => "a Secret's data is never archived, and kube-gc creates no empty Secret",
         Refusal::ClaimHasNoData => "a claim's data is not archived, and kube-gc creates no empty claim",
         Refusal::ReleaseHasNoBody => {
-            "a release's values and history are never archived; \"helm upgrade --install\" under its old name adopts the members that come back"
+            "a release's values and history are never archived; \"helm upgrade --install\" under its old name adopts the members that come back (with Helm 4, add --force-conflicts)"
         }
         Refusal::VolumeHasNoDisk => "its reclaim policy was not Retain, so its disk may be gone",
         Refusal::WouldRunAgain => "it would execute again; add --rerun if you want that",

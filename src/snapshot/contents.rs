@@ -142,7 +142,9 @@ impl Snapshot {
     pub fn found_by<'s>(&'s self, query: &'s Query) -> impl Iterator<Item = &'s Arc<Entry>> {
         let first = self.entries.partition_point(|entry| entry.object.namespace() < query.namespace.as_deref());
         let range = match (&query.filter, query.namespace.as_deref()) {
-            (Filter::Name(name), namespace) if namespace.is_some() || !self.catalog.is_namespaced(&query.kind) => {
+            (Filter::Name(name) | Filter::Body(name), namespace)
+                if namespace.is_some() || !self.catalog.is_namespaced(&query.kind) =>
+            {
                 self.find(&query.kind, namespace, name).map_or(0..0, |id| id.index()..id.index() + 1)
             }
             (_, Some(namespace)) => first..first + self.inside(namespace).count(),

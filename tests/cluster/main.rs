@@ -11,6 +11,7 @@ mod deletion_log;
 mod dump;
 mod faults;
 mod helm_story;
+mod idle;
 mod in_between;
 mod kubeflow_story;
 mod lean;

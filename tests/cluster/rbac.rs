@@ -7,10 +7,14 @@ use crate::{kube_gc, mixed_cluster};
 
 /// Applies the output of `rbac` for a new ServiceAccount, and returns that account's kubeconfig.
 fn install(home: &TestNamespace, name: &str, flags: &str) -> PathBuf {
+    install_for(home, name, kube_gc("rbac").words(flags))
+}
+
+pub fn install_for(home: &TestNamespace, name: &str, rbac: Invocation) -> PathBuf {
     let plane = home.plane;
     let account = plane.service_account(&home.name, name);
     let subject = format!("--service-account {0}/{name} --name {0}-{name}", home.name);
-    let manifests = kube_gc("rbac").words(flags).words(&subject).succeeds().stdout;
+    let manifests = rbac.words(&subject).succeeds().stdout;
     plane.kubectl().words("apply -f -").stdin(manifests).succeeds();
     // The authorizer learns of roles and bindings in order: once later ones hold, so do these.
     for scope in [None, Some(home.name.as_str())] {

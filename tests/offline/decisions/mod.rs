@@ -8,20 +8,24 @@ mod git_ops;
 mod guards;
 mod in_between;
 mod in_use;
+mod latest_times;
 mod leaving_users;
 mod lifecycles;
 mod matching;
 mod notices;
 mod orphans;
+mod other_cleaners;
 mod own_ttl;
 mod owners;
 mod preserve;
 mod references;
 mod referrers;
+mod releases;
 mod report;
 mod scope;
 mod thresholds;
 mod timers;
+mod unused;
 
 /// Takes every finished pod that is an hour old, so that any other verdict is a veto's doing.
 const FINISHED_PODS: &str = "match: {kinds: [Pod]}, ttlAfterFinished: 1h";

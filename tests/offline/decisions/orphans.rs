@@ -153,3 +153,20 @@ fn a_label_link_that_no_possible_owner_carries_gets_a_warning() {
     policy.plan([settings.clone(), job("b").label("run", "b")]).warns("");
     policy.plan([settings]).warns("");
 }
+
+#[test]
+fn an_annotation_links_only_by_what_could_be_a_name() {
+    let rule = "match: {kinds: [Secret]}, owners: [{kinds: [Deployment], nameInAnnotation: example.org/of}], orphaned: {minAge: 1h}";
+    let of = |name, owner| object("Secret", name).annotation("example.org/of", owner);
+    let labelled = object("Secret", "labelled").label("example.org/of", "gone");
+    collect(rule)
+        .plan([
+            object("Deployment", "web"),
+            of("owned", "web"),
+            of("left", "gone"),
+            of("path", "ns/web"),
+            of("empty", ""),
+            labelled,
+        ])
+        .is("owned=OwnerExists left=Orphaned");
+}

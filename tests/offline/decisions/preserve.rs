@@ -158,3 +158,16 @@ fn equal_times_order_by_name_with_numbers_as_numbers() {
         .plan(names.map(|name| object("ConfigMap", name)))
         .deletes("app.v2 app.v9");
 }
+
+#[test]
+fn a_rule_that_yields_to_the_owner_holds_only_the_object_itself() {
+    let owner = job("owner").succeeded("2h");
+    let objects = || [owner.clone(), pod("below").succeeded("2h").owned_by(&owner), pod("alone").succeeded("2h")];
+    let yielding = collect("match: {kinds: [Pod, Job]}, ttlAfterFinished: 1h")
+        .preserve("a", "match: {kinds: [Pod]}, yieldsToOwner: true");
+    yielding.plan(objects()).is("owner=TTLAfterFinished below=WithOwner alone=Preserved");
+    yielding
+        .preserve("b", "match: {kinds: [Pod], names: [below]}")
+        .plan(objects())
+        .is("owner=Cascade below=Preserved alone=Preserved");
+}

@@ -4,6 +4,7 @@ use super::super::case::Case;
 use crate::object::{Object, known};
 use crate::plan::{Reason, Reservation};
 use crate::policy::Guard;
+use crate::report::notices::command_to_keep;
 
 const MARK: &str = "kube-gc/keep=true or kube-gc/keep-until=DATE";
 
@@ -22,6 +23,9 @@ pub fn keep_unread(object: &Object) -> String {
 
 fn mark(case: &Case) -> String {
     let (plan, kind) = (case.plan, &case.object.kind);
+    if case.object.release().is_some() {
+        return format!("to keep it: {}", command_to_keep(case.object));
+    }
     let is_due = |id: &_| plan.verdict(*id).is_some_and(|verdict| verdict.is_due());
     let follows = case.verdict.is_some_and(|verdict| verdict.reason() == Reason::WithOwner);
     let Some(owner) = plan.carriers(case.id).find(is_due).filter(|_| follows).map(|owner| case.name(owner)) else {

@@ -1,0 +1,121 @@
+//! A release's removal is cut short: by an upgrade, a refusal, SIGKILL, a limit or a failed read.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rustix::process::Signal;
+
+use super::*;
+use crate::faults::gate::Gate;
+use crate::faults::proxy;
+use crate::faults::proxy::{Reply, Verb};
+
+const RECORDS: [&str; 2] = ["Secret/sh.helm.release.v1.pr-1.v1", "Secret/sh.helm.release.v1.pr-1.v2"];
+
+fn idle_release() -> TestNamespace<'static> {
+    let ns = ControlPlane::shared().namespace("interrupted");
+    deploy(&ns, "pr-1", "");
+    deploy(&ns, "pr-1", "--set greeting=hi");
+    age_records(&ns, "4d");
+    ns
+}
+
+#[track_caller]
+fn assert_the_next_run_finishes(ns: &TestNamespace) {
+    assert!(named(ns, "pr-1").contains(RECORDS[1]));
+    run(ns, &idle_releases("")).succeeds();
+    assert_eq!(named(ns, "pr-1"), leftovers("pr-1"));
+}
+
+#[test]
+fn an_upgrade_in_mid_removal_stops_it_at_once_and_leaves_a_whole_release() {
+    for moment in ["deployments/pr-1-web", "secrets/sh.helm.release.v1.pr-1.v1"] {
+        let ns = idle_release();
+        let (whole, same, upgraded) =
+            (named(&ns, "pr-1"), TestNamespace { plane: ns.plane, name: ns.name.clone() }, AtomicBool::new(false));
+        let proxy = proxy(move |request| {
+            let reply = request.forward();
+            if request.is(Verb::Delete, moment) && !upgraded.swap(true, Ordering::SeqCst) {
+                deploy(&same, "pr-1", "--set greeting=hi");
+            }
+            reply
+        });
+        let report = run(&ns, &idle_releases(""))
+            .words("--concurrency 1")
+            .kubeconfig(proxy.kubeconfig())
+            .succeeds()
+            .report()
+            .within(&ns);
+
+        assert_eq!(report.results()["Release/pr-1"], "changed");
+        assert_eq!(proxy.requests().iter().rfind(|it| it.verb == Verb::Delete).unwrap().target(), moment);
+        let members = |all: BTreeSet<String>| set(all.into_iter().filter(|id| !id.contains("sh.helm")));
+        assert_eq!(members(named(&ns, "pr-1")), members(whole));
+    }
+}
+
+#[test]
+fn the_records_stay_while_a_members_delete_is_refused() {
+    let ns = idle_release();
+    let proxy =
+        proxy(
+            |request| {
+                if request.is(Verb::Delete, "deployments/pr-1-web") { Reply::forbidden() } else { request.forward() }
+            },
+        );
+    let report = run(&ns, &idle_releases("")).kubeconfig(proxy.kubeconfig()).exits(1).report().within(&ns);
+    assert_eq!(report.results()["Release/pr-1"], "failed");
+    let needed = ["Deployment/pr-1-web", "ConfigMap/pr-1-settings", "Secret/pr-1-keys", "ServiceAccount/pr-1"];
+    assert!(named(&ns, "pr-1").is_superset(&set(needed.into_iter().chain(RECORDS))));
+    assert_the_next_run_finishes(&ns);
+}
+
+#[test]
+fn the_next_run_finishes_after_sigkill_among_the_members_or_among_the_records() {
+    for moment in ["deployments/pr-1-web", "secrets/sh.helm.release.v1.pr-1.v1"] {
+        let (ns, gate) = (idle_release(), Gate::default());
+        let held = gate.clone();
+        let proxy = proxy(move |request| {
+            let reply = request.forward();
+            if request.is(Verb::Delete, moment) {
+                held.pass();
+            }
+            reply
+        });
+        let mut running = run(&ns, &idle_releases("")).kubeconfig(proxy.kubeconfig()).spawn();
+        gate.wait_for_arrivals(1);
+        running.signal(Signal::KILL);
+        wait_until("it has died", || running.has_ended());
+        gate.open();
+        assert_the_next_run_finishes(&ns);
+    }
+}
+
+#[test]
+fn a_dry_run_deletes_nothing_and_a_limit_leaves_the_records() {
+    let ns = idle_release();
+    let whole = named(&ns, "pr-1");
+    let report = run(&ns, &idle_releases("")).arg("--dry-run=server").succeeds().report();
+    assert_eq!(report.results(), each(report.deletes(), "dry-run"));
+    assert_eq!(named(&ns, "pr-1"), whole);
+
+    run(&ns, &idle_releases("")).words("--max-deletions 2").succeeds();
+    assert_eq!(named(&ns, "pr-1").len(), whole.len() - 2);
+    assert_the_next_run_finishes(&ns);
+}
+
+#[test]
+fn a_body_a_store_or_a_members_kind_that_cannot_be_read_keeps_the_release() {
+    let ns = idle_release();
+    let whole = named(&ns, "pr-1");
+    for (verb, target) in [
+        (Verb::Get, "secrets/sh.helm.release.v1.pr-1.v2"),
+        (Verb::List, "configmaps"),
+        (Verb::List, "services"),
+        (Verb::List, "pods"),
+    ] {
+        let proxy = proxy(move |request| if request.is(verb, target) { Reply::forbidden() } else { request.forward() });
+        let report = run(&ns, &idle_releases("")).kubeconfig(proxy.kubeconfig()).exits(1).report().within(&ns);
+        assert_eq!(report.keep_reasons(), map([("Release/pr-1", "Undetermined")]), "{target}");
+    }
+    assert_eq!(named(&ns, "pr-1"), whole);
+}
