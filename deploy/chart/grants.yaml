@@ -598,6 +598,150 @@ expiry-marks:
     - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+katib:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","suggestions","tfjobs","trials","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","suggestions","tfjobs","trials","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+keda:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 kubeflow-orphans:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
@@ -703,6 +847,72 @@ kubeflow-orphans:
     - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+manual-cronjob-jobs:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 parameter-servers:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
@@ -800,6 +1010,86 @@ preview-namespaces:
     - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+ray:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs","rayjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 spark-client-mode:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
@@ -1081,6 +1371,82 @@ unused-claims:
     - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+volcano:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 yunikorn:
   cluster:

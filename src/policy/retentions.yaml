@@ -3,7 +3,7 @@
 
 # A controller's own TTL, which counts from the finish. The first path that is present is read.
 fields:
-  - match: {kinds: [Job, JobSet.jobset.x-k8s.io]}
+  - match: {kinds: [Job, JobSet.jobset.x-k8s.io, RayJob.ray.io, Job.batch.volcano.sh]}
     at: spec.ttlSecondsAfterFinished
   - match: {kinds: [SparkApplication.sparkoperator.k8s.io]}
     at: spec.timeToLiveSeconds
