@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         for name in files.iter().filter_map(|file| file.to_str()?.strip_suffix(".yaml")) {
             if name != "kustomization" && !name.starts_with('.') {
                 let text = format!(r#"include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/{folder}/{name}.yaml"))"#);
-                writeln!(table, "Builtin {{ name: {name:?}, default: {default}, text: {text} }},")?;
+                writeln!(table, "BuiltinPolicy {{ name: {name:?}, default: {default}, text: {text} }},")?;
             }
         }
     }

@@ -15,6 +15,7 @@ suspend: false
 
 policies:
   # Policies compiled into the binary. The chart grants what these need.
+  # For some namespaces only, write an entry as {name: spark, include: [...], exclude: [...]}.
   builtin: [default]
   # Your own, each under its name: a spec, or a whole file as text (--set-file).
   # Grant what they need in rbac.extraRules.

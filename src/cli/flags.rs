@@ -26,7 +26,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(366 * 86_400);
 
 #[derive(clap::Args)]
 pub struct Policies {
-    /// A policy file, a folder of them, or builtin:NAME; repeats
+    /// A policy file, a folder of them, or builtin:NAME, which :include=A,B and :exclude=A,B limit to namespaces; repeats
     #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
     pub given: Vec<String>,
 }

@@ -1,5 +1,6 @@
 //! Flags, wiring and exit codes. Each command has a file, and all share one observe-and-plan step.
 
+mod builtin;
 mod exit;
 mod flags;
 mod logs;
@@ -80,6 +81,12 @@ enum Command {
     /// Run policy tests, offline
     #[command(after_help = "Example:\n  kube-gc test policies/tests")]
     Test(test::Args),
+    /// List the built-in policies, or print one for copying
+    #[command(after_help = "Examples:\n  kube-gc builtin\n  kube-gc builtin spark > spark.yaml\n\n\
+        To load one for some namespaces only, you need no copy:\n  \
+        kube-gc plan -p builtin:default -p builtin:spark:exclude=research\n  \
+        kube-gc plan -p 'builtin:default:include=ci,team-*'")]
+    Builtin(builtin::Args),
     /// Print the least RBAC that the policies need, offline
     #[command(
         after_help = "Example:\n  kube-gc rbac -p policies/ --service-account kube-gc/kube-gc | kubectl apply -f -"
@@ -148,6 +155,7 @@ impl Command {
             Self::Restore(args) => args.execute().await,
             Self::Validate(args) => args.execute(),
             Self::Test(args) => args.execute(),
+            Self::Builtin(args) => args.execute(),
             Self::Rbac(args) => args.execute(),
             Self::Logs(args) => args.execute().await,
             Self::Schema { of } => {

@@ -23,11 +23,21 @@ struct Pattern(Glob);
 struct RulePattern(Glob);
 
 impl Globs {
+    fn new(globs: &[Glob]) -> Result<Self, String> {
+        let set = GlobSet::new(globs).map_err(|error| format!("the globs are too complex ({error}); use fewer"))?;
+        Ok(Self { patterns: globs.iter().map(|glob| glob.glob().to_owned()).collect(), set })
+    }
+
     fn of(globs: Vec<Glob>, node: &Node, notes: &mut Notes) -> Option<Self> {
-        match GlobSet::new(&globs) {
-            Ok(set) => Some(Self { patterns: globs.iter().map(|glob| glob.glob().to_owned()).collect(), set }),
-            Err(error) => notes.refuse(node.at, format!("the globs are too complex ({error}); use fewer")),
+        Self::new(&globs).map_or_else(|cause| notes.refuse(node.at, cause), Some)
+    }
+
+    /// For patterns that are in no file.
+    pub(super) fn parse(patterns: &[String]) -> Result<Self, String> {
+        if patterns.iter().any(|pattern| pattern.len() > LONGEST) {
+            return Err(format!("a glob is longer than the limit of {LONGEST} bytes"));
         }
+        Self::new(&patterns.iter().map(|pattern| glob(pattern)).collect::<Result<Vec<_>, _>>()?)
     }
 
     pub fn matches(&self, name: &str) -> bool {

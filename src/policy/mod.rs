@@ -1,5 +1,6 @@
 //! Policies: from YAML to types that cannot be wrong, and the matching of objects against them.
 
+mod builtin;
 mod builtin_data;
 mod compile;
 mod document;
@@ -12,6 +13,8 @@ mod lint;
 mod main_container;
 mod matcher;
 mod members;
+mod namespace_limit;
+mod not_a_policy;
 mod notifications;
 mod paths;
 mod problem;
@@ -30,6 +33,7 @@ mod time_source;
 
 use std::collections::BTreeSet;
 
+pub use builtin::BuiltinPolicy;
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
 pub use notifications::{MessageFormat, Notifications, Occasion, Recipient, UrlSource};
@@ -73,21 +77,21 @@ pub struct Loaded {
 /// Reads each `-p` argument. Any mistake refuses the whole set.
 pub fn load(arguments: &[String]) -> Result<Loaded, Problems> {
     let mut problems = Problems::default();
-    let sources = sources::gather(arguments, &mut problems);
-    compile::policies(&sources, problems)
+    let gathered = sources::gather(arguments, &mut problems);
+    compile::policies(&gathered, problems)
 }
 
 /// The names of the policies that these `-p` arguments load from the program itself, and not from a file.
 pub fn builtin_policies(arguments: &[String]) -> Vec<String> {
     let builtin: Vec<_> = arguments.iter().filter(|argument| argument.starts_with("builtin:")).cloned().collect();
-    let sources = sources::gather(&builtin, &mut Problems::default());
+    let sources = sources::gather(&builtin, &mut Problems::default()).sources;
     sources.iter().filter_map(|source| Some(source.name.strip_prefix("builtin:")?.to_owned())).collect()
 }
 
 #[cfg(test)]
 pub fn from_texts(texts: &[String]) -> PolicySet {
-    let sources: Vec<_> = texts.iter().map(|text| Source { name: "test".into(), text: text.clone() }).collect();
-    compile::policies(&sources, Problems::default()).map(|loaded| loaded.policies).unwrap()
+    let gathered = sources::Gathered::of(texts.iter().map(|text| Source { name: "test".into(), text: text.clone() }));
+    compile::policies(&gathered, Problems::default()).map(|loaded| loaded.policies).unwrap()
 }
 
 pub fn policy_schema() -> serde_json::Value {

@@ -1,10 +1,13 @@
 //! Finds the files that `-p` names, and reads them into YAML documents.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::problem::{Notes, Problems, Source, suggest};
+use super::builtin::{BuiltinPolicy, DEFAULT_SET};
+use super::namespace_limit::NamespaceLimit;
+use super::problem::{Notes, Problems, Source};
 use crate::yaml::{self, Limits, Node};
 
 /// A ConfigMap holds no more than this, and the largest shipped policy is a few kB.
@@ -12,53 +15,87 @@ const LARGEST_FILE: usize = 1 << 20;
 /// A policy nests eight deep.
 const LIMITS: Limits = Limits { depth: 32, expansion: 16 << 20 };
 
-struct Builtin {
-    name: &'static str,
-    default: bool,
-    text: &'static str,
+/// All that the `-p` arguments ask for.
+#[derive(Default)]
+pub(super) struct Gathered {
+    pub sources: Vec<Source>,
+    /// By the name of the source, which is a built-in policy.
+    pub limits: BTreeMap<String, NamespaceLimit>,
+    limited: Vec<Mention>,
+    unlimited: Vec<Mention>,
 }
 
-const BUILTINS: &[Builtin] = include!(concat!(env!("OUT_DIR"), "/builtin_policies.rs"));
-
-fn builtin_names() -> impl Iterator<Item = &'static str> {
-    ["default"].into_iter().chain(BUILTINS.iter().map(|builtin| builtin.name))
+/// One argument's asking for one built-in policy.
+struct Mention {
+    source: String,
+    /// The argument is `builtin:default`, and not the policy's own name.
+    is_by_the_set: bool,
 }
 
 pub(super) fn is_default_policy(name: &str) -> bool {
-    BUILTINS.iter().any(|builtin| builtin.default && builtin.name == name)
+    BuiltinPolicy::ALL.iter().any(|builtin| builtin.default && builtin.name == name)
 }
 
-pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Vec<Source> {
-    let mut sources = Vec::new();
+pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Gathered {
+    let mut gathered = Gathered::default();
     for argument in arguments {
         match argument.strip_prefix("builtin:") {
-            Some(name) => sources.extend(builtins(name, problems)),
+            Some(request) => {
+                gathered.add_builtin(request).unwrap_or_else(|cause| problems.add_for_file(argument, cause));
+            }
             None => {
                 // Passing over an emptied file would silently drop its preserve rules.
                 let found = files(Path::new(argument), problems);
                 if !found.is_empty() && found.iter().all(is_blank) {
                     problems.add_for_file(argument, "found no policy in it; give a file with a RetentionPolicy");
                 }
-                sources.extend(found);
+                gathered.sources.extend(found);
             }
         }
     }
-    sources
+    for source in gathered.contradictions() {
+        problems.add_for_file(source, "it is given both for every namespace and for only some; keep one of the two");
+    }
+    gathered
+}
+
+impl Gathered {
+    #[cfg(test)]
+    pub fn of(sources: impl IntoIterator<Item = Source>) -> Self {
+        Self { sources: sources.into_iter().collect(), ..Self::default() }
+    }
+
+    /// `request` is `NAME` or `NAME:LIMIT`.
+    fn add_builtin(&mut self, request: &str) -> Result<(), String> {
+        let (name, limit) = request.split_once(':').map_or((request, None), |(name, limit)| (name, Some(limit)));
+        let (policies, limit) = (BuiltinPolicy::named(name)?, limit.map(NamespaceLimit::parse).transpose()?);
+        for policy in policies {
+            let source = Source { name: format!("builtin:{}", policy.name), text: policy.text.into() };
+            let mention = Mention { source: source.name.clone(), is_by_the_set: name == DEFAULT_SET };
+            match &limit {
+                Some(limit) => {
+                    self.limits.entry(source.name.clone()).or_default().add(limit, mention.is_by_the_set);
+                    self.limited.push(mention);
+                }
+                None => self.unlimited.push(mention),
+            }
+            self.sources.push(source);
+        }
+        Ok(())
+    }
+
+    /// The policies that are asked for with a limit and without one. To limit one policy of the set is no contradiction.
+    fn contradictions(&self) -> impl Iterator<Item = &str> {
+        let is_contradicted = |whole: &&Mention| {
+            let mut limited = self.limited.iter().filter(|part| part.source == whole.source);
+            limited.any(|part| part.is_by_the_set || !whole.is_by_the_set)
+        };
+        self.unlimited.iter().filter(is_contradicted).map(|mention| &*mention.source)
+    }
 }
 
 pub(super) fn is_blank(source: &Source) -> bool {
     yaml::Reader::new(&source.text, LIMITS).is_ok_and(|mut reader| matches!(reader.document(&mut Some), Ok(None)))
-}
-
-fn builtins(name: &str, problems: &mut Problems) -> Vec<Source> {
-    let stem = name.trim_start_matches("optional/").trim_end_matches(".yaml");
-    let wanted = BUILTINS.iter().filter(|builtin| builtin.name == stem || (name == "default" && builtin.default));
-    let sources: Vec<_> = wanted.map(|b| Source { name: format!("builtin:{}", b.name), text: b.text.into() }).collect();
-    if sources.is_empty() {
-        let hint = suggest(name, &builtin_names().collect::<Vec<_>>());
-        problems.add_for_file(&format!("builtin:{name}"), format!("there is no such built-in policy; {hint}"));
-    }
-    sources
 }
 
 /// The file, or the files directly in the folder.
@@ -77,7 +114,7 @@ pub(super) fn files(path: &Path, problems: &mut Problems) -> Vec<Source> {
     let read = |path: PathBuf| match read_text(&path) {
         Ok(text) => Some(Source { name: path.display().to_string(), text }),
         Err(error) => {
-            let builtin = builtin_names().find(|name| Path::new(name) == path);
+            let builtin = BuiltinPolicy::names().find(|name| Path::new(name) == path);
             let hint = builtin.map(|name| format!("; did you mean builtin:{name}?")).unwrap_or_default();
             complain(&path, format!("cannot read the file: {error}{hint}"));
             None

@@ -22,6 +22,7 @@ mod notice;
 mod pacing;
 mod propagation;
 mod question;
+mod ray_story;
 mod rbac;
 mod reading;
 mod referrers;

@@ -61,6 +61,29 @@ fn values_become_flags() {
 }
 
 #[test]
+fn a_built_in_policy_s_namespaces_become_a_limit_that_the_program_takes() {
+    let objects = chart(
+        "
+        policies:
+          builtin:
+            - {name: default, exclude: []}
+            - {name: spark, exclude: [research, 'ml-{a,b}']}
+            - {name: optional/ray, include: ['team-*'], exclude: ['team-[0-9]']}
+            - tekton:include=ci",
+    );
+    let mut policies = arguments(pod_spec(&objects));
+    policies.retain(|argument| argument.starts_with("--policy="));
+    let expected = [
+        "--policy=builtin:default",
+        "--policy=builtin:spark:exclude=research,ml-{a,b}",
+        "--policy=builtin:optional/ray:include=team-*:exclude=team-[0-9]",
+        "--policy=builtin:tekton:include=ci",
+    ];
+    assert_eq!(policies, expected);
+    kube_gc("validate").args(policies).succeeds();
+}
+
+#[test]
 fn report_only_is_a_dry_run_with_no_events_no_messages_and_no_archive() {
     let notify = "notify: {secret: s, targets: [{name: t, format: json, urlFromEnv: T}]}";
     let objects =
@@ -94,6 +117,11 @@ fn refuses_values_that_would_do_something_else_than_was_meant() {
         ("reportOnly: 'true'", "want boolean"),
         ("maxRate: 0", "/maxRate"),
         ("policies: {builtin: [sprak]}", "no built-in policy \"sprak\""),
+        ("policies: {builtin: [{name: sprak, exclude: [a]}]}", "no built-in policy \"sprak\""),
+        ("policies: {builtin: [{name: spark, exlude: [a]}]}", "'exlude' not allowed"),
+        ("policies: {builtin: [{name: spark, include: []}]}", "/policies/builtin/0/include"),
+        ("policies: {builtin: [{name: spark, exclude: [Research]}]}", "/policies/builtin/0/exclude/0"),
+        ("policies: {builtin: [{exclude: [a]}]}", "'name'"),
         ("policies: {builtin: []}", "there is no policy to run"),
         ("policies: {inline: {a: {colect: []}}}", "'colect' not allowed"),
         ("policies: {builtin: [], inline: {a: {collect: []}}}", "would have no permissions"),

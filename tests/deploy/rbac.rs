@@ -179,6 +179,18 @@ fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
 }
 
 #[test]
+fn the_chart_grants_exactly_what_policies_for_some_namespaces_need() {
+    assert_grants_are_current();
+    let objects = render::chart(
+        "policies: {builtin: [default, {name: spark, exclude: [ml]}, {name: preview-namespaces, include: [pr-1]}, \
+         'ray:include=ml']}",
+    );
+    let flags = "-p builtin:default -p builtin:spark:exclude=ml -p builtin:preview-namespaces:include=pr-1 \
+        -p builtin:ray:include=ml";
+    assert_eq!(granted(&objects), needed(flags));
+}
+
+#[test]
 fn report_only_takes_the_writing_verbs_out_of_extra_rules() {
     assert_grants_are_current();
     let objects = render::chart(

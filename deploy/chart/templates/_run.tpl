@@ -21,6 +21,17 @@
 {{- end -}}
 {{- end -}}
 
+{{/* An entry of policies.builtin, as it follows "builtin:" on the command line. */}}
+{{- define "kube-gc.builtin" -}}
+{{- if kindIs "string" . -}}
+{{- . -}}
+{{- else -}}
+{{- .name -}}
+{{- with .include }}:include={{ join "," . }}{{ end -}}
+{{- with .exclude }}:exclude={{ join "," . }}{{ end -}}
+{{- end -}}
+{{- end -}}
+
 {{/* The container's arguments, as a YAML list. */}}
 {{- define "kube-gc.args" -}}
 {{- if not (or .Values.policies.builtin .Values.policies.inline) -}}
@@ -28,7 +39,7 @@
 {{- end -}}
 {{- $args := list "run" (ternary "--dry-run" "--yes" .Values.reportOnly) -}}
 {{- range .Values.policies.builtin -}}
-{{- $args = append $args (printf "--policy=builtin:%s" .) -}}
+{{- $args = append $args (printf "--policy=builtin:%s" (include "kube-gc.builtin" .)) -}}
 {{- end -}}
 {{- if .Values.policies.inline -}}
 {{- $args = append $args "--policy=/etc/kube-gc/policies" -}}

@@ -5,7 +5,12 @@ This adds up the entries that the values choose.
 {{- $grants := .Files.Get "grants.yaml" | replace "release-namespace" .Release.Namespace | fromYaml }}
 {{- $scope := ternary "singleNamespace" "cluster" .Values.singleNamespace }}
 {{- $purposes := list "plan" }}
+{{- /* A policy that is limited to some namespaces reads as much as one that is not. */}}
+{{- $builtin := list }}
 {{- range .Values.policies.builtin }}
+{{- $builtin = append $builtin (include "kube-gc.builtin" . | splitList ":" | first) }}
+{{- end }}
+{{- range $builtin }}
 {{- /* A Namespace may own the cluster-scoped objects that another policy names. */}}
 {{- if eq (trimPrefix "optional/" .) "preview-namespaces" }}{{ $purposes = append $purposes "previews" }}{{ end }}
 {{- end }}
@@ -19,7 +24,7 @@ This adds up the entries that the values choose.
 {{- /* For each kind of role, a list of {rule, why}. */}}
 {{- $roles := dict "ClusterRole" list "Role" list }}
 {{- $seen := dict }}
-{{- range $name := .Values.policies.builtin }}
+{{- range $name := $builtin }}
 {{- $policy := get $grants (trimPrefix "optional/" $name) }}
 {{- if not $policy }}
 {{- fail (printf "policies.builtin: there is no built-in policy %q; choose from %s" $name (keys $grants | sortAlpha | join ", ")) }}

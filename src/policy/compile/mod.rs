@@ -11,13 +11,16 @@ use std::sync::Arc;
 use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSection, SpecSection};
 use super::form::{Each, Field, Form};
 use super::globs::Globs;
+use super::namespace_limit::NamespaceLimit;
 use super::problem::{Notes, Problem, Problems};
 use super::recreators::Recreators;
 use super::retention::Retentions;
 use super::rule::Last;
 use super::scalars::Name;
+use super::sources::Gathered;
 use super::{
-    Ignorable, Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, References, Scope, Source, lint, sources,
+    Ignorable, Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, References, Scope, Source, lint, not_a_policy,
+    sources,
 };
 use crate::object::{KindName, Ttl};
 use crate::yaml::Position;
@@ -43,7 +46,7 @@ struct Setting<'a, 'n> {
     notes: Notes<'n>,
 }
 
-pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loaded, Problems> {
+pub(super) fn policies(gathered: &Gathered, mut problems: Problems) -> Result<Loaded, Problems> {
     let mut set = PolicySet {
         lifecycles: Lifecycles::builtin(&mut problems),
         references: References::builtin(&mut problems),
@@ -53,9 +56,10 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
     };
     let mut warnings = Vec::new();
     // A lifecycle serves every policy, so all are declared before any rule is checked.
-    let drafts = drafts(sources, &mut set, &mut problems, &mut warnings);
+    let drafts = drafts(gathered, &mut set, &mut problems, &mut warnings);
     let mut places = BTreeMap::new();
     for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
+        let earlier_rules = set.collect.len();
         let notes = Notes { source, problems: &mut problems };
         let (lifecycles, references, rule_names) = (&set.lifecycles, &set.references, HashSet::new());
         let mut setting =
@@ -72,6 +76,11 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
             places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
             set.preserve.extend(rule);
         }
+        if gathered.limits.contains_key(&source.name)
+            && let Err(cause) = set.collect.iter().skip(earlier_rules).try_for_each(NamespaceLimit::check_rule)
+        {
+            problems.add_for_file(&source.name, cause);
+        }
         set.names.push(name);
     }
     if !problems.is_empty() {
@@ -82,7 +91,7 @@ pub(super) fn policies(sources: &[Source], mut problems: Problems) -> Result<Loa
     set.names.sort();
     owners::number_entries(&mut set.collect);
     forget_what_no_rule_asks(&mut set);
-    let blank = sources.iter().filter(|source| sources::is_blank(source));
+    let blank = gathered.sources.iter().filter(|source| sources::is_blank(source));
     let blank =
         blank.map(|source| Problem::at(source, Position { line: 1, column: 1 }, "the file holds no policy".into()));
     warnings.extend(blank.chain(lint::warnings(&set, &places)));
@@ -107,16 +116,21 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
 }
 
 fn drafts<'a>(
-    sources: &'a [Source],
+    gathered: &'a Gathered,
     set: &mut PolicySet,
     problems: &mut Problems,
     warnings: &mut Vec<Problem>,
 ) -> Vec<Draft<'a>> {
     let (mut drafts, mut texts, mut names) = (Vec::new(), HashSet::new(), BTreeMap::new());
-    for source in sources.iter().filter(|source| texts.insert(&source.text)) {
+    for source in &gathered.sources {
+        let limit = gathered.limits.get(&source.name);
+        // A file with the text of a limited built-in policy is another policy, and must not pass for a repeat.
+        if !texts.insert((&source.text, limit.is_some())) {
+            continue;
+        }
         let mut notes = Notes { source, problems };
         for node in sources::documents(&mut notes) {
-            if let Some((at, remedy)) = node.get("kind").and_then(|kind| Some((kind.at, not_a_policy(kind.text()?)?))) {
+            if let Some((at, remedy)) = not_a_policy::recognise(&node) {
                 notes.add(at, remedy);
                 continue;
             }
@@ -135,7 +149,8 @@ fn drafts<'a>(
             let scope_is_narrowed = section.as_ref().map_or(spec.namespaces.given(), |scope| {
                 scope.include.given() || scope.selector.given() || scope.misspelt
             });
-            let scope = Arc::new(section.map(|section| scope(section, &mut notes)).unwrap_or_default());
+            let scope = section.map(|section| scope(section, &mut notes)).unwrap_or_default();
+            let scope = Arc::new(within_limit(scope, limit, &mut notes));
             for section in spec.lifecycles.value.take().into_iter().flat_map(|each| each.0) {
                 let (at, kind) = (section.at, section.kind.value.clone());
                 set.lifecycles.declare(section, &scope, &mut notes);
@@ -157,17 +172,6 @@ fn drafts<'a>(
     drafts
 }
 
-/// What to do with a document of one of kube-gc's other kinds.
-fn not_a_policy(kind: &str) -> Option<&'static str> {
-    match kind {
-        "PolicyTest" => Some("this is a PolicyTest, not a policy; run it with \"kube-gc test\""),
-        "Notifications" => {
-            Some("this is not a policy; keep it in a file apart from the policies, and give that to --notify")
-        }
-        _ => None,
-    }
-}
-
 fn sections<T>(field: Field<Each<T>>) -> Vec<T> {
     field.value.map(|each| each.0).unwrap_or_default()
 }
@@ -186,6 +190,14 @@ pub(super) fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
         exclude: section.exclude.value.unwrap_or_default(),
         selector: section.selector.value,
     }
+}
+
+fn within_limit(own: Scope, limit: Option<&NamespaceLimit>, notes: &mut Notes) -> Scope {
+    let Some(limit) = limit else { return own };
+    limit.narrow(&own).unwrap_or_else(|cause| {
+        notes.problems.add_for_file(&notes.source.name, cause);
+        own
+    })
 }
 
 fn non_empty(field: Field<Globs>, key: &str, notes: &mut Notes) -> Option<Globs> {

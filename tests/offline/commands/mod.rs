@@ -1,5 +1,6 @@
 //! Each command's own behaviour: what it prints, and how it exits.
 
+mod builtin;
 mod compare;
 mod formats;
 mod policy_tests;

@@ -2,7 +2,8 @@ use std::net::TcpListener;
 
 use crate::harness::*;
 
-const COMMANDS: [&str; 9] = ["plan", "run", "why", "validate", "test", "rbac", "logs", "schema", "completions"];
+const COMMANDS: [&str; 10] =
+    ["plan", "run", "why", "validate", "test", "builtin", "rbac", "logs", "schema", "completions"];
 
 fn kubeconfig(server: &str) -> String {
     format!(

@@ -3,6 +3,7 @@
 mod dumps;
 mod limits;
 mod mistakes;
+mod namespace_limits;
 mod notifications;
 mod sources;
 mod spellings;

@@ -89,3 +89,13 @@ fn finding_no_policy_is_an_error_and_never_the_default_set() {
 fn an_unknown_built_in_policy_is_refused_with_the_right_name() {
     Workspace::new().cluster([]).on_cluster("plan -p builtin:sprak").refuses(&["sprak", "spark"]);
 }
+
+#[test]
+fn a_kube_janitor_rules_file_is_named_as_one_in_a_single_error() {
+    let rules = "rules:\n- id: previews\n  resources: [namespaces]\n  jmespath: metadata.labels.preview\n  ttl: 3d\n";
+    let workspace = Workspace::new().file("rules.yaml", rules).file("other.yaml", "rules:\n- {alert: Down}\n");
+    let refused = workspace.run("validate -p rules.yaml");
+    let refused = refused.refuses(&["rules.yaml:2", "kube-janitor rules file", "docs/other-cleaners.md"]);
+    assert_eq!(refused.stderr.matches("error:").count(), 1);
+    workspace.run("validate -p other.yaml").refuses(&["other.yaml"]).never_says(&["janitor"]);
+}
