@@ -56,8 +56,10 @@ impl NamespaceLimit {
         }
         let include = match (&own.include, &self.include[..]) {
             (own, []) => own.clone(),
-            (None, patterns) => Some(Globs::parse(patterns)?),
-            (Some(_), _) => return Err(format!("it has an include of its own; {COPY_IT}")),
+            (Some(own), _) if own.patterns() != ["*"] => {
+                return Err(format!("it has an include of its own; {COPY_IT}"));
+            }
+            (_, patterns) => Some(Globs::parse(patterns)?),
         };
         Ok(Scope { include, exclude, selector: own.selector.clone() })
     }

@@ -69,6 +69,12 @@ fn a_namespace_is_inside_itself() {
 }
 
 #[test]
+fn a_policy_that_includes_every_namespace_is_narrowed_too() {
+    let claims = ["a", "b"].map(|name| object("PersistentVolumeClaim", name).within(name));
+    Workspace::new().cluster(claims).plan("-p builtin:idle-claims:include=a").is("a=NotDue");
+}
+
+#[test]
 fn why_says_that_the_policy_leaves_the_namespace_out() {
     let why = old_pods("a").on_cluster("why pod/a -n a -p builtin:default:exclude=a");
     why.exits(0).says(&["terminated-pods/finished: fails on namespaces (its policy leaves out a)"]);
