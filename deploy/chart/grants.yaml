@@ -832,6 +832,69 @@ idle-claims:
     - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+idle-previews:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
 katib:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}

@@ -179,6 +179,15 @@ fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
 }
 
 #[test]
+fn the_chart_grants_exactly_what_another_policy_needs_beside_each_that_collects_namespaces() {
+    for collector in ["preview-namespaces", "idle-previews", "other-cleaners"] {
+        let policies = [collector, "yunikorn", "ray"].map(String::from);
+        assert_chart_grants_what_is_needed(&policies, "", "");
+        assert_chart_grants_what_is_needed(&policies, "singleNamespace: true", "-n tenant");
+    }
+}
+
+#[test]
 fn the_chart_grants_exactly_what_policies_for_some_namespaces_need() {
     assert_grants_are_current();
     let objects = render::chart(

@@ -12,7 +12,7 @@ This adds up the entries that the values choose.
 {{- end }}
 {{- range $builtin }}
 {{- /* A Namespace may own the cluster-scoped objects that another policy names. */}}
-{{- if eq (trimPrefix "optional/" .) "preview-namespaces" }}{{ $purposes = append $purposes "previews" }}{{ end }}
+{{- if has (trimPrefix "optional/" .) (list "preview-namespaces" "idle-previews" "other-cleaners") }}{{ $purposes = append $purposes "previews" }}{{ end }}
 {{- end }}
 {{- if not .Values.reportOnly }}
 {{- $purposes = concat $purposes (list "watch" "delete") }}
