@@ -30,7 +30,7 @@ fn the_cluster_is_warned_then_stopped_and_the_job_goes_a_week_later() {
     ml.seed(ray_job("retrying", json!({"jobDeploymentStatus": "Retrying", "jobStatus": "FAILED"})));
     spared.seed(ray_job("done", ended));
     let policies = format!("-p builtin:default -p builtin:ray:exclude={}", spared.name);
-    let kubeconfig = rbac::install(&ml, "ray", &policies);
+    let kubeconfig = rbac::install_for(&ml, "ray", kube_gc("rbac").words(&policies));
     let sweep = || {
         let run = kube_gc("run --yes --wait -o json").words(&policies).kubeconfig(kubeconfig.clone());
         run.succeeds().report().within(&ml)
