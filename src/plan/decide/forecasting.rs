@@ -33,7 +33,7 @@ impl Plan<'_> {
     }
 
     /// `WithOwner` has replaced the object's own verdict, which was a doubt or a hold by users that go too.
-    fn verdict_without_its_owner(&self, id: Id) -> Option<Verdict> {
+    pub(super) fn verdict_without_its_owner(&self, id: Id) -> Option<Verdict> {
         self.verdict(id).filter(|verdict| verdict.reason() == Reason::WithOwner)?;
         self.verdict_by_timers(id, &self.timings(id), Leaving::These(&|user| self.discounted.goes(user)))
     }

@@ -15,7 +15,7 @@ pub fn further_reads(snapshot: &Snapshot, policies: &PolicySet, needs: &Needs) -
         return Vec::new();
     }
     let plan = Plan::make(snapshot, policies);
-    let waiting = plan.waiting_for_reads();
+    let waiting = [plan.waiting_for_reads(), plan.unread_releases_in_namespaces_that_go()].concat();
     // Last, as they are by far the most. If time runs out on them, only their Namespaces stay.
     let contents = plan.namespace_contents(&waiting).into_iter().map(|query| Read { stage: 1, ..Read::granted(query) });
     let members = still_open(snapshot, plan.members_of_releases(&waiting));
@@ -57,17 +57,29 @@ impl Plan<'_> {
         namespaces.flat_map(|namespace| self.world.needs.lists_of_contents(self.snapshot(), &namespace.name)).collect()
     }
 
+    /// A Namespace leaves a release's cluster-scoped members behind, so a release that is due itself is still judged.
+    fn unread_releases_in_namespaces_that_go(&self) -> Vec<Id> {
+        let releases = self.snapshot().ids().filter(|id| self.world.object(*id).release().is_some());
+        releases.filter(|id| self.verdict_without_its_owner(*id).is_some_and(|own| own.is_undetermined())).collect()
+    }
+
+    /// The rule that decides on the object by itself.
+    fn own_rule(&self, id: Id) -> Option<usize> {
+        let of_a_release = self.world.object(id).release().and_then(|_| self.verdict_without_its_owner(id));
+        Some(of_a_release.as_ref().or(self.verdict(id))?.rule())
+    }
+
     /// First the body of each release that would go, and then the kinds that it lists.
     fn members_of_releases(&self, waiting: &[Id]) -> Vec<Read> {
-        let reads = |&id: &Id| Some(releases::findings(&self.world, id, self.verdict(id)?.rule()).reads);
+        let reads = |&id: &Id| Some(releases::findings(&self.world, id, self.own_rule(id)?).reads);
         waiting.iter().filter_map(reads).flatten().map(Read::granted).collect()
     }
 
     /// The kinds that hold only an object with no owner, and those that `--lean` has read in some namespaces only.
     fn referrers(&self, waiting: &[Id]) -> Vec<Read> {
         let asks = |id: &Id| {
-            let (object, verdict) = (self.world.object(*id), self.verdict(*id));
-            verdict.map(|verdict| &self.policies().collect[verdict.rule()]).is_some_and(|rule| {
+            let object = self.world.object(*id);
+            self.own_rule(*id).map(|rule| &self.policies().collect[rule]).is_some_and(|rule| {
                 rule.asks_about_unowned() || (!object.owners.is_empty() && !rule.ignores(Ignorable::InUse))
             })
         };

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::Plan;
 use crate::object::Object;
-use crate::policy::Link;
+use crate::policy::{BuiltinPolicy, Link};
 use crate::snapshot::Target;
 
 pub struct UnmetLink<'a> {
@@ -55,7 +55,9 @@ impl<'a> Plan<'a> {
         let unmet = references.iter().enumerate().filter(|(index, _)| !found.contains(index));
         let message = |(_, reference): (usize, &crate::policy::Reference)| {
             let (policy, from, to) = (reference.declared_by.as_ref()?, &reference.from, &reference.to);
-            kinds.contains(&snapshot.catalog.kind_named(from)).then(|| {
+            // A built-in policy's paths are known to be right, and most workloads use only some of them.
+            let is_built_in = BuiltinPolicy::ALL.iter().any(|builtin| builtin.name == policy);
+            (kinds.contains(&snapshot.catalog.kind_named(from)) && !is_built_in).then(|| {
                 format!("a reference in {policy} finds no name of a {to} in any {from}; check the path under at")
             })
         };

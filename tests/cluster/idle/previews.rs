@@ -36,7 +36,8 @@ fn a_namespace_waits_after_an_upgrade_a_rollout_and_a_rollback_but_not_after_sca
     };
 
     deploy(&ns, "shop", "");
-    kubectl("get deployments");
+    // That mark would keep the Namespace.
+    kubectl("annotate pvc/shop-data helm.sh/resource-policy-");
     let_four_days_pass();
     kubectl("scale deployment/shop-web statefulset/shop-db --replicas 2");
     kubectl("delete pods --all");
