@@ -10,8 +10,11 @@
 # takes all that is in it, claims included. A release's values and Secrets are never archived.
 # kube-gc must be allowed to list every kind, and to read Secrets, in which Helm keeps its records.
 #
-# With the default set: a preview stays while it holds a Spark driver that spark.yaml preserves. A
-# keep mark on anything in it holds it too, and so does Argo CD or Flux. A release also stays if it
+# A StatefulSet with `whenDeleted: Delete` takes its claims along, as it does after `helm uninstall`.
+#
+# With the default set: a preview stays while it holds a Spark driver that spark.yaml preserves, or
+# anything with a keep mark. A Namespace stays if Argo CD or Flux tracks the Namespace itself, and
+# not if they track only what is in it. A release stays if they track a member, or if its manifest
 # has a claim, a custom resource, a cluster-scoped object or a delete hook.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy

@@ -89,6 +89,8 @@ references:
     bothWays: true
   - {from: RoleBinding, to: ServiceAccount, at: "subjects[]", as: subject, crossesNamespaces: true}
   - {from: ClusterRoleBinding, to: ServiceAccount, at: "subjects[]", as: subject}
+  # A role that names an object is the only sign that some program reads it through the API.
+  - {from: [Role, ClusterRole], to: [ConfigMap, Secret], at: "rules[].resourceNames[]", onlyForUnused: true}
   - {from: FlowSchema, to: ServiceAccount, at: "spec.rules[].subjects[].serviceAccount"}
 
   # Storage
@@ -139,6 +141,17 @@ references:
   # Ingress
   - {from: Ingress, to: Secret, at: "spec.tls[].secretName"}
   - {from: Ingress, to: Service, at: "spec.{defaultBackend,rules[].http.paths[].backend}.service"}
+  # Ingress controllers read these annotations, which hold NAME or NAMESPACE/NAME. kustomize writes its hashed names there.
+  - from: Ingress
+    to: Secret
+    at: &ingress-secrets
+      - metadata.annotations["{nginx.ingress,ingress}.kubernetes.io/{auth-secret,auth-tls-secret,proxy-ssl-secret}"]
+  - {from: Ingress, to: Secret, at: *ingress-secrets, crossesNamespaces: true, onlyForUnused: true}
+  - from: Ingress
+    to: ConfigMap
+    at: metadata.annotations["nginx.ingress.kubernetes.io/{fastcgi-params-configmap,auth-proxy-set-headers,custom-headers}"]
+    crossesNamespaces: true
+    onlyForUnused: true
   - {from: IngressClass, to: [ConfigMap, Secret], at: spec.parameters}
 
   # Gateway API

@@ -24,23 +24,25 @@ impl Snapshot {
         self.part(id).is_some_and(|part| part.role == role)
     }
 
-    /// The read that gives the body of the release's newest record. `None` if there is nothing in it to ask for.
+    /// The read that gives the body of the release's newest record. `None` for any other object.
     pub fn read_of_the_body(release: &Object) -> Option<Query> {
-        let newest = release.release().filter(|it| it.status != Status::Uninstalled)?;
+        let newest = release.release()?;
         Some(Query::new(&newest.store, release.namespace(), Filter::Body(newest.record.to_string())))
     }
 
-    /// `None` for a release that has only its records left.
+    /// `None` for a release that has only its records left. The body must agree with the labels even on that.
     pub fn body_of(&self, release: &Object) -> Result<Option<&ReleaseBody>, Doubt> {
         let (Some(query), Some(newest)) = (Self::read_of_the_body(release), release.release()) else { return Ok(None) };
         self.certain_of(&query)?;
         let is_of_its_record = |body: &ReleaseBody| {
             (&*body.name, Some(&*body.namespace), body.revision)
                 == (&*release.name, release.namespace(), newest.revision)
-                && (body.status == Status::InProgress) == (newest.status == Status::InProgress)
+                && [Status::InProgress, Status::Uninstalled]
+                    .iter()
+                    .all(|it| (body.status == *it) == (newest.status == *it))
         };
         let flaw = match self.releases.bodies.get(&key_of(&release.stored())).map(|body| &**body) {
-            Some(Ok(body)) if is_of_its_record(body) => return Ok(Some(body)),
+            Some(Ok(body)) if is_of_its_record(body) => return Ok((body.status != Status::Uninstalled).then_some(body)),
             Some(Ok(_)) => "does not agree with the record's labels",
             Some(Err(flaw)) => flaw,
             None => "was gone when it was asked for",

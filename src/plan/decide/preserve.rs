@@ -85,7 +85,8 @@ impl Preserved {
         if let Some(last) = &rule.last {
             let groups =
                 groups::split(world, newest.into_iter().filter(|id| !world.object(*id).terminating), &last.per);
-            newest = groups.into_iter().flat_map(|group| first_to_fill(world, group, last.count)).collect();
+            let rankings = groups.into_iter().flat_map(|group| [by_revision(world, &group), group]);
+            newest = rankings.flat_map(|ranking| first_to_fill(world, ranking, last.count)).collect();
         }
         let within =
             |id: &Id| world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.now));
@@ -102,6 +103,18 @@ impl Preserved {
             }
         }
     }
+}
+
+/// The Helm records of a group, with the highest revision first. Those are kept as well as the latest created, because a
+/// restored backup has its records created in any order.
+fn by_revision(world: &World, group: &[Id]) -> Vec<Id> {
+    let record = |id: &Id| world.object(*id).marks().helm_record.as_deref();
+    let release = |id: &Id| record(id).map(|record| (world.object(*id).namespace(), &record.release));
+    let is_of_one_release =
+        group.iter().all(|id| record(id).is_some() && release(id) == group.first().and_then(release));
+    let mut records = if is_of_one_release { group.to_vec() } else { Vec::new() };
+    records.sort_by_key(|id| std::cmp::Reverse(record(id).map(|record| record.revision)));
+    records
 }
 
 /// An object that this run may already have deleted fills none of the places.

@@ -12,12 +12,30 @@ pub const IN_THE_DEFAULT_SET: &str = "spark";
 
 #[derive(Clone, Debug)]
 pub enum Trigger {
-    AfterFinished { hours: i64 },
-    AfterSuccessOnly { hours: i64 },
-    AfterCreation { hours: i64 },
-    AfterOwnerFinished { hours: i64, owner: &'static str, by_label: bool },
-    Orphaned { hours: i64, owner: &'static str },
-    Threshold { max: u8, per: &'static str },
+    AfterFinished {
+        hours: i64,
+    },
+    AfterSuccessOnly {
+        hours: i64,
+    },
+    AfterCreation {
+        hours: i64,
+    },
+    AfterOwnerFinished {
+        hours: i64,
+        owner: &'static str,
+        by_label: bool,
+    },
+    Orphaned {
+        hours: i64,
+        owner: &'static str,
+    },
+    /// With no time to wait, so that what it finds unused shows in one plan.
+    Unused,
+    Threshold {
+        max: u8,
+        per: &'static str,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -205,6 +223,7 @@ impl Trigger {
                 format!("ttlAfterOwnerFinished: {hours}h, {}", owners(owner, by_label))
             }
             Self::Orphaned { hours, owner } => format!("orphaned: {{minAge: {hours}h}}, {}", owners(owner, true)),
+            Self::Unused => "unusedFor: 0s".to_owned(),
             Self::Threshold { max, per } => format!("threshold: {{max: {max}, {per}}}"),
         }
     }

@@ -35,7 +35,11 @@ pub fn of_each_step(
             plan.below(above).filter(follows).filter(move |id| plan.owners(*id).any(|it| it == above))
         };
         // A Namespace that goes takes all of its own, including what is then the first of a chain of owners.
-        let roots = contents.iter().copied().filter(|id| !plan.follows_its_owners(*id)).chain([owner]);
+        let roots = contents
+            .iter()
+            .copied()
+            .filter(|id| !plan.follows_its_owners(*id) || waits_for_itself(plan, order, *id))
+            .chain([owner]);
         let by_owners = closure(roots, dependents);
         by_owners.iter().filter(|id| **id != owner).for_each(|id| needed.entry(*id).or_default().push(owner));
         let mut all = [contents, by_owners].concat();
@@ -53,4 +57,11 @@ pub fn of_each_step(
         }
     };
     taken.into_iter().map(|(owner, ids)| (owner, ids.into_iter().map(|id| follower(owner, id)).collect())).collect()
+}
+
+/// Whether the object is among its own owners, by way of others that have no request. Its other owners' going does not
+/// free it then, and only its Namespace takes it.
+fn waits_for_itself(plan: &Plan, order: &Order, id: Id) -> bool {
+    let unrequested_owners = |id| plan.owners(id).filter(|owner| !order.group_of.contains_key(owner));
+    plan.owners(id).nth(1).is_some() && closure(unrequested_owners(id), unrequested_owners).contains(&id)
 }

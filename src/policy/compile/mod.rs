@@ -109,6 +109,7 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
     });
     let mut references = std::mem::take(&mut set.references.all);
     references.retain(|it| it.holds_owned || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
+    references.retain(|it| !it.is_only_for_unused || set.times_the_unused(it.used().guess()));
     for reference in &mut references {
         reference.counts_after_the_finish = set.times_the_unused(reference.used().guess());
     }

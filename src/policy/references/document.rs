@@ -56,6 +56,8 @@ section!(BuiltinSection {
     holds_owned = "holdsOwned": bool,
     /// It can name another namespace, so -n must not narrow the search for referrers.
     crosses_namespaces = "crossesNamespaces": bool,
+    /// It counts only where some rule has unusedFor for the kind, so that other policies need no further permission.
+    only_for_unused = "onlyForUnused": bool,
     /// The referrer is itself in use for as long as the object that it names exists.
     both_ways = "bothWays": bool,
 });

@@ -93,6 +93,7 @@ fn each_pair(section: BuiltinSection) -> Option<Vec<Reference>> {
             reference.lasts = section.lasts.value.unwrap_or(While::Exists);
             reference.holds_owned = section.holds_owned.value == Some(true);
             reference.crosses_namespaces |= section.crosses_namespaces.value == Some(true);
+            reference.is_only_for_unused = section.only_for_unused.value == Some(true);
             if section.both_ways.value == Some(true) {
                 all.push(Reference { is_reversed: true, ..reference.clone() });
             }

@@ -18,6 +18,8 @@ pub struct Reference {
     pub crosses_namespaces: bool,
     /// `from` names its user, and is the one that is in use.
     pub is_reversed: bool,
+    /// It is dropped unless some rule has `unusedFor` for the kind.
+    pub is_only_for_unused: bool,
     /// A rule with `unusedFor` wants to know when a finished referrer last used the object.
     pub counts_after_the_finish: bool,
     /// The policy that has it under `spec.references`. `None` for a built-in one.
@@ -66,6 +68,7 @@ impl Reference {
             holds_owned: false,
             crosses_namespaces: from.guess().namespaced() == Some(false),
             is_reversed: false,
+            is_only_for_unused: false,
             counts_after_the_finish: false,
             declared_by: None,
         }

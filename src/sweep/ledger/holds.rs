@@ -25,6 +25,7 @@ impl Ledger {
                 (_, None) => {}
             }
         }
+        self.hold_members_of_releases_that_stay();
         for group in 0..schedule.groups.len() {
             if self.cost_of(group) == 0 {
                 self.progress.mark_admitted(group);
@@ -44,7 +45,29 @@ impl Ledger {
                 self.veto(ticket, Fate::Changed.because("what it goes with has changed"));
             }
         }
+        self.hold_members_of_releases_that_stay();
         self.admit();
+    }
+
+    /// A member has no cause to go but its release's going. Once it is known that this run will not finish the release,
+    /// it must not break it. That includes a release that an upgrade has replaced, however due the new revision is.
+    fn hold_members_of_releases_that_stay(&mut self) {
+        let schedule = self.progress.schedule.clone();
+        for (place, step) in schedule.steps.iter().enumerate() {
+            let Some(release) = step.target.grounds.as_ref().and_then(|it| Some(&it.release.as_ref()?.0.object)) else {
+                continue;
+            };
+            let outcome = match self.records.ticket(&release.uid).map(|ticket| &self.records[ticket].state) {
+                None => Fate::Changed.because(format!("{} has another revision than was planned", release.short())),
+                Some(State::Settled(outcome) | State::Recalled(outcome)) if outcome.fate.stays() => {
+                    outcome.fate.because(format!("{} stays: {}", release.short(), outcome.detail()))
+                }
+                Some(_) => continue,
+            };
+            if let Some(ticket) = self.progress.tickets[place] {
+                self.veto(ticket, outcome);
+            }
+        }
     }
 
     fn unreviewed(&self, step: &Step) -> Option<String> {

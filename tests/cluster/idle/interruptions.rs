@@ -119,3 +119,43 @@ fn a_body_a_store_or_a_members_kind_that_cannot_be_read_keeps_the_release() {
     }
     assert_eq!(named(&ns, "pr-1"), whole);
 }
+
+#[test]
+fn no_member_goes_when_the_saved_plan_does_not_cover_the_whole_release() {
+    let (ns, folder) = (idle_release(), Scratch::new());
+    let saved =
+        folder.write("plan.json", kube_gc("plan -o json").spec(&idle_releases("")).inside(&ns).succeeds().stdout);
+    let assert_nothing_goes = || {
+        let before = named(&ns, "pr-1");
+        let report = run(&ns, &idle_releases("")).arg("--only").arg(&saved).succeeds().report();
+        assert_eq!(report.results(), each(report.deletes(), "deferred"));
+        assert_eq!(named(&ns, "pr-1"), before);
+    };
+
+    let newcomer = ns.create(pod("pr-1-newcomer").owned_by(&ns.get("Deployment/pr-1-web")));
+    assert_nothing_goes();
+    ns.plane.delete(&newcomer);
+    deploy(&ns, "pr-1", "--set greeting=hi");
+    age_records(&ns, "4d");
+    assert_nothing_goes();
+}
+
+#[test]
+fn an_upgrade_stops_a_removal_even_under_a_rule_that_would_take_the_new_revision() {
+    let (ns, gate) = (idle_release(), Gate::default());
+    let held = gate.clone();
+    let proxy = proxy(move |request| {
+        let reply = request.forward();
+        if request.verb == Verb::Delete {
+            held.pass();
+        }
+        reply
+    });
+    let by_age = "collect: [{name: old, match: {kinds: [Release.helm.sh], names: [pr-1]}, ttlAfterCreation: 1d}]";
+    let running = run(&ns, by_age).words("--concurrency 1").kubeconfig(proxy.kubeconfig()).spawn();
+    gate.wait_for_arrivals(1);
+    deploy(&ns, "pr-1", "--set greeting=hi");
+    gate.open();
+    running.wait().exited(0);
+    assert_eq!(proxy.counts(Verb::Delete).len(), 1);
+}

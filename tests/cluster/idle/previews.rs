@@ -46,7 +46,7 @@ fn a_namespace_waits_after_an_upgrade_a_rollout_and_a_rollback_but_not_after_sca
     for change in [
         "set image deployment/shop-web web=example.org/new",
         "rollout undo deployment/shop-web",
-        "rollout restart statefulset/shop-db",
+        "set env statefulset/shop-db DEBUG=1",
         "rollout undo statefulset/shop-db",
     ] {
         kubectl(change);

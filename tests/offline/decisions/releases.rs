@@ -177,6 +177,7 @@ fn a_record_that_is_corrupt_endless_or_at_odds_with_itself_deletes_nothing_and_i
         (with("name", "bank".into()), "does not agree"),
         (with("namespace", "prod".into()), "does not agree"),
         (with("info", json!({"status": "pending-upgrade"})), "does not agree"),
+        (record(&[&web]).label("status", "uninstalled"), "does not agree"),
         (record(&[&web]).label("version", "7"), "do not agree with that name"),
         (record(&[&web]).label("status", "gone"), "no status that Helm writes"),
     ] {
@@ -200,7 +201,9 @@ fn a_release_in_config_maps_goes_too_and_an_uninstalled_one_has_only_its_records
         .with("kind", "ConfigMap".into())
         .with("data.release", packed(body(1, &[&web]).to_string().as_bytes()).into());
     releases("").plan([in_a_map, web.clone()]).deletes("shop web");
-    releases("").plan([record(&[&web]).label("status", "uninstalled"), web]).deletes("shop");
+    let mut uninstalled = body(1, &[&web, &member("ClusterRole", "gone")]);
+    uninstalled["info"]["status"] = "uninstalled".into();
+    releases("").plan([record_with(1, "uninstalled", &uninstalled), web]).deletes("shop");
 }
 
 #[test]
@@ -231,4 +234,14 @@ fn keys_that_do_not_suit_a_release_are_refused() {
     validate(releases("propagationPolicy: Orphan")).refuses(&["Orphan would leave"]);
     validate(collect("match: {kinds: [Pod]}, ttlAfterFinished: 1h, members: [Pod]"))
         .refuses(&["members is only for Helm releases"]);
+}
+
+#[test]
+fn last_keeps_the_highest_revisions_of_a_restored_history() {
+    let restored = [(10, "9d"), (11, "8d"), (8, "7d"), (9, "6d")];
+    let records = restored.map(|(revision, when)| record_with(revision, "superseded", &Value::Null).created(when));
+    collect("match: {kinds: [Secret], selector: owner=helm}, ttlAfterCreation: 1d, ignoreGuards: [InUse]")
+        .preserve("newest", "match: {kinds: [Secret]}, last: {count: 1, per: ['label:name']}")
+        .plan(records)
+        .deletes("sh.helm.release.v1.shop.v8 sh.helm.release.v1.shop.v10");
 }

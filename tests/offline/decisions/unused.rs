@@ -173,3 +173,20 @@ fn validate_warns_of_a_rule_with_no_notice_and_refuses_an_unsafe_one() {
     )
     .exits(0);
 }
+
+#[test]
+fn every_place_where_kustomize_writes_a_generated_name_is_a_use() {
+    let nginx = |key| format!("nginx.ingress.kubernetes.io/{key}");
+    let ingress = object("Ingress.networking.k8s.io", "web")
+        .annotation(&nginx("auth-secret"), "basic")
+        .annotation(&nginx("fastcgi-params-configmap"), "params");
+    let far = object("Ingress.networking.k8s.io", "far").within("edge").annotation(&nginx("auth-tls-secret"), "ns/ca");
+    let role = object("Role.rbac.authorization.k8s.io", "reader")
+        .with("rules", json!([{"resourceNames": ["read-by-a-program"]}]));
+    let maps = ["params", "read-by-a-program"].map(|name| long_unused("ConfigMap", name));
+    let secrets = ["basic", "ca", "free"].map(|name| long_unused("Secret", name));
+    let cluster =
+        unused("ConfigMap, Secret", "").saved().cluster([ingress, far, role].into_iter().chain(maps).chain(secrets));
+    cluster.plan("-p policy.yaml").deletes("free");
+    cluster.plan("-p policy.yaml -n ns").deletes("free");
+}

@@ -6,5 +6,6 @@ mod lean;
 mod notices;
 mod stability;
 mod times;
+mod unused;
 mod users;
 mod vetoes;
