@@ -14,6 +14,7 @@ mod marks;
 mod origin;
 pub mod pod;
 mod query;
+pub mod resources;
 pub mod stamps;
 pub mod storage;
 pub mod time;
@@ -35,6 +36,7 @@ pub use labels::{Label, LabelSource, Labels};
 pub use marks::{Asked, Cleaner, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
 pub use origin::Origin;
 pub use query::{Filter, Phases, Query, Selection};
+pub use resources::{Amounts, Holding};
 pub use stamps::Stamps;
 pub use time::{AsOf, Due, Span, Time, Ttl};
 pub use uses::{Location, Usage, Use, service_selector};
@@ -59,6 +61,8 @@ pub struct Object {
     pub labels: Labels,
     pub marks: Option<Box<Marks>>,
     pub usage: Arc<Usage>,
+    /// For reports alone.
+    pub holding: Option<Arc<Holding>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -7,6 +7,7 @@ use crate::printable::Printable;
 
 pub(super) fn write(report: &Report, all: bool, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "### kube-gc {}\n\n**{}**\n", report.mode, report.totals())?;
+    report.freed_sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}\n"))?;
     digest::heading(report).iter().try_for_each(|line| writeln!(out, "- {}", code(line)))?;
     for table in digest::tables(report, all) {
         writeln!(out, "\n#### {}\n\n| {} |\n|---|---|---|---|", table.title, table.headers.join(" | "))?;

@@ -3,6 +3,7 @@
 mod digest;
 pub mod events;
 mod format;
+pub mod freed;
 mod markdown;
 pub mod metrics;
 mod model;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::freed::{Freed, Tense};
 use super::notices::NoticeSummary;
 use super::rows::{Change, Rows};
 use super::warnings::{self, Warning};
@@ -29,6 +30,7 @@ pub struct Report<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub(super) namespaces: &'a [String],
     pub summary: Summary,
+    pub freed: Freed,
     pub(super) kinds_read: BTreeSet<String>,
     pub(super) rules: Vec<RuleSummary<'a>>,
     pub(super) thresholds: Vec<ThresholdSummary<'a>>,
@@ -129,12 +131,22 @@ impl<'a> Report<'a> {
                 notices: NoticeSummary::of(&objects),
                 ..Summary::default()
             },
+            freed: Freed::of(&objects),
             kinds_read: read.map(|(query, _)| query.kind.to_string()).collect(),
             rules: rules(plan),
             thresholds: plan.threshold_counts().iter().map(|count| threshold(&objects, count)).collect(),
             remarks: plan.remarks(),
             warnings: warnings::gather(&objects),
             objects,
+        }
+    }
+
+    /// What it frees, in up to three sentences. A comparison has none, as its totals are of the difference.
+    pub fn freed_sentences(&self) -> Vec<String> {
+        match (self.objects.earlier, self.objects.swept) {
+            (Some(_), _) => Vec::new(),
+            (None, Some(_)) if !self.dry_run => self.freed.sentences(Tense::Did),
+            (None, _) => self.freed.sentences(Tense::Would),
         }
     }
 

@@ -38,7 +38,7 @@ pub(super) fn write(report: &Report, all: bool, out: &mut impl Write) -> io::Res
     if tables.iter().any(|table| table.abridged) {
         writeln!(out, "\n{DIM}--all lists every object, and \"kube-gc why KIND/NAME\" explains one.{DIM:#}")?;
     }
-    writeln!(out, "\n{BOLD}{}{BOLD:#}", report.totals())
+    write_totals(report, out)
 }
 
 /// For a person who has just seen the plan: only what did not go as planned, and the totals.
@@ -51,7 +51,13 @@ pub fn write_outcome(report: &Report, all: bool, out: &mut impl Write) -> io::Re
         .iter()
         .flat_map(|swept| &swept.unread)
         .try_for_each(|line| writeln!(out, "{}", Printable(line)))?;
-    writeln!(out, "\n{BOLD}{}{BOLD:#}", report.totals())
+    write_totals(report, out)
+}
+
+fn write_totals(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out)?;
+    report.freed_sentences().iter().try_for_each(|sentence| writeln!(out, "{sentence}"))?;
+    writeln!(out, "{BOLD}{}{BOLD:#}", report.totals())
 }
 
 /// The first column becomes a heading for its rows.

@@ -77,9 +77,11 @@ impl Entry {
         self.matches.iter().any(|found| found.target == Target::Owner(owners_entry))
     }
 
-    /// Whether the two would get the same verdict. Every fact counts, including any that is added later.
+    /// Whether the two would get the same verdict. Every fact counts, including any that is added later, apart from
+    /// the resources that it holds.
     pub fn has_the_facts_of(&self, other: &Self) -> bool {
-        let object = Object { resource_version: other.object.resource_version.clone(), ..self.object.clone() };
+        let (resource_version, holding) = (other.object.resource_version.clone(), other.object.holding.clone());
+        let object = Object { resource_version, holding, ..self.object.clone() };
         Self { object, round: other.round, ..self.clone() } == *other
     }
 

@@ -13,8 +13,8 @@ use super::{Cause, Doubt, Entry, Match, Target};
 use crate::object::helm::{self, PackedBody};
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
-    Catalog, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage, WhyUnknown,
-    known, pod, service_selector,
+    Catalog, Holding, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage,
+    WhyUnknown, known, pod, service_selector,
 };
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
@@ -32,6 +32,7 @@ pub struct Reducer<'p> {
     namespaces: Interner<str>,
     matches: Interner<[Match]>,
     usages: Interner<Usage>,
+    holdings: Interner<Holding>,
     pub focus: Option<Focus>,
 }
 
@@ -73,6 +74,7 @@ impl<'p> Reducer<'p> {
             namespaces: Interner::default(),
             matches: Interner::default(),
             usages: Interner::default(),
+            holdings: Interner::default(),
             focus: None,
         }
     }
@@ -109,6 +111,7 @@ impl<'p> Reducer<'p> {
         let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
         let (state, main_exits) = self.progress(&subject)?;
         let usage = self.usage(&subject, &owner_kinds, &state)?;
+        let holding = Holding::of(kind, envelope, &state).map(|holding| self.holdings.share_owned(holding));
         let tracking = self.policies.recreators.tracking(&subject, interest.is_run);
         let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
         let all_labels = kind.is(known::NAMESPACE)
@@ -138,6 +141,7 @@ impl<'p> Reducer<'p> {
             labels: self.share_labels(labels),
             marks: Marks::read(kind, metadata, tracking, retentions, idle),
             usage,
+            holding,
         };
         let record =
             match object.marks().helm_record.as_ref().filter(|it| interest.makes_up_releases && !it.release.is_empty())

@@ -10,6 +10,7 @@ mod control_plane;
 mod deletion_log;
 mod dump;
 mod faults;
+mod freed;
 mod helm_story;
 mod idle;
 mod in_between;

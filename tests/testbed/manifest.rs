@@ -43,6 +43,18 @@ pub fn config_map(name: &str) -> Value {
     object("v1", "ConfigMap", name).with(json!({"data": {"setting": "on"}}))
 }
 
+/// Bound to the volume `of-NAME`, which need not exist.
+pub fn bound_claim(name: &str, size: &str) -> Value {
+    object("v1", "PersistentVolumeClaim", name).with(json!({
+        "spec": {
+            "accessModes": ["ReadWriteOnce"],
+            "resources": {"requests": {"storage": size}},
+            "volumeName": format!("of-{name}"),
+        },
+        "status": {"phase": "Bound", "capacity": {"storage": size}},
+    }))
+}
+
 fn pod_spec() -> Value {
     json!({"restartPolicy": "Never", "containers": [{"name": "main", "image": "example"}]})
 }

@@ -50,7 +50,7 @@ pub use crd::{SHARED_CRDS, crd};
 pub use finder::Finder;
 pub use invocation::{Invocation, Outcome, Running};
 pub use kubelet::{GENERATED_LINE_BYTES, Kubelet, Log, generated_line};
-pub use manifest::{Manifest, config_map, id, job, object, pod, secret, service};
+pub use manifest::{Manifest, bound_claim, config_map, id, job, object, pod, secret, service};
 pub use namespace::TestNamespace;
 pub use padding::padded;
 pub use plane::{ControlPlane, Options};

@@ -4,6 +4,7 @@ mod cascade;
 mod clocks;
 mod expiry_marks;
 mod finishes;
+mod freed;
 mod git_ops;
 mod guards;
 mod in_between;

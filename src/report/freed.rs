@@ -1,0 +1,149 @@
+//! What deleting some objects gives back, and the words for such amounts.
+
+use std::collections::HashSet;
+
+use serde::Serialize;
+
+use super::rows::Rows;
+use crate::object::{Amounts, Holding, Kind, known};
+use crate::snapshot::{Id, Snapshot};
+use crate::sweep::Fate;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Freed {
+    #[serde(flatten)]
+    pub amounts: Amounts,
+    /// The part of the storage that is of claims whose volumes were not read. It is freed unless they retain their disks.
+    pub unconfirmed_storage_bytes: u64,
+    /// Disks that stay although their claim or volume goes. They are not in `amounts`.
+    pub retained_storage_bytes: u64,
+}
+
+/// Whether the objects have gone.
+#[derive(Clone, Copy)]
+pub enum Tense {
+    Would,
+    Did,
+}
+
+impl Freed {
+    /// A claim and its volume have one disk, which counts once.
+    pub fn by(snapshot: &Snapshot, ids: impl IntoIterator<Item = Id>) -> Self {
+        let (mut freed, mut volumes, volume_kind) = (Self::default(), HashSet::new(), Kind::of(known::VOLUME));
+        let holding = |id| snapshot.object(id).holding.as_deref();
+        for id in ids {
+            let volume = match holding(id) {
+                Some(Holding::Claim(claim)) => snapshot.find(&volume_kind, None, &claim.volume),
+                _ => None,
+            };
+            let holder = volume.filter(|volume| holding(*volume).is_some()).unwrap_or(id);
+            match holding(holder) {
+                None => {}
+                Some(Holding::Volume(_)) if !volumes.insert(holder) => {}
+                Some(Holding::Volume(volume)) if !volume.deletes_its_disk => {
+                    freed.retained_storage_bytes = freed.retained_storage_bytes.saturating_add(volume.bytes);
+                }
+                Some(held @ Holding::Claim(claim)) => {
+                    freed.amounts += held.amounts();
+                    freed.unconfirmed_storage_bytes = freed.unconfirmed_storage_bytes.saturating_add(claim.bytes);
+                }
+                Some(held) => freed.amounts += held.amounts(),
+            }
+        }
+        freed
+    }
+
+    /// By all that a plan deletes, or by what a run removed or spared only as it was a dry run.
+    pub(super) fn of(rows: &Rows) -> Self {
+        let went = |id| rows.outcome(id).is_some_and(|it| it.fate.removed() || it.fate == Fate::DryRun);
+        let snapshot = rows.plan.snapshot();
+        Self::by(
+            snapshot,
+            snapshot.ids().filter(|id| if rows.swept.is_some() { went(*id) } else { rows.plan.deletes(*id) }),
+        )
+    }
+
+    /// Each fits a line of 80 columns. There are none when nothing was held.
+    pub fn sentences(&self, tense: Tense) -> Vec<String> {
+        let verb = match tense {
+            Tense::Would => "Would free",
+            Tense::Did => "Freed",
+        };
+        let freed = amounts(&self.amounts).map(|amounts| format!("{verb} {amounts}."));
+        let unconfirmed = (self.unconfirmed_storage_bytes > 0).then(|| {
+            format!(
+                "Of that storage, {} stays if its volumes have the policy Retain.",
+                bytes(self.unconfirmed_storage_bytes)
+            )
+        });
+        let retained = (self.retained_storage_bytes > 0).then(|| {
+            format!("{} of disks stay, as their volumes do not delete them.", bytes(self.retained_storage_bytes))
+        });
+        [freed, unconfirmed, retained].into_iter().flatten().collect()
+    }
+}
+
+/// `8 GPUs, 1.5 CPUs, 64 GiB of memory and 500 GiB of storage`, without what is zero. `None` when all are.
+pub fn amounts(amounts: &Amounts) -> Option<String> {
+    let Amounts { cpu_millis, memory_bytes, gpus, storage_bytes } = *amounts;
+    let parts = [
+        (gpus, format!("{} {}", indicatif::HumanCount(gpus), if gpus == 1 { "GPU" } else { "GPUs" })),
+        (cpu_millis, format!("{} {}", cpus(cpu_millis), if cpu_millis == 1000 { "CPU" } else { "CPUs" })),
+        (memory_bytes, format!("{} of memory", bytes(memory_bytes))),
+        (storage_bytes, format!("{} of storage", bytes(storage_bytes))),
+    ];
+    let parts: Vec<_> = parts.into_iter().filter(|(amount, _)| *amount > 0).map(|(_, words)| words).collect();
+    match parts.split_last()? {
+        (only, []) => Some(only.clone()),
+        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    }
+}
+
+/// `0.25`, `12.5`, `1,200`.
+pub fn cpus(millis: u64) -> String {
+    match millis {
+        0..1000 => format!("{}", millis as f64 / 1000.0),
+        _ => rounded(millis, 1000),
+    }
+}
+
+/// `512 B`, `500 GiB`, `20.5 TiB`.
+pub fn bytes(bytes: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    let power = bytes.checked_ilog(1024).unwrap_or(0);
+    format!("{} {}", rounded(bytes, 1024u64.pow(power)), UNITS[power as usize])
+}
+
+/// The quotient, with one decimal if it is below 100 and not whole.
+fn rounded(amount: u64, unit: u64) -> String {
+    let nearest = |times: u128| ((u128::from(amount) * times + u128::from(unit / 2)) / u128::from(unit)) as u64;
+    match amount / unit {
+        0..100 if nearest(10) % 10 != 0 => format!("{}.{}", nearest(10) / 10, nearest(10) % 10),
+        _ => indicatif::HumanCount(nearest(1)).to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_written_in_the_largest_unit_that_fits() {
+        let sizes = [0, 1023, 1536, 500 << 30, 1000 << 30, 21_000 << 30, u64::MAX].map(bytes);
+        assert_eq!(sizes, ["0 B", "1,023 B", "1.5 KiB", "500 GiB", "1,000 GiB", "20.5 TiB", "16 EiB"]);
+    }
+
+    #[test]
+    fn a_small_share_of_a_processor_is_not_rounded_away() {
+        assert_eq!([1, 250, 1000, 12_540, 99_960, 1_200_400].map(cpus), ["0.001", "0.25", "1", "12.5", "100", "1,200"]);
+    }
+
+    #[test]
+    fn amounts_leave_out_what_is_zero() {
+        let all = Amounts { cpu_millis: 1000, memory_bytes: 1 << 30, gpus: 8, storage_bytes: 500 << 30 };
+        assert_eq!(amounts(&all).unwrap(), "8 GPUs, 1 CPU, 1 GiB of memory and 500 GiB of storage");
+        assert_eq!(amounts(&Amounts::of_storage(1 << 40)).unwrap(), "1 TiB of storage");
+        assert_eq!(amounts(&Amounts::default()), None);
+    }
+}
