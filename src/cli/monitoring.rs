@@ -27,6 +27,9 @@ pub struct Monitoring {
     /// Write metrics to this file, for node_exporter's textfile collector
     #[arg(long, value_name = "FILE")]
     metrics_file: Option<PathBuf>,
+    /// Name at most this many namespaces in each metric, and sum up the rest
+    #[arg(long, value_name = "COUNT", default_value_t = 50)]
+    metrics_namespaces: usize,
     /// Create one Kubernetes Event for each namespace and rule that deleted something, and one on each object that gets a notice
     #[arg(long)]
     pub events: bool,
@@ -71,7 +74,8 @@ impl Monitoring {
     async fn send_metrics(&self, started: Instant, exit: Exit, report: Option<&Report<'_>>) {
         let ended = jiff::Timestamp::now().as_second();
         let last_success = (exit == Exit::Done).then_some(ended);
-        let run = metrics::Run { ended, duration: started.elapsed(), exit_code: exit as u8, last_success };
+        let (duration, most_namespaces) = (started.elapsed(), self.metrics_namespaces);
+        let run = metrics::Run { ended, duration, exit_code: exit as u8, last_success, most_namespaces };
         if let Some(path) = &self.metrics_file {
             let run = metrics::Run { last_success: last_success.or_else(|| last_success_in(path)), ..run };
             warn_if(&format!("write the metrics to {}", path.display()), replace(path, &metrics::render(&run, report)));

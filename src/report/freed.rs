@@ -1,9 +1,10 @@
 //! What deleting some objects gives back, and the words for such amounts.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
+use super::numbers::count;
 use super::rows::Rows;
 use crate::object::{Amounts, Holding, Kind, known};
 use crate::snapshot::{Id, Snapshot};
@@ -18,6 +19,8 @@ pub struct Freed {
     pub unconfirmed_storage_bytes: u64,
     /// Disks that stay although their claim or volume goes. They are not in `amounts`.
     pub retained_storage_bytes: u64,
+    /// Claims of which only the metadata was read. Their storage is in none of the sums.
+    pub unsized_claims: usize,
 }
 
 /// Whether the objects have gone.
@@ -30,8 +33,17 @@ pub enum Tense {
 impl Freed {
     /// A claim and its volume have one disk, which counts once.
     pub fn by(snapshot: &Snapshot, ids: impl IntoIterator<Item = Id>) -> Self {
-        let (mut freed, mut volumes, volume_kind) = (Self::default(), HashSet::new(), Kind::of(known::VOLUME));
-        let holding = |id| snapshot.object(id).holding.as_deref();
+        Self::by_group(snapshot, ids, |_| ()).remove(&()).unwrap_or_default()
+    }
+
+    /// The same for each group. A disk counts in the group of the first object that has it.
+    pub fn by_group<Group: Ord>(
+        snapshot: &Snapshot,
+        ids: impl IntoIterator<Item = Id>,
+        group: impl Fn(Id) -> Group,
+    ) -> BTreeMap<Group, Self> {
+        let (mut groups, mut volumes) = (BTreeMap::<_, Self>::new(), HashSet::new());
+        let (holding, volume_kind) = (|id| snapshot.object(id).holding.as_deref(), Kind::of(known::VOLUME));
         for id in ids {
             let volume = match holding(id) {
                 Some(Holding::Claim(claim)) => snapshot.find(&volume_kind, None, &claim.volume),
@@ -41,17 +53,25 @@ impl Freed {
             match holding(holder) {
                 None => {}
                 Some(Holding::Volume(_)) if !volumes.insert(holder) => {}
-                Some(Holding::Volume(volume)) if !volume.deletes_its_disk => {
-                    freed.retained_storage_bytes = freed.retained_storage_bytes.saturating_add(volume.bytes);
-                }
-                Some(held @ Holding::Claim(claim)) => {
-                    freed.amounts += held.amounts();
-                    freed.unconfirmed_storage_bytes = freed.unconfirmed_storage_bytes.saturating_add(claim.bytes);
-                }
-                Some(held) => freed.amounts += held.amounts(),
+                Some(held) => groups.entry(group(id)).or_default().add(held),
             }
         }
-        freed
+        groups
+    }
+
+    /// A claim comes here only when its volume was not read.
+    fn add(&mut self, held: &Holding) {
+        match held {
+            Holding::Volume(volume) if !volume.deletes_its_disk => {
+                self.retained_storage_bytes = self.retained_storage_bytes.saturating_add(volume.bytes);
+            }
+            Holding::Claim(claim) => {
+                self.amounts += held.amounts();
+                self.unconfirmed_storage_bytes = self.unconfirmed_storage_bytes.saturating_add(claim.bytes);
+            }
+            Holding::UnsizedClaim => self.unsized_claims += 1,
+            Holding::Pod(_) | Holding::Volume(_) => self.amounts += held.amounts(),
+        }
     }
 
     /// By all that a plan deletes, or by what a run removed or spared only as it was a dry run.
@@ -80,7 +100,11 @@ impl Freed {
         let retained = (self.retained_storage_bytes > 0).then(|| {
             format!("{} of disks stay, as their volumes do not delete them.", bytes(self.retained_storage_bytes))
         });
-        [freed, unconfirmed, retained].into_iter().flatten().collect()
+        let not_sized = (self.unsized_claims > 0).then(|| {
+            let claims = count(self.unsized_claims, "claim", "claims");
+            format!("Not counted: {claims}, as the default policies do not read their sizes.")
+        });
+        [freed, unconfirmed, retained, not_sized].into_iter().flatten().collect()
     }
 }
 

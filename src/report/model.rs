@@ -141,7 +141,7 @@ impl<'a> Report<'a> {
         }
     }
 
-    /// What it frees, in up to three sentences. A comparison has none, as its totals are of the difference.
+    /// What it frees, in a few sentences. A comparison has none, as its totals are of the difference.
     pub fn freed_sentences(&self) -> Vec<String> {
         match (self.objects.earlier, self.objects.swept) {
             (Some(_), _) => Vec::new(),

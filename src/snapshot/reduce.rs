@@ -79,12 +79,15 @@ impl<'p> Reducer<'p> {
         }
     }
 
-    /// Whether a metadata-only read would leave out something that planning needs.
+    /// Whether a metadata-only read would leave out something that planning needs, or the size of a disk.
     pub fn needs_body(&mut self, kind: &Kind) -> bool {
         let interest = self.interest(kind);
         let asked_for = interest.idle.reads_body || interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
+        // The default set runs in every cluster, and reads no more than its verdicts need.
+        let is_sized = (kind.is(known::CLAIM) || kind.is(known::VOLUME))
+            && self.policies.collect.iter().any(|rule| !rule.in_default_set);
         !kind.is(known::SECRET)
-            && (asked_for || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
+            && (asked_for || is_sized || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
     }
 
     /// An item from a server. One that is malformed but has a name becomes an entry that holds

@@ -38,6 +38,15 @@ fn a_run_counts_what_followed_its_deletes_and_not_what_it_left() {
 }
 
 #[test]
+fn the_default_set_reads_no_sizes_of_claims_and_says_so() {
+    let namespace = with_two_jobs("unsized");
+    let plan = kube_gc("plan").inside(&namespace).succeeds().stdout;
+    assert!(plan.contains("Not counted: 2 claims, as the default policies do not read their sizes.\n"), "{plan}");
+    let with_another = kube_gc("plan -p builtin:default -p builtin:tekton").inside(&namespace).succeeds().stdout;
+    assert!(with_another.contains("Would free 520 GiB of storage.\n"), "{with_another}");
+}
+
+#[test]
 fn a_pod_frees_what_the_server_made_of_its_limits() {
     let namespace = ControlPlane::shared().namespace("freed-pod");
     let limits = json!({"cpu": "1.5", "memory": "0.5Gi", "nvidia.com/gpu": 8});
@@ -46,7 +55,7 @@ fn a_pod_frees_what_the_server_made_of_its_limits() {
     namespace.seed([trainer.running().created(ago("2d"))]);
     let expected = json!({
         "cpuMillis": 1500, "memoryBytes": GIB / 2, "gpus": 8,
-        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0,
+        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0, "unsizedClaims": 0,
     });
     assert_eq!(freed(&namespace, "run --yes"), expected);
 }

@@ -81,6 +81,8 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
     let last_run = take("kube_gc_last_run_timestamp_seconds");
     assert!(last_run >= started);
     assert_eq!(take(LAST_SUCCESS), last_run);
+    assert_eq!(take("kube_gc_last_counts_timestamp_seconds"), last_run);
+    assert_eq!(take(&format!(r#"kube_gc_namespace_deleted_objects{{object_namespace="{}"}}"#, namespace.name)), 4.0);
     assert!(take("kube_gc_run_duration_seconds") > 0.0);
     assert!(take("kube_gc_scanned_objects") >= 7.0);
     let expected = map([
@@ -107,8 +109,30 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
         (r#"kube_gc_rule_matched_objects{rule="test/cap"}"#, "6"),
         (r#"kube_gc_threshold_objects{rule="test/cap"}"#, "2"),
         (r#"kube_gc_threshold_max{rule="test/cap"}"#, "10"),
+        (r#"kube_gc_namespace_deleted_objects{object_namespace="(other)"}"#, "0"),
+        (r#"kube_gc_namespace_on_notice_objects{object_namespace="(other)"}"#, "0"),
+        (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="failed"}"#, "0"),
+        (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="terminating"}"#, "0"),
+        (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="undetermined"}"#, "0"),
+        (r#"kube_gc_freed_cpu_cores{object_namespace="(other)"}"#, "0"),
+        (r#"kube_gc_freed_memory_bytes{object_namespace="(other)"}"#, "0"),
+        (r#"kube_gc_freed_gpus{object_namespace="(other)"}"#, "0"),
+        (r#"kube_gc_freed_storage_bytes{object_namespace="(other)"}"#, "0"),
     ]);
     assert_eq!(metrics, expected);
+}
+
+#[test]
+fn a_metric_names_only_the_namespaces_with_the_largest_values_and_sums_up_the_rest() {
+    let [large, small, smaller] = ["large", "small", "smaller"].map(littered);
+    large.seed([pod("one-more").succeeded(ago("2d"))]);
+    smaller.plane.delete(&smaller.get("Pod/a"));
+    let all = run(&small, "--yes --metrics-namespaces 1").args(["-n", &large.name, "-n", &smaller.name]);
+
+    let mut metrics = metrics_of(all, 0);
+    metrics.retain(|series, _| series.starts_with("kube_gc_namespace_deleted_objects"));
+    let series = |name: &str| format!(r#"kube_gc_namespace_deleted_objects{{object_namespace="{name}"}}"#);
+    assert_eq!(metrics, map([(series(&large.name), "5"), (series("(other)"), "7")]));
 }
 
 #[test]
@@ -167,6 +191,8 @@ fn a_failed_run_keeps_the_last_success_of_the_file_before() {
     assert_eq!(metrics[LAST_SUCCESS], "1700000000");
     assert_eq!(metrics["kube_gc_exit_code"], "1");
     assert_eq!(metrics["kube_gc_failed_objects"], "4");
+    let stuck = format!(r#"kube_gc_namespace_stuck_objects{{object_namespace="{}",cause="failed"}}"#, namespace.name);
+    assert_eq!(metrics[&stuck], "4");
     assert_eq!(deleted(&metrics), 0);
 }
 

@@ -1,5 +1,5 @@
-//! Tests of what gets kube-gc onto a cluster or a workstation. They need Linux, buildah, promtool,
-//! prometheus-pushgateway, and root or sudo.
+//! Tests of what gets kube-gc onto a cluster or a workstation. They need Linux, buildah, prometheus,
+//! promtool, prometheus-pushgateway, and root or sudo.
 
 #[path = "../testbed/mod.rs"]
 mod testbed;
@@ -8,6 +8,7 @@ mod rig;
 
 mod chart;
 mod chart_values;
+mod dashboard;
 mod hook;
 mod image;
 mod install;

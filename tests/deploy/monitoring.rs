@@ -108,6 +108,17 @@ fn a_url_with_its_own_group_is_used_as_it_is() {
 }
 
 #[test]
+fn a_group_may_have_a_label_named_namespace() {
+    let (namespace, gateway) = (ControlPlane::shared().namespace("tenant"), Pushgateway::start());
+    litter(&namespace);
+    let url = format!("{}/metrics/job/kube-gc/namespace/team-a", gateway.url());
+    run(&namespace).args(["--pushgateway", &url]).succeeds();
+    let series = |name: &str, count| (format!("job=kube-gc,namespace=team-a,object_namespace={name}"), count);
+    let expected = [series("(other)", 0.0), series(&namespace.name, 4.0)];
+    assert_eq!(gateway.series("kube_gc_namespace_deleted_objects"), expected);
+}
+
+#[test]
 fn a_push_that_is_refused_is_only_a_warning() {
     let (namespace, gateway) = (ControlPlane::shared().namespace("refused"), Pushgateway::start());
     litter(&namespace);

@@ -5,6 +5,7 @@ pub mod checkout;
 pub mod cluster;
 pub mod kubelet;
 pub mod permissions;
+pub mod prometheus;
 pub mod pushgateway;
 pub mod render;
 pub mod static_build;

@@ -1,9 +1,12 @@
 //! A run in the Prometheus text format. Every metric is a gauge that speaks of the last run.
 
+mod exposition;
+mod namespaces;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Display;
 use std::time::Duration;
 
+use self::exposition::{Exposition, labels};
 use super::Report;
 use crate::plan::Reason;
 use crate::policy::Guard;
@@ -17,28 +20,8 @@ pub struct Run {
     pub exit_code: u8,
     /// Left out after a failure, so that a Pushgateway keeps the one that it has.
     pub last_success: Option<i64>,
-}
-
-#[derive(Default)]
-struct Exposition(String);
-
-impl Exposition {
-    fn family<V: Display>(&mut self, name: &str, help: &str, samples: impl IntoIterator<Item = (String, V)>) {
-        self.0 += &format!("# HELP {name} {help}\n# TYPE {name} gauge\n");
-        self.0.extend(samples.into_iter().map(|(labels, value)| format!("{name}{labels} {value}\n")));
-    }
-
-    fn gauge(&mut self, name: &str, help: &str, value: impl Display) {
-        self.family(name, help, [(String::new(), value)]);
-    }
-}
-
-fn labels(pairs: &[(&str, &str)]) -> String {
-    let quote = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n");
-    format!(
-        "{{{}}}",
-        pairs.iter().map(|(key, value)| format!("{key}=\"{}\"", quote(value))).collect::<Vec<_>>().join(",")
-    )
+    /// How many namespaces each metric may name.
+    pub most_namespaces: usize,
 }
 
 /// `report` is `None` when the run failed before it had a plan.
@@ -55,9 +38,12 @@ pub fn render(run: &Run, report: Option<&Report>) -> String {
     );
     out.gauge("kube_gc_exit_code", "The exit code of the last run.", run.exit_code);
     if let Some(report) = report {
+        // A run that fails early leaves the counts of the one before in a Pushgateway, and must leave their time too.
+        out.gauge("kube_gc_last_counts_timestamp_seconds", "When the run that the counts describe ended.", run.ended);
         totals(report, &mut out);
         breakdowns(report, &mut out);
         notices(report, &mut out);
+        namespaces::write(report, run.most_namespaces, &mut out);
     }
     out.0
 }
