@@ -14,6 +14,7 @@ mod printable;
 mod report;
 mod restore;
 mod snapshot;
+mod survey;
 mod sweep;
 mod yaml;
 

@@ -23,6 +23,7 @@ mod reading;
 mod releases;
 mod requests;
 mod scaling;
+mod survey;
 
 use std::time::Instant;
 
@@ -41,6 +42,7 @@ const SCENARIOS: &[Scenario] = &[
     ("workflows", reading::large_objects),
     ("large", plan::beside_paging),
     ("running", plan::mostly_running),
+    ("survey", survey::at_the_largest),
     ("dump", dump::streamed),
     ("scaling", scaling::tenfold),
     ("requests", requests::counted),

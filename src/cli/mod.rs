@@ -12,6 +12,7 @@ mod restore;
 mod run;
 mod saved_plan;
 mod stopping;
+mod survey;
 mod terminal;
 mod test;
 mod validate;
@@ -28,6 +29,7 @@ use crate::policy;
 
 const AFTER_HELP: &str = "\
 Examples:
+  kube-gc survey                    how much garbage there is, and whose it is
   kube-gc plan                      what the default policies would delete, and why
   kube-gc run -p builtin:default    show that, ask, and delete
   kube-gc why pod/etl-driver -n data
@@ -55,6 +57,11 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show how much garbage there is, whose it is and what it holds; needs no policy, and only reads
+    #[command(
+        after_help = "Examples:\n  kube-gc survey\n  kube-gc survey -n data\n  kube-gc survey --by label:team -o markdown"
+    )]
+    Survey(survey::Args),
     /// Show what would go and what stays, and why; only reads
     #[command(
         after_help = "Examples:\n  kube-gc plan -p policies/ -n data\n  kube-gc plan --from dump.yaml --at 2026-03-01T12:00:00Z\n  \
@@ -149,6 +156,7 @@ fn start() -> Result<Exit, Failure> {
 impl Command {
     async fn execute(self) -> Result<Exit, Failure> {
         match self {
+            Self::Survey(args) => args.execute().await,
             Self::Plan(args) => args.execute().await,
             Self::Run(args) => args.execute().await,
             Self::Why(args) => args.execute().await,

@@ -26,6 +26,7 @@ pub mod known {
     pub const CRON_JOB: Known = ("batch", "CronJob");
     pub const DEPLOYMENT: Known = ("apps", "Deployment");
     pub const CONTROLLER_REVISION: Known = ("apps", "ControllerRevision");
+    pub const REPLICA_SET: Known = ("apps", "ReplicaSet");
     pub const STATEFUL_SET: Known = ("apps", "StatefulSet");
     pub const CRD: Known = ("apiextensions.k8s.io", "CustomResourceDefinition");
 

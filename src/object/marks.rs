@@ -24,6 +24,8 @@ pub struct Marks {
     /// Set on an object of the kind `Release.helm.sh`, and on no other.
     pub release: Option<Box<Release>>,
     pub stamps: Stamps,
+    /// The `deletionTimestamp` of an object that is terminating.
+    pub to_be_gone_by: Option<Time>,
     pub idle: Option<Box<IdleFacts>>,
 }
 
@@ -82,6 +84,7 @@ impl Marks {
         helm_record: None,
         release: None,
         stamps: Stamps::NONE,
+        to_be_gone_by: None,
         idle: None,
     };
 
@@ -103,6 +106,7 @@ impl Marks {
             helm_record: HelmRecord::read(kind, metadata).map(Box::new),
             release: None,
             stamps: Stamps::read(metadata),
+            to_be_gone_by: metadata.deletion_timestamp.as_ref().and_then(|time| time.parse().ok()),
             idle: (idle != IdleFacts::NONE).then(|| Box::new(idle)),
         };
         (marks != Self::NONE).then(|| Box::new(marks))

@@ -11,7 +11,7 @@ fn is_word(text: &str) -> bool {
         && text.chars().all(|c| edge(c) || "-_.".contains(c))
 }
 
-pub(super) fn check_label_key(key: &str) -> Result<(), String> {
+pub fn check_label_key(key: &str) -> Result<(), String> {
     let is_domain = |prefix: &str| {
         let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
         let is_part =

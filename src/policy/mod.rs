@@ -34,6 +34,7 @@ mod time_source;
 use std::collections::BTreeSet;
 
 pub use builtin::BuiltinPolicy;
+pub use labels::check_label_key;
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
 pub use notifications::{MessageFormat, Notifications, Occasion, Recipient, UrlSource};
@@ -66,6 +67,10 @@ pub struct PolicySet {
     pub recreators: Recreators,
     /// Empty unless some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Retentions,
+    /// Only for a survey: plan as if every wait after a finish, for disuse or for a notice had run out.
+    pub skips_grace_periods: bool,
+    /// Only for a survey, which groups objects by it.
+    pub label_to_keep: Option<String>,
 }
 
 /// A set of policies with no mistakes, and the doubts about rules that can never fire.
@@ -76,8 +81,14 @@ pub struct Loaded {
 
 /// Reads each `-p` argument. Any mistake refuses the whole set.
 pub fn load(arguments: &[String]) -> Result<Loaded, Problems> {
+    load_with(arguments, [])
+}
+
+/// The same, with policies that no argument can name.
+pub fn load_with(arguments: &[String], further: impl IntoIterator<Item = Source>) -> Result<Loaded, Problems> {
     let mut problems = Problems::default();
-    let gathered = sources::gather(arguments, &mut problems);
+    let mut gathered = sources::gather(arguments, &mut problems);
+    gathered.sources.extend(further);
     compile::policies(&gathered, problems)
 }
 
@@ -201,6 +212,11 @@ impl PolicySet {
             Per::Label(key) => Some(key),
             _ => None,
         });
-        linking.chain(grouping).map(String::as_str).chain(self.names(known::RELEASE).then_some(MANAGED_BY)).collect()
+        linking
+            .chain(grouping)
+            .chain(&self.label_to_keep)
+            .map(String::as_str)
+            .chain(self.names(known::RELEASE).then_some(MANAGED_BY))
+            .collect()
     }
 }

@@ -213,6 +213,11 @@ impl Trigger {
         !self.owners().is_empty() && self.owners().iter().all(|entry| matches!(entry.link, Link::References))
     }
 
+    /// It counts from when the object was already done with. Under any other timer, only age shows that.
+    pub fn is_a_grace_period(&self) -> bool {
+        matches!(self, Self::AfterFinished(_) | Self::AfterOwnerFinished { .. } | Self::Unused(_))
+    }
+
     pub fn is_unused_for(&self) -> bool {
         matches!(self, Self::Unused(_))
     }

@@ -23,7 +23,7 @@ pub(super) fn write(report: &Report, all: bool, out: &mut impl Write) -> io::Res
 }
 
 /// Only a code span also stops a forge from making links, mentions and emoji of the text.
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     let text = Printable(text).to_string();
     let harmless = |c: char| c.is_ascii_alphanumeric() || " ,;()/-.:".contains(c);
     let plain_word =
@@ -43,7 +43,7 @@ fn code(text: &str) -> String {
 
 /// A table is split at its bars before code spans are seen. A backslash before one is doubled, so
 /// that it cannot take the bar's own escape away.
-fn cell(text: &str) -> String {
+pub(super) fn cell(text: &str) -> String {
     let code = code(text);
     if code.contains("\\|") { code.replace('\\', "\\\\").replace('|', "\\|") } else { code.replace('|', "\\|") }
 }

@@ -14,6 +14,7 @@ pub mod restoration;
 mod rows;
 pub mod saved;
 pub mod story;
+pub mod survey;
 pub mod text;
 mod warnings;
 pub mod wording;

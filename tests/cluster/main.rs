@@ -33,6 +33,7 @@ mod review_page;
 mod reviewed_plan;
 mod selectors;
 mod spark_story;
+mod survey;
 mod threshold_story;
 mod tool_finder;
 mod unreadable;

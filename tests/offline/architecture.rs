@@ -12,13 +12,14 @@ use self::modules::{Mention, Modules};
 use crate::harness::repository;
 
 /// A room may use only those before it.
-const ROOMS: [&str; 14] = [
+const ROOMS: [&str; 15] = [
     "printable",
     "yaml",
     "object",
     "policy",
     "snapshot",
     "plan",
+    "survey",
     "cluster",
     "archive",
     "observe",

@@ -7,3 +7,4 @@ mod documentation;
 mod harness;
 mod input;
 mod shipped;
+mod survey;

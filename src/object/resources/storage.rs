@@ -19,6 +19,7 @@ pub struct Volume {
     pub bytes: u64,
     /// Kubernetes deletes a disk only under the reclaim policy Delete, and only once a claim has let go of it.
     pub deletes_its_disk: bool,
+    pub is_bound: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -51,10 +52,11 @@ impl Claim {
 
 impl Volume {
     pub(super) fn of(volume: &Envelope) -> Option<Self> {
-        let spec: Fields = part(volume.spec).ok()?;
+        let (spec, status): (Fields, Fields) = (part(volume.spec).ok()?, part(volume.status).ok()?);
         Some(Self {
             bytes: spec.capacity.storage?.units(),
             deletes_its_disk: &*spec.persistent_volume_reclaim_policy == "Delete" && spec.claim_ref.is_some(),
+            is_bound: &*status.phase == "Bound",
         })
     }
 }

@@ -20,6 +20,13 @@ impl<'a> Plan<'a> {
         Self::of_world(World::new(snapshot, policies, None))
     }
 
+    /// The plan that a run would make, even of the policies of a survey.
+    pub fn with_grace_periods(snapshot: &'a Snapshot, policies: &'a PolicySet) -> Self {
+        let mut world = World::new(snapshot, policies, None);
+        world.skips_grace_periods = false;
+        Self::of_world(world)
+    }
+
     pub(super) fn of_world(mut world: World<'a>) -> Self {
         world.idleness = unused::idleness_of_all(&world);
         let mut plan = Self::by_timers(Self::with_its_forecast(world));
@@ -38,6 +45,9 @@ impl<'a> Plan<'a> {
             return world;
         }
         world.is_forecasting = true;
+        if world.skips_grace_periods {
+            return world;
+        }
         let mut plan = Self::by_timers(world);
         (plan.world.forecast, plan.world.is_forecasting) = (plan.forecast(), false);
         plan.world

@@ -109,6 +109,12 @@ impl<'a> Plan<'a> {
         self.vetoes(id, rule).into_iter().map(|veto| veto.hold).collect()
     }
 
+    /// Whether its own state, or that of its Namespace or of an owner, is not known. Other doubts are of what would
+    /// go with it, or of what may use it.
+    pub fn is_itself_in_doubt(&self, id: Id) -> bool {
+        self.guards.own.doubt(&self.world, id).is_some()
+    }
+
     pub(super) fn vetoes(&self, id: Id, rule: usize) -> Vec<Veto> {
         self.vetoes_now(id, rule, &timers::timing(&self.world, &self.links, id, rule).into_owners())
     }

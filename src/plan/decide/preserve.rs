@@ -88,8 +88,9 @@ impl Preserved {
             let rankings = groups.into_iter().flat_map(|group| [by_revision(world, &group), group]);
             newest = rankings.flat_map(|ranking| first_to_fill(world, ranking, last.count)).collect();
         }
-        let within =
-            |id: &Id| world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.now));
+        let within = |id: &Id| {
+            world.object(*id).aged_since().is_some_and(|start| !rule.period.after(start).reached(world.end_of_grace()))
+        };
         let keeper = Keeper { yields: rule.yields_to_threshold, rule: index };
         for id in kept.into_iter().chain(newest.into_iter().filter(within)) {
             let end = world.object(id).aged_since().map_or(Due::Never, |start| rule.period.after(start));

@@ -21,6 +21,8 @@ pub struct World<'a> {
     /// True in the plan that the forecast is read from. There, every notice has run out.
     pub(super) is_forecasting: bool,
     pub(super) forecast: Forecast,
+    /// True only in a survey.
+    pub(super) skips_grace_periods: bool,
     /// Filled in before the first verdict. The timer of `unusedFor` depends on who uses what.
     pub(super) idleness: HashMap<Id, Idleness>,
     /// `None` in every plan that is shown or carried out.
@@ -47,6 +49,7 @@ impl<'a> World<'a> {
             needs,
             is_forecasting,
             forecast,
+            skips_grace_periods: policies.skips_grace_periods,
             idleness: HashMap::new(),
             amendment,
             namespaces,
@@ -56,7 +59,16 @@ impl<'a> World<'a> {
 
     /// A timer of the rule counts as due if it is due by this time.
     pub fn horizon(&self, rule: &Collect) -> Time {
-        if self.is_forecasting { rule.notice_horizon(self.now) } else { self.now }
+        match self.skips_grace_periods {
+            true if rule.trigger.is_a_grace_period() => self.end_of_grace(),
+            false if self.is_forecasting => rule.notice_horizon(self.now),
+            _ => self.now,
+        }
+    }
+
+    /// A grace period counts as over if it ends by this time.
+    pub fn end_of_grace(&self) -> Time {
+        if self.skips_grace_periods { Time::from_timestamp(jiff::Timestamp::MAX) } else { self.now }
     }
 
     /// When the object's notice under this rule runs out, if one that it lacks is given now.

@@ -1,0 +1,90 @@
+//! What a survey could not read, and what it cannot know.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::object::known;
+use crate::report::freed;
+use crate::report::numbers::{count, grouped};
+use crate::snapshot::Snapshot;
+use crate::survey::{Category, Heap, Inventory};
+
+#[derive(Serialize)]
+pub struct SurveyNote {
+    reason: &'static str,
+    /// One sentence, which fits a line unless it names a kind or an object.
+    pub message: String,
+}
+
+/// The weightiest first.
+pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
+    let has = |category| inventory.heaps.keys().any(|(_, it)| *it == category);
+    let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.plural().to_owned()).collect();
+    let is_refused_the_cluster = snapshot
+        .failed_reads()
+        .any(|(query, unread)| query.kind.is(known::POD) && query.namespace.is_none() && unread.is_forbidden);
+    let undetermined = inventory.undetermined.first().map(|id| {
+        let objects = count(inventory.undetermined.len(), "object", "objects");
+        format!("Left out {objects} that cannot be judged, such as {}.", snapshot.object(*id))
+    });
+    let kept = count(inventory.kept_on_purpose, "pod or run", "pods or runs");
+    let notes = [
+        (
+            "Forbidden",
+            is_refused_the_cluster.then(|| "You may not list pods in every namespace. Name yours with -n.".into()),
+        ),
+        ("Unreadable", some_of(&unread).map(|kinds| format!("Could not read {kinds}."))),
+        ("Undetermined", undetermined),
+        (
+            "UnusedNow",
+            (has(Category::UnusedConfig) || has(Category::UnusedClaims))
+                .then(|| "\"Unused\" means unused now. A survey cannot tell for how long.".into()),
+        ),
+        ("WithoutPolicy", without_policy(inventory)),
+        (
+            "RetainedDisks",
+            (inventory.retained_bytes > 0).then(|| {
+                format!("Deleting the volumes leaves {} of retained disks.", freed::bytes(inventory.retained_bytes))
+            }),
+        ),
+        (
+            "UnknownOwners",
+            some_of(&inventory.unknown_kinds).map(|kinds| format!("No lifecycle says when these finish: {kinds}.")),
+        ),
+        (
+            "KeptOnPurpose",
+            (inventory.kept_on_purpose > 0)
+                .then(|| format!("Left out {kept} that a mark, a preserve rule or GitOps keeps.")),
+        ),
+        (
+            "Dump",
+            snapshot.catalog.is_dump().then(|| "What the dump lacks counts as absent, and so uses nothing.".into()),
+        ),
+    ];
+    notes.into_iter().filter_map(|(reason, message)| Some(SurveyNote { reason, message: message? })).collect()
+}
+
+/// Of the categories that have a command, those whose command does not take all.
+fn without_policy(inventory: &Inventory) -> Option<String> {
+    let mut categories = BTreeMap::<_, Heap>::new();
+    inventory.heaps.iter().for_each(|((_, category), heap)| categories.entry(*category).or_default().add(heap));
+    let partly = categories.iter().filter(|(_, heap)| !heap.policies.is_empty() && heap.without_policy() > 0);
+    let parts = Vec::from_iter(partly.map(|(category, heap)| format!("{} {category}", grouped(heap.without_policy()))));
+    (!parts.is_empty()).then(|| format!("No built-in policy takes {}.", parts.join(" or ")))
+}
+
+pub fn has_read_every_pod(snapshot: &Snapshot) -> bool {
+    let mut failed = snapshot.failed_reads().map(|(query, _)| query);
+    !failed.any(|query| query.kind.is(known::POD) && (query.namespace.is_some() || snapshot.namespaces.is_empty()))
+}
+
+/// `pods`, `pods and secrets`, `pods and 4 more kinds`.
+fn some_of(kinds: &BTreeSet<String>) -> Option<String> {
+    let (first, last) = (kinds.first()?, kinds.last()?);
+    Some(match kinds.len() {
+        1 => first.clone(),
+        2 => format!("{first} and {last}"),
+        all => format!("{first} and {} more kinds", all - 1),
+    })
+}
