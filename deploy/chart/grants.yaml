@@ -1872,6 +1872,7 @@ unused-config:
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
@@ -1887,6 +1888,7 @@ unused-config:
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
@@ -1901,13 +1903,15 @@ unused-config:
     - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
     - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [get]}
   singleNamespace:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
@@ -1920,7 +1924,7 @@ unused-config:
     - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
@@ -1929,7 +1933,8 @@ unused-config:
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
@@ -1938,7 +1943,7 @@ unused-config:
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
@@ -1951,6 +1956,7 @@ unused-config:
     - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [get]}
     - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
 volcano:
   cluster:
