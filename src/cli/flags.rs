@@ -31,16 +31,20 @@ pub struct Policies {
     pub given: Vec<String>,
 }
 
+/// A command that does more than read gives `names` a help of its own.
 #[derive(clap::Args)]
 pub struct Namespaces {
-    /// Count and delete only in this namespace; repeats [default: all that the policies say]
+    /// Look only in this namespace; repeats [default: all]
     #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = namespace)]
     pub names: Vec<String>,
+    /// Every namespace, as when -n is left out
+    #[arg(short = 'A', long, conflicts_with = "names")]
+    pub all_namespaces: bool,
 }
 
 #[derive(clap::Args)]
 pub struct Lean {
-    /// Read only the namespaces where something may go now; the same is deleted, and the report leaves out the rest
+    /// Read only the namespaces that have something to delete. The same objects go, but the report is shorter
     #[arg(long)]
     lean: bool,
 }
@@ -67,7 +71,7 @@ pub struct Connection {
 
 #[derive(clap::Args)]
 pub struct Dump {
-    /// Take this kubectl output, or these manifests, for the whole cluster: files or folders; - is standard input
+    /// Use these files or folders in place of a cluster: kubectl's output, or manifests; - is standard input
     #[arg(long, value_name = "PATH", num_args = 1.., conflicts_with_all = ["kubeconfig", "context", "as_user"])]
     pub from: Vec<PathBuf>,
     /// Plan as of this time, such as 2026-03-01T12:00:00Z, or +3d for three days from now
@@ -80,7 +84,7 @@ pub struct Output {
     /// The format of the report
     #[arg(short = 'o', long = "output", value_enum, default_value = "text", ignore_case = true)]
     pub format: Format,
-    /// List every object in text and Markdown
+    /// In text and Markdown, list every object and name every idle rule
     #[arg(long)]
     pub all: bool,
 }

@@ -30,13 +30,13 @@ use crate::policy;
 const AFTER_HELP: &str = "\
 Examples:
   kube-gc survey                    how much garbage there is, and whose it is
-  kube-gc plan                      what the default policies would delete, and why
+  kube-gc plan                      what the default policies would delete
   kube-gc run -p builtin:default    show that, ask, and delete
   kube-gc why pod/etl-driver -n data
 
 Exit codes:
   0         done, including work deferred by a limit that you set
-  1         partly done: a read, a delete, a notice or a restore failed; or a test failed
+  1         partly done: a read, delete, notice, restore or test failed
   2         bad usage, policy or input file; nothing was touched
   3         cannot reach or log in to the cluster
   4         refused by --abort-above or at the question; nothing was touched
@@ -62,18 +62,18 @@ enum Command {
         after_help = "Examples:\n  kube-gc survey\n  kube-gc survey -n data\n  kube-gc survey --by label:team -o markdown"
     )]
     Survey(survey::Args),
-    /// Show what would go and what stays, and why; only reads
+    /// Show what would be deleted and what stays, and why; changes nothing
     #[command(
         after_help = "Examples:\n  kube-gc plan -p policies/ -n data\n  kube-gc plan --from dump.yaml --at 2026-03-01T12:00:00Z\n  \
         kube-gc plan -p new/ --compare old/ -o markdown"
     )]
     Plan(plan::Args),
-    /// Plan, ask, and delete
+    /// Show what will be deleted, ask, and then delete it
     #[command(
         after_help = "Examples:\n  kube-gc run -p builtin:default\n  kube-gc run -p policies/ --yes --max-rate 50 --deadline 8m"
     )]
     Run(run::Args),
-    /// Tell one object's whole story
+    /// Explain why one object stays or goes, when, and what to do about it
     #[command(
         after_help = "Examples:\n  kube-gc why pod/etl-driver -n data\n  kube-gc why po etl-exec-1 -n data --archive s3://logs/prod"
     )]
@@ -82,10 +82,10 @@ enum Command {
     #[command(after_help = "Examples:\n  kube-gc restore configmap/settings -n data --archive s3://logs/prod\n  \
         kube-gc restore --list --archive ./archive\n  kube-gc restore --run last --archive ./archive")]
     Restore(restore::Args),
-    /// Check policies, offline
+    /// Check policies for mistakes; needs no cluster
     #[command(after_help = "Example:\n  kube-gc validate -p policies/")]
     Validate(validate::Args),
-    /// Run policy tests, offline
+    /// Run policy tests; needs no cluster
     #[command(after_help = "Example:\n  kube-gc test policies/tests")]
     Test(test::Args),
     /// List the built-in policies, or print one for copying
@@ -94,7 +94,7 @@ enum Command {
         kube-gc plan -p builtin:default -p builtin:spark:exclude=research\n  \
         kube-gc plan -p 'builtin:default:include=ci,team-*'")]
     Builtin(builtin::Args),
-    /// Print the least RBAC that the policies need, offline
+    /// Print the smallest RBAC roles that the policies need; needs no cluster
     #[command(
         after_help = "Example:\n  kube-gc rbac -p policies/ --service-account kube-gc/kube-gc | kubectl apply -f -"
     )]
@@ -139,7 +139,8 @@ fn start() -> Result<Exit, Failure> {
         .next()
         .is_some_and(|path| std::path::Path::new(&path).file_stem() == Some("kubectl-gc".as_ref()));
     let command = Cli::command().bin_name(if is_plugin { "kubectl gc" } else { "kube-gc" });
-    let cli = Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit());
+    let cli = command.try_get_matches().and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| terminal::exit_on_usage(&error));
     cli.terminal.set_up();
     // An error only means that the embedding program has chosen already.
     #[allow(deprecated, reason = "ring is what kube uses, and it builds statically with no C++ or CMake")]

@@ -4,14 +4,16 @@ use tokio_util::sync::CancellationToken;
 
 use super::exit::{Exit, Failure};
 use super::flags::{Connection, Dump};
+use super::terminal::screen;
 use crate::cluster::{ApiError, Cluster};
 use crate::object::{Catalog, Origin, known};
 use crate::observe::{self, Observation, WhatToObserve};
+use crate::policy::InlineObject;
 use crate::printable::Printable;
 use crate::snapshot::Entry;
 
 /// The report has them all.
-const MOST_LOGGED: usize = 10;
+pub const MOST_LOGGED: usize = 10;
 
 pub struct Observed {
     /// One for each set of policies.
@@ -27,7 +29,11 @@ pub enum Source {
 }
 
 impl Observed {
+    /// A text report that shares the screen with the log tells of them itself.
     pub fn with_failures_logged(self) -> Self {
+        if screen::is_shared() {
+            return self;
+        }
         for failure in self.observations.iter().flat_map(|seen| seen.snapshot.failures()).take(MOST_LOGGED) {
             tracing::warn!("{}", Printable(&failure));
         }
@@ -48,12 +54,16 @@ pub async fn observe(
     if dump.from.is_empty() {
         return from_cluster(&Cluster::connect(connection.login(), stop.clone()).await?, what).await;
     }
-    from_dump(&dump.from, what)
+    from_dump(&dump.from, &[], what)
 }
 
-pub fn from_dump(files: &[std::path::PathBuf], what: WhatToObserve) -> Result<Observed, Failure> {
+pub fn from_dump(
+    files: &[std::path::PathBuf],
+    inline: &[InlineObject],
+    what: WhatToObserve,
+) -> Result<Observed, Failure> {
     let (observations, rests): (Vec<_>, Vec<_>) =
-        observe::from_dump(files, what).map_err(Failure::bad_input)?.into_iter().unzip();
+        observe::from_dump(files, inline, what).map_err(Failure::bad_input)?.into_iter().unzip();
     let origin = Origin { id: observations.first().and_then(|seen| seen.snapshot.cluster_id()), ..Origin::default() };
     Ok(Observed { observations, origin, source: Source::Dump(rests.into_iter().next().unwrap_or_default()) })
 }

@@ -4,7 +4,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::exit::{Exit, Failure};
 use super::stopping::Stop;
-use super::{flags, observing};
+use super::{flags, observing, terminal};
 use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy;
@@ -12,6 +12,7 @@ use crate::report::Report;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("source").args(["lean", "from"]))]
+#[command(mut_arg("names", |arg| arg.help("Plan only for this namespace; repeats [default: all that the policies cover]")))]
 pub struct Args {
     #[command(flatten)]
     policies: flags::Policies,
@@ -21,7 +22,7 @@ pub struct Args {
     lean: flags::Lean,
     #[command(flatten)]
     dump: flags::Dump,
-    /// Show only what -p newly deletes and newly keeps, against these policies; repeats
+    /// Show only what would change if -p replaced these policies; repeats
     #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath, conflicts_with = "lean")]
     compare: Vec<String>,
     #[command(flatten)]
@@ -32,6 +33,7 @@ pub struct Args {
 
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
+        terminal::expect_a_report(self.output.format);
         let current = self.policies.or_default()?;
         let earlier =
             (!self.compare.is_empty()).then(|| policy::load(&self.compare).map(|old| old.policies)).transpose()?;

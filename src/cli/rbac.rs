@@ -6,13 +6,13 @@ use crate::plan::needs::access::{self, Wishes};
 use crate::report::rbac::{self, Binding};
 
 #[derive(clap::Args)]
+#[command(mut_arg("names", |arg| arg.help("Grant only what a run in this namespace needs, with Roles where they are enough; repeats")))]
 pub struct Args {
     #[command(flatten)]
     policies: flags::Policies,
-    /// Grant only what a run with the same -n needs, by Roles wherever those are enough; repeats
-    #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = flags::namespace)]
-    namespaces: Vec<String>,
-    /// The subject of the bindings
+    #[command(flatten)]
+    namespaces: flags::Namespaces,
+    /// The ServiceAccount that gets the roles
     #[arg(long, value_name = "NAMESPACE/NAME", default_value = "kube-gc/kube-gc", value_parser = account)]
     service_account: (String, String),
     /// The name of the roles and bindings
@@ -38,7 +38,7 @@ fn account(text: &str) -> Result<(String, String), String> {
 impl Args {
     pub fn execute(self) -> Result<Exit, Failure> {
         let wishes = Wishes {
-            namespaces: self.namespaces,
+            namespaces: self.namespaces.names,
             events: self.events,
             archive: self.archive,
             read_only: self.read_only,

@@ -43,7 +43,7 @@ impl Args {
         let inventory = Inventory::take(snapshot, &policies, &self.by);
         let report = SurveyReport::new(&inventory, snapshot, &observed.origin, &self.by, &self.plan_command(snapshot));
         let write = |out: &mut terminal::Writer| report.write(self.output.format, self.output.all, out);
-        if self.output.format == Format::Text { terminal::print(write) } else { terminal::print_raw(write) }?;
+        if self.output.format == Format::Text { terminal::print_unwrapped(write) } else { terminal::print_raw(write) }?;
         let exit = Exit::partial_if(is_partial(snapshot));
         Ok(stop.map_or(exit, |stop| stop.exit_or(exit)))
     }

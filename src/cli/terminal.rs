@@ -1,5 +1,9 @@
 //! Standard output for results, and standard error for logs, progress and questions.
 
+mod log_lines;
+pub mod screen;
+mod wrapping;
+
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,11 +11,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
+use tokio_util::sync::CancellationToken;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use self::log_lines::TextLines;
+use self::wrapping::Wrapping;
 use super::exit::{Exit, Failure};
+use crate::report::Format;
 use crate::report::text::{RED, YELLOW};
 
 #[derive(clap::Args)]
@@ -39,6 +47,8 @@ enum LogFormat {
 }
 
 static JSON_LOGS: AtomicBool = AtomicBool::new(false);
+/// The cursor is at the end of a question.
+static IS_ASKING: AtomicBool = AtomicBool::new(false);
 static PROGRESS: OnceLock<ProgressBar> = OnceLock::new();
 
 impl Flags {
@@ -60,9 +70,7 @@ impl Flags {
         // An error only means that the embedding program has its own subscriber.
         let _ = match self.log_format {
             LogFormat::Json => logs.with(layer.json().flatten_event(true)).try_init(),
-            LogFormat::Text => {
-                logs.with(layer.with_ansi(AutoStream::choice(&io::stderr()) != ColorChoice::Never)).try_init()
-            }
+            LogFormat::Text => logs.with(layer.event_format(TextLines)).try_init(),
         };
     }
 }
@@ -72,7 +80,11 @@ struct AboveProgress;
 
 impl Write for AboveProgress {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
-        let write = || drop(io::stderr().write_all(line));
+        end_the_question();
+        let write = || match JSON_LOGS.load(Ordering::Relaxed) {
+            true => drop(io::stderr().write_all(line)),
+            false => drop(show(|out| out.write_all(line))),
+        };
         PROGRESS.get().map_or_else(write, |bar| bar.suspend(write));
         Ok(line.len())
     }
@@ -95,8 +107,17 @@ pub fn progress(total: usize) -> &'static ProgressBar {
 
 pub type Writer<'a> = BufWriter<&'a mut dyn Write>;
 
-/// Writes text that may hold colours. A reader that has gone away, as `head` does, is no error.
+/// Writes text that may hold colours, wrapped to the terminal. A reader that has gone away, as `head` does, is no error.
 pub fn print(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
+    print_within(screen::stdout_columns(), write)
+}
+
+/// For text that has broken its own lines, and whose commands another break would spoil.
+pub fn print_unwrapped(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
+    print_within(None, write)
+}
+
+fn print_within(columns: Option<usize>, write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Failure> {
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
     let mut plain: AutoStream<Box<dyn Write>>;
     let stream: &mut dyn Write = match AutoStream::<Stdout>::choice(&io::stdout()) {
@@ -106,7 +127,33 @@ pub fn print(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> Result<(), Fa
         }
         _ => &mut out,
     };
-    print_to(stream, write)
+    print_to(&mut Wrapping::new(stream, columns), write)
+}
+
+/// Writes text that may hold colours to standard error, in one piece.
+pub fn show(write: impl FnOnce(&mut Writer) -> io::Result<()>) -> io::Result<()> {
+    let mut text = AutoStream::new(Vec::new(), AutoStream::choice(&io::stderr()));
+    let mut wrapping = Wrapping::new(&mut text, screen::stderr_columns());
+    let mut out = Writer::new(&mut wrapping);
+    write(&mut out).and_then(|()| out.flush())?;
+    drop(out);
+    io::stderr().write_all(&text.into_inner())
+}
+
+/// Notes the format of the report that will follow the log. See [`screen::is_shared`].
+pub fn expect_a_report(format: Format) {
+    if format == Format::Text && !JSON_LOGS.load(Ordering::Relaxed) {
+        screen::expect_a_text_report();
+    }
+}
+
+/// Ends the program as clap would, with its complaint wrapped.
+pub fn exit_on_usage(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    drop(show(|out| write!(out, "{}", error.render().ansi())));
+    std::process::exit(error.exit_code())
 }
 
 /// Writes bytes as they are.
@@ -138,7 +185,7 @@ pub fn complain(message: &str) {
     if JSON_LOGS.load(Ordering::Relaxed) {
         tracing::error!("{message}");
     } else {
-        drop(writeln!(anstream::stderr(), "{RED}error:{RED:#} {message}"));
+        drop(show(|out| writeln!(out, "{RED}error:{RED:#} {message}")));
     }
 }
 
@@ -146,17 +193,45 @@ pub fn caution(message: &str) {
     if JSON_LOGS.load(Ordering::Relaxed) {
         tracing::warn!("{message}");
     } else {
-        drop(writeln!(anstream::stderr(), "{YELLOW}warning:{YELLOW:#} {message}"));
+        drop(show(|out| writeln!(out, "{YELLOW}warning:{YELLOW:#} {message}")));
     }
+}
+
+/// For a person who has answered no. That is not a mistake, so it is not shown as one.
+pub fn declined(consequence: &str) -> Exit {
+    if JSON_LOGS.load(Ordering::Relaxed) {
+        tracing::warn!("{consequence}");
+    } else {
+        drop(show(|out| writeln!(out, "{consequence}")));
+    }
+    Exit::Refused
 }
 
 pub fn can_ask() -> bool {
     io::stdin().is_terminal()
 }
 
-/// Only `y` and `yes` agree.
-pub async fn ask(question: &str) -> bool {
-    drop(write!(io::stderr(), "{question} [y/N] "));
-    let answer = tokio::task::spawn_blocking(|| io::stdin().lines().next()).await;
-    matches!(answer, Ok(Some(Ok(line))) if matches!(&*line.trim().to_lowercase(), "y" | "yes"))
+/// The question as it is shown.
+pub fn prompt(question: &str) -> String {
+    format!("{question} [y/N] ")
+}
+
+/// Only `y` and `yes` agree. A signal is a no.
+pub async fn ask(question: &str, stop: &CancellationToken) -> bool {
+    drop(show(|out| out.write_all(prompt(question).as_bytes())));
+    IS_ASKING.store(true, Ordering::Relaxed);
+    let answer = stop.run_until_cancelled(tokio::task::spawn_blocking(|| io::stdin().lines().next())).await;
+    let Some(Ok(Some(Ok(line)))) = answer else {
+        end_the_question();
+        return false;
+    };
+    IS_ASKING.store(false, Ordering::Relaxed);
+    matches!(&*line.trim().to_lowercase(), "y" | "yes")
+}
+
+/// Starts a new line, if a question is open and so no Enter has done that.
+fn end_the_question() {
+    if IS_ASKING.swap(false, Ordering::Relaxed) {
+        drop(writeln!(io::stderr()));
+    }
 }

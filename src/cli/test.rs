@@ -1,15 +1,18 @@
 //! `test`.
 
+mod hints;
+
 use std::io::Write;
 use std::path::PathBuf;
 
+use self::hints::Suspect;
 use super::exit::{Exit, Failure};
 use super::observing::{self, Source};
 use super::terminal;
 use crate::object::{AsOf, Object};
 use crate::observe::WhatToObserve;
 use crate::plan::{Plan, Reason, Verdict};
-use crate::policy::{self, ObjectName, PolicyTest};
+use crate::policy::{self, Guard, ObjectName, PolicyTest};
 use crate::printable::Printable;
 use crate::report::text::{GREEN, RED};
 use crate::report::wording;
@@ -52,7 +55,7 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let policies = policy::load(&test.policies)?.policies;
     let sets = &[&policies];
     let what = WhatToObserve { at: AsOf::Time(test.at), ..WhatToObserve::new(sets, &[]) };
-    let observed = observing::from_dump(&test.objects, what)?;
+    let observed = observing::from_dump(&test.objects, &test.inline_objects, what)?;
     let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
     let plan = Plan::make(snapshot, &policies);
     let unread = if let Source::Dump(entries) = &observed.source { &entries[..] } else { &[] };
@@ -68,14 +71,17 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
         });
         format!("{word} ({}{})", reason(verdict), why.unwrap_or_default())
     };
+    let mut suspects = Vec::new();
     let mut expect = |name: &ObjectName, expected: String, holds: &dyn Fn(Reason) -> bool| {
         let named: Vec<_> = objects.iter().filter(|(object, _)| name.means(object)).collect();
         if named.is_empty() {
             differences.push(format!("{name}: expected {expected}, but it is not among the objects"));
         }
         let wrong = named.iter().filter(|(_, verdict)| !holds(reason(*verdict)));
-        differences
-            .extend(wrong.map(|(_, verdict)| format!("{name}: expected {expected}, actual {}", actual(*verdict))));
+        for (object, verdict) in wrong {
+            differences.push(format!("{name}: expected {expected}, actual {}", actual(*verdict)));
+            suspects.push(Suspect { object, was_to_be_marked: holds(Reason::Held(Guard::MarkedKeep)) });
+        }
     };
     test.delete.iter().for_each(|name| expect(name, "delete".into(), &Reason::deletes));
     test.keep
@@ -84,9 +90,15 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let mentioned =
         |object| test.delete.iter().chain(test.keep.iter().map(|(name, _)| name)).any(|name| name.means(object));
     let surprises = objects.iter().filter(|(object, verdict)| reason(*verdict).deletes() && !mentioned(object));
-    differences
-        .extend(surprises.map(|(object, verdict)| format!("{object}: expected keep, actual {}", actual(*verdict))));
+    for (object, verdict) in surprises {
+        differences.push(format!("{}: expected keep, actual {}", object.label(), actual(*verdict)));
+        suspects.push(Suspect { object, was_to_be_marked: false });
+    }
     differences.extend(test.notice.iter().flat_map(|expected| differences_in_notices(&plan, expected)));
+    let unnoticed = snapshot.ids().filter(|id| plan.notice(*id).is_none()).map(|id| snapshot.object(id));
+    let unnoticed = unnoticed.filter(|object| test.notice.iter().flatten().any(|name| name.means(object)));
+    suspects.extend(unnoticed.map(|object| Suspect { object, was_to_be_marked: false }));
+    differences.extend(hints::missing_namespaces(&plan, &suspects));
     Ok(differences)
 }
 

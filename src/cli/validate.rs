@@ -12,7 +12,7 @@ use crate::report::count;
 pub struct Args {
     #[command(flatten)]
     policies: flags::Policies,
-    /// More of the same, as with -p
+    /// Policies to check, as with -p
     #[arg(value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
     more: Vec<String>,
     /// Also check this file for "run --notify"; its URLs are not read

@@ -31,6 +31,13 @@ impl<'a> Wanted<'a> {
         format!("{}/{} was not found{place}", self.kind, self.name)
     }
 
+    /// A sentence to follow "not found", for a cluster that has two kinds called Job, say. Otherwise it is empty.
+    pub fn other_kinds_of_that_name(&self, catalog: &Catalog, tried: &[Kind]) -> String {
+        let is_a_namesake = |kind: &&Kind| !tried.contains(kind) && tried.iter().any(|it| it.name() == kind.name());
+        let others = catalog.resources().map(|resource| &resource.kind).filter(is_a_namesake);
+        others.map(|kind| format!(". For the other kind of that name, write {kind}/{}", self.name)).collect()
+    }
+
     /// As in kubectl, a custom kind needs no group when the cluster is at hand.
     pub fn kinds(&self, catalog: &Catalog) -> Result<Vec<Kind>, Failure> {
         if let Ok(name) = self.kind.parse::<KindName>() {

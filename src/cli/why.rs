@@ -7,6 +7,7 @@ use tokio_util::sync::CancellationToken;
 use super::exit::{Exit, Failure};
 use super::observing::{self, Observed};
 use super::stopping::Stop;
+use super::terminal::screen;
 use super::wanted::Wanted;
 use super::{flags, terminal};
 use crate::archive::Archive;
@@ -15,9 +16,13 @@ use crate::object::{Catalog, Kind, known};
 use crate::observe::WhatToObserve;
 use crate::plan::Plan;
 use crate::policy::{self, PolicySet};
+use crate::printable::Printable;
+use crate::report;
 use crate::report::story::{PolicySources, Story};
 
 #[derive(clap::Args)]
+#[command(mut_arg("names", |arg| arg.help("The namespace that the object is in [default: the context's, or else the only one with such an object]")))]
+#[command(mut_arg("all_namespaces", |arg| arg.help("Look in every namespace, with no preference for the context's")))]
 pub struct Args {
     #[command(flatten)]
     word_order: flags::WordOrder,
@@ -33,12 +38,28 @@ pub struct Args {
     /// If the object is gone, look for it in this archive
     #[arg(long, value_name = "URL")]
     archive: Option<String>,
+    /// The format of the answer
+    #[arg(short = 'o', long = "output", value_name = "FORMAT", value_enum, default_value = "text", ignore_case = true)]
+    format: Format,
+    /// Show everything: the rules that nearly match, and what does not fit on the screen
+    #[arg(long)]
+    all: bool,
     #[command(flatten)]
     connection: flags::Connection,
 }
 
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    Yaml,
+}
+
 impl Args {
     pub async fn execute(mut self) -> Result<Exit, Failure> {
+        if self.format == Format::Text {
+            terminal::expect_a_report(report::Format::Text);
+        }
         self.word_order.reclaim_object(&mut self.object, &mut self.dump.from);
         // A signal must not cut a login short, or a rotated token would be lost. A dump needs no login.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
@@ -56,10 +77,8 @@ impl Args {
                     terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
                 }
                 let kinds = wanted.kinds(&Catalog::default())?;
-                return tell(
-                    archived(archive.as_ref(), &wanted, &kinds, &policies, false).await?.ok_or(failure)?,
-                    false,
-                );
+                return self
+                    .tell(archived(archive.as_ref(), &wanted, &kinds, &policies, false).await?.ok_or(failure)?, false);
             }
             observed => observed?,
         };
@@ -68,7 +87,10 @@ impl Args {
         }
         let plan = Plan::make(&observed.first().snapshot, &policies);
         let kinds = wanted.kinds(&plan.snapshot().catalog)?;
-        let story = match wanted.find(&plan, &observed, &kinds, &self.policy_sources()).await? {
+        let story = match wanted
+            .find(&plan, &observed, &kinds, &self.policy_sources(), self.namespaces.all_namespaces)
+            .await?
+        {
             Some(story) => Some(story),
             None => archived(archive.as_ref(), &wanted, &kinds, &policies, true).await?,
         };
@@ -79,8 +101,26 @@ impl Args {
         } else {
             "check its name and -n, or add --archive if it was deleted"
         };
-        let missing = || Failure::bad_input(format!("{}; {hint}", wanted.was_not_found()));
-        tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
+        let namesakes = wanted.other_kinds_of_that_name(&plan.snapshot().catalog, &kinds);
+        let missing = || Failure::bad_input(format!("{}; {hint}{namesakes}", wanted.was_not_found()));
+        // Elsewhere they have been logged already. On a shared screen, the answer may be one of them.
+        let failures = plan.snapshot().failures().filter(|_| screen::is_shared()).take(observing::MOST_LOGGED);
+        for failure in failures.filter(|failure| story.as_ref().is_none_or(|story| !story.leads_with(failure))) {
+            terminal::caution(&Printable(&failure).to_string());
+        }
+        self.tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
+    }
+
+    fn tell(&self, story: Story, partial: bool) -> Result<Exit, Failure> {
+        match self.format {
+            Format::Text => {
+                let fits = |page: &[u8]| !screen::is_shared() || screen::fits(page);
+                terminal::print(|out| story.write_text(self.all, &fits, out))?;
+            }
+            Format::Json => terminal::print_raw(|out| story.write_json(out))?,
+            Format::Yaml => terminal::print_raw(|out| story.write_yaml(out))?,
+        }
+        Ok(Exit::partial_if(partial))
     }
 
     fn policy_sources(&self) -> PolicySources {
@@ -101,7 +141,9 @@ impl Args {
             return Ok(observed.with_failures_logged());
         }
         drop(observed);
-        terminal::caution("cannot read the whole cluster, so this answer holds only for a run with the same -n");
+        terminal::caution(
+            "kube-gc cannot read the whole cluster, so this answer holds only for a run with the same -n",
+        );
         let what = WhatToObserve { namespaces: names, ..what };
         Ok(observing::observe(&self.dump, &self.connection, what, stop).await?.with_failures_logged())
     }
@@ -117,8 +159,4 @@ async fn archived(
 ) -> Result<Option<Story>, Failure> {
     let Some(archive) = archive else { return Ok(None) };
     Ok(Story::of_archived(&wanted.copies_in(archive, kinds).await?, known_gone, &policies.lifecycles))
-}
-
-fn tell(story: Story, partial: bool) -> Result<Exit, Failure> {
-    terminal::print(|out| story.write(out)).map(|()| Exit::partial_if(partial))
 }

@@ -84,7 +84,9 @@ impl Cluster {
             self.read_index(root, AGGREGATED, |_| true, &mut catalog).await?;
         }
         // Without the core group nothing can be judged, and its absence would read as "no pods".
-        catalog.get(&Kind::of(known::POD)).ok_or(ApiError::Garbled("its discovery has no pods".into()))?;
+        catalog.get(&Kind::of(known::POD)).ok_or(ApiError::Garbled(
+            "its list of APIs has no pods, so it may not be a Kubernetes API server".into(),
+        ))?;
         Ok(catalog)
     }
 

@@ -18,7 +18,7 @@ const TARGETS_AT_ONCE: usize = 32;
 /// For all that is still to be sent when the run is stopped. It must fit in a pod's grace period.
 const GRACE: Duration = Duration::from_secs(8);
 const NOBODY: &str =
-    "no target of --notify takes its notice, so nobody would be warned; add one for its namespace and rule";
+    "no target of --notify covers it, so nobody would be warned; add a target for its namespace and rule";
 
 pub struct Notifier {
     cluster: Option<String>,
@@ -55,7 +55,7 @@ impl Notifier {
                 formats::body(recipient.format, &news.digest_for(recipient, cluster.unwrap_or_default())?).to_string();
             let sent = out_of_time.run_until_cancelled(webhook.deliver(body)).await;
             let Err(cause) = sent.unwrap_or_else(|| Err(ApiError::Stopped.to_string())) else {
-                tracing::info!(name = %Printable(&recipient.name), "told a target");
+                tracing::info!(name = %Printable(&recipient.name), "delivered the message to a target");
                 return None;
             };
             let failure = format!("cannot deliver the message to the target {}: {cause}", recipient.name);

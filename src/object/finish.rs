@@ -88,7 +88,12 @@ impl RunState {
 impl Outcome {
     /// Why nothing can count from the finish of a run that is [`RunState::Untimed`].
     pub fn lacks_a_time(self) -> String {
-        format!("it has {self}, but records no time for that")
+        format!("it {}, but does not record when", self.as_a_verb())
+    }
+
+    /// To follow "it": `failed`, `was evicted`.
+    pub fn as_a_verb(self) -> String {
+        if self == Self::Evicted { format!("was {self}") } else { self.to_string() }
     }
 
     /// Whether `actual` counts as this outcome: `failed` includes evicted.
@@ -102,8 +107,8 @@ impl Finish {
     pub fn describe(self, now: Time) -> String {
         let when = if self.at > now { format!("at {}", self.at) } else { format!("{} ago", now.since(self.at)) };
         match self.clock {
-            Clock::Containers | Clock::Condition | Clock::Source(_) => format!("{} {when}", self.outcome),
-            clock => format!("{} {when} (by {clock})", self.outcome),
+            Clock::Containers | Clock::Condition | Clock::Source(_) => format!("{} {when}", self.outcome.as_a_verb()),
+            clock => format!("{} {when} (going by {clock})", self.outcome.as_a_verb()),
         }
     }
 }

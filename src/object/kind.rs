@@ -100,6 +100,16 @@ impl Kind {
         self.0.builtin.is_none()
     }
 
+    /// Whether it is a custom kind with the name of one of Kubernetes' own, as `Job.batch.example.org` is.
+    pub fn has_a_builtin_namesake(&self) -> bool {
+        self.is_custom() && BUILTIN_KINDS.iter().any(|kind| kind.name == self.name())
+    }
+
+    /// For people: its name, with its group where the name alone would mean another kind.
+    pub fn label(&self) -> String {
+        if self.has_a_builtin_namesake() { self.to_string() } else { self.name().to_owned() }
+    }
+
     /// Whether it lives in namespaces, where that is known without a cluster.
     pub fn namespaced(&self) -> Option<bool> {
         self.0.builtin.map(|kind| kind.namespaced).or(self.is(known::RELEASE).then_some(true))

@@ -134,7 +134,12 @@ impl Object {
 
     /// `Kind/name`, for a sentence in which the namespace is plain.
     pub fn short(&self) -> String {
-        format!("{}/{}", self.kind.name(), self.name)
+        format!("{}/{}", self.kind.label(), self.name)
+    }
+
+    /// `Kind/namespace/name` for people, with the kind as [`Kind::label`] has it.
+    pub fn label(&self) -> String {
+        self.namespace().map_or_else(|| self.short(), |home| format!("{}/{home}/{}", self.kind.label(), self.name))
     }
 }
 
@@ -157,6 +162,6 @@ impl OwnerRef {
 
 impl fmt::Display for OwnerRef {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}/{}", self.kind.name(), self.name)
+        write!(f, "{}/{}", self.kind.label(), self.name)
     }
 }

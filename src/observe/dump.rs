@@ -8,21 +8,26 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::dump_format::{DumpError, Item, read_objects};
+use super::dump_format::{DumpError, Item, Part};
 use super::{Observation, Side, WhatToObserve};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Filter, Kind, Resource, Time, is_namespace_name};
+use crate::policy::InlineObject;
 use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
-pub fn from_dump(paths: &[PathBuf], what: WhatToObserve) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
+pub fn from_dump(
+    paths: &[PathBuf],
+    inline: &[InlineObject],
+    what: WhatToObserve,
+) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
     let now = what.at.time(Time::from_timestamp(jiff::Timestamp::now()));
     let mut sides = what.sides(&Catalog::serving_everything(), now);
     let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
-    for file in files::files_of(paths)? {
-        read_objects(&file, &mut |item| {
+    for part in files::files_of(paths)?.into_iter().map(Part::File).chain(inline.iter().map(Part::Inline)) {
+        part.read_objects(&mut |item| {
             let envelope: Envelope = serde_json::from_str(item.json).map_err(malformed)?;
             for (side, shelves) in sides.iter_mut().zip(&mut shelves) {
                 let resource = resource(side, &envelope, &item)?;

@@ -5,12 +5,13 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 
+use crate::policy::InlineObject;
 use crate::yaml::{self, Limits, Node, Value};
 
 /// A CRD's schema is the deepest thing that a cluster holds.
@@ -46,7 +47,25 @@ pub struct Item<'a> {
 
 type Sink<'s> = &'s mut dyn FnMut(Item) -> Result<(), String>;
 
-pub fn read_objects(path: &Path, sink: Sink) -> Result<(), DumpError> {
+/// One of the places that a dump's objects come from.
+pub enum Part<'a> {
+    File(PathBuf),
+    Inline(&'a InlineObject),
+}
+
+impl Part<'_> {
+    pub fn read_objects(&self, sink: Sink) -> Result<(), DumpError> {
+        match self {
+            Self::File(path) => read_objects(path, sink),
+            Self::Inline(InlineObject { place, json }) => match read_json(json.as_bytes(), sink) {
+                Ok(_) => Ok(()),
+                Err((_, cause)) => Err(DumpError::Malformed { place: place.clone(), cause }),
+            },
+        }
+    }
+}
+
+fn read_objects(path: &Path, sink: Sink) -> Result<(), DumpError> {
     let is_stdin = path == Path::new("-");
     let file = if is_stdin { "standard input".to_owned() } else { path.display().to_string() };
     let unreadable = |cause| DumpError::Unreadable { file: file.clone(), cause };
@@ -118,7 +137,7 @@ impl Document<'_, '_> {
             return Err("it is not a Kubernetes object or List".into());
         }
         if rest["metadata"]["continue"].as_str().is_some_and(|token| !token.is_empty()) {
-            return Err("it is one page of a longer list, so absent owners would prove nothing".into());
+            return Err("it is only one page of a longer list, so owners on the other pages would count as gone".into());
         }
         match list_of(rest).filter(|_| rest["metadata"]["name"].is_null()) {
             list_of @ Some(_) => self.waiting.iter().try_for_each(|json| (self.sink)(Item { json, list_of })),

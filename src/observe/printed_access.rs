@@ -27,7 +27,7 @@ fn shipped_policies() -> Vec<String> {
 fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<Query>); 2] {
     let sets = &[policies];
     let survey = WhatToObserve { at: AsOf::Time(test.at), ..WhatToObserve::new(sets, &[]) };
-    let (observation, rest) = from_dump(&test.objects, survey).unwrap().remove(0);
+    let (observation, rest) = from_dump(&test.objects, &test.inline_objects, survey).unwrap().remove(0);
     let whole = observation.snapshot;
     let entries: Vec<Arc<Entry>> =
         whole.ids().map(|id| whole.entry(id).clone()).chain(rest.into_iter().map(Arc::new)).collect();

@@ -99,9 +99,12 @@ impl Lifecycles {
         };
         match self.declared.iter().find(|(name, _)| name.same(&kind)) {
             Some((_, earlier)) if *earlier == lifecycle => {}
-            Some(_) => {
-                notes.add(at, format!("{kind} already has a different lifecycle; one serves all policies, so keep one"))
-            }
+            Some(_) => notes.add(
+                at,
+                format!(
+                    "{kind} already has a different lifecycle. A lifecycle applies to all policies, so keep only one"
+                ),
+            ),
             None => self.declared.push((kind, lifecycle)),
         }
         Some(())
@@ -209,7 +212,9 @@ impl Endings {
             match ending.as_ref().map_or(Ok(Reached::No), |ending| ending.reached(subject))? {
                 Reached::No => {}
                 Reached::Unknown(cause) => {
-                    return Ok(RunState::Unknown(format!("its lifecycle failed: {cause}").into()));
+                    return Ok(RunState::Unknown(
+                        format!("the where expression of its lifecycle failed: {cause}").into(),
+                    ));
                 }
                 Reached::Yes(condition_time) => return self.finish(subject, outcome, condition_time),
             }
@@ -232,7 +237,8 @@ impl Endings {
                 FoundTime::Absent => continue,
                 FoundTime::At(at) => time = Some((at, Clock::Source(index))),
                 FoundTime::Unreadable => {
-                    let cause = format!("{source}, which its lifecycle gives as finishedAt, does not hold a time");
+                    let cause =
+                        format!("its lifecycle reads the finish time from {source}, which does not hold a time");
                     return Ok(RunState::Unknown(cause.into()));
                 }
             }

@@ -96,12 +96,15 @@ fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
     if only_namespaces
         && rule.matcher.names.as_ref().and_then(Globs::literals).is_some_and(|names| names.iter().all(is_system))
     {
-        return Some("the SystemNamespace guard keeps all that it names".into());
+        return Some("it names only system namespaces, which the SystemNamespace guard keeps".into());
     }
     let by_reference = |entry: &OwnerEntry| matches!(entry.link, Link::References);
     let owners = rule.trigger.owners();
     if rule.matcher.owner_kinds.as_deref() == Some(&[]) && !owners.is_empty() && owners.iter().all(by_reference) {
-        return Some("ownerKinds: [] matches only what has no ownerReference, and its owners need one".into());
+        return Some(
+            "ownerKinds: [] matches only objects with no ownerReference, but its owners entry needs an ownerReference"
+                .into(),
+        );
     }
     if rule.trigger.is_unused_for() && !rule.matcher.owner_kinds().is_empty() {
         return Some("ownerKinds matches only what has an owner, and that is never unused".into());
@@ -113,14 +116,16 @@ fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
             ["object.status.phase==Pending", "object.status.phase==Running"].contains(&source.as_str())
         });
         let held = only_runs && wants_unfinished && !rule.ignores(Ignorable::Active);
-        return held.then(|| "it matches only unfinished runs, which the Active guard keeps; see ignoreGuards".into());
+        return held.then(|| {
+            "it matches only objects that have not finished, which the Active guard keeps; see ignoreGuards".into()
+        });
     };
     let evictable = rule.matcher.kinds.iter().any(|kind| kind.guess().is(known::POD));
     let possible = |actual: &Outcome| {
         rule.matcher.outcome.is_none_or(|wanted| wanted.includes(*actual)) && (evictable || *actual != Outcome::Evicted)
     };
     let timed = OUTCOMES.into_iter().filter(possible).any(|actual| ttl.of(actual).is_some());
-    (!timed).then(|| "its TTL leaves out every outcome that it can match".into())
+    (!timed).then(|| "it has no TTL for any outcome that it can match".into())
 }
 
 fn shadowed(rule: &Collect, set: &PolicySet) -> Option<String> {

@@ -45,8 +45,9 @@ pub use rule::{
     Trigger,
 };
 pub use selector::Selector;
+pub use sources::builtin_with_a_lifecycle_for;
 pub use subject::Subject;
-pub use test_file::{ObjectName, PolicyTest};
+pub use test_file::{InlineObject, ObjectName, PolicyTest};
 pub use time_source::{FoundTime, TimeSource};
 
 use self::recreators::Recreators;

@@ -155,7 +155,7 @@ impl Notifications {
         let untold = policies.collect.iter().filter(|rule| rule.notice.is_some() && !is_told(&rule.name));
         let untold = untold.map(|rule| {
             format!(
-                "no target takes the notices of {}, so it can give none and will delete nothing; add a target",
+                "no target takes the notices of {}, so that rule can warn nobody and will delete nothing; add a target",
                 rule.name
             )
         });

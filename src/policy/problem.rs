@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::printable::Printable;
+use crate::printable::{Printable, cut, with_long_values_cut};
 use crate::yaml::Position;
 
 /// The text in which a mistake has its place.
@@ -27,6 +27,8 @@ pub struct Problems(Vec<Problem>);
 const MOST_PROBLEMS: usize = 200;
 /// Minified JSON is one line, which is too long to quote.
 const LONGEST_QUOTE: usize = 200;
+/// With its number and two `…`, this much of a line fits in 80 columns, so the caret stays under its place.
+const QUOTE_WIDTH: usize = 70;
 
 /// Takes down the mistakes of one file.
 pub struct Notes<'a> {
@@ -89,20 +91,23 @@ impl Problems {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (file, message) = (Printable(&self.file), Printable(&self.message));
+        let message = with_long_values_cut(&self.message);
+        let (file, message) = (Printable(&self.file), Printable(&message));
         let Some(Position { line, column }) = self.at else { return write!(f, "{file}: {message}") };
         write!(f, "{file}:{line}:{column}: {message}")?;
-        match &self.source_line {
-            Some(text) => write!(
-                f,
-                "\n{line:>5} | {}\n      | {:>column$}",
-                Printable(text),
-                "^",
-                column = column.min(LONGEST_QUOTE)
-            ),
-            None => Ok(()),
-        }
+        let Some(text) = &self.source_line else { return Ok(()) };
+        let (text, column) = excerpt(text, column);
+        write!(f, "\n{line:>5} | {}\n      | {:>column$}", Printable(&text), "^")
     }
+}
+
+/// The part of a line around a column, and where in that part the column is.
+fn excerpt(line: &str, column: usize) -> (String, usize) {
+    let length = line.chars().count();
+    let column = column.min(length + 1);
+    let start = column.saturating_sub(QUOTE_WIDTH / 2).min(length.saturating_sub(QUOTE_WIDTH));
+    let shown = cut(&line.chars().skip(start).collect::<String>(), QUOTE_WIDTH);
+    if start == 0 { (shown, column) } else { (format!("…{shown}"), column - start + 1) }
 }
 
 /// The choice that `typed` was most likely meant to be.

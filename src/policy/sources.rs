@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use super::builtin::{BuiltinPolicy, DEFAULT_SET};
 use super::namespace_limit::NamespaceLimit;
 use super::problem::{Notes, Problems, Source};
-use crate::yaml::{self, Limits, Node};
+use crate::object::{Kind, KindName};
+use crate::yaml::{self, Limits, Node, Value};
 
 /// A ConfigMap holds no more than this, and the largest shipped policy is a few kB.
 const LARGEST_FILE: usize = 1 << 20;
@@ -34,6 +36,26 @@ struct Mention {
 
 pub(super) fn is_default_policy(name: &str) -> bool {
     BuiltinPolicy::ALL.iter().any(|builtin| builtin.default && builtin.name == name)
+}
+
+/// The optional built-in policy that declares a lifecycle for the kind, if one does.
+pub fn builtin_with_a_lifecycle_for(kind: &Kind) -> Option<&'static str> {
+    static DECLARED: LazyLock<Vec<(KindName, &str)>> = LazyLock::new(|| {
+        let declared = |it: &BuiltinPolicy| kinds_with_a_lifecycle(it.text).into_iter().zip(std::iter::repeat(it.name));
+        BuiltinPolicy::ALL.iter().filter(|builtin| !builtin.default).flat_map(declared).collect()
+    });
+    DECLARED.iter().find(|(name, _)| name.same_as_kind(kind)).map(|(_, policy)| *policy)
+}
+
+fn kinds_with_a_lifecycle(policy: &str) -> Vec<KindName> {
+    let source = Source { name: String::new(), text: policy.to_owned() };
+    let documents = documents(&mut Notes { source: &source, problems: &mut Problems::default() });
+    let lists = documents.iter().filter_map(|document| document.get("spec")?.get("lifecycles"));
+    let lifecycles = lists.flat_map(|list| match &list.value {
+        Value::List(lifecycles) => &lifecycles[..],
+        _ => std::slice::from_ref(list),
+    });
+    lifecycles.filter_map(|lifecycle| lifecycle.get("kind")?.text()?.parse().ok()).collect()
 }
 
 pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Gathered {
@@ -165,4 +187,16 @@ pub(super) fn documents(notes: &mut Notes) -> Vec<Node> {
         notes.add(flaw.at, flaw.message);
     }
     documents
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_kinds_that_a_policy_gives_a_lifecycle_are_read_from_its_text() {
+        let policy = "spec: {lifecycles: [{kind: Run.example.org}, {kind: Pool.example.org, standing: true}]}";
+        let kinds: Vec<_> = kinds_with_a_lifecycle(policy).iter().map(ToString::to_string).collect();
+        assert_eq!(kinds, ["Run.example.org", "Pool.example.org"]);
+    }
 }

@@ -11,7 +11,7 @@ use super::problem::{Notes, Problems};
 use super::scalars::ApiVersion;
 use super::sources;
 use crate::object::{KindName, Object, Time};
-use crate::yaml::Node;
+use crate::yaml::{Node, Value};
 
 pub struct PolicyTest {
     pub name: String,
@@ -19,11 +19,25 @@ pub struct PolicyTest {
     /// As `-p` takes them.
     pub policies: Vec<String>,
     pub objects: Vec<PathBuf>,
+    pub inline_objects: Vec<InlineObject>,
     pub at: Time,
     pub delete: Vec<ObjectName>,
     /// `None` when the test does not ask.
     pub notice: Option<Vec<ObjectName>>,
     pub keep: Vec<(ObjectName, &'static str)>,
+}
+
+/// A manifest that is written in the test itself.
+pub struct InlineObject {
+    /// `FILE:LINE`.
+    pub place: String,
+    pub json: String,
+}
+
+/// One item of `objects`.
+pub enum Objects {
+    Path(String),
+    Inline(InlineObject),
 }
 
 /// `Kind/namespace/name`, or `Kind/name` for a cluster-scoped object.
@@ -59,8 +73,9 @@ section!(TestDocument {
 section!(TestSection {
     /// Files or folders, relative to this file, or builtin:NAME.
     policies = "policies" required: NonEmpty<String>,
-    /// Manifests, dumps or folders of them, relative to this file. Together they are the whole cluster.
-    objects = "objects" required: NonEmpty<String>,
+    /// The whole cluster. Each item is a manifest written in place, or the path of a file or folder of manifests,
+    /// relative to this file.
+    objects = "objects" required: NonEmpty<Objects>,
     /// The time at which to plan.
     now = "at" required: Time,
     /// What the plan must say.
@@ -101,11 +116,19 @@ impl PolicyTest {
             |path: String| if path.starts_with("builtin:") { path } else { folder.join(path).display().to_string() };
         let spec = document.spec.value?;
         let expect = spec.expect.value?;
+        let (mut objects, mut inline_objects) = (Vec::new(), Vec::new());
+        for item in spec.objects.value?.0 {
+            match item {
+                Objects::Path(path) => objects.push(folder.join(path)),
+                Objects::Inline(object) => inline_objects.push(object),
+            }
+        }
         Some(Self {
             name: document.metadata.value?.name.value?.0,
             file: file.to_owned(),
             policies: spec.policies.value?.0.into_iter().map(policy).collect(),
-            objects: spec.objects.value?.0.iter().map(|path| folder.join(path)).collect(),
+            objects,
+            inline_objects,
             at: spec.now.value?,
             delete: expect.delete.value.unwrap_or_default(),
             notice: expect.notice.value,
@@ -121,6 +144,25 @@ fn looks_like_a_test(node: &Node) -> bool {
         || node.get("spec").is_some_and(|spec| spec.get("expect").is_some())
         || (text("apiVersion").starts_with("kube-gc/")
             && !matches!(text("kind"), "RetentionPolicy" | "Report" | "Notifications"))
+}
+
+impl Form for Objects {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        match node.value {
+            Value::Map(_) if node.get("apiVersion").and(node.get("kind")).is_none() => {
+                notes.refuse(node.at, "an object needs apiVersion and kind, as in any manifest")
+            }
+            Value::Map(_) => {
+                let place = format!("{}:{}", notes.source.name, node.at.line);
+                Some(Self::Inline(InlineObject { place, json: node.to_json().to_string() }))
+            }
+            _ => scalar(node, notes, "a path or a manifest", |path| Ok(Self::Path(path.to_owned()))),
+        }
+    }
+
+    fn schema() -> Json {
+        json!({"anyOf": [{"type": "string"}, {"type": "object", "required": ["apiVersion", "kind"]}]})
+    }
 }
 
 impl ObjectName {

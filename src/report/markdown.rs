@@ -15,7 +15,7 @@ pub(super) fn write(report: &Report, all: bool, out: &mut impl Write) -> io::Res
             writeln!(out, "| {} |", row.each_ref().map(|text| cell(text)).join(" | "))?;
         }
     }
-    for (title, _, lines) in digest::lists(report) {
+    for (title, _, lines) in digest::lists(report, all, &|_| true) {
         writeln!(out, "\n#### {title}\n")?;
         lines.iter().try_for_each(|line| writeln!(out, "- {}", code(line)))?;
     }

@@ -169,8 +169,8 @@ impl<'a> Report<'a> {
 fn cannot_watch(swept: &Swept) -> Option<Remark> {
     let resources: Vec<_> = swept.unwatched.iter().map(|kind| kind.resource_name()).collect();
     let message = format!(
-        "kube-gc may not watch {}. So it sees a change during a run only to an object that it deletes, to that object's \
-         owners and to its Namespace, and not a new user or a marked dependent; \"kube-gc rbac\" prints a role that allows it",
+        "kube-gc may not watch {}. During a run it still checks each object, its owners and its Namespace again. But it \
+         does not see a new user, or a new keep mark on a dependent. \"kube-gc rbac\" prints a role that allows the watch",
         resources.join(", ")
     );
     (!resources.is_empty()).then_some(Remark { reason: "CannotWatch", rule: None, kind: None, message })

@@ -16,3 +16,11 @@ pub fn count(count: usize, one: &str, many: &str) -> String {
 pub fn by_kind(counts: &BTreeMap<&str, usize>) -> String {
     counts.iter().map(|(kind, count)| format!("{} {kind}", grouped(*count))).collect::<Vec<_>>().join(", ")
 }
+
+/// `a`, `a and b`, `a, b and c`.
+pub fn listed(parts: &[String]) -> String {
+    match parts {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => parts.concat(),
+    }
+}

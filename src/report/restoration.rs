@@ -74,7 +74,7 @@ fn left_to(maker: Maker) -> &'static str {
     match maker {
         Maker::Kubernetes => "Kubernetes makes these again",
         Maker::ItsOwner => "their owners make new ones when they run",
-        Maker::Nobody => "these only tell of the past",
+        Maker::Nobody => "these only record what happened, so there is nothing to bring back",
     }
 }
 
@@ -94,7 +94,7 @@ fn refusal(refusal: &Refusal) -> String {
             &format!("its claim {claim} was not found, so it would start on an empty one; create its claims first")
         }
         Refusal::NamespaceExists => {
-            "it exists, and the objects to create would go into it; check that it is still theirs"
+            "a Namespace of that name exists, and the objects would be created in it; check that it is still the right one"
         }
         Refusal::NameIsTaken => "an object of that name exists, and kube-gc never overwrites one",
         Refusal::IsStillBeingDeleted => "it or its namespace is still being deleted; try again when that is over",
@@ -150,22 +150,24 @@ pub fn write_runs(runs: &[RunRecord], in_all: usize, namespaces: &[String], out:
     writeln!(out, "\n{shown}{runs} that deleted something. Add --run ID to list what one of them deleted.")
 }
 
-/// For `why --archive`: how to get the object back, or why that cannot be done.
-pub(super) fn advice(record: &Record, lifecycles: &Lifecycles) -> Vec<String> {
+/// For `why --archive`: the command that gets the object back, if one does, and what to know before using it.
+pub(super) fn advice(record: &Record, lifecycles: &Lifecycles) -> (Option<String>, Option<String>) {
     let (kind, namespace) = (record.kind(), record.namespace.as_deref());
     let namespace = namespace.map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
     let command =
         format!("kube-gc restore {}{namespace} --archive URL", shell_word(&format!("{kind}/{}", record.name)));
     match Refusal::by_record(record, lifecycles) {
-        Some(Refusal::WouldRunAgain) => vec![format!("{command} --rerun"), "it then executes again".into()],
+        Some(Refusal::WouldRunAgain) => (Some(format!("{command} --rerun")), Some("it then executes again".into())),
         Some(Refusal::ReleaseHasNoBody) if kind.is(known::RELEASE) => {
-            vec![command, "its members come back, but not its Secrets, claims, values or history".into()]
+            (Some(command), Some("its members come back, but not its Secrets, claims, values or history".into()))
         }
-        Some(cause) => vec![format!("it cannot come back: {}", refusal(&cause))],
+        Some(cause) => (None, Some(format!("it cannot come back: {}", refusal(&cause)))),
         None if kind.is(known::NAMESPACE) => {
-            vec![command, "its contents come back too, but not its Secrets or claims".into()]
+            (Some(command), Some("its contents come back too, but not its Secrets or claims".into()))
         }
-        None if kind.is(known::VOLUME) => vec![command, "that works only if its reclaim policy was Retain".into()],
-        None => vec![command],
+        None if kind.is(known::VOLUME) => {
+            (Some(command), Some("that works only if its reclaim policy was Retain".into()))
+        }
+        None => (Some(command), None),
     }
 }

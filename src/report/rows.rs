@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::wording;
-use crate::object::{Object, Time};
+use crate::object::{Kind, Object, Time};
 use crate::plan::{Plan, Reason, Stamping, UnusedStamping, Verdict};
 use crate::snapshot::Id;
 use crate::sweep::{Fate, Outcome, StampFate, StampOutcome, Swept};
@@ -22,6 +22,8 @@ pub struct Rows<'a> {
 pub struct Row<'a> {
     api_version: String,
     pub kind: &'a str,
+    #[serde(skip)]
+    pub kind_with_group: &'a Kind,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub namespace: Option<&'a str>,
     pub name: &'a str,
@@ -173,6 +175,7 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
     Row {
         api_version: home.snapshot().resource(&object.kind).api_version(),
         kind: object.kind.name(),
+        kind_with_group: &object.kind,
         namespace: object.namespace(),
         name: &object.name,
         uid: &object.uid,

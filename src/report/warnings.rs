@@ -20,6 +20,7 @@ pub struct Warning<'a> {
 
 impl Warning<'_> {
     pub const UNREADABLE: &'static str = "Unreadable";
+    pub const NOT_DELIVERED: &'static str = "NotDelivered";
     pub const UNDETERMINED: &'static str = "Undetermined";
 }
 
@@ -36,7 +37,7 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };
     let undelivered = objects.swept.iter().flat_map(|swept| swept.undelivered.clone());
     unreadable
-        .chain(undelivered.map(|message| Warning { reason: "NotDelivered", rule: None, object: None, message }))
+        .chain(undelivered.map(|message| Warning { reason: Warning::NOT_DELIVERED, rule: None, object: None, message }))
         .chain(undetermined(plan))
         .chain(plan.unmet_links().into_iter().map(unmet))
         .chain(plan.threshold_counts().iter().filter_map(|count| over_threshold(plan, count)))
@@ -76,6 +77,6 @@ fn over_threshold<'a>(plan: &Plan<'a>, count: &Count) -> Option<Warning<'a>> {
     let (rule, groups) = (&*plan.policies().collect[count.rule].name, over.len());
     let groups = if count.groups.len() > 1 { format!(" in {groups} of its groups") } else { String::new() };
     let message =
-        format!("{rule} cannot get down to {}{groups}: {fullest} stay, held up by {}", count.max, reasons.join(", "));
+        format!("{rule} cannot get down to {}{groups}: {fullest} must stay ({})", count.max, reasons.join(", "));
     Some(Warning { reason: "OverThreshold", rule: Some(rule), object: None, message })
 }

@@ -9,7 +9,7 @@ use crate::object::Query;
 pub const MALFORMED: &str = "the server's copy of it is malformed";
 
 const OUT_OF_TIME: &str =
-    "the rest of the run's time was kept for deleting; raise --deadline, or narrow the run with -n";
+    "kube-gc stopped reading, to leave time for deleting; raise --deadline, or narrow the run with -n";
 /// More reads than this that failed for one cause are summed up in one line.
 const MOST_ALIKE: usize = 10;
 
@@ -40,7 +40,7 @@ pub fn summed_up(failures: &[&Failure]) -> Vec<String> {
             [first, others @ ..] if *first == query => {
                 let kinds = others.iter().map(|it| &it.kind).chain([&query.kind]).collect::<BTreeSet<_>>().len();
                 let kinds = if kinds == 1 { "this kind".to_owned() } else { format!("{kinds} kinds in all") };
-                Some(format!("cannot {query}, or do {} more reads of {kinds}: {cause}", others.len()))
+                Some(format!("cannot {query}, and {} more reads of {kinds} failed too: {cause}", others.len()))
             }
             _ => None,
         }

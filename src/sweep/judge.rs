@@ -50,7 +50,7 @@ pub async fn keep_judging(
                 tracing::debug!(took = ?started.elapsed(), "the cluster has changed; planned again");
                 if started.elapsed() > TOO_SLOW && !std::mem::replace(&mut has_warned, true) {
                     tracing::warn!(
-                        "planning again took {:.1?}, so deletes wait wherever objects keep changing; \
+                        "planning again after a change took {:.1?}, so deletes are slow where objects keep changing; \
                          give kube-gc more processor time, or narrow the run with -n",
                         started.elapsed()
                     );

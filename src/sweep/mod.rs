@@ -61,7 +61,10 @@ impl Sweep<'_> {
             }
             let again = match is_the_first || ledger.steps_ended() > ended_before {
                 true => self.read_again(&namespaces, breadth, ledger).await,
-                false => Err("no plan stays fresh for long enough".into()),
+                false => Err(
+                    "each plan grew too old before it could be used; raise --max-plan-age, or narrow the run with -n"
+                        .into(),
+                ),
             };
             reading = match again {
                 _ if self.stop.is_cancelled() => return,
@@ -94,7 +97,7 @@ impl Sweep<'_> {
             Some(seen) if began.age() < self.max_plan_age => {
                 Ok(Reading { snapshot: seen.snapshot, listed: seen.listed, began })
             }
-            _ => Err("cannot plan again: reading the cluster takes longer than a plan may be used".into()),
+            _ => Err("cannot plan again: reading the cluster takes longer than --max-plan-age".into()),
         }
     }
 }

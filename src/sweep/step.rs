@@ -329,10 +329,9 @@ impl Attempts<'_, '_> {
     fn count_a_slow_read(&mut self) -> Result<(), Ending> {
         self.slow_reads += 1;
         match self.slow_reads > MOST_SLOW_READS {
-            true => Err(Ending::Settled(
-                Fate::Failed
-                    .because("the server is too slow to show in time that its owners and Namespace are unchanged"),
-            )),
+            true => Err(Ending::Settled(Fate::Failed.because(
+                "kube-gc could not confirm that its owners and Namespace are unchanged, as the server is too slow",
+            ))),
             false => Ok(()),
         }
     }

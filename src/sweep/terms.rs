@@ -79,9 +79,12 @@ impl Sweep<'_> {
         let (object, rule) = (planned.object().to_string(), &self.policies.collect[grounds.rule].name);
         let (object, rule, reason, result) = (Printable(&object), Printable(rule), grounds.reason, outcome.fate);
         let why = Printable(outcome.detail.as_ref().unwrap_or(&grounds.message));
+        // `object` has no group, so this field tells two kinds with one name apart.
+        let kind = Some(&planned.object().kind).filter(|kind| kind.has_a_builtin_namesake());
+        let kind = kind.map(|kind| tracing::field::display(Printable(&kind.to_string()).to_string()));
         match result {
-            Fate::Failed => tracing::warn!(%object, %rule, %reason, %result, "{why}"),
-            _ => tracing::info!(%object, %rule, %reason, %result, "{why}"),
+            Fate::Failed => tracing::warn!(%object, kind, %rule, %reason, %result, "{why}"),
+            _ => tracing::info!(%object, kind, %rule, %reason, %result, "{why}"),
         }
     }
 }

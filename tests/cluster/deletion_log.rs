@@ -27,14 +27,18 @@ fn sweep(flags: &str) -> (Outcome, [[String; 4]; 4]) {
 }
 
 #[test]
-fn logs_one_text_line_for_each_deletion() {
+fn logs_one_text_line_for_each_deletion_that_starts_with_what_happened() {
     let (outcome, expected) = sweep("");
-    let lines: Vec<_> = outcome.stderr.lines().filter(|line| line.contains("result=")).collect();
-    assert_eq!(lines.len(), expected.len(), "{}", outcome.stderr);
-    for parts in expected {
-        let has_all = |line: &&str| parts.iter().all(|part| line.contains(part));
-        assert!(lines.iter().any(has_all), "{parts:?} is not in {lines:#?}");
-    }
+    let mut lines: Vec<_> = outcome.stderr.lines().skip(1).collect();
+    lines.sort();
+    let expected = expected.map(|[object, rule, reason, result]| {
+        let why = match &*reason {
+            "TTLAfterFinished" => "it succeeded 2h ago",
+            _ => "its owner Pod/etl-driver succeeded 2h ago (going by its main container's exit)",
+        };
+        format!("{result} {object}: {why} [{rule}, {reason}]")
+    });
+    assert_eq!(lines, expected);
 }
 
 #[test]
@@ -47,6 +51,10 @@ fn logs_only_json_when_asked_to_with_one_entry_for_each_deletion() {
     let fields = ["object", "rule", "reason", "result"];
     let mut logged: Vec<_> = entries
         .filter(|entry| entry["result"].is_string())
+        .inspect(|entry| {
+            let keys = set(entry.as_object().unwrap().keys().map(String::as_str));
+            assert_eq!(keys, set(["timestamp", "level", "message", "object", "rule", "reason", "result"]));
+        })
         .map(|entry| fields.map(|field| entry[field].as_str().unwrap().to_owned()))
         .collect();
     logged.sort();

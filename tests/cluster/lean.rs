@@ -98,7 +98,7 @@ fn with_nothing_due_it_only_scouts(plane: &ControlPlane) {
     assert_eq!((report.deletes(), namespaces_listed(&proxy, "pods")), (NOTHING, NOTHING));
     assert_eq!(namespaces_listed(&proxy, "secrets"), set(["quiet"]), "a driver there may have left something");
     assert_eq!(report.json["thresholds"][0]["before"], 6);
-    assert!(report.notices("Lean")[0].contains("nothing can go now"));
+    assert!(report.notices("Lean")[0].contains("none of them can go now"));
 }
 
 fn rules_that_count_across_namespaces_see_them_all(plane: &ControlPlane) {

@@ -31,6 +31,7 @@ mod reporting;
 mod restore;
 mod review_page;
 mod reviewed_plan;
+mod screen;
 mod selectors;
 mod spark_story;
 mod survey;

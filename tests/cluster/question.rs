@@ -53,7 +53,8 @@ fn deletes_nothing_when_interrupted_at_the_question() {
     let mut terminal = run(&ns).on_terminal();
     terminal.wait_for(PROMPT);
     terminal.running.signal(rustix::process::Signal::INT);
-    terminal.wait().exited(130);
+    let shown = terminal.wait().exited(130).stdout;
+    assert!(shown.contains("[y/N] \r\n") && shown.contains("Nothing was deleted."), "{shown}");
     assert_eq!(ns.contents(), set(["Pod/old"]));
 }
 

@@ -273,7 +273,7 @@ fn every_failure_to_report_is_only_a_warning() {
     let deleted = ["Job/d", "Pod/a", "Pod/b", "Pod/c"].map(|id| (id, "deleted"));
     assert_eq!(outcome.report().within(&namespace).results(), map(deleted));
     assert_eq!(namespace.contents(), set(KEPT));
-    let warnings = outcome.stderr.lines().filter(|line| line.contains("WARN"));
+    let warnings = outcome.stderr.lines().filter(|line| line.starts_with("warning:"));
     let warnings = warnings.collect::<String>().to_lowercase();
     for subject in ["pushgateway", "kube-gc.prom", "termination-log", "event"] {
         assert!(warnings.contains(subject), "{subject}: {}", outcome.stderr);

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{Winsize, tcsetwinsize};
 
 use super::time::poll;
 use super::{Invocation, Outcome, Running};
@@ -21,7 +22,13 @@ pub struct Terminal {
 impl Invocation {
     /// Starts it with all three standard streams on one terminal.
     pub fn on_terminal(self) -> Terminal {
+        self.on_terminal_of_size(0, 0)
+    }
+
+    /// A size of 0 is unknown, and nothing is then wrapped.
+    pub fn on_terminal_of_size(self, columns: u16, rows: u16) -> Terminal {
         let master = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+        tcsetwinsize(&master, Winsize { ws_row: rows, ws_col: columns, ws_xpixel: 0, ws_ypixel: 0 }).unwrap();
         rustix::io::fcntl_setfd(&master, rustix::io::FdFlags::CLOEXEC).unwrap();
         grantpt(&master).and_then(|()| unlockpt(&master)).unwrap();
         let device = ptsname(&master, []).unwrap();

@@ -15,13 +15,13 @@ pub struct Args {
     /// The container [default: the one that kubectl would choose]
     #[arg(short, long)]
     container: Option<String>,
-    /// The run before the container's last restart
+    /// Print the log from before the container's last restart
     #[arg(short, long)]
     pub previous: bool,
-    /// Only the last so many lines; -1 is all
+    /// Print only this many lines from the end; -1 prints all
     #[arg(long, value_name = "LINES", allow_negative_numbers = true)]
     tail: Option<i64>,
-    /// Every archived pod with these labels, each line prefixed with its pod
+    /// Print the logs of every archived pod with these labels; each line starts with its pod
     #[arg(short = 'l', long, requires = "archive")]
     pub selector: Option<Selector>,
     /// The archive that "run --archive" wrote

@@ -10,16 +10,19 @@ pub struct Args {
     /// The archive that "run --archive" wrote
     #[arg(long, value_name = "URL")]
     pub(super) archive: String,
-    /// The namespace that it was in; with --run, restore only what was in this one; repeats [default: any]
+    /// The namespace that the object was in; with --run, restore only this namespace's objects; repeats [default: any]
     #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = flags::namespace)]
     pub(super) namespaces: Vec<String>,
+    /// Every namespace, as when -n is left out
+    #[arg(short = 'A', long, conflicts_with = "namespaces")]
+    all_namespaces: bool,
     /// Of several archived objects with one name, the one with this UID [default: the latest]
     #[arg(long, requires = "object")]
     pub(super) uid: Option<String>,
-    /// All that the run with this id deleted; "last" is the latest that deleted something
+    /// Restore all that the run with this id deleted; "last" is the latest run that deleted something
     #[arg(long, value_name = "ID")]
     pub(super) run: Option<String>,
-    /// Only show what would be restored, with no cluster; alone, list the runs
+    /// List the archived runs; with an object or --run, show what would be restored. Needs no cluster
     #[arg(long, conflicts_with_all = ["dry_run", "yes"])]
     pub(super) list: bool,
     /// Also create Pods, Jobs and other kinds that finish; they execute again
@@ -31,7 +34,7 @@ pub struct Args {
     /// Create without asking
     #[arg(short, long)]
     pub(super) yes: bool,
-    /// A policy whose lifecycles say which further kinds finish, and so need --rerun; repeats
+    /// Load this policy's lifecycles, so that its kinds also need --rerun; repeats
     #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
     pub(super) policies: Vec<String>,
     #[command(flatten)]

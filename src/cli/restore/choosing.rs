@@ -37,7 +37,7 @@ impl Args {
             )));
         }
         if selection.copies.iter().flat_map(|copy| &copy.record.cluster).any(|there| there.is_surely_not(here)) {
-            terminal::caution("that run was on another cluster than the one that this restores into");
+            terminal::caution("that run was on another cluster; choose that one with --context");
         }
         Ok(selection)
     }
@@ -60,7 +60,10 @@ impl Args {
                 (None, _) => "check its name, -n and --archive".to_owned(),
                 (Some(copy), Some(_)) => format!("none has that UID, and the latest has {}", copy.record.uid),
                 (Some(copy), None) => {
-                    format!("another cluster's copy is there, which --uid {} restores", copy.record.uid)
+                    format!(
+                        "the archive has a copy from another cluster; add --uid {} to restore that one",
+                        copy.record.uid
+                    )
                 }
             };
             return Err(Failure::partial(format!("in the archive, {}; {hint}", wanted.was_not_found())));

@@ -59,8 +59,8 @@ impl Args {
             let (objects, place) =
                 (count(to_create, "object", "objects"), origin.context.as_deref().unwrap_or("this cluster"));
             let question = format!("\nCreate {objects} in {}?", Printable(place));
-            if !self.yes && stop.token.run_until_cancelled(terminal::ask(&question)).await != Some(true) {
-                return Err(Failure::new(Exit::Refused, "not confirmed; nothing was created"));
+            if !self.yes && !terminal::ask(&question, &stop.token).await {
+                return Ok(terminal::declined("Nothing was created."));
             }
             terminal::print(|out| writeln!(out))?;
         }
@@ -91,7 +91,9 @@ impl Args {
 
     async fn print_with_no_cluster(&self, archive: &Archive) -> Result<Exit, Failure> {
         let mut restoration = self.plan_with_no_cluster(archive).await?;
-        terminal::caution("there is no cluster to ask, so every ownerReference is dropped");
+        terminal::caution(
+            "with no cluster, kube-gc cannot tell which owners exist, so every ownerReference is dropped",
+        );
         restoration.items.iter_mut().for_each(|item| item.keep_only_owners(|_| false));
         print_manifests(&restoration)
     }
@@ -114,8 +116,9 @@ impl Args {
 
 /// Standard output has only the manifests, so that it can be piped to kubectl.
 fn print_manifests(restoration: &Restoration) -> Result<Exit, Failure> {
-    let stderr = &mut anstream::stderr();
-    _ = restoration::write_plan(restoration, stderr).and_then(|()| restoration::write_totals(restoration, stderr));
+    _ = terminal::show(|out| {
+        restoration::write_plan(restoration, out).and_then(|()| restoration::write_totals(restoration, out))
+    });
     terminal::print_raw(|out| {
         restoration.manifests().try_for_each(|manifest| writeln!(out, "---").and_then(|()| yaml::write(manifest, out)))
     })?;

@@ -9,6 +9,7 @@ use crate::cli::monitoring::Monitoring;
 const OLDEST_PLAN: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
+#[command(mut_arg("names", |arg| arg.help("Delete only in this namespace; repeats [default: all that the policies cover]")))]
 pub struct Args {
     #[command(flatten)]
     pub(super) policies: flags::Policies,
@@ -29,7 +30,7 @@ pub struct Args {
     /// First store manifests and logs in this folder, or at this s3://, gs:// or az:// URL
     #[arg(long, value_name = "URL")]
     pub(super) archive: Option<String>,
-    /// Tell the targets in this file; an object gets its notice only once the message is delivered
+    /// Send messages to the webhooks in this file. A notice starts only once its message is delivered
     #[arg(long, value_name = "FILE")]
     pub(super) notify: Option<PathBuf>,
     #[command(flatten)]
@@ -55,22 +56,22 @@ pub(super) enum DryRun {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits")]
 pub(super) struct Limits {
-    /// Delete at most this many, longest overdue first, and defer the rest; refused deletes do not count
+    /// Delete at most this many objects, longest overdue first; a delete that the server refuses does not count
     #[arg(long, value_name = "N")]
     pub(super) max_deletions: Option<usize>,
     /// Delete nothing if the plan deletes more objects than this
     #[arg(long, value_name = "N")]
     pub(super) abort_above: Option<usize>,
-    /// Delete nothing, and give no notice, outside this plan, saved by "plan -o json"
+    /// Delete and give notice only on objects in this saved output of "plan -o json"
     #[arg(long, value_name = "PLAN.json")]
     pub(super) only: Option<PathBuf>,
     /// Send at most this many deletes and stamps a second
     #[arg(long, value_name = "N", value_parser = interval)]
     pub(super) max_rate: Option<Duration>,
-    /// The most deletes in flight; fewer are sent while the server is in trouble
+    /// Send at most this many deletes at once; kube-gc sends fewer while the server is overloaded
     #[arg(long, value_name = "N", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub(super) concurrency: u16,
-    /// Start nothing new after this long, and defer the rest
+    /// Start no new delete after this long; the rest wait for the next run
     #[arg(long, value_name = "DURATION", value_parser = flags::duration)]
     pub(super) deadline: Option<Duration>,
     /// Plan again when the plan is this old; at most 10m

@@ -15,17 +15,20 @@ use self::question::{Refusal, Work};
 use super::exit::{Exit, Failure};
 use super::observing::Observed;
 use super::stopping::Stop;
+use super::terminal::screen;
 use super::{flags, observing, saved_plan, terminal};
 use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
 use crate::notify::Notifier;
+use crate::object::Origin;
 use crate::observe::{Moment, WhatToObserve};
 use crate::plan::Plan;
 use crate::plan::schedule::{Schedule, StampSchedule};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
-use crate::report::{Format, Report, text, wording};
+use crate::report::text::{self, Seen};
+use crate::report::{Format, Report, wording};
 use crate::sweep::{self, Ledger, Outcomes, Reading, StampFate, Sweep, Swept};
 
 /// All that a run has checked and opened before it reads the cluster.
@@ -41,6 +44,7 @@ struct Prepared {
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         let (started, stop) = (Instant::now(), Stop::on_signal_or(self.limits.deadline));
+        terminal::expect_a_report(self.output.format);
         let result = self.sweep(started, &stop).await;
         if let Err(failure) = &result {
             self.monitoring.after_failure(started, failure).await;
@@ -67,7 +71,7 @@ impl Args {
         let swept = match refusal {
             Some(_) => all_deferred(&ledger, &stamps),
             None => {
-                tracing::info!(deletes = work.deletes, run = %run.id, "{}", Printable(&origin.describe().unwrap_or_default()));
+                self.log_the_start(&run, origin, work, asks);
                 let (bar, pacer) = (terminal::progress(work.requests()), self.pacer());
                 let reading = Reading { snapshot: snapshot.clone(), listed: observed.first().listed.clone(), began };
                 let on_progress = || bar.inc(1);
@@ -87,7 +91,7 @@ impl Args {
 
         let mut report = Report::of_run(&plan, origin, &swept, self.dry_run != DryRun::None);
         report.run = Some(&run.id);
-        let exit = stop.exit_or(self.conclude(&report, asks, refusal));
+        let exit = stop.exit_or(self.conclude(&report, asks, work, refusal));
         self.monitoring.after_run(started, exit, &report, &prepared.cluster).await;
         Ok(exit)
     }
@@ -179,17 +183,38 @@ impl Args {
         }
     }
 
-    /// Prints the report. A person who was asked has just seen the plan, and is not shown it again.
-    fn conclude(&self, report: &Report, asks: bool, refusal: Option<Refusal>) -> Exit {
-        let was_asked = asks && !matches!(refusal, Some(Refusal::TooMany { .. }));
-        let printed = match was_asked && self.output.format == Format::Text && io::stdout().is_terminal() {
-            true => terminal::print(|out| text::write_outcome(report, self.output.all, out)),
-            false => self.output.print(report),
+    /// On a shared screen the cluster is named once: above the question, here, or in the report of a dry run.
+    fn log_the_start(&self, run: &RunIdentity, origin: &Origin, work: Work, was_asked: bool) {
+        let cluster = origin.describe().unwrap_or_default();
+        match screen::is_shared() {
+            true if self.dry_run != DryRun::None => {}
+            true if was_asked => tracing::info!("This run's id is {}.", run.id),
+            true => tracing::info!("{}. This run's id is {}.", Printable(&cluster), run.id),
+            false => tracing::info!(deletes = work.deletes, run = %run.id, "{}", Printable(&cluster)),
+        }
+    }
+
+    fn conclude(&self, report: &Report, asks: bool, work: Work, refusal: Option<Refusal>) -> Exit {
+        let printed = match (self.output.format, refusal) {
+            (Format::Text, Some(Refusal::Declined)) => Ok(()),
+            (Format::Text, None) => {
+                terminal::print(|out| text::write_the_rest(report, self.output.all, self.seen(asks, work), out))
+            }
+            _ => self.output.print(report),
         };
         match (refusal, printed) {
-            (Some(refusal), _) => terminal::report(Failure::new(Exit::Refused, refusal.message())),
+            (Some(refusal), _) => refusal.tell(),
             (None, Err(failure)) => terminal::report(failure),
             (None, Ok(())) => Exit::partial_if(report.is_partial()),
+        }
+    }
+
+    fn seen(&self, was_asked: bool, work: Work) -> Seen {
+        Seen {
+            plan: was_asked && io::stdout().is_terminal(),
+            deletions: screen::is_shared() && self.dry_run == DryRun::None && tracing::enabled!(tracing::Level::INFO),
+            // A line can take two rows.
+            failures: screen::is_shared() && 2 * work.requests() < screen::rows(),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Instant;
 
 use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
+use crate::cli::terminal::screen;
 use crate::cluster::ApiError;
 use crate::notify::{News, Notifier};
 use crate::object::{Object, Time};
@@ -109,7 +110,8 @@ impl Phases<'_> {
             *unwarned.entry(why).or_default() += 1;
             false
         });
-        for (why, objects) in unwarned {
+        // On a shared screen, the report lists these.
+        for (why, objects) in unwarned.into_iter().filter(|_| !screen::is_shared()) {
             tracing::warn!("gave no notice on {}: {}", count(objects, "object", "objects"), Printable(&why));
         }
         steps

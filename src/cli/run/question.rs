@@ -1,12 +1,13 @@
 //! The two ways in which a run is refused before it touches anything: `--abort-above`, and the question.
 
 use super::args::Args;
+use crate::cli::exit::{Exit, Failure};
 use crate::cli::stopping::Stop;
-use crate::cli::terminal;
+use crate::cli::terminal::{self, screen};
 use crate::object::Origin;
 use crate::plan::Plan;
 use crate::printable::Printable;
-use crate::report::{Format, Report, count};
+use crate::report::{Report, count, grouped, question};
 
 /// The requests that a person is asked about.
 #[derive(Clone, Copy)]
@@ -42,38 +43,49 @@ impl Args {
         if let Some(most) = self.limits.abort_above.filter(|most| planned > *most) {
             return Some(Refusal::TooMany { planned, most });
         }
-        let question = self.question(question?, planned, origin.context.as_deref().unwrap_or("this cluster"));
-        let shown = Report::of_plan(plan, origin).write(Format::Text, self.output.all, &mut anstream::stderr());
-        let agreed = shown.is_ok() && stop.token.run_until_cancelled(terminal::ask(&question)).await == Some(true);
+        let text = self.question(question?, plan, planned, origin.context.as_deref().unwrap_or("this cluster"));
+        let fits = |page: &[u8]| screen::fits(&[page, terminal::prompt(&text).as_bytes()].concat());
+        let report = Report::of_plan(plan, origin);
+        let shown = terminal::show(|out| question::write_page(&report, self.output.all, &fits, out));
+        let agreed = shown.is_ok() && terminal::ask(&text, &stop.token).await;
         (!agreed).then_some(Refusal::Declined)
     }
 
-    fn question(&self, work: Work, planned: usize, cluster: &str) -> String {
+    fn question(&self, work: Work, plan: &Plan, planned: usize, cluster: &str) -> String {
         let (cluster, objects) = (Printable(cluster), |number| count(number, "object", "objects"));
-        let deleted = match self.limits.max_deletions.is_some() || self.limits.only.is_some() {
-            true => format!("{} of these {planned}, and what goes with them,", work.deletes),
-            false => objects(planned),
+        let all = Printable(&question::what_goes(plan)).to_string();
+        let delete = match self.limits.max_deletions.is_some() || self.limits.only.is_some() {
+            true => format!(
+                "The plan has {all}.\nDelete {} of these {}, and what goes with them,",
+                grouped(work.deletes),
+                grouped(planned)
+            ),
+            false => format!("Delete {all}"),
         };
         let stamps = match (work.new_notices, work.other_stamps) {
-            (0, 0) => return format!("\nDelete {deleted} from {cluster}?"),
+            (0, 0) => return format!("\n{delete} from {cluster}?"),
             (new, 0) => format!("give notice on {}", objects(new)),
             (0, other) => format!("update kube-gc's stamps on {}", objects(other)),
             (new, other) => format!("give notice on {}, and update the stamps on {other}", objects(new)),
         };
         match work.deletes {
             0 => format!("\nIn {cluster}, delete nothing yet, and {stamps}?"),
-            _ => format!("\nDelete {deleted} from {cluster}, and {stamps}?"),
+            _ => format!("\n{delete} from {cluster}, and {stamps}?"),
         }
     }
 }
 
 impl Refusal {
-    pub fn message(self) -> String {
+    /// Says that nothing was deleted, and gives the exit code.
+    pub fn tell(self) -> Exit {
         match self {
-            Self::TooMany { planned, most } => format!(
-                "the plan deletes {planned} objects, more than --abort-above {most}; nothing was deleted. Check the plan, then raise the limit"
-            ),
-            Self::Declined => "not confirmed; nothing was deleted".into(),
+            Self::TooMany { planned, most } => terminal::report(Failure::new(
+                Exit::Refused,
+                format!(
+                    "the plan deletes {planned} objects, more than --abort-above {most}; nothing was deleted. Check the plan, then raise the limit"
+                ),
+            )),
+            Self::Declined => terminal::declined("Nothing was deleted."),
         }
     }
 }

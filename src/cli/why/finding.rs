@@ -17,16 +17,22 @@ impl Wanted<'_> {
         *object.name == *self.name && kinds.contains(&object.kind) && placed
     }
 
+    /// Of several with one name it takes the one in the context's namespace, unless `has_no_home`.
     pub async fn find(
         &self,
         plan: &Plan<'_>,
         observed: &Observed,
         kinds: &[Kind],
         sources: &PolicySources,
+        has_no_home: bool,
     ) -> Result<Option<Story>, Failure> {
         let snapshot = plan.snapshot();
+        let home = match &observed.source {
+            Source::Cluster(cluster) if !has_no_home => Some(cluster.default_namespace()),
+            _ => None,
+        };
         let ids: Vec<Id> = snapshot.ids().filter(|id| self.means(snapshot.object(*id), kinds)).collect();
-        if let Some(id) = self.choose(ids, |id| snapshot.object(*id), observed)? {
+        if let Some(id) = self.choose(ids, |id| snapshot.object(*id), home.as_deref())? {
             // A record that goes with its release has no verdict of its own.
             let id = plan.due_release_of(id).filter(|_| plan.verdict(id).is_none()).unwrap_or(id);
             return Ok(Some(Story::of(plan, id, &observed.first().focus, sources)));
@@ -45,7 +51,8 @@ impl Wanted<'_> {
                 }
             }
         }
-        let object = self.choose(unread.iter().map(|entry| &entry.object).collect(), |object| *object, observed)?;
+        let object =
+            self.choose(unread.iter().map(|entry| &entry.object).collect(), |object| *object, home.as_deref())?;
         if let Some(object) = object.filter(|object| !snapshot.in_scope(object)) {
             return Err(Failure::bad_input(format!("{object} is outside what -n covers; leave -n out")));
         }
@@ -60,23 +67,27 @@ impl Wanted<'_> {
         }
     }
 
-    /// Of several with one name, the one in the context's namespace.
+    /// Of several with one name, the one in the namespace `home`.
     fn choose<'o, T>(
         &self,
         mut found: Vec<T>,
         object: impl Fn(&T) -> &'o Object,
-        observed: &Observed,
+        home: Option<&str>,
     ) -> Result<Option<T>, Failure> {
-        if let Source::Cluster(cluster) = &observed.source {
-            let is_at_home = |item: &T| object(item).namespace() == Some(&cluster.default_namespace());
-            if found.iter().any(is_at_home) {
-                found.retain(is_at_home);
-            }
+        let is_at_home = |item: &T| home.is_some() && object(item).namespace() == home;
+        if found.iter().any(is_at_home) {
+            found.retain(is_at_home);
         }
         if found.len() > 1 {
-            let names: Vec<_> = found.iter().take(10).map(|item| object(item).to_string()).collect();
+            let is_one_kind = found.iter().all(|item| object(item).kind == object(&found[0]).kind);
+            let name = |it: &Object| match it.namespace() {
+                _ if is_one_kind => it.label(),
+                Some(namespace) => format!("{}/{namespace}/{}", it.kind, it.name),
+                None => format!("{}/{}", it.kind, it.name),
+            };
+            let names: Vec<_> = found.iter().take(10).map(|item| name(object(item))).collect();
             return Err(Failure::bad_input(format!(
-                "several objects have that name ({}); choose one with -n",
+                "several objects have that name ({}); give one of these in full, or choose with -n",
                 names.join(", ")
             )));
         }

@@ -75,8 +75,8 @@ impl Search {
         );
         if !names.is_empty() {
             tracing::warn!(
-                "did not read {}: any objects there count as gone. A folder gives its *.json, *.yaml and *.yml files, \
-                 except hidden ones and kustomizations; to read another, give its own path",
+                "did not read {}: any objects there count as gone. In a folder, kube-gc reads the *.json, *.yaml and \
+                 *.yml files, except hidden ones and kustomizations. To read another file, give its own path",
                 Printable(&names.join(", "))
             );
         }

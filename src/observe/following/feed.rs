@@ -116,7 +116,7 @@ impl Feed {
         while self.current_as_of.get() < began || self.current_as_of.get().age() > USEFUL_FOR {
             if rounds == MOST_ROUNDS || lists == MOST_LISTS {
                 return Err(ApiError::Lost(
-                    "neither a watch nor a list of them is quick enough to show changes in time".into(),
+                    "kube-gc cannot follow changes to them, as both watching and listing are too slow".into(),
                 ));
             }
             let place = match self.lists_before_the_next_watch.get() {

@@ -53,7 +53,7 @@ impl Plan<'_> {
         let narrowing = self.snapshot().narrowing.as_ref()?;
         let (in_all, scouted) = (narrowing.namespaces_in_all, narrowing.objects_scouted);
         let found = match narrowing.namespaces.len() {
-            0 => "nothing can go now. This report leaves them out".to_owned(),
+            0 => "none of them can go now. This report leaves them out".to_owned(),
             count => {
                 format!("something may go now in {count} of {in_all} namespaces. This report leaves out the others")
             }
@@ -69,8 +69,8 @@ impl Plan<'_> {
         let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(is_skipped));
         let remark = |kind: &Kind| {
             let message = format!(
-                "a {} owns something that must stay, and kube-gc may not look up what owns the {0}, so an owner above \
-                 it goes unchecked; to have that checked, add the permission list on {} to kube-gc's role",
+                "a {} owns something that must stay, but kube-gc may not look up what owns that {0}. If it deletes such \
+                 an owner, all below it goes too. To have that checked, add the permission list on {} to kube-gc's role",
                 kind.name(),
                 kind.resource_name()
             );
@@ -97,7 +97,7 @@ impl Plan<'_> {
             (
                 Remark::NOT_IN_DUMP,
                 lacking.collect(),
-                "is an owner kind that the dump lacks: a run or a linked owner of that kind counts as gone",
+                "is an owner kind that the dump lacks. Such an owner counts as gone if it can finish, or if a rule links to it",
             )
         } else {
             let declared = self.policies().references.all.iter().filter(|it| it.declared_by.is_some());
@@ -149,13 +149,16 @@ impl Plan<'_> {
                 _ if other.priority > rules[index].priority => {
                     format!("overridden by {} (priority {})", other.name, other.priority)
                 }
-                _ => format!("overridden by {} (later, at priority {})", other.name, other.priority),
+                _ => format!(
+                    "overridden by {} (it has the same priority, {}, and waits longer)",
+                    other.name, other.priority
+                ),
             };
             *obstacles.entry(obstacle).or_default() += 1;
         }
         let obstacles: Vec<_> = obstacles.iter().map(|(obstacle, count)| format!("{count} {obstacle}")).collect();
         let message =
-            format!("{} deletes none of its {} due: {}", rules[index].name, wanted.len(), obstacles.join(", "));
+            format!("{} finds {} due, but deletes none: {}", rules[index].name, wanted.len(), obstacles.join(", "));
         Some(Remark::of_rule(if all_held { "AllHeld" } else { "Overridden" }, &rules[index].name, message))
     }
 }

@@ -30,7 +30,7 @@ impl<'a> Plan<'a> {
                 {
                     let kinds: Vec<_> = entry.kinds.iter().map(ToString::to_string).collect();
                     let message = format!(
-                        "{} links by the labels [{}], and no {} carries them, so none counts as an owner; \
+                        "{} looks for owners by the labels [{}], but no {} has those labels, so it finds no owner; \
                          check sameLabels against the owners' labels",
                         rule.name,
                         keys.join(", "),

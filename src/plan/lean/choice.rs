@@ -76,7 +76,9 @@ impl fmt::Display for WhyEverything {
             Self::ReadFailed => f.write_str("one of its searches failed"),
             Self::AnyPodMayGo => f.write_str("the policies can take a running pod with any labels"),
             Self::ClusterScoped(object) => write!(f, "{object} may go, and may take objects outside one namespace"),
-            Self::ThresholdAtWork(rule) => write!(f, "{rule} is over its target, and counts across namespaces"),
+            Self::ThresholdAtWork(rule) => {
+                write!(f, "{rule} has objects to delete, and its threshold counts across namespaces")
+            }
         }
     }
 }

@@ -40,7 +40,7 @@ impl Setting<'_, '_> {
             {
                 self.notes.add(
                     at,
-                    format!("named and helmRelease link every object, so the rule would take them all; {NARROW}"),
+                    format!("with named or helmRelease, every object that matches has this one owner, so the rule would take them all; {NARROW}"),
                 );
             }
             _ => {}
@@ -77,8 +77,10 @@ impl Setting<'_, '_> {
 
     fn check_notice(&mut self, notice: Span, trigger: &Trigger, at: Position) {
         if trigger.threshold().is_some() {
-            self.notes
-                .add(at, "notice is only for timers: a threshold cannot tell in advance what it will need; remove it");
+            self.notes.add(
+                at,
+                "notice is only for timers: a threshold cannot tell in advance what it will delete; remove it",
+            );
         } else if notice == Span::ZERO {
             self.notes.add(at, "a notice of zero warns nobody; give a duration like 2d, or remove the key");
         }
@@ -90,7 +92,7 @@ impl Setting<'_, '_> {
             if kind.is(known::CRD) || kind.is(known::NODE) {
                 self.notes.add(
                     at,
-                    format!("{name} is refused in a collect rule: too much goes with one; remove it from kinds"),
+                    format!("kube-gc never collects a {name}, because too much would go with it; remove it from kinds"),
                 );
             } else if kind.namespaced() == Some(false) && !kind.is(known::NAMESPACE) && !narrowed {
                 self.notes

@@ -237,8 +237,8 @@ impl Setting<'_, '_> {
             self.notes.add(
                 at,
                 format!(
-                    "{key} needs a kind that finishes, and {kind} has no lifecycle that does; \
-                     declare one under spec.lifecycles, like {declaration}"
+                    "{key} needs a kind that finishes, and kube-gc cannot tell when a {kind} has finished; \
+                     declare a lifecycle under spec.lifecycles, like {declaration}"
                 ),
             );
         }

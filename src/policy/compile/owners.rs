@@ -39,14 +39,16 @@ impl Setting<'_, '_> {
         {
             return self.notes.refuse(
                 at,
-                "an owners entry has one link: sameLabels, nameInLabel, nameInAnnotation, named or helmRelease",
+                "an owners entry finds its owner in one way; keep one of sameLabels, nameInLabel, nameInAnnotation, named or helmRelease",
             );
         }
         if helm_release.given() {
             let place = helm_release.value?;
             let mistake = match check_label_value(&place.name) {
                 _ if !orphaned => "helmRelease is only for orphaned, as a release never finishes",
-                _ if kinds.given() || selector.given() => "helmRelease stands alone; give kinds an entry of their own",
+                _ if kinds.given() || selector.given() => {
+                    "helmRelease cannot share an owners entry with kinds; move kinds to an entry of its own"
+                }
                 Err(_) => "no Helm release can have this name",
                 Ok(()) => {
                     return Some(OwnerEntry {
@@ -71,7 +73,7 @@ impl Setting<'_, '_> {
         } else if named.given() {
             Link::Named(named.value?)
         } else if orphaned {
-            let message = "orphaned needs sameLabels, nameInLabel, nameInAnnotation or named: Kubernetes itself collects dangling ownerReferences";
+            let message = "orphaned needs sameLabels, nameInLabel, nameInAnnotation or named. Kubernetes itself deletes an object whose ownerReferences name only owners that are gone";
             return self.notes.refuse(at, message);
         } else {
             Link::References

@@ -41,7 +41,7 @@ impl Check {
             Expr::Ident(name) if self.bound.contains(name) || name == "now" || TYPE_NAMES.contains(&name.as_str()) => {}
             Expr::Ident(name) if name == "object" => {}
             Expr::Ident(name) => {
-                return Err(unknown("variable", name, ["object", "now"], "there are only object and now"));
+                return Err(unknown("variable", name, ["object", "now"], "the only variables are object and now"));
             }
             Expr::Select(select) => self.walk(&mut select.operand, depth)?,
             Expr::Call(call) => {

@@ -89,7 +89,8 @@ impl Referrer<'_> {
         Ok(Usage {
             uses: self.with_words_joined(uses),
             used_until_its_finish,
-            may_use_anything: (!fits_declared).then_some("has a plain value where a path under references goes on"),
+            may_use_anything: (!fits_declared)
+                .then_some("has a single value where a path under references expects a map or a list"),
             always_in_use: always.map(|entry| entry.because.clone()),
             ..Usage::default()
         })

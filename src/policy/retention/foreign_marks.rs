@@ -58,7 +58,7 @@ impl ForeignMark {
             Some(Value::After(Duration::ZERO)) if self.zero_is_never.value == Some(true) => Asked::Until(Due::Never),
             Some(Value::After(duration)) => self.after_its_start(subject, duration)?,
             Some(Value::At(time)) => Asked::Until(Due::At(time)),
-            None => Asked::Unreadable("its tool would not understand the value"),
+            None => Asked::Unreadable("the tool that this mark is for would not understand the value"),
         };
         Ok(Some(Retention { source: key.clone(), asked, cleaner: self.cleaner.value }))
     }
@@ -71,7 +71,7 @@ impl ForeignMark {
                 FoundTime::At(time) => created.max(Some(time)),
                 FoundTime::Unreadable => None,
             };
-        let unknown = Asked::Unreadable("it counts from an unknown time");
+        let unknown = Asked::Unreadable("the time that it counts from is not recorded");
         Ok(start.map_or(unknown, |start| Asked::Until(start.plus(duration.into()))))
     }
 }

@@ -91,7 +91,9 @@ impl TtlField {
                     Asked::Until(finish.at.plus((self.unit)(number.as_u64().unwrap_or_default()).into()))
                 }
                 (_, RunState::Unfinished | RunState::NotARun) => Asked::AfterItFinishes,
-                (_, RunState::Untimed(_) | RunState::Unknown(_)) => Asked::Unreadable("it counts from an unknown time"),
+                (_, RunState::Untimed(_) | RunState::Unknown(_)) => {
+                    Asked::Unreadable("the time that it counts from is not recorded")
+                }
             };
             return Ok(Some(Retention { source: path.join("."), asked, cleaner: None }));
         }

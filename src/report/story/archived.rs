@@ -1,6 +1,7 @@
 //! The story of an object that is gone, from what an archive recorded.
 
-use super::Story;
+use super::page::{Answer, Headline, Story, Subject};
+use super::section::{Line, Section};
 use crate::archive::{Record, Stored};
 use crate::object::Time;
 use crate::policy::Lifecycles;
@@ -18,23 +19,30 @@ impl Story {
             format!("{}{}: {state}", log.container, if log.previous { " (previous run)" } else { "" })
         });
         let others = earlier.iter().map(|stored| &stored.record).filter(|other| other.uid != record.uid);
-        let sections = vec![
-            ("Rule", vec![verdict.rule.clone()]),
-            ("Why", vec![format!("{}: {}", verdict.reason, verdict.message)]),
-            ("UID", vec![record.uid.clone()]),
-            ("Archived in", vec![folder.to_string()]),
-            ("Run", Vec::from_iter(record.run.clone())),
-            ("Logs", logs.collect()),
-            ("To restore", restoration::advice(record, lifecycles)),
-            (
-                "Same name",
-                others
-                    .map(|other| {
-                        format!("{} ({}) at {} by {}", other.object(), other.uid, when(other), other.verdict.rule)
-                    })
-                    .collect(),
-            ),
+        let others = others
+            .map(|other| format!("{} ({}) at {} by {}", other.object(), other.uid, when(other), other.verdict.rule));
+        let (command, caveat) = restoration::advice(record, lifecycles);
+        let leading = vec![
+            Section::new("Why", "why", [format!("{}: {}", verdict.reason, verdict.message)]),
+            Section::new("To restore", "advice", command.map(Line::Command).into_iter().chain(caveat.map(Line::Text))),
         ];
-        Some(Self::new(format!("{} {fate} at {}", record.object(), when(record)), true, sections))
+        let facts = vec![
+            Section::new("Rule", "rules", [verdict.rule.clone()]),
+            Section::new("UID", "archivedUid", [record.uid.clone()]),
+            Section::new("Archived in", "archivedIn", [folder.to_string()]),
+            Section::new("Run", "run", record.run.clone()),
+            Section::new("Logs", "logs", logs),
+            Section::new("Same name", "sameName", others),
+        ];
+        let object = Subject {
+            kind: record.kind.clone(),
+            group: record.kind().group().to_owned(),
+            namespace: record.namespace.clone(),
+            name: record.name.clone(),
+            uid: record.uid.clone(),
+        };
+        let headline =
+            Headline::new(Answer::Archived, &verdict.reason, format!("{} {fate} at {}", record.object(), when(record)));
+        Some(Self::new(object, Headline { rule: Some(verdict.rule.clone()), ..headline }, leading, facts))
     }
 }

@@ -51,6 +51,6 @@ impl<'a> Case<'a> {
     /// Another object, with its namespace if that is not this one's.
     pub fn name(&self, other: Id) -> String {
         let other = self.plan.snapshot().object(other);
-        if other.namespace() == self.object.namespace() { other.short() } else { other.to_string() }
+        if other.namespace() == self.object.namespace() { other.short() } else { other.label() }
     }
 }

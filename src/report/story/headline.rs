@@ -1,43 +1,54 @@
 //! The first line: whether the object goes, with the reason that `plan` gives.
 
 use super::case::Case;
+use super::page::{Answer, Headline};
 use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
-pub fn of(case: &Case) -> String {
-    let object = case.object;
+pub fn of(case: &Case) -> Headline {
+    let (object, rule) = (case.object, case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone()));
     let (reason, message) =
         case.verdict.map_or((Reason::NoRule, wording::NO_RULE.into()), |it| (it.reason(), case.words(it)));
-    if reason.deletes() {
-        return format!("{object} goes at the next run ({reason}): {message}");
-    }
-    not_taken(case.plan, object, "stays", reason, &message, case.reservation.as_ref())
+    let headline = match reason.deletes() {
+        true => goes(object, reason, &message),
+        false => not_taken(case.plan, object, Answer::Stays, reason, &message, case.reservation.as_ref()),
+    };
+    Headline { rule, due_at: case.verdict.and_then(|verdict| verdict.due()), ..headline }
 }
 
-/// For an object that the plan does not take. `verb` is what can be said of it when nothing is in doubt.
+pub fn goes(object: &Object, reason: Reason, message: &str) -> Headline {
+    Headline::new(Answer::Goes, reason, format!("{} goes at the next run ({reason}): {message}", object.label()))
+}
+
+/// For an object that the plan does not take. `answer` is what can be said of it when nothing is in doubt.
 pub fn not_taken(
     plan: &Plan,
     object: &Object,
-    verb: &str,
+    answer: Answer,
     reason: Reason,
     message: &str,
     reservation: Option<&Reservation>,
-) -> String {
-    let plain = format!("{object} {verb} ({reason}): {message}");
-    let cannot_tell = format!("cannot tell whether {object} goes ({reason})");
-    match reservation {
-        _ if object.terminating => format!("{object} is already being deleted ({reason}): kube-gc leaves it alone"),
-        None => plain,
-        Some(Reservation::FailedRead(doubt)) => format!("{cannot_tell}: {}", wording::doubt(plan, doubt)),
+) -> Headline {
+    let (name, verb) = (object.label(), if answer == Answer::NoVerdict { "has no verdict" } else { "stays" });
+    let plain = format!("{name} {verb} ({reason}): {message}");
+    let cannot_tell = |cause| (Answer::Unknown, format!("cannot tell whether {name} goes ({reason}): {cause}"));
+    let (answer, text) = match reservation {
+        _ if object.terminating => {
+            (Answer::Terminating, format!("{name} is already being deleted ({reason}): kube-gc leaves it alone"))
+        }
+        None => (answer, plain),
+        Some(Reservation::FailedRead(doubt)) => cannot_tell(wording::doubt(plan, doubt)),
         Some(Reservation::SkippedCheck(owner, _)) => {
-            format!("{cannot_tell}: kube-gc is not allowed to read {owner}, and it may go with an owner of that")
+            cannot_tell(format!("it may go with whatever owns {owner}, which kube-gc is not allowed to read"))
         }
         Some(Reservation::UnreadOwner(owner)) => {
-            format!("{plain}; but kube-gc did not read {owner}, and it may go with an owner of that")
+            (answer, format!("{plain}. It may still go with whatever owns {owner}, which kube-gc did not read"))
         }
         Some(Reservation::TerminatingAbove(above)) => {
-            format!("{plain}; but {} is being deleted, and could take it", plan.snapshot().object(*above).short())
+            let above = plan.snapshot().object(*above).short();
+            (answer, format!("{plain}. It may still go with {above}, which is being deleted"))
         }
-    }
+    };
+    Headline::new(answer, reason, text)
 }

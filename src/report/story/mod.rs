@@ -12,6 +12,7 @@ mod policies;
 #[cfg(test)]
 mod properties;
 mod rules;
+mod section;
 mod state;
 mod unread;
 mod when;

@@ -1,17 +1,26 @@
 //! The section "Notice".
 
 use super::case::Case;
+use super::section::Line;
 use crate::plan::{Notice, Stamping};
 use crate::report::notices::command_to_keep;
 
-pub fn lines(case: &Case) -> Vec<String> {
+pub fn lines(case: &Case) -> Vec<Line> {
+    let mut lines: Vec<_> = state(case).into_iter().map(Line::Text).collect();
+    if case.plan.notice(case.id).is_some() {
+        lines.extend([Line::Text("this command keeps it:".into()), Line::Command(command_to_keep(case.object))]);
+    }
+    lines
+}
+
+fn state(case: &Case) -> Vec<String> {
     let (plan, given) = (case.plan, case.object.stamps().noticed);
     if let Some(Notice { period, given, .. }) = plan.notice(case.id) {
         let state = match given {
             Some(given) => format!("{period}, given at {given}"),
-            None => format!("{period}, not given yet; the next run gives it, and the time below counts from now"),
+            None => format!("{period}, not given yet; the next run gives it, and the time above counts from now"),
         };
-        return vec![state, format!("this keeps it: {}", command_to_keep(case.object))];
+        return vec![state];
     }
     if let Some(Stamping::Withdraw) = plan.stamping(case.id) {
         return vec!["the next run withdraws it; if the object is to go after all, it gets a full notice again".into()];
@@ -23,6 +32,6 @@ pub fn lines(case: &Case) -> Vec<String> {
     match given {
         Some(given) if verdict.is_due() => vec![format!("{period}, given at {given}; it has run out")],
         _ if verdict.deletes() => Vec::new(),
-        _ => vec![format!("{period}; it gets that once it is within {period} of being due and no guard holds it")],
+        _ => vec![format!("{period}; it is given {period} before the object is due, if no guard holds it then")],
     }
 }

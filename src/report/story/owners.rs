@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::page::MOST_LINES;
+use super::section::MOST_LINES;
 use super::state;
 use crate::object::{Object, OwnerRef, RunState};
 use crate::plan::{Ownership, Plan, Whereabouts};

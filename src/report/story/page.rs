@@ -1,34 +1,144 @@
-//! A story as it is printed: a headline, and titled sections that fit on one screen.
+//! A story as it is printed: the answer, when, and what to do, and then the facts behind those.
 
 use std::io::{self, Write};
 
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use super::section::{Length, Section, write_block};
+use crate::object::{Object, Time};
 use crate::printable::Printable;
-use crate::report::text::{BOLD, GREEN, RED};
+use crate::report::text::{DIM, GREEN, RED, YELLOW};
+use crate::report::yaml;
 
-/// Each section must leave room for the others on one screen.
-pub(super) const MOST_LINES: usize = 8;
-
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Story {
-    pub(super) headline: String,
-    goes: bool,
-    sections: Vec<(&'static str, Vec<String>)>,
+    api_version: &'static str,
+    kind: &'static str,
+    object: Subject,
+    #[serde(flatten)]
+    pub(super) headline: Headline,
+    #[serde(flatten)]
+    sections: Sections,
+}
+
+#[derive(Serialize)]
+pub struct Subject {
+    pub kind: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub group: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub namespace: Option<String>,
+    pub name: String,
+    pub uid: String,
+}
+
+/// The first line, and what it says in a form that a program can match.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Headline {
+    pub answer: Answer,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_at: Option<Time>,
+    #[serde(rename = "message")]
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Answer {
+    Goes,
+    Stays,
+    /// A read that could change the verdict failed.
+    Unknown,
+    Terminating,
+    /// No policy names its kind, and it has owners.
+    NoVerdict,
+    Archived,
+}
+
+struct Sections {
+    leading: Vec<Section>,
+    facts: Vec<Section>,
 }
 
 impl Story {
-    pub(super) fn new(headline: String, goes: bool, sections: Vec<(&'static str, Vec<String>)>) -> Self {
-        Self { headline, goes, sections }
+    /// `leading` says when and what to do. `facts` are the grounds for that.
+    pub(super) fn new(object: Subject, headline: Headline, leading: Vec<Section>, facts: Vec<Section>) -> Self {
+        Self { api_version: "kube-gc/v1", kind: "Explanation", object, headline, sections: Sections { leading, facts } }
     }
 
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        writeln!(out, "{0}{1}{0:#}\n", if self.goes { RED } else { GREEN }, Printable(&self.headline))?;
-        for (title, lines) in &self.sections {
-            let shown = if lines.len() > MOST_LINES + 1 { MOST_LINES } else { lines.len() };
-            let more = (shown < lines.len()).then(|| format!("and {} more", lines.len() - shown));
-            for (index, line) in lines[..shown].iter().chain(&more).enumerate() {
-                writeln!(out, "{BOLD}{:13}{BOLD:#} {}", if index == 0 { title } else { "" }, Printable(line))?;
+    /// Whether the first line holds this text.
+    pub fn leads_with(&self, text: &str) -> bool {
+        self.headline.text.contains(text)
+    }
+
+    /// `all` cuts no section short, and leaves none out. Otherwise the facts are cut until the page `fits`, so that
+    /// the answer does not scroll away.
+    pub fn write_text(&self, all: bool, fits: &dyn Fn(&[u8]) -> bool, out: &mut impl Write) -> io::Result<()> {
+        let mut page = Vec::new();
+        for length in if all { &[Length::Whole][..] } else { &[Length::Usual, Length::FirstFacts, Length::NoFacts] } {
+            page.clear();
+            self.write_page(*length, &mut page)?;
+            if fits(&page) {
+                break;
             }
         }
-        Ok(())
+        out.write_all(&page)
+    }
+
+    fn write_page(&self, length: Length, out: &mut impl Write) -> io::Result<()> {
+        let style = match self.headline.answer {
+            Answer::Goes | Answer::Archived => RED,
+            Answer::Stays => GREEN,
+            Answer::Unknown | Answer::Terminating | Answer::NoVerdict => YELLOW,
+        };
+        writeln!(out, "{style}{}{style:#}", Printable(&self.headline.text))?;
+        let Sections { leading, facts } = &self.sections;
+        write_block(leading, length.min(Length::Usual), out)?;
+        match length {
+            Length::NoFacts => writeln!(out, "\n{DIM}--all shows the facts behind this answer.{DIM:#}"),
+            _ => write_block(facts, length, out),
+        }
+    }
+
+    pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
+        serde_json::to_writer_pretty(&mut *out, self).map_err(io::Error::from).and_then(|()| writeln!(out))
+    }
+
+    pub fn write_yaml(&self, out: &mut impl Write) -> io::Result<()> {
+        yaml::write(self, out)
+    }
+}
+
+impl From<&Object> for Subject {
+    fn from(object: &Object) -> Self {
+        Self {
+            kind: object.kind.name().to_owned(),
+            group: object.kind.group().to_owned(),
+            namespace: object.namespace().map(str::to_owned),
+            name: object.name.to_string(),
+            uid: object.uid.to_string(),
+        }
+    }
+}
+
+impl Headline {
+    pub fn new(answer: Answer, reason: impl ToString, text: String) -> Self {
+        Self { answer, reason: Some(reason.to_string()), rule: None, due_at: None, text }
+    }
+}
+
+impl Serialize for Sections {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        self.leading.iter().chain(&self.facts).try_for_each(|it| map.serialize_entry(it.key, &it.lines))?;
+        map.end()
     }
 }
 

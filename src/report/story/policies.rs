@@ -20,9 +20,9 @@ impl PolicySources {
     /// The line that must follow advice to edit the rule `POLICY/RULE`, if that rule is built in.
     pub(super) fn note_on_editing(&self, rule: &str) -> Option<String> {
         let policy = policy_of(rule);
-        let others = if self.is_default { ", with a -p for each other policy above" } else { "" };
+        let others = if self.is_default { ", with a -p for each other policy of the default set" } else { "" };
         self.builtin.iter().any(|name| name == policy).then(|| {
-            format!("{policy} is built in: to change it, copy {policy}.yaml from kube-gc's source and load the copy instead{others}")
+            format!("{policy} is built in: to change it, save \"kube-gc builtin {policy}\" as a file and load that instead{others}")
         })
     }
 

@@ -1,11 +1,20 @@
 //! The sections "Rules" and "Nearly": what each rule makes of the object.
 
+use super::section::Line;
 use crate::plan::{Plan, Reason, Timing};
 use crate::policy::Miss;
+use crate::printable::cut;
 use crate::report::wording;
 use crate::snapshot::{Focus, Id, Target};
 
-pub fn matching(plan: &Plan, id: Id) -> Vec<String> {
+/// A `where` can be pages long.
+const LONGEST_CONDITION: usize = 100;
+
+pub fn some_collect_rule_matches(plan: &Plan, id: Id) -> bool {
+    plan.timings(id).iter().any(|(_, timing)| !matches!(timing, Timing::Unlinked))
+}
+
+pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
     let deciding = plan.verdict(id).filter(|verdict| verdict.reason() != Reason::WithOwner);
     let mut timings = plan.timings(id);
     timings.sort_by_key(|(index, _)| Some(*index) != deciding.map(|verdict| verdict.rule()));
@@ -19,12 +28,18 @@ pub fn matching(plan: &Plan, id: Id) -> Vec<String> {
             (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => wording::doubt(plan, &doubt),
         };
         let priority = if rule.priority == 0 { String::new() } else { format!(" (priority {})", rule.priority) };
-        Some(format!("{}{priority}{}: {says}", rule.name, if own.is_some() { " decides" } else { "" }))
+        let name = format!("{}{priority}{}", rule.name, if own.is_some() { " decides" } else { "" });
+        let full = format!("{name}: {says}");
+        Some(match (headline.ends_with(&says), own) {
+            (true, Some(_)) => Line::Repeat { full, brief: Some(name) },
+            (true, None) => Line::Repeat { full, brief: Some(format!("{name}: the same")) },
+            (false, _) => Line::Text(full),
+        })
     });
     let preserve = plan.preserve_rules_matching(id).map(|rule| &plan.policies().preserve[rule].name);
-    let preserve = preserve.map(|name| format!("{name}: a preserve rule that matches it"));
+    let preserve = preserve.map(|name| Line::Text(format!("{name}: a preserve rule that matches it")));
     let lines: Vec<_> = collect.chain(preserve).collect();
-    if lines.is_empty() { vec!["none matches it".into()] } else { lines }
+    if lines.is_empty() { vec![Line::Text("none matches it".into())] } else { lines }
 }
 
 /// The rules for its kind that fail on exactly one key.
@@ -51,7 +66,8 @@ pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
         misses.extend(outside.map(|home| miss("namespaces", format!("its policy leaves out {home}"))));
         misses.extend(unlinked.contains(&target).then(|| miss("owners", "no owner is linked to it".into())));
         let [Miss { key, wants }] = &misses[..] else { return None };
-        Some(format!("{name}: fails on {key} ({})", wants.split_whitespace().collect::<Vec<_>>().join(" ")))
+        let wants = cut(&wants.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_CONDITION);
+        Some(format!("{name} would match but for its {key} ({wants})"))
     };
     targets.filter_map(near_miss).collect()
 }

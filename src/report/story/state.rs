@@ -17,8 +17,8 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
         RunState::Finished(end) => {
             let field = plan.policies().lifecycles.finish_source(&object.kind, end.clock);
             format!(
-                "{} {} ago, at {} by {}",
-                end.outcome,
+                "{} {} ago, at {}, going by {}",
+                end.outcome.as_a_verb(),
                 now.since(end.at),
                 end.at,
                 field.unwrap_or(end.clock.to_string())
@@ -29,7 +29,7 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
         RunState::NotARun
             if object.kind.is_custom() && plan.policies().lifecycles.nature(&object.kind) == Nature::Other =>
         {
-            format!("its kind has no lifecycle{created}")
+            format!("kube-gc cannot tell whether this kind finishes, as it has no lifecycle{created}")
         }
         RunState::NotARun => format!("its kind never finishes{created}"),
         RunState::Unknown(why) => {

@@ -1,5 +1,7 @@
 //! The story of an object that the plan did not read, and that `why` fetched by its name.
 
+use super::page::{Answer, Headline};
+use super::section::Section;
 use super::{PolicySources, Story, advice, headline, owners, state};
 use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation, Whereabouts};
@@ -11,22 +13,23 @@ impl Story {
         let is_named = plan.policies().named_kinds().any(|name| name.names(&object.kind));
         let (headline, advice) = if goes {
             let headline =
-                format!("{object} goes at the next run (WithOwner): Kubernetes removes it with what is above it");
+                headline::goes(object, Reason::WithOwner, "Kubernetes removes it with its owner or its Namespace");
             (headline, vec![advice::keep_unread(object)])
         } else if is_named {
             let cause = plan.snapshot().certain_of(&object.query()).err().map(|doubt| wording::doubt(plan, &doubt));
             let cause = cause.as_deref().unwrap_or("it was created after its kind was listed");
-            (format!("cannot tell whether {object} goes: {cause}"), vec!["ask again once it can be listed".into()])
+            let text = format!("cannot tell whether {} goes: {cause}", object.label());
+            let headline = Headline { answer: Answer::Unknown, reason: None, rule: None, due_at: None, text };
+            (headline, vec!["ask again once it can be listed".into()])
         } else {
             not_taken(plan, object, plan.reservation(object).as_ref(), sources)
         };
-        let sections = vec![
-            ("State", vec![state::describe(plan, object)]),
-            ("Owners", owners::of_unread(plan, object)),
-            ("Policies", vec![sources.describe(plan.policies())]),
-            ("To change", advice),
+        let facts = vec![
+            Section::new("State", "state", [state::describe(plan, object)]),
+            Section::new("Owners", "owners", owners::of_unread(plan, object)),
+            Section::new("Policies", "policies", [sources.describe(plan.policies())]),
         ];
-        Self::new(headline, goes, sections)
+        Self::new(object.into(), headline, vec![Section::new("What to do", "advice", advice)], facts)
     }
 }
 
@@ -44,11 +47,11 @@ fn not_taken(
     object: &Object,
     reservation: Option<&Reservation>,
     sources: &PolicySources,
-) -> (String, Vec<String>) {
-    let (verb, message) = if object.owners.is_empty() {
-        ("stays", "no policy names its kind")
+) -> (Headline, Vec<String>) {
+    let (answer, message) = if object.owners.is_empty() {
+        (Answer::Stays, "no policy names its kind")
     } else {
-        ("has no verdict", "no policy names its kind, so it goes only with its owners")
+        (Answer::NoVerdict, "no policy names its kind, so it goes only with its owners")
     };
     let advice = if object.terminating {
         vec![advice::finish_deleting(object)]
@@ -61,5 +64,5 @@ fn not_taken(
             .chain(keep)
             .collect()
     };
-    (headline::not_taken(plan, object, verb, Reason::NoRule, message, reservation), advice)
+    (headline::not_taken(plan, object, answer, Reason::NoRule, message, reservation), advice)
 }

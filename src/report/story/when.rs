@@ -18,14 +18,14 @@ pub fn lines(case: &Case) -> Vec<String> {
     let own = case.verdict.map_or_else(|| NEVER.into(), |verdict| by_its_verdict(case, verdict));
     let own = match case.reservation {
         Some(Reservation::FailedRead(_) | Reservation::SkippedCheck(..)) => {
-            format!("cannot tell; by what was read, {own}")
+            format!("cannot tell. Going by what could be read: {own}")
         }
         _ => own,
     };
     [Some(own), by_a_threshold(case), with_an_owner(case), after_later_checks(case)].into_iter().flatten().collect()
 }
 
-const NEVER: &str = "never by a timer of its own";
+const NEVER: &str = "no rule sets a time for it";
 
 fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
     let (now, preserved_until) = (case.plan.snapshot().now, case.plan.preserved_until(case.id));
@@ -34,8 +34,8 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
     let is_by_threshold = case.trigger(verdict.rule()).threshold().is_some();
     let at = |time: Time| {
         let proviso = match (is_guarded, is_by_threshold) {
-            (true, _) => ", at the earliest: see Guards",
-            (false, true) => ", if the threshold still needs it",
+            (true, _) => ", at the earliest; a guard below may still keep it then",
+            (false, true) => ", if the threshold is still exceeded then",
             (false, false) if case.later_checks.is_empty() => "",
             (false, false) => ", at the earliest",
         };
@@ -46,7 +46,7 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
             format!("not while a preserve rule holds it, which ends by {end}, in {}", end.since(now))
         }
         (Reason::Held(Guard::Undetermined), _) => "not until it can be judged".into(),
-        (Reason::Held(_), _) => "not while a guard holds it".into(),
+        (Reason::Held(_), _) => format!("not while the guard {} holds it", verdict.reason()),
         (_, Some(due)) => {
             // No notice is given while a preserve rule holds the object.
             let notice = case.plan.policies().collect[verdict.rule()].notice.unwrap_or(Span::ZERO);
@@ -57,7 +57,7 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
             _ => "not before it has finished".into(),
         },
         (Reason::OwnerExists, _) => "not before its owner is gone".into(),
-        (Reason::UnderThreshold, _) => "not before the threshold needs it".into(),
+        (Reason::UnderThreshold, _) => "not before the threshold is exceeded, and it is among the oldest".into(),
         _ => NEVER.into(),
     }
 }
@@ -78,7 +78,7 @@ fn with_an_owner(case: &Case) -> Option<String> {
     let times = owners.filter_map(|owner| Some((plan.verdict(owner)?.due().filter(|due| *due > now)?, owner)));
     let (due, owner) = times.min()?;
     let is_sooner = case.verdict.and_then(Verdict::due).is_none_or(|own| due < own);
-    is_sooner.then(|| format!("{} above it is due at {due}", case.name(owner)))
+    is_sooner.then(|| format!("it may go with {}, which is due at {due}", case.name(owner)))
 }
 
 fn after_later_checks(case: &Case) -> Option<String> {
@@ -88,9 +88,9 @@ fn after_later_checks(case: &Case) -> Option<String> {
         checks.contents.then(|| "all that is in the Namespace".to_owned()),
         checks.members.then(|| "its hooks and its members".to_owned()),
         (!checks.contents && !checks.referrers.is_empty())
-            .then(|| format!("other users ({})", kinds(&checks.referrers))),
+            .then(|| format!("what else may use it ({})", kinds(&checks.referrers))),
         (!checks.contents && !checks.in_between.is_empty())
-            .then(|| format!("what may be below it ({})", kinds(&checks.in_between))),
+            .then(|| format!("what else it may own ({})", kinds(&checks.in_between))),
     ];
     let unchecked = unchecked.into_iter().flatten().collect::<Vec<_>>().join(" and ");
     (!unchecked.is_empty())

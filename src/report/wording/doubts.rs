@@ -2,26 +2,30 @@
 
 use super::timers::{field_of, owner_has_no_finish_time};
 use crate::plan::Plan;
+use crate::printable::with_long_values_cut;
 use crate::snapshot::{Cause, Consequence, Doubt, MALFORMED, Target};
 
 pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
     let short = |id: &_| plan.snapshot().object(*id).short();
     match doubt.cause() {
         Cause::Failed(failure) => failure.to_string(),
-        Cause::NotRead(query) => format!("did not {query}"),
-        Cause::OutOfScope(query) => format!("did not {query}, which is outside -n"),
+        Cause::NotRead(query) => format!("kube-gc did not {query}"),
+        Cause::OutOfScope(query) => format!("kube-gc did not {query}, because -n leaves that out"),
         Cause::Malformed => MALFORMED.into(),
-        Cause::WhereFailed(error) => format!("its where failed: {error}"),
-        Cause::Lifecycle(report) => report.to_string(),
+        Cause::WhereFailed(error) => with_long_values_cut(&format!("the where expression failed: {error}")),
+        Cause::Lifecycle(report) => with_long_values_cut(report),
         Cause::RuleTooWide { rule, kind } => {
             format!("{kind} is cluster-scoped, so {} needs selector, names or where", rule_name(plan, *rule))
         }
         Cause::NoCreationTime => "it has no creationTimestamp to count from".into(),
         Cause::NoFinishTime(outcome) => outcome.lacks_a_time(),
         Cause::NoTimeToPreserveFrom(rule) => {
-            format!("{} has no time to count from", rule_name(plan, Target::Preserve(*rule)))
+            format!(
+                "{} may preserve it, but it has no finish or creation time to count from",
+                rule_name(plan, Target::Preserve(*rule))
+            )
         }
-        Cause::UnreadableExpiryMark(error) => format!("its expiry mark is unreadable: {error}"),
+        Cause::UnreadableExpiryMark(error) => with_long_values_cut(&format!("its expiry mark is unreadable: {error}")),
         Cause::UnreadableTime(source) => format!("its {source} is not a time; write it as 2026-03-01T12:00:00Z"),
         Cause::UnreadableOwnTtl { run_above, field, problem } => {
             format!("{} is unreadable: {problem}", field_of(plan, field, *run_above))
@@ -29,7 +33,10 @@ pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
         Cause::UnreadableRelease { record, flaw } => format!("the body of its record {record} {flaw}"),
         Cause::NoOwner => "it has no owner".into(),
         Cause::OwnerHasNoFinishTime(owner) => owner_has_no_finish_time(plan, *owner),
-        Cause::OwnerHasNoLifecycle(owner) => format!("its owner {} has no lifecycle", short(owner)),
+        Cause::OwnerHasNoLifecycle(owner) => format!(
+            "kube-gc cannot tell whether its owner {} has finished; declare a lifecycle for that kind",
+            short(owner)
+        ),
         Cause::OwnerKindNotServed(kind) => {
             format!("the cluster does not serve the owner kind {kind}; check its spelling")
         }
@@ -57,14 +64,18 @@ fn lead_in(plan: &Plan, consequence: &Consequence) -> String {
         Consequence::MayBeAHelmRecord(record) => {
             format!("{} may be a record of the release, and", snapshot.object(*record))
         }
-        Consequence::DependentCannotBeJudged(dependent) => format!("{} below it cannot be judged:", short(dependent)),
-        Consequence::DependentsUnknown => "what would go with it is unknown:".into(),
+        Consequence::DependentCannotBeJudged(dependent) => {
+            format!("{} would go with it, and cannot be judged:", short(dependent))
+        }
+        Consequence::DependentsUnknown => "kube-gc cannot tell what would go with it:".into(),
         Consequence::LastDeployUnknown => "its last deploy is unknown:".into(),
         Consequence::MayOwn { owner, dependent } => format!("it may own {owner}, which owns {}, and", short(dependent)),
-        Consequence::CountedAmongDoubtful => "a threshold counts it among others that could not all be judged:".into(),
+        Consequence::CountedAmongDoubtful => {
+            "a threshold counts it together with objects that cannot be judged:".into()
+        }
         Consequence::DependsOn(other) => format!("that depends on {}:", short(other)),
         Consequence::MayGoWithOwner(owner) => format!("it may go with its owner {owner}:"),
-        Consequence::MayGoWithWhatIsAbove(owner) => format!("it may go with what is above its owner {owner}:"),
+        Consequence::MayGoWithWhatIsAbove(owner) => format!("it may go with whatever owns its owner {owner}:"),
         Consequence::MayGoWithNamespace => "it may go with its Namespace:".into(),
     }
 }

@@ -4,6 +4,8 @@ use super::doubts;
 use crate::object::helm::Listed;
 use crate::object::{Due, Object, Tracking};
 use crate::plan::{Hold, Obstacle, Plan, Stray, Use};
+use crate::policy::builtin_with_a_lifecycle_for;
+use crate::printable::with_long_values_cut;
 use crate::snapshot::Id;
 
 /// `id` is the object that is held.
@@ -12,21 +14,34 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
     let (object, now) = (snapshot.object(id), snapshot.now);
     match hold {
         Hold::Terminating => "it is already being deleted".into(),
-        Hold::MarkedKeep { above: None } => format!("it has {}", object.marks().own_keep(now).unwrap_or_default()),
+        Hold::MarkedKeep { above: None } => {
+            with_long_values_cut(&format!("it has {}", object.marks().own_keep(now).unwrap_or_default()))
+        }
         Hold::MarkedKeep { above: Some(above) } => {
             let above = snapshot.object(*above);
-            format!("{} has {}", above.short(), above.marks().inherited_keep(now).unwrap_or_default())
+            with_long_values_cut(&format!(
+                "{} has {}",
+                above.short(),
+                above.marks().inherited_keep(now).unwrap_or_default()
+            ))
         }
         Hold::Preserved(rule) => preserved(plan, object, *rule),
-        Hold::SystemNamespace => format!("{} is not named in namespaces.include", object.home().unwrap_or_default()),
+        Hold::SystemNamespace => format!(
+            "{} is a system namespace, and the policy does not name it in namespaces.include",
+            object.home().unwrap_or_default()
+        ),
         Hold::Active if object.release().is_some() => {
             "Helm is installing, upgrading, rolling back or removing it".into()
         }
         Hold::Active => "it has not finished".into(),
-        Hold::ActiveOwner(run) => format!("{} above it has not finished", snapshot.object(*run).short()),
+        Hold::ActiveOwner(run) => format!("it belongs to {}, which has not finished", snapshot.object(*run).short()),
         Hold::UnknownOwner(owner) => {
             let owner = snapshot.owner_ref(*owner);
-            format!("{owner} is above it, and {} has no lifecycle", owner.kind)
+            let remedy = match builtin_with_a_lifecycle_for(&owner.kind) {
+                Some(policy) => format!("Load builtin:{policy}, or declare a lifecycle"),
+                None => format!("Declare a lifecycle for {}", owner.kind),
+            };
+            format!("it belongs to {owner}, and kube-gc cannot tell whether that has finished. {remedy}")
         }
         Hold::InUse(Use::By(user)) => format!("it is in use by {}", user_name(object, snapshot.object(*user))),
         Hold::InUse(Use::Always) => match &object.marks().helm_record {
@@ -60,9 +75,9 @@ fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
     let (rule, now) = (&plan.policies().preserve[rule], plan.snapshot().now);
     let among = rule.last.as_ref().map(|last| format!(", as one of the newest {}", last.count)).unwrap_or_default();
     match object.aged_since().map(|start| rule.period.after(start)) {
-        Some(Due::At(end)) => format!("preserved by {} for another {}{among}", rule.name, end.since(now)),
-        Some(Due::Never) => format!("preserved by {}{among}", rule.name),
-        None => format!("preserved by {}", rule.name),
+        Some(Due::At(end)) => format!("it is preserved by {} for another {}{among}", rule.name, end.since(now)),
+        Some(Due::Never) => format!("it is preserved by {}{among}", rule.name),
+        None => format!("it is preserved by {}", rule.name),
     }
 }
 
@@ -83,14 +98,16 @@ fn stray_member(plan: &Plan, release: &Object, listed: u32, why: Stray) -> Strin
 
 fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
     let state = match obstacle {
-        Obstacle::MarkedOrPreserved => "is marked or preserved",
+        Obstacle::MarkedOrPreserved => "has a keep mark or is preserved by a rule",
         Obstacle::Unfinished => "has not finished",
         Obstacle::InUse(Use::By(user)) => {
             &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
         }
         Obstacle::InUse(_) => "is in use",
-        Obstacle::NoticePending => return format!("{} below it is waiting out its notice", dependent.short()),
-        Obstacle::OutOfScope => "is outside what -n covers",
+        Obstacle::NoticePending => {
+            return format!("{} would go with it, and its notice has not run out", dependent.short());
+        }
+        Obstacle::OutOfScope => "is outside the namespaces given with -n",
         Obstacle::InSystemNamespace => "is in a system namespace",
         Obstacle::PreservedButYields => "is preserved",
     };
@@ -99,17 +116,19 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
 
 /// With its namespace, if that is not the used object's.
 fn user_name(used: &Object, user: &Object) -> String {
-    if user.namespace() == used.namespace() { user.short() } else { user.to_string() }
+    if user.namespace() == used.namespace() { user.short() } else { user.label() }
 }
 
 fn tracked(Tracking { tool, is_hook, is_a_guess }: &Tracking) -> String {
-    let guess = "it has that tool's label, and no managedFields to show who set it";
+    let guess = "it has that tool's label, and without managedFields kube-gc cannot tell who set the label";
     match (is_hook, is_a_guess) {
         (false, false) => format!("{tool} would create it again"),
         (false, true) => format!("{tool} may create it again: {guess}"),
         (true, false) => {
-            format!("it is a hook that {tool} tracks; deleting it would start nothing, but it is {tool}'s to remove")
+            format!(
+                "it is a hook that {tool} tracks, so kube-gc leaves it to {tool}. Deleting it would not run it again"
+            )
         }
-        (true, true) => format!("it is a hook that {tool} may track: {guess}; deleting it would start nothing"),
+        (true, true) => format!("it is a hook that {tool} may track: {guess}. Deleting it would not run it again"),
     }
 }

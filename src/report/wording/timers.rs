@@ -7,8 +7,10 @@ pub fn basis(plan: &Plan, basis: &Basis) -> String {
     let now = plan.snapshot().now;
     match basis {
         Basis::Ended(end) => ending(plan, end),
-        Basis::Created(created) => format!("created {} ago", now.since(*created)),
-        Basis::Orphaned { created } => format!("no owner of it exists; created {} ago", now.since(*created)),
+        Basis::Created(created) => format!("it was created {} ago", now.since(*created)),
+        Basis::Orphaned { created } => {
+            format!("its owner no longer exists, and it was created {} ago", now.since(*created))
+        }
         Basis::ExpiryMark(due) => match due.time().filter(|_| due.reached(now)) {
             Some(time) => format!("its expiry mark ran out {} ago", now.since(time)),
             None => "it has an expiry mark".into(),
@@ -21,10 +23,12 @@ pub fn basis(plan: &Plan, basis: &Basis) -> String {
         Basis::Unused(it) => unused(plan, it),
         Basis::Waiting(it) => awaited(plan, *it),
         Basis::Deferred(deferral) => {
-            let asks = if deferral.to.until.reached(now) { "has run out" } else { "asks for longer" };
+            let asks = if deferral.to.until.reached(now) { "has run out" } else { "asks to keep it longer" };
             format!("{}, and {} {asks}", self::basis(plan, &deferral.basis), own_ttl(plan, &deferral.to))
         }
-        Basis::HeldBackByMark(timer) => format!("{}, but its expiry mark holds it back", self::basis(plan, timer)),
+        Basis::HeldBackByMark(timer) => {
+            format!("{}, but its expiry mark asks to keep it longer", self::basis(plan, timer))
+        }
     }
 }
 
@@ -49,7 +53,7 @@ fn unused(plan: &Plan, Unused { since, evidence }: &Unused) -> String {
 pub fn ending(plan: &Plan, ending: &Ending) -> String {
     let snapshot = plan.snapshot();
     match *ending {
-        Ending::Own(finish) => finish.describe(snapshot.now),
+        Ending::Own(finish) => format!("it {}", finish.describe(snapshot.now)),
         Ending::OwnUntimed(outcome) => outcome.lacks_a_time(),
         Ending::Owner(owner, finish) => {
             format!("its owner {} {}", snapshot.object(owner).short(), finish.describe(snapshot.now))
@@ -62,14 +66,14 @@ pub fn awaited(plan: &Plan, awaited: Awaited) -> String {
     let snapshot = plan.snapshot();
     match awaited {
         Awaited::Itself => "it has not finished".into(),
-        Awaited::ItselfForItsMark => "its kube-gc/ttl counts from its finish".into(),
+        Awaited::ItselfForItsMark => "it has not finished, and its kube-gc/ttl counts from its finish".into(),
         Awaited::Owner(owner) => format!("its owner {} has not finished", snapshot.object(owner).short()),
         Awaited::OwnerThatNeverFinishes(owner) => format!("its owner {} never finishes", snapshot.owner_ref(owner)),
     }
 }
 
 pub fn owner_has_no_finish_time(plan: &Plan, owner: Id) -> String {
-    format!("its owner {} has finished, but records no time for that", plan.snapshot().object(owner).short())
+    format!("its owner {} has finished, but does not record when", plan.snapshot().object(owner).short())
 }
 
 /// `its janitor/ttl`, or `the janitor/ttl of Job/etl`.

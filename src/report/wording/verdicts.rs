@@ -42,10 +42,10 @@ fn why_deleted(plan: &Plan, why: &WhyDeleted) -> String {
         WhyDeleted::Due(basis) => timers::basis(plan, basis),
         WhyDeleted::OverThreshold(excess) => {
             let finish = excess.finish.describe(snapshot.now);
-            format!("{finish}; among the oldest of {}, where {} may stay", excess.count, excess.target)
+            format!("it {finish}, and is among the oldest of {}; the threshold keeps {}", excess.count, excess.target)
         }
         WhyDeleted::WithOwner(owner) | WhyDeleted::WithRelease(owner) => {
-            format!("goes with {}", snapshot.object(*owner).short())
+            format!("it goes with {}", snapshot.object(*owner).short())
         }
     }
 }
@@ -64,15 +64,21 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
             format!("{}; {}", timers::basis(plan, basis), on_notice(&notice, now))
         }
         WhyKept::NotDue(basis) => match due {
-            Some(due) => format!("{}; due in {}", timers::basis(plan, basis), due.since(now)),
-            None => format!("{}; never due", timers::basis(plan, basis)),
+            Some(due) => format!("{}; it is due in {}", timers::basis(plan, basis), due.since(now)),
+            None => format!("{}; it will never be due", timers::basis(plan, basis)),
         },
         WhyKept::TooYoung(youth) => {
-            format!("{}; the threshold waits for minAge {}", youth.finish.describe(now), youth.min_age)
+            format!(
+                "it {}; the threshold takes nothing younger than its minAge of {}",
+                youth.finish.describe(now),
+                youth.min_age
+            )
         }
         WhyKept::NotFinished(awaited) => timers::awaited(plan, *awaited),
-        WhyKept::OwnerExists(owner) => format!("{} exists", living_owner(plan, *owner)),
-        WhyKept::UnderThreshold(finish) => format!("{}; the threshold does not need it", finish.describe(now)),
+        WhyKept::OwnerExists(owner) => format!("{} still exists", living_owner(plan, *owner)),
+        WhyKept::UnderThreshold(finish) => {
+            format!("it {}; the threshold is met without deleting it", finish.describe(now))
+        }
         WhyKept::NoTtlForOutcome(ending) => {
             format!("{}; the rule has no TTL for that outcome", timers::ending(plan, ending))
         }
@@ -84,7 +90,7 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
 fn on_notice(notice: &Notice, now: Time) -> String {
     let left = notice.ends.since(now);
     match notice.given {
-        None => format!("with a new notice, it goes in {left}"),
+        None => format!("the next run gives it notice, and it goes in {left}"),
         // A fresh stamp is rounded up, and clocks differ a little.
         Some(given) if given.since(now) > Span::minutes(5) => {
             format!("its notice is dated {given}, so it goes in {left}")

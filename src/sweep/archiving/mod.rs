@@ -225,7 +225,7 @@ impl<'a> Archiver<'a> {
         let resource = &following.mirror().snapshot.resource(&object.kind);
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
-        let garbled = || trouble(ApiError::Garbled("it is no object".into()));
+        let garbled = || trouble(ApiError::Garbled("the server's reply is not an object".into()));
         let body = self.cluster.get(resource, object.namespace(), &object.name, shape);
         let Some(body) = body.await.map_err(trouble)? else { return Ok(None) };
         let mut now = following.recheck().reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;

@@ -13,7 +13,7 @@ impl Ledger {
                 let cost = self.cost_of(group);
                 if cost > most {
                     let why =
-                        format!("it is one of {cost} that must go together, which --max-deletions does not allow");
+                        format!("it is one of {cost} objects that must go together, and --max-deletions allows fewer");
                     self.hold(group, &Fate::Deferred.because(why));
                 } else if cost > most - self.claims || self.is_in_a_failing_lane(group) {
                     self.progress.passed_over.push(group);

@@ -139,12 +139,13 @@ impl Ledger {
         };
         let (of_owners, of_the_used) = match outcome.fate {
             fate if fate.stays() => (
-                Some(fate.because(format!("{name} below it stays: {}", outcome.detail()))),
+                Some(fate.because(format!("it owns {name}, which stays: {}", outcome.detail()))),
                 in_use(fate, outcome.detail()),
             ),
-            Fate::Gone if !step.takes_along.is_empty() => {
-                (None, in_use(Fate::Changed, "another client deleted it first, and may have left what it owned"))
-            }
+            Fate::Gone if !step.takes_along.is_empty() => (
+                None,
+                in_use(Fate::Changed, "another client deleted it first, and may have left its dependents behind"),
+            ),
             _ if is_finalizing => (None, in_use(Fate::Deferred, "a finalizer holds it")),
             _ => return,
         };

@@ -65,7 +65,9 @@ impl From<Dropped> for Outcome {
         match dropped {
             Dropped::Gone => Fate::Gone.into(),
             Dropped::Replaced => Fate::Changed.because("it was replaced"),
-            Dropped::Kept(message) => Fate::Changed.because(format!("a new plan keeps it: {message}")),
+            Dropped::Kept(message) => {
+                Fate::Changed.because(format!("something changed, and a new plan keeps it: {message}"))
+            }
             Dropped::Undetermined(cause) => Fate::Failed.because(cause),
             Dropped::LeftToItsOwner => Fate::Changed.because("what it goes with has changed"),
             Dropped::Unmatched => Fate::Changed.because("no rule matches it any more"),

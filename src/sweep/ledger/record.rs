@@ -70,7 +70,7 @@ impl Records {
 
     /// The step has ended, and each of its followers shares in that.
     pub fn pass_on(&mut self, step: &Step, outcome: &Outcome) {
-        let above = |what| format!("{} above it {what}", step.target.object().short());
+        let above = |what| format!("it was to go with {}, which {what}", step.target.object().short());
         let shared = match outcome.fate {
             _ if step.takes_along.is_empty() => return,
             Fate::Deleted | Fate::Terminating => Fate::Terminating.into(),

@@ -40,7 +40,7 @@ fn max_deletions_takes_a_cycle_whole_or_passes_over_it() {
     let run = |flags| run_rules(&ns, &proxy, &[GANGS, OTHERS]).words(flags).succeeds().report().within(&ns);
 
     let too_few = run("--max-deletions 2");
-    assert_explains(&too_few, "Pod/a", "one of 3 that must go together");
+    assert_explains(&too_few, "Pod/a", "one of 3 objects that must go together");
     assert_eq!(ns.contents(), set(GANG));
 
     // At this rate, the last reads its owners again after the first has gone.

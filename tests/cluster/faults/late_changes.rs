@@ -229,7 +229,7 @@ fn a_mark_holds_in_the_midst_of_a_sweep_of_the_whole_cluster() {
     late.seed(numbered(0..20).iter().map(|name| pod(name).succeeded(ago("3d"))));
 
     let running = kube_gc("run --yes -p builtin:default -o json --max-rate 20").on(&plane).spawn();
-    wait_until("the sweep has begun", || running.stderr().contains("result=deleted"));
+    wait_until("the sweep has begun", || running.stderr().contains("deleted Pod/"));
     keep(&late, late.itself());
 
     let report = running.wait().exited(0).report();

@@ -42,7 +42,7 @@ fn a_failed_orphaning_keeps_the_owner_that_would_take_the_orphans() {
     let report = run_rules(&ns, &proxy, &[TOPS, ORPHANING]).exits(1).report().within(&ns);
 
     assert_eq!(report.results(), each(["Job/top", "Job/middle"], "failed"));
-    assert_explains(&report, "Job/top", "Job/middle below it stays");
+    assert_explains(&report, "Job/top", "it owns Job/middle, which stays");
     assert_eq!(ns.contents(), set(["Job/top", "Job/middle", "Pod/leaf"]));
 }
 
@@ -117,7 +117,7 @@ fn many_runs_that_are_left_to_one_owner_are_read_again_in_one_list() {
 
     let report = run_rules(&ns, &proxy, &[JOBS]).succeeds().report().within(&ns);
 
-    assert_explains(&report, "Job/top", "Job/p050 would go with it, and is marked");
+    assert_explains(&report, "Job/top", "Job/p050 would go with it, and has a keep mark");
     assert_eq!(ns.contents().len(), 102);
     assert!(!proxy.counts(Verb::Get).keys().any(|target| target.starts_with("jobs/")));
 }

@@ -91,7 +91,7 @@ fn a_notice_that_no_target_takes_is_not_given() {
     let (ns, receiver) = (overdue(&["old"]), Receiver::start());
     for keys in ["namespaces: {include: [elsewhere]}", "rules: ['other/*']", "events: [deleted]"] {
         let targets = Targets::one(&receiver, &format!("format: json, {keys}"));
-        targets.told_by(run(&ns)).exits(1).complains("no target of --notify takes its notice");
+        targets.told_by(run(&ns)).exits(1).complains("no target of --notify covers it");
     }
     assert_eq!((stamped(&ns), receiver.posts().len()), (NOTHING, 0));
 }

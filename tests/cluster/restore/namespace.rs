@@ -68,7 +68,7 @@ fn it_comes_back_working_without_what_controllers_make_and_says_what_is_lost() {
     wait_until("all is back", || ns.contents_of(&KINDS) == expected && pods() == 3);
     assert_eq!(ns.contents_of(&["ReplicaSet"]).len(), 1);
     kubectl("delete configmap settings");
-    assert_says(&site.restore("namespace/preview").exits(1), &["would go into it", "1 created"]);
+    assert_says(&site.restore("namespace/preview").exits(1), &["would be created in it", "1 created"]);
     assert_eq!(site.sweep("Namespace").keep_reasons(), map([("Namespace/preview", "MarkedKeep")]));
 
     remove_what_the_first_release_lacked(site.archive.path());

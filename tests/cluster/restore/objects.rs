@@ -35,7 +35,7 @@ fn it_shows_what_it_will_create_and_asks() {
         let mut terminal = site.kube_gc("restore cm/settings").on_terminal();
         assert!(terminal.wait_for("Create 1 object in testbed? [y/N]").contains("ConfigMap/settings"));
         terminal.type_in(answer);
-        terminal.wait().exited(exit);
+        assert_eq!(terminal.wait().exited(exit).stdout.ends_with("Nothing was created.\r\n"), exit == 4);
         assert_eq!(site.ns.contents(), expected);
     }
 }
@@ -61,7 +61,7 @@ fn a_dry_run_needs_no_cluster() {
     site.sweep("ConfigMap");
 
     let offline = kube_gc("restore cm/settings --dry-run --archive").arg(site.archive.path());
-    let manifests = offline.succeeds().complains("there is no cluster to ask").stdout;
+    let manifests = offline.succeeds().complains("every ownerReference is dropped").stdout;
 
     site.ns.plane.kubectl().words("create -f -").stdin(manifests).succeeds();
     assert_eq!(site.ns.contents(), set(["ConfigMap/settings"]));
@@ -233,7 +233,7 @@ fn a_copy_that_claims_another_namespace_or_cluster_is_not_created() {
     };
 
     edit("record.json", &cluster, "elsewhere");
-    site.restore("cm/settings").exits(1).complains("another cluster's copy");
+    site.restore("cm/settings").exits(1).complains("a copy from another cluster");
     for file in ["manifest.json", "record.json"] {
         edit(file, &site.ns.name, &other.name);
         assert_says(&site.restore("cm/settings --uid").arg(&uid).exits(1), &["the manifest of another object"]);

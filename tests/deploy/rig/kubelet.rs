@@ -51,7 +51,11 @@ impl<'plane> Kubelet<'plane> {
         self.set_status(pod, pod.clone().running());
         let arguments = items(&container["args"]).iter().map(text);
         let outcome = self.image.run(&options).args(arguments).run();
-        assert!(!outcome.stderr.contains("WARN"), "the pod warns:\n{}", outcome.stderr);
+        assert!(
+            !outcome.stderr.contains("WARN") && !outcome.stderr.contains("warning:"),
+            "the pod warns:\n{}",
+            outcome.stderr
+        );
         let mut ended = match outcome.code {
             0 => pod.clone().succeeded(now()),
             _ => pod.clone().failed(now()),

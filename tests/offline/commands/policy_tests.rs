@@ -83,3 +83,51 @@ fn refuses_a_test_that_is_itself_wrong() {
     run(&test("reason", "delete: [], keep: {Pod/ns/new: NotDeu}")).exits(2).says(&["t.yaml:8", "NotDue"]);
     run(&test("path", "delete: []").replace("../cluster", "../missing")).exits(2).says(&["missing.json"]);
 }
+
+const OLD_POD: &str = "{apiVersion: v1, kind: Pod, metadata: {name: old, namespace: ci, creationTimestamp: 2026-01-01T00:00:00Z}, status: {phase: Failed}}";
+const TEAM_NAMESPACE: &str = "{apiVersion: v1, kind: Namespace, metadata: {name: ci, labels: {team: ci}}}";
+
+fn inline(objects: &str, expect: &str) -> String {
+    test("inline", expect).replace("../cluster.json", objects)
+}
+
+fn run_inline(namespaces: &str, test: &str) -> Output {
+    let policy = collect("match: {kinds: [Pod], names: [old, filed]}, ttlAfterCreation: 1h").namespaces(namespaces);
+    policy.saved().cluster([pod("filed").failed("2h")]).file("tests/t.yaml", test).run("test tests")
+}
+
+#[test]
+fn objects_may_be_written_in_the_test_alone_or_beside_files() {
+    let (alone, both) = (
+        inline(OLD_POD, "delete: [Pod/ci/old]"),
+        inline(&format!("../cluster.json, {OLD_POD}"), "delete: [Pod/ci/old, Pod/ns/filed]"),
+    );
+    for test in [alone, both] {
+        run_inline("include: ['*']", &test).exits(0).says(&["1 passed"]);
+        conforms(&documents(&test).unwrap()[0], "policies/schema/test.json").unwrap();
+    }
+}
+
+#[test]
+fn a_mistake_in_an_inline_object_is_refused_with_its_line() {
+    for (object, cause) in [
+        ("{metadata: {name: x}}", "needs apiVersion and kind"),
+        ("{apiVersion: v1, kind: Pod, metadata: {}}", "has no metadata.name"),
+        ("[nested]", "expected a path or a manifest"),
+    ] {
+        run_inline("include: ['*']", &inline(object, "delete: []")).refuses(&["t.yaml:6", cause]);
+    }
+}
+
+#[test]
+fn a_test_that_fails_for_lack_of_a_namespace_object_says_so() {
+    let (by_label, goes) = ("selector: team=ci", "delete: [Pod/ci/old]");
+    run_inline(by_label, &inline(OLD_POD, goes))
+        .exits(1)
+        .says(&["no Namespace object for ci, and p/r chooses namespaces by their labels"]);
+    run_inline(by_label, &inline(&format!("{OLD_POD}, {TEAM_NAMESPACE}"), goes)).exits(0);
+    run_inline("include: [ci]", &inline(OLD_POD, "keep: {Pod/ci/old: MarkedKeep}"))
+        .exits(1)
+        .says(&["no Namespace object for ci", "no keep mark"]);
+    run_inline("include: [ci]", &inline(OLD_POD, "delete: []")).exits(1).never_says(&["hint"]);
+}

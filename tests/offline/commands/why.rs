@@ -32,7 +32,7 @@ fn names_the_owners_and_every_guard_that_holds() {
 
 #[test]
 fn names_the_rules_that_matched_and_the_key_by_which_one_missed() {
-    why("pod/recent -n ns").exits(0).says(&["p/runs", "p/fallback", "p/drivers", "selector"]);
+    why("pod/recent -n ns --all").exits(0).says(&["p/runs", "p/fallback", "p/drivers", "selector"]);
 }
 
 #[test]

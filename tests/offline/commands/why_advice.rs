@@ -93,7 +93,7 @@ fn advises_a_delete_by_hand_only_where_the_guards_checked_what_it_takes() {
 #[test]
 fn a_built_in_rule_must_be_copied_to_be_changed() {
     let cluster = Workspace::new().cluster([job("x").succeeded("5m")]);
-    let copy = "jobs is built in: to change it, copy jobs.yaml";
+    let copy = "jobs is built in: to change it, save \"kube-gc builtin jobs\" as a file";
     cluster.on_cluster("why job/x").exits(0).says(&[copy, "a -p for each other policy"]);
     cluster.on_cluster("why job/x -p builtin:jobs").exits(0).says(&[copy]).never_says(&["each other policy"]);
 

@@ -142,7 +142,7 @@ fn a_failed_submission_ended_at_its_last_attempt() {
 fn only_what_counts_from_a_missing_finish_time_is_held_for_lack_of_it() {
     let plan = |policy| with_backups(policy, "status.end").plan([backup("x")]);
     let by_age = every("Backup.example.org", "");
-    plan(collect(BACKUPS)).is("x=Undetermined").mentions("warnings", "records no time");
+    plan(collect(BACKUPS)).is("x=Undetermined").mentions("warnings", "does not record when");
     plan(collect(&by_age)).is("x=TTLAfterCreation");
     plan(collect("match: {kinds: [Backup.example.org]}, ttlAfterFinished: never")).is("x=NotDue");
     plan(collect("match: {kinds: [Backup.example.org]}, ttlAfterFinished: {failed: 1h}")).is("x=NoRule");

@@ -45,7 +45,7 @@ fn half_a_sign_holds_nothing() {
 
 #[test]
 fn the_instance_label_alone_holds_when_nothing_says_who_wrote_it() {
-    jobs().plan([done().label(INSTANCE, "shop")]).is("x=GitOps").mentions("objects", "no managedFields");
+    jobs().plan([done().label(INSTANCE, "shop")]).is("x=GitOps").mentions("objects", "without managedFields");
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn a_tracked_hook_is_held_without_the_claim_that_it_would_run_again() {
     for annotation in ["argocd.argoproj.io/hook", "helm.sh/hook"] {
         let hook = done().annotation("argocd.argoproj.io/tracking-id", "x").annotation(annotation, "PreSync");
         let message =
-            "it is a hook that Argo CD tracks; deleting it would start nothing, but it is Argo CD's to remove";
+            "it is a hook that Argo CD tracks, so kube-gc leaves it to Argo CD. Deleting it would not run it again";
         jobs().plan([hook]).is("x=GitOps").field("x", "message", message);
     }
 }

@@ -149,7 +149,7 @@ fn a_label_link_that_no_possible_owner_carries_gets_a_warning() {
     policy
         .plan([settings.clone(), job("a").label("run-id", "a")])
         .warns("UnmetLink")
-        .mentions("warnings", "p/r links by the labels [run], and no Job carries them");
+        .mentions("warnings", "p/r looks for owners by the labels [run], but no Job has those labels");
     policy.plan([settings.clone(), job("b").label("run", "b")]).warns("");
     policy.plan([settings]).warns("");
 }

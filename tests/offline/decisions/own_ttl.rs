@@ -25,7 +25,7 @@ fn a_longer_ttl_of_its_own_puts_the_rule_off_and_a_shorter_one_does_not_bring_it
         .plan([job_asking(json!(30 * DAY))])
         .is("x=NotDue")
         .field("x", "dueAt", "2026-03-30T12:00:00Z")
-        .mentions("objects", "its spec.ttlSecondsAfterFinished asks for longer");
+        .mentions("objects", "its spec.ttlSecondsAfterFinished asks to keep it longer");
     deferring("Job").plan([job_asking(json!(DAY))]).is("x=TTLAfterFinished");
     deferring("Job").plan([job_asking(json!(0)).succeeded("1m")]).is("x=NotDue");
     collect("match: {kinds: [Job]}, ttlAfterFinished: 1h").plan([job_asking(json!(30 * DAY))]).is("x=TTLAfterFinished");

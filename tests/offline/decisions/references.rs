@@ -84,7 +84,7 @@ fn a_path_that_runs_into_a_plain_value_proves_nothing_unused() {
     declaring("spec.secret.name")
         .plan(cluster(json!({"secret": "x"})))
         .is("x=Undetermined y=Undetermined")
-        .mentions("warnings", "Site/site has a plain value where a path under references goes on");
+        .mentions("warnings", "Site/site has a single value where a path under references expects a map");
 }
 
 #[test]

@@ -77,7 +77,7 @@ fn a_policy_that_includes_every_namespace_is_narrowed_too() {
 #[test]
 fn why_says_that_the_policy_leaves_the_namespace_out() {
     let why = old_pods("a").on_cluster("why pod/a -n a -p builtin:default:exclude=a");
-    why.exits(0).says(&["terminated-pods/finished: fails on namespaces (its policy leaves out a)"]);
+    why.exits(0).says(&["terminated-pods/finished would match but for its namespaces (its policy leaves out a)"]);
 }
 
 #[test]

@@ -4,9 +4,9 @@ use super::super::case::Case;
 use super::super::page::some_of;
 use super::super::policies::policy_of;
 use super::effect;
-use crate::object::{RunState, Tracking};
+use crate::object::{Kind, RunState, Tracking};
 use crate::plan::{Amendment, Hold, Obstacle, Stray};
-use crate::policy::{Guard, Ignorable, Reading};
+use crate::policy::{Guard, Ignorable, Reading, builtin_with_a_lifecycle_for};
 use crate::report::notices::shell_word;
 use crate::report::wording;
 use crate::snapshot::Id;
@@ -25,11 +25,8 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
         Hold::ActiveOwner(run) => vec![format!("wait until {} has finished", case.name(*run))],
         Hold::UnknownOwner(owner) => {
             let owner = case.plan.snapshot().owner_ref(*owner);
-            let declare = format!(
-                "if a {} can finish, say how under lifecycles; until then {owner} counts as unfinished",
-                owner.kind
-            );
-            [vec![declare], ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)].concat()
+            [teach_a_lifecycle(case, &owner.kind), ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)]
+                .concat()
         }
         Hold::InUse(_) => vec![free_from_users(case, case.id)],
         Hold::GitOps => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
@@ -53,7 +50,7 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
         }
         Hold::StrayMember { why: Stray::InAnotherNamespace, .. } => vec![uninstall(case)],
         Hold::StrayMember { why: Stray::ClusterScoped, .. } => {
-            vec!["to have that member judged too, leave -n out".into()]
+            vec!["run without -n, so that kube-gc can judge that member too".into()]
         }
         Hold::Cascade { dependent, obstacle } => free_dependent(case, *dependent, *obstacle),
         Hold::Undetermined(doubt) => vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))],
@@ -63,6 +60,15 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
 fn uninstall(case: &Case) -> String {
     let (name, namespace) = (shell_word(&case.object.name), case.object.namespace().unwrap_or_default());
     format!("to remove this one, run helm uninstall {name} -n {namespace}")
+}
+
+fn teach_a_lifecycle(case: &Case, kind: &Kind) -> Vec<String> {
+    let declare = format!(
+        "say in a policy, under lifecycles, when a {kind} has finished, or that it never does (standing: true)"
+    );
+    let Some(policy) = builtin_with_a_lifecycle_for(kind) else { return vec![declare] };
+    let load = format!("add -p builtin:{policy}, which knows this kind; it has rules too, so run plan with it first");
+    [load].into_iter().chain(case.sources.note_on_adding()).chain([format!("or {declare}")]).collect()
 }
 
 /// `it`, or the name of another object.
@@ -78,9 +84,9 @@ fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<S
     let name = &case.plan.policies().collect[rule].name;
     let effect = effect_of(case, Amendment::Ignore { rule, guard: ignorable });
     let risk = match ignorable {
-        Ignorable::GitOps => "and a tool creates and runs again each one that is not a hook",
+        Ignorable::GitOps => "and the tool creates and runs again each one that is not a hook",
         Ignorable::DeleteHooks => "and leaves whatever its hooks would have cleaned up",
-        _ => "even one whose owner is still at work",
+        _ => "even one whose owner is still running",
     };
     let lasting = format!("from then on the rule takes every such object that is due, {risk}");
     case.edit(name, [format!("or add {guard:?} to the ignoreGuards of {name}; that {effect}"), lasting])
@@ -174,7 +180,7 @@ fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String>
             let end = case.plan.notice(dependent).map(|notice| format!(", at {}", notice.ends)).unwrap_or_default();
             vec![format!("wait until the notice of {name} has run out{end}")]
         }
-        Obstacle::OutOfScope => vec![format!("to have {name} judged too, leave -n out")],
+        Obstacle::OutOfScope => vec![format!("run without -n, so that kube-gc can judge {name} too")],
         Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule(), dependent)).unwrap_or_default(),
     }
 }

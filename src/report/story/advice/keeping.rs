@@ -18,7 +18,10 @@ pub fn keep(case: &Case) -> Vec<String> {
 
 /// For an object of a kind that the plan does not read.
 pub fn keep_unread(object: &Object) -> String {
-    format!("to keep it, annotate its owner with {MARK}; a mark on it is not seen until a rule names {}", object.kind)
+    format!(
+        "to keep it, annotate its owner with {MARK}; kube-gc sees a mark on the object itself only if a rule names {}",
+        object.kind
+    )
 }
 
 fn mark(case: &Case) -> String {
@@ -37,7 +40,7 @@ fn mark(case: &Case) -> String {
         format!("to keep it, annotate it with {MARK}, which keeps {owner} too")
     } else {
         format!(
-            "to keep it, annotate {owner} with {MARK}; a mark on a {kind} may go unseen until a rule names that kind"
+            "to keep it, annotate {owner} with {MARK}; kube-gc is sure to see a mark on a {kind} only if a rule names that kind"
         )
     }
 }

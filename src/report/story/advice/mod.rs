@@ -1,4 +1,4 @@
-//! The section "To change". It names the narrowest change that works, and says what else a wider one would take.
+//! The section "What to do". It names the narrowest change that works, and says what else a wider one would take.
 
 mod effect;
 mod guards;

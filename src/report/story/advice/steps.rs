@@ -21,7 +21,7 @@ pub fn lines(case: &Case) -> Vec<String> {
     };
     match verdict.reason() {
         Reason::Held(Guard::Undetermined) if lines.is_empty() => {
-            lines.push(format!("to have it judged, fix this: {}", case.words(verdict)));
+            lines.push("fix what the first line names, and ask again".into());
         }
         Reason::Held(_) => lines.extend(case.holds.iter().flat_map(|hold| guards::lift(case, verdict.rule(), hold))),
         Reason::NotDue if case.plan.notice(case.id).is_some() => lines.extend(keeping::keep(case)),
@@ -56,7 +56,7 @@ pub fn settle(plan: &Plan, reservation: &Reservation) -> Option<String> {
     match reservation {
         Reservation::FailedRead(_) => Some("fix the read that failed, and ask again".into()),
         Reservation::SkippedCheck(_, doubt) => {
-            Some(format!("a keep mark on it does not hold that owner, because kube-gc {}", wording::doubt(plan, doubt)))
+            Some(format!("a keep mark on it cannot stop that owner from going: {}", wording::doubt(plan, doubt)))
         }
         Reservation::UnreadOwner(_) | Reservation::TerminatingAbove(_) => None,
     }
@@ -65,7 +65,10 @@ pub fn settle(plan: &Plan, reservation: &Reservation) -> Option<String> {
 /// For an object that no timer applies to.
 pub fn collect(object: &Object, sources: &PolicySources) -> Vec<String> {
     if object.kind.is(known::NODE) || object.kind.is(known::CRD) {
-        return vec![format!("nothing: no rule may collect a {}, as too much goes with one", object.kind.name())];
+        return vec![format!(
+            "nothing: kube-gc never collects a {}, because too much would go with it",
+            object.kind.name()
+        )];
     }
     let place = object.namespace().map(|name| format!(", in a policy with namespaces.include: [{name}]"));
     let mut lines = vec![
@@ -75,7 +78,7 @@ pub fn collect(object: &Object, sources: &PolicySources) -> Vec<String> {
             object.name,
             place.unwrap_or_default()
         ),
-        "the guards still apply, and plan --compare shows all that the new rule would take".into(),
+        "the guards still apply to it; \"kube-gc plan --compare\" shows all that the new rule would take".into(),
     ];
     lines.extend(sources.note_on_adding());
     lines

@@ -19,8 +19,10 @@ fn by_hand(case: &Case, rule: usize) -> Option<String> {
         return None;
     }
     Some(match some_of(case.plan.followers([case.id]).into_iter().map(|id| case.name(id))) {
-        none if none.is_empty() => "to have it go now, delete it by hand; that archives nothing".into(),
-        followers => format!("to have it go now, delete it by hand; that also takes {followers}, and archives nothing"),
+        none if none.is_empty() => "to have it go now, delete it by hand; it is then not archived".into(),
+        followers => {
+            format!("to have it go now, delete it by hand; that also takes {followers}, and nothing is archived")
+        }
     })
 }
 
@@ -55,7 +57,7 @@ fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
         }
         _ => {
             let (left, effect) = (due_by.since(case.plan.snapshot().now), effect::describe(case, &effect));
-            case.edit(name, [format!("to have it due now, cut the {setting} of {name} by about {left}; that {effect}")])
+            case.edit(name, [format!("to make it due now, cut the {setting} of {name} by about {left}; that {effect}")])
         }
     }
 }

@@ -85,7 +85,7 @@ fn narrowed_to_the_namespace_it_gives_the_full_plans_verdict_unless_a_rule_count
             let agrees = truth.says_it_goes() == answer.says_it_goes()
                 && truth.reason.zip(answer.reason).is_none_or(|(full, narrow)| full == narrow);
             // Another namespace can give the full plan cause to list an owner's kind. The headline must then say so.
-            let admits_the_gap = truth.says_it_goes() && answer.headline.contains("but kube-gc did not read");
+            let admits_the_gap = truth.says_it_goes() && answer.headline.contains("which kube-gc did not read");
             assert!(agrees || admits_the_gap, "{both}");
             going += usize::from(answer.says_it_goes());
         },

@@ -57,7 +57,7 @@ impl Reading {
                 None => Story::of_unread(&plan, object, &sources),
             };
             let reason = id.map(|id| plan.verdict(id).map_or(Reason::NoRule, |verdict| verdict.reason()));
-            Answer { object: object.clone(), reason, headline: story.headline }
+            Answer { object: object.clone(), reason, headline: story.headline.text }
         };
         entries.iter().map(|entry| snapshot.in_scope(&entry.object).then(|| answer(&entry.object))).collect()
     }
