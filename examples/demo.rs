@@ -1,12 +1,12 @@
 //! `cargo run --example demo`: kube-gc at work on a throwaway control plane. It needs no cluster,
 //! and never looks at your kubeconfig.
 
+mod shared;
 #[path = "../tests/testbed/mod.rs"]
 mod testbed;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
 use anstream::println;
 use anstyle::{AnsiColor, Style};
@@ -34,7 +34,7 @@ spec:
 ";
 
 fn main() {
-    let binary = build_kube_gc();
+    let binary = shared::build_kube_gc();
 
     heading("Starting etcd, kube-apiserver and kube-controller-manager");
     let plane = ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() });
@@ -44,7 +44,10 @@ fn main() {
     let demo = Demo { binary, plane };
 
     heading("Filling it with what a few workloads leave behind");
-    let namespaces = fill(&demo.plane, &kubelet);
+    fill(&demo.plane, &kubelet);
+
+    heading("How much garbage is there, and whose is it?");
+    demo.kube_gc("survey");
 
     heading("What would go, and what is held back?");
     demo.kube_gc("plan");
@@ -55,11 +58,6 @@ fn main() {
     heading("Sweeping, with an archive");
     demo.totals_of("run -p builtin:default --archive ./archive --yes --wait --quiet");
 
-    heading("What is left");
-    for namespace in &namespaces {
-        show_contents(namespace);
-    }
-
     heading("Where did report-driver go?");
     demo.kube_gc("why pod/report-driver -n spark --archive ./archive");
 
@@ -68,8 +66,8 @@ fn main() {
 
     warn_first(&demo);
 
-    println!("\n{ASIDE}The control plane stops with this program. To see the plan for your own cluster,");
-    println!("which only reads: cargo run -- plan{ASIDE:#}");
+    println!("\n{ASIDE}The control plane stops with this program. To survey your own cluster,");
+    println!("which only reads: cargo run -- survey{ASIDE:#}");
 }
 
 /// A rule with `notice` meets a team's overdue ConfigMaps.
@@ -132,7 +130,7 @@ impl Demo {
     }
 }
 
-fn fill<'a>(plane: &'a ControlPlane, kubelet: &Kubelet) -> [TestNamespace<'a>; 3] {
+fn fill(plane: &ControlPlane, kubelet: &Kubelet) {
     let [spark, ml, ci] = ["spark", "ml", "ci"].map(|name| plane.namespace_named(name));
     let add = |namespace: &TestNamespace, what: &str, objects: Vec<Value>| {
         println!("{:<6} {what}", namespace.name);
@@ -149,7 +147,15 @@ fn fill<'a>(plane: &'a ControlPlane, kubelet: &Kubelet) -> [TestNamespace<'a>; 3
     kubelet.serve("report-driver/spark-kubernetes-driver", Log::text(REPORT_LOG));
     add(&spark, "report, which finished 8 days ago", report);
 
-    let mnist = tf_job("mnist", finished("9d"));
+    add(&spark, "3 claims that nothing mounts", (1..=3).map(|n| bound_claim(&format!("shuffle-{n}"), "2Ti")).collect());
+
+    let mnist = tf_job("mnist", finished("9d"))
+        .into_iter()
+        .map(|it| {
+            shared::with_gpus_while_it_runs(if it["status"]["phase"] == "Running" { kubelet.host(it) } else { it }, 8)
+        })
+        .collect();
+    kubelet.serve("mnist-ps-0/main", Log::text("serving parameters\n"));
     add(&ml, "mnist, a TFJob that ended 9 days ago; its parameter server still runs", mnist);
 
     let builds = (1..=40).flat_map(|n| job_with_pod(&format!("build-{n}"), finished("2d")));
@@ -158,48 +164,8 @@ fn fill<'a>(plane: &'a ControlPlane, kubelet: &Kubelet) -> [TestNamespace<'a>; 3
     add(&ci, "flaky-test, a Job that failed 2 days ago", flaky);
     let evidence = pod("evidence").annotation("kube-gc/keep", "true").failed(ago("30d"));
     add(&ci, "evidence, an old failed pod that is marked kube-gc/keep", vec![evidence]);
-
-    [spark, ml, ci]
-}
-
-fn show_contents(namespace: &TestNamespace) {
-    let contents = namespace.contents();
-    if contents.is_empty() {
-        println!("{:<6} {ASIDE}nothing{ASIDE:#}", namespace.name);
-    }
-    for id in contents {
-        match namespace.get(&id)["status"]["phase"].as_str() {
-            Some(phase) => println!("{:<6} {id:<24} {ASIDE}{phase}{ASIDE:#}", namespace.name),
-            None => println!("{:<6} {id}", namespace.name),
-        }
-    }
 }
 
 fn heading(text: &str) {
     println!("\n{HEADING}== {text}{HEADING:#}\n");
-}
-
-/// Cargo builds a package's binary for its tests, but not for its examples.
-fn build_kube_gc() -> PathBuf {
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
-    // Naming the example too keeps the dependencies' features as they were just compiled.
-    cargo.args(["build", "--bin", "kube-gc", "--example", "demo"]);
-    cargo.args((!cfg!(debug_assertions)).then_some("--release"));
-    cargo.arg("--message-format=json-render-diagnostics");
-    // `cargo run` sets these, and a build script that sees them change compiles everything again.
-    for (name, _) in std::env::vars_os() {
-        let prefixes = ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"];
-        if prefixes.iter().any(|it| name.to_string_lossy().starts_with(it)) {
-            cargo.env_remove(name);
-        }
-    }
-    let output = cargo.stderr(Stdio::inherit()).output().expect("cannot run cargo");
-    assert!(output.status.success(), "cannot build kube-gc");
-    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-    messages
-        .flatten()
-        .filter(|message| message["target"]["name"] == "kube-gc")
-        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
-        .expect("cargo does not say where it put kube-gc")
 }

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
-use super::numbers::count;
 use super::rows::Rows;
 use crate::object::{Amounts, Holding, Kind, known};
 use crate::snapshot::{Id, Snapshot};
@@ -19,8 +18,6 @@ pub struct Freed {
     pub unconfirmed_storage_bytes: u64,
     /// Disks that stay although their claim or volume goes. They are not in `amounts`.
     pub retained_storage_bytes: u64,
-    /// Claims of which only the metadata was read. Their storage is in none of the sums.
-    pub unsized_claims: usize,
 }
 
 /// Whether the objects have gone.
@@ -69,7 +66,6 @@ impl Freed {
                 self.amounts += held.amounts();
                 self.unconfirmed_storage_bytes = self.unconfirmed_storage_bytes.saturating_add(claim.bytes);
             }
-            Holding::UnsizedClaim => self.unsized_claims += 1,
             Holding::Pod(_) | Holding::Volume(_) => self.amounts += held.amounts(),
         }
     }
@@ -93,18 +89,17 @@ impl Freed {
         let freed = amounts(&self.amounts).map(|amounts| format!("{verb} {amounts}."));
         let unconfirmed = (self.unconfirmed_storage_bytes > 0).then(|| {
             format!(
-                "Of that storage, {} stays if its volumes have the policy Retain.",
+                "Volumes were not read. If they have the policy Retain, up to {} stays.",
                 bytes(self.unconfirmed_storage_bytes)
             )
         });
         let retained = (self.retained_storage_bytes > 0).then(|| {
-            format!("{} of disks stay, as their volumes do not delete them.", bytes(self.retained_storage_bytes))
+            format!(
+                "Disks of {} are not freed, as their volumes have the policy Retain.",
+                bytes(self.retained_storage_bytes)
+            )
         });
-        let not_sized = (self.unsized_claims > 0).then(|| {
-            let claims = count(self.unsized_claims, "claim", "claims");
-            format!("Not counted: {claims}, as the default policies do not read their sizes.")
-        });
-        [freed, unconfirmed, retained, not_sized].into_iter().flatten().collect()
+        [freed, unconfirmed, retained].into_iter().flatten().collect()
     }
 }
 

@@ -103,10 +103,9 @@ fn some_of(names: &BTreeSet<&str>) -> String {
 fn with_storage(snapshot: &Snapshot, objects: &[&Object], one: &str, many: &str) -> String {
     let freed = Freed::by(snapshot, objects.iter().filter_map(|object| snapshot.counterpart(object)));
     let objects = count(objects.len(), one, many);
-    match (freed.amounts.storage_bytes.saturating_add(freed.retained_storage_bytes), freed.unsized_claims) {
-        (0, _) => objects,
-        (size, 0) => format!("{objects} of {}", freed::bytes(size)),
-        (size, _) => format!("{objects} of at least {}", freed::bytes(size)),
+    match freed.amounts.storage_bytes.saturating_add(freed.retained_storage_bytes) {
+        0 => objects,
+        size => format!("{objects} of {}", freed::bytes(size)),
     }
 }
 

@@ -83,9 +83,8 @@ impl<'p> Reducer<'p> {
     pub fn needs_body(&mut self, kind: &Kind) -> bool {
         let interest = self.interest(kind);
         let asked_for = interest.idle.reads_body || interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
-        // The default set runs in every cluster, and reads no more than its verdicts need.
-        let is_sized = (kind.is(known::CLAIM) || kind.is(known::VOLUME))
-            && self.policies.collect.iter().any(|rule| !rule.in_default_set);
+        // Reports say how much storage goes.
+        let is_sized = kind.is(known::CLAIM) || kind.is(known::VOLUME);
         !kind.is(known::SECRET)
             && (asked_for || is_sized || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
     }

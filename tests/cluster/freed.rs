@@ -38,12 +38,10 @@ fn a_run_counts_what_followed_its_deletes_and_not_what_it_left() {
 }
 
 #[test]
-fn the_default_set_reads_no_sizes_of_claims_and_says_so() {
-    let namespace = with_two_jobs("unsized");
+fn the_default_set_says_what_storage_it_frees() {
+    let namespace = with_two_jobs("default-set");
     let plan = kube_gc("plan").inside(&namespace).succeeds().stdout;
-    assert!(plan.contains("Not counted: 2 claims, as the default policies do not read their sizes.\n"), "{plan}");
-    let with_another = kube_gc("plan -p builtin:default -p builtin:tekton").inside(&namespace).succeeds().stdout;
-    assert!(with_another.contains("Would free 520 GiB of storage.\n"), "{with_another}");
+    assert!(plan.contains("Would free 520 GiB of storage.\n"), "{plan}");
 }
 
 #[test]
@@ -55,7 +53,7 @@ fn a_pod_frees_what_the_server_made_of_its_limits() {
     namespace.seed([trainer.running().created(ago("2d"))]);
     let expected = json!({
         "cpuMillis": 1500, "memoryBytes": GIB / 2, "gpus": 8,
-        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0, "unsizedClaims": 0,
+        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0,
     });
     assert_eq!(freed(&namespace, "run --yes"), expected);
 }

@@ -29,8 +29,6 @@ pub enum Holding {
     /// What a node has set aside for a pod.
     Pod(Amounts),
     Claim(Claim),
-    /// Only its metadata was read.
-    UnsizedClaim,
     Volume(Volume),
 }
 
@@ -41,8 +39,6 @@ impl Holding {
     pub fn of(kind: &Kind, object: &Envelope, state: &RunState) -> Option<Self> {
         if kind.is(known::POD) && state.outcome().is_none() {
             pod_requests::on_its_node(object).filter(|amounts| !amounts.is_zero()).map(Self::Pod)
-        } else if kind.is(known::CLAIM) && object.spec.is_none() && object.status.is_none() {
-            Some(Self::UnsizedClaim)
         } else if kind.is(known::CLAIM) {
             Claim::of(object).map(Self::Claim)
         } else if kind.is(known::VOLUME) {
@@ -55,7 +51,6 @@ impl Holding {
     pub fn amounts(&self) -> Amounts {
         match self {
             Self::Pod(amounts) => *amounts,
-            Self::UnsizedClaim => Amounts::default(),
             Self::Claim(Claim { bytes, .. }) | Self::Volume(Volume { bytes, .. }) => Amounts::of_storage(*bytes),
         }
     }

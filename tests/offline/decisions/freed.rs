@@ -168,7 +168,7 @@ fn text_and_markdown_say_what_a_plan_frees() {
     for format in ["text", "markdown"] {
         workspace.on_cluster(&format!("plan -p policy.yaml -o {format}")).exits(0).says(&[
             "Would free 8 GPUs, 1.5 CPUs and 500 GiB of storage.\n",
-            "Of that storage, 500 GiB stays if its volumes have the policy Retain.\n",
+            "Volumes were not read. If they have the policy Retain, up to 500 GiB stays.\n",
         ]);
     }
     policy.saved().cluster([pod("p").succeeded("2h")]).on_cluster("plan -p policy.yaml").exits(0).never_says(&["free"]);
