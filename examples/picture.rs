@@ -12,7 +12,7 @@ const PICTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/images/survey.s
 fn main() {
     let binary = shared::build_kube_gc();
     let plane = ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::without_controllers() });
-    let [ci, data, ml, web] = ["ci", "data", "ml", "web"].map(|name| plane.namespace_named(name));
+    let [ci, data, ml] = ["ci", "data", "ml"].map(|name| plane.namespace_named(name));
     let finished = |since| move |run: serde_json::Value| run.succeeded(ago(since));
 
     ci.seed(
@@ -21,13 +21,9 @@ fn main() {
     data.seed((0..21).map(|n| bound_claim(&format!("shuffle-{n}"), "1000Gi")));
     data.seed((0..640).map(|n| pod(&format!("query-{n}")).failed(ago("12d"))));
     ml.seed(tf_job("train", finished("3d")).into_iter().map(|object| shared::with_gpus_while_it_runs(object, 8)));
-    web.seed(
-        (0..85).map(|n: u32| config_map(&format!("env-{}", format!("{n:010b}").replace('0', "g").replace('1', "h")))),
-    );
 
     let screen = Invocation::new(binary).words("survey --color always").on(&plane).succeeds().stdout;
-    let picture =
-        anstyle_svg::Term::new().palette(anstyle_svg::WIN10_CONSOLE).render_svg(&format!("$ kube-gc survey\n{screen}"));
+    let picture = anstyle_svg::Term::new().min_width_px(680).render_svg(&format!("$ kube-gc survey\n{screen}"));
     std::fs::write(PICTURE, picture).expect("cannot write the picture");
     println!("Wrote {PICTURE}");
 }

@@ -77,8 +77,12 @@ impl Args {
                     terminal::caution(&format!("{}; looking in the archive", failure.messages.join("; ")));
                 }
                 let kinds = wanted.kinds(&Catalog::default())?;
-                return self
-                    .tell(archived(archive.as_ref(), &wanted, &kinds, &policies, false).await?.ok_or(failure)?, false);
+                return self.tell(
+                    archived(archive.as_ref().zip(self.archive.as_deref()), &wanted, &kinds, &policies, false)
+                        .await?
+                        .ok_or(failure)?,
+                    false,
+                );
             }
             observed => observed?,
         };
@@ -92,7 +96,7 @@ impl Args {
             .await?
         {
             Some(story) => Some(story),
-            None => archived(archive.as_ref(), &wanted, &kinds, &policies, true).await?,
+            None => archived(archive.as_ref().zip(self.archive.as_deref()), &wanted, &kinds, &policies, true).await?,
         };
         let hint = if kinds.iter().any(|kind| kind.is(known::RELEASE)) && !policies.names(known::RELEASE) {
             "kube-gc looks at Helm releases only when a rule names Release.helm.sh, as builtin:idle-previews does"
@@ -151,12 +155,12 @@ impl Args {
 
 /// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
 async fn archived(
-    archive: Option<&Archive>,
+    archive: Option<(&Archive, &str)>,
     wanted: &Wanted<'_>,
     kinds: &[Kind],
     policies: &PolicySet,
     known_gone: bool,
 ) -> Result<Option<Story>, Failure> {
-    let Some(archive) = archive else { return Ok(None) };
-    Ok(Story::of_archived(&wanted.copies_in(archive, kinds).await?, known_gone, &policies.lifecycles))
+    let Some((archive, url)) = archive else { return Ok(None) };
+    Ok(Story::of_archived(&wanted.copies_in(archive, kinds).await?, url, known_gone, &policies.lifecycles))
 }

@@ -32,6 +32,10 @@ impl Chat {
         let restore = format!("The archive has copies: kube-gc restore --run {} --archive URL --list", digest.run);
         let paragraphs = [
             list("These will be deleted, with all that they own or hold:", &digest.notice, most),
+            Vec::from_iter(
+                loses_data(&digest.notice)
+                    .then(|| "The data in a claim or a Secret cannot be restored afterwards.".to_owned()),
+            ),
             how_to_keep(&digest.notice),
             list("These were deleted:", &digest.deleted, most),
             Vec::from_iter((digest.archived && !digest.deleted.is_empty()).then_some(restore)),
@@ -39,6 +43,10 @@ impl Chat {
         ];
         Self { title, paragraphs: paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect() }
     }
+}
+
+fn loses_data(notices: &Part) -> bool {
+    notices.objects.iter().any(|entry| [known::CLAIM.1, known::SECRET.1].contains(&entry.kind))
 }
 
 fn list(heading: &str, part: &Part, most: usize) -> Vec<String> {

@@ -112,7 +112,7 @@ section!(CollectSection {
     expiry_marks = "expiryMarks": MarksFrom,
     /// Trigger: delete the oldest while too many have finished.
     threshold = "threshold": ThresholdSection,
-    /// Wait for the time that the object, or a run above it, asks for by a TTL field or another cleaner's mark.
+    /// Wait for the time that the object, or a Job or other work above it, asks for by a TTL field or another cleaner's mark.
     defer = "deferToOwnTTL": bool,
     /// Warn first: stamp the object this long before it goes, and never delete it sooner after the stamp.
     notice = "notice": Span,
@@ -215,7 +215,7 @@ section!(LifecycleSection {
     standing = "standing": bool,
     /// For Pod: which pods.
     selector = "selector": Selector,
-    /// For Pod: with restartPolicy Never, this container's exit ends the run.
+    /// For Pod: with restartPolicy Never, the pod has finished once this container has exited.
     main_container = "mainContainer": ContainerChoice,
 });
 

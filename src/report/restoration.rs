@@ -151,11 +151,14 @@ pub fn write_runs(runs: &[RunRecord], in_all: usize, namespaces: &[String], out:
 }
 
 /// For `why --archive`: the command that gets the object back, if one does, and what to know before using it.
-pub(super) fn advice(record: &Record, lifecycles: &Lifecycles) -> (Option<String>, Option<String>) {
+pub(super) fn advice(record: &Record, archive: &str, lifecycles: &Lifecycles) -> (Option<String>, Option<String>) {
     let (kind, namespace) = (record.kind(), record.namespace.as_deref());
     let namespace = namespace.map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
-    let command =
-        format!("kube-gc restore {}{namespace} --archive URL", shell_word(&format!("{kind}/{}", record.name)));
+    let command = format!(
+        "kube-gc restore {}{namespace} --archive {}",
+        shell_word(&format!("{kind}/{}", record.name)),
+        shell_word(archive)
+    );
     match Refusal::by_record(record, lifecycles) {
         Some(Refusal::WouldRunAgain) => (Some(format!("{command} --rerun")), Some("it then executes again".into())),
         Some(Refusal::ReleaseHasNoBody) if kind.is(known::RELEASE) => {

@@ -8,8 +8,8 @@ use crate::policy::Lifecycles;
 use crate::report::restoration;
 
 impl Story {
-    /// From an archive's records, newest first.
-    pub fn of_archived(found: &[Stored], known_gone: bool, lifecycles: &Lifecycles) -> Option<Self> {
+    /// From an archive's records, newest first. `archive` is its URL, as it was typed.
+    pub fn of_archived(found: &[Stored], archive: &str, known_gone: bool, lifecycles: &Lifecycles) -> Option<Self> {
         let (Stored { record, folder }, earlier) = found.split_first()?;
         let when = |record: &Record| Time::from_timestamp(record.archived_at);
         let (verdict, fate) =
@@ -21,7 +21,7 @@ impl Story {
         let others = earlier.iter().map(|stored| &stored.record).filter(|other| other.uid != record.uid);
         let others = others
             .map(|other| format!("{} ({}) at {} by {}", other.object(), other.uid, when(other), other.verdict.rule));
-        let (command, caveat) = restoration::advice(record, lifecycles);
+        let (command, caveat) = restoration::advice(record, archive, lifecycles);
         let leading = vec![
             Section::new("Why", "why", [format!("{}: {}", verdict.reason, verdict.message)]),
             Section::new("To restore", "advice", command.map(Line::Command).into_iter().chain(caveat.map(Line::Text))),

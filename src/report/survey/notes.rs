@@ -28,7 +28,7 @@ pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
         let objects = count(inventory.undetermined.len(), "object", "objects");
         format!("Left out {objects} that cannot be judged, such as {}.", snapshot.object(*id))
     });
-    let kept = count(inventory.kept_on_purpose, "pod or run", "pods or runs");
+    let kept = count(inventory.kept_on_purpose, "pod or job", "pods or jobs");
     let notes = [
         (
             "Forbidden",

@@ -73,7 +73,11 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
 /// `preserved by spark/recent-drivers for another 6d`.
 fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
     let (rule, now) = (&plan.policies().preserve[rule], plan.snapshot().now);
-    let among = rule.last.as_ref().map(|last| format!(", as one of the newest {}", last.count)).unwrap_or_default();
+    let among = match rule.last.as_ref().map(|last| last.count) {
+        None => String::new(),
+        Some(1) => ", as the newest".to_owned(),
+        Some(count) => format!(", as one of the {count} newest"),
+    };
     match object.aged_since().map(|start| rule.period.after(start)) {
         Some(Due::At(end)) => format!("it is preserved by {} for another {}{among}", rule.name, end.since(now)),
         Some(Due::Never) => format!("it is preserved by {}{among}", rule.name),

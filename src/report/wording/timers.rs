@@ -1,6 +1,7 @@
 //! What a timer counts from, or waits for.
 
 use crate::plan::{Awaited, Basis, Ending, Evidence, OwnTtl, Plan, Since, Unused};
+use crate::policy::TimeSource;
 use crate::snapshot::Id;
 
 pub fn basis(plan: &Plan, basis: &Basis) -> String {
@@ -35,8 +36,11 @@ pub fn basis(plan: &Plan, basis: &Basis) -> String {
 fn since(plan: &Plan, Since { time, source, sign }: &Since) -> String {
     let now = plan.snapshot().now;
     let when = if *time > now { format!("is {time}") } else { format!("was {} ago", now.since(*time)) };
-    let sign = sign.map(|id| format!(" ({})", plan.snapshot().object(id).short())).unwrap_or_default();
-    format!("its {source} {when}{sign}")
+    match sign.map(|id| plan.snapshot().object(id).short()) {
+        Some(sign) => format!("its last deploy {when} ({source}, going by {sign})"),
+        None if *source == TimeSource::LastDeploy.to_string() => format!("its last deploy {when} ({source})"),
+        None => format!("its {source} {when}"),
+    }
 }
 
 fn unused(plan: &Plan, Unused { since, evidence }: &Unused) -> String {

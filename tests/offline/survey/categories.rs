@@ -62,7 +62,7 @@ fn what_a_guard_holds_is_no_garbage() {
     ];
     let survey = survey(objects, "");
     assert_eq!(findings(&survey), [""; 0]);
-    assert_eq!(survey["notes"][0]["message"], "Left out 5 pods or runs that a mark, a preserve rule or GitOps keeps.");
+    assert_eq!(survey["notes"][0]["message"], "Left out 5 pods or jobs that a mark, a preserve rule or GitOps keeps.");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn by_hand(case: &Case, rule: usize) -> Option<String> {
         return None;
     }
     Some(match some_of(case.plan.followers([case.id]).into_iter().map(|id| case.name(id))) {
-        none if none.is_empty() => "to have it go now, delete it by hand; it is then not archived".into(),
+        none if none.is_empty() => "to have it go now, delete it by hand; kube-gc then keeps no copy of it".into(),
         followers => {
             format!("to have it go now, delete it by hand; that also takes {followers}, and nothing is archived")
         }
