@@ -80,13 +80,13 @@ impl Freed {
         )
     }
 
-    /// Each fits a line of 80 columns. There are none when nothing was held.
+    /// There are none when nothing was held.
     pub fn sentences(&self, tense: Tense) -> Vec<String> {
         let verb = match tense {
             Tense::Would => "Would free",
             Tense::Did => "Freed",
         };
-        let freed = amounts(&self.amounts).map(|amounts| format!("{verb} {amounts}."));
+        let freed = self.in_words().map(|amounts| format!("{verb} {amounts}."));
         let unconfirmed = (self.unconfirmed_storage_bytes > 0).then(|| {
             format!(
                 "Volumes were not read. If they have the policy Retain, up to {} stays.",
@@ -101,21 +101,22 @@ impl Freed {
         });
         [freed, unconfirmed, retained].into_iter().flatten().collect()
     }
-}
 
-/// `8 GPUs, 1.5 CPUs, 64 GiB of memory and 500 GiB of storage`, without what is zero. `None` when all are.
-pub fn amounts(amounts: &Amounts) -> Option<String> {
-    let Amounts { cpu_millis, memory_bytes, gpus, storage_bytes } = *amounts;
-    let parts = [
-        (gpus, format!("{} {}", indicatif::HumanCount(gpus), if gpus == 1 { "GPU" } else { "GPUs" })),
-        (cpu_millis, format!("{} {}", cpus(cpu_millis), if cpu_millis == 1000 { "CPU" } else { "CPUs" })),
-        (memory_bytes, format!("{} of memory", bytes(memory_bytes))),
-        (storage_bytes, format!("{} of storage", bytes(storage_bytes))),
-    ];
-    let parts: Vec<_> = parts.into_iter().filter(|(amount, _)| *amount > 0).map(|(_, words)| words).collect();
-    match parts.split_last()? {
-        (only, []) => Some(only.clone()),
-        (last, others) => Some(format!("{} and {last}", others.join(", "))),
+    /// `8 GPUs, 1.5 CPUs, 64 GiB of memory and 500 GiB of storage`, without what is zero. `None` when all are.
+    fn in_words(&self) -> Option<String> {
+        let Amounts { cpu_millis, memory_bytes, gpus, storage_bytes } = self.amounts;
+        let at_most = if self.unconfirmed_storage_bytes > 0 { "at most " } else { "" };
+        let parts = [
+            (gpus, format!("{} {}", indicatif::HumanCount(gpus), if gpus == 1 { "GPU" } else { "GPUs" })),
+            (cpu_millis, format!("{} {}", cpus(cpu_millis), if cpu_millis == 1000 { "CPU" } else { "CPUs" })),
+            (memory_bytes, format!("{} of memory", bytes(memory_bytes))),
+            (storage_bytes, format!("{at_most}{} of storage", bytes(storage_bytes))),
+        ];
+        let parts: Vec<_> = parts.into_iter().filter(|(amount, _)| *amount > 0).map(|(_, words)| words).collect();
+        match parts.split_last()? {
+            (only, []) => Some(only.clone()),
+            (last, others) => Some(format!("{} and {last}", others.join(", "))),
+        }
     }
 }
 
@@ -161,6 +162,7 @@ mod tests {
     #[test]
     fn amounts_leave_out_what_is_zero() {
         let all = Amounts { cpu_millis: 1000, memory_bytes: 1 << 30, gpus: 8, storage_bytes: 500 << 30 };
+        let amounts = |amounts: &Amounts| Freed { amounts: *amounts, ..Freed::default() }.in_words();
         assert_eq!(amounts(&all).unwrap(), "8 GPUs, 1 CPU, 1 GiB of memory and 500 GiB of storage");
         assert_eq!(amounts(&Amounts::of_storage(1 << 40)).unwrap(), "1 TiB of storage");
         assert_eq!(amounts(&Amounts::default()), None);

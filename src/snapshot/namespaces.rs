@@ -24,6 +24,11 @@ impl Snapshot {
         }
     }
 
+    /// The names given with `-n` that the cluster does not have. A dump need not hold its Namespaces.
+    pub fn absent_namespaces(&self) -> impl Iterator<Item = &String> {
+        self.namespaces.iter().filter(|name| self.namespace(name) == Ok(None) && !self.catalog.is_dump())
+    }
+
     /// The Namespace object. One that is proved absent has no labels or marks.
     pub fn namespace(&self, name: &str) -> Result<Option<Id>, Doubt> {
         let kind = Kind::of(known::NAMESPACE);

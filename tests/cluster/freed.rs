@@ -34,14 +34,14 @@ fn a_run_counts_what_followed_its_deletes_and_not_what_it_left() {
     assert_eq!(freed(&namespace, "run --yes --max-deletions 1")["storageBytes"], 500 * GIB);
 
     let rest = kube_gc("run --yes").spec(SPEC).inside(&namespace).succeeds().stdout;
-    assert!(rest.contains("Freed 20 GiB of storage.\n"), "{rest}");
+    assert!(rest.contains("Freed at most 20 GiB of storage.\n"), "{rest}");
 }
 
 #[test]
 fn the_default_set_says_what_storage_it_frees() {
     let namespace = with_two_jobs("default-set");
     let plan = kube_gc("plan").inside(&namespace).succeeds().stdout;
-    assert!(plan.contains("Would free 520 GiB of storage.\n"), "{plan}");
+    assert!(plan.contains("Would free at most 520 GiB of storage.\n"), "{plan}");
 }
 
 #[test]

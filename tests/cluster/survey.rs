@@ -130,6 +130,12 @@ fn with_few_permissions_what_has_finished_is_still_found_and_nothing_is_called_u
 }
 
 #[test]
+fn a_misspelt_namespace_does_not_look_clean() {
+    let survey = kube_gc("survey -n misspelt").on(ControlPlane::shared()).succeeds().stdout;
+    assert!(survey.contains("There is no namespace misspelt. Check -n."), "{survey}");
+}
+
+#[test]
 fn the_screen_in_the_docs_is_what_such_a_cluster_gives() {
     let crds = vec![crd(("kubeflow.org/v1", "TFJob"))];
     let plane = ControlPlane::start(Options { crds, ..Options::without_controllers() });

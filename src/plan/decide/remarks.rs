@@ -79,15 +79,12 @@ impl Plan<'_> {
         skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(remark).collect()
     }
 
-    /// A dump need not hold its Namespaces.
     fn missing_namespaces(&self) -> Vec<Remark> {
-        let snapshot = self.snapshot();
-        let absent = |name: &&String| snapshot.namespace(name) == Ok(None) && !snapshot.catalog.is_dump();
         let remark = |name| {
             let message = format!("the namespace {name} does not exist; check -n");
             Remark { reason: "NoSuchNamespace", rule: None, kind: None, message }
         };
-        snapshot.namespaces.iter().filter(absent).map(remark).collect()
+        self.snapshot().absent_namespaces().map(remark).collect()
     }
 
     fn missing_kinds(&self) -> Vec<Remark> {

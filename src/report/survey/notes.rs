@@ -29,7 +29,9 @@ pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
         format!("Left out {objects} that cannot be judged, such as {}.", snapshot.object(*id))
     });
     let kept = count(inventory.kept_on_purpose, "pod or job", "pods or jobs");
+    let absent = Vec::from_iter(snapshot.absent_namespaces().map(String::as_str)).join(" or ");
     let notes = [
+        ("NoSuchNamespace", (!absent.is_empty()).then(|| format!("There is no namespace {absent}. Check -n."))),
         (
             "Forbidden",
             is_refused_the_cluster.then(|| "You may not list pods in every namespace. Name yours with -n.".into()),
@@ -65,12 +67,14 @@ pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
     notes.into_iter().filter_map(|(reason, message)| Some(SurveyNote { reason, message: message? })).collect()
 }
 
-/// Of the categories that have a command, those whose command does not take all.
+/// Says why a row has no command, or why its command shows fewer objects.
 fn without_policy(inventory: &Inventory) -> Option<String> {
     let mut categories = BTreeMap::<_, Heap>::new();
     inventory.heaps.iter().for_each(|((_, category), heap)| categories.entry(*category).or_default().add(heap));
-    let partly = categories.iter().filter(|(_, heap)| !heap.policies.is_empty() && heap.without_policy() > 0);
-    let parts = Vec::from_iter(partly.map(|(category, heap)| format!("{} {category}", grouped(heap.without_policy()))));
+    // The first is deleted already, and the second has a note of its own.
+    categories.retain(|category, _| !matches!(category, Category::StuckTerminating | Category::UnknownOwners));
+    let left = categories.iter().filter(|(_, heap)| heap.without_policy() > 0);
+    let parts = Vec::from_iter(left.map(|(category, heap)| format!("{} {category}", grouped(heap.without_policy()))));
     (!parts.is_empty()).then(|| format!("No built-in policy takes {}.", parts.join(" or ")))
 }
 

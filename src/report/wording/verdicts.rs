@@ -90,7 +90,7 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
 fn on_notice(notice: &Notice, now: Time) -> String {
     let left = notice.ends.since(now);
     match notice.given {
-        None => format!("the next run gives it notice, and it goes in {left}"),
+        None => format!("it goes {left} after it gets its notice"),
         // A fresh stamp is rounded up, and clocks differ a little.
         Some(given) if given.since(now) > Span::minutes(5) => {
             format!("its notice is dated {given}, so it goes in {left}")

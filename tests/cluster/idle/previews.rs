@@ -44,7 +44,7 @@ fn a_namespace_counts_from_an_upgrade_a_rollout_or_a_rollback_but_not_from_scali
 
 #[test]
 fn a_preview_namespace_goes_after_its_notice_with_its_release_in_it() {
-    let plane = ControlPlane::start(Options::default());
+    let plane = ControlPlane::start(Options::with_controllers(&["pvc-protection"]));
     let ns = plane.namespace_named("pr-8");
     deploy(&ns, "pr-8", "--labels environment=preview");
     plane.kubectl().words("label namespace pr-8 environment=preview").succeeds();
@@ -59,7 +59,11 @@ fn a_preview_namespace_goes_after_its_notice_with_its_release_in_it() {
     };
     let both = ["Namespace/pr-8", "Release/pr-8/pr-8"];
 
-    assert_eq!(sweep_after("1d").keep_reasons(), each(both, "NotDue"));
+    let early = sweep_after("1d");
+    assert!(
+        early.keep_reasons().is_empty() && early.deletes().is_empty(),
+        "--lean reads no further while nothing can go"
+    );
     assert_eq!(sweep_after("3d").keep_reasons(), each(both, "NoticePending"));
     let report = sweep_after("1d 1m");
     assert_eq!(both.map(|id| report.object(id)["reason"].clone()), ["TTLAfter", "TTLAfter"]);

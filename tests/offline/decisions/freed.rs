@@ -167,7 +167,7 @@ fn text_and_markdown_say_what_a_plan_frees() {
     let workspace = policy.saved().cluster([trainer, claim("data", "500Gi")]);
     for format in ["text", "markdown"] {
         workspace.on_cluster(&format!("plan -p policy.yaml -o {format}")).exits(0).says(&[
-            "Would free 8 GPUs, 1.5 CPUs and 500 GiB of storage.\n",
+            "Would free 8 GPUs, 1.5 CPUs and at most 500 GiB of storage.\n",
             "Volumes were not read. If they have the policy Retain, up to 500 GiB stays.\n",
         ]);
     }

@@ -71,6 +71,7 @@ fn a_pod_that_runs_on_below_a_finished_job_is_found_though_no_policy_takes_it() 
     let survey = survey([large_pod("zombie").owned_by(&done), done], "");
     assert_eq!(findings(&survey), ["ns/RunningUnderFinished=1"]);
     assert_eq!((survey["findings"][0].get("policy"), &survey["findings"][0]["gpus"]), (None, &json!(8)));
+    assert_eq!(survey["notes"][0]["message"], "No built-in policy takes 1 RunningUnderFinished.");
 }
 
 #[test]
