@@ -90,3 +90,17 @@ fn no_name_becomes_a_mention_a_link_or_markup() {
     let plan = kube_gc("plan -o json").spec(spec).inside(&ns).succeeds().report();
     assert_eq!(Vec::from_iter(plan.keep_reasons().into_values()), ["MarkedKeep"; 4]);
 }
+
+#[test]
+fn only_a_notice_for_data_that_no_archive_holds_says_so() {
+    let ns = overdue(&["notes"]);
+    ns.seed([object("v1", "Secret", "token")]);
+    let warns_about = |kind: &str| {
+        let spec = format!(
+            "collect: [{{name: old, match: {{kinds: [{kind}], names: [notes, token]}}, ttlAfterCreation: 1d, notice: 2d}}]"
+        );
+        let posts = posts_of(kube_gc("run --yes").spec(&spec).inside(&ns), "events: [notice]", 0);
+        chat_texts(&posts).map(|text| text.contains("cannot be restored afterwards"))
+    };
+    assert_eq!([warns_about("ConfigMap"), warns_about("Secret")], [[false; 3], [true; 3]]);
+}
