@@ -26,12 +26,21 @@ pub fn binary() -> &'static Path {
 pub fn cargo_install(root: &Path) -> Command {
     // An install overwrites the file that `binary` copies, so that goes first.
     binary();
+    remove_build_scripts();
     let mut command = cargo("install");
     // A setting that differs from the checkout's build keeps cargo from reusing that build.
     command.arg("--config=profile.dev.package.kube-gc.codegen-units=8");
     command.env("CARGO_INCREMENTAL", "0");
     command.args(["--debug", "--root"]).arg(root);
     command
+}
+
+/// For a git source, cargo would reuse the build script that it compiled from an earlier commit.
+fn remove_build_scripts() {
+    let folders = fs::read_dir(target_folder().join("debug/build")).into_iter().flatten().map(Result::unwrap);
+    for folder in folders.filter(|it| it.file_name().to_string_lossy().starts_with("kube-gc-")) {
+        fs::remove_dir_all(folder.path()).unwrap();
+    }
 }
 
 /// With no time limit, since a first build takes minutes.
