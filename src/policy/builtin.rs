@@ -10,7 +10,7 @@ pub struct BuiltinPolicy {
 }
 
 /// The name that stands for the whole default set.
-pub(super) const DEFAULT_SET: &str = "default";
+pub const DEFAULT_SET: &str = "default";
 
 impl BuiltinPolicy {
     pub const ALL: &[Self] = include!(concat!(env!("OUT_DIR"), "/builtin_policies.rs"));

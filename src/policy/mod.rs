@@ -33,7 +33,7 @@ mod time_source;
 
 use std::collections::BTreeSet;
 
-pub use builtin::BuiltinPolicy;
+pub use builtin::{BuiltinPolicy, DEFAULT_SET};
 pub use labels::check_label_key;
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};

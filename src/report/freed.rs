@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
 
+use super::numbers::listed;
 use super::rows::Rows;
 use crate::object::{Amounts, Holding, Kind, known};
 use crate::snapshot::{Id, Snapshot};
@@ -113,10 +114,7 @@ impl Freed {
             (storage_bytes, format!("{at_most}{} of storage", bytes(storage_bytes))),
         ];
         let parts: Vec<_> = parts.into_iter().filter(|(amount, _)| *amount > 0).map(|(_, words)| words).collect();
-        match parts.split_last()? {
-            (only, []) => Some(only.clone()),
-            (last, others) => Some(format!("{} and {last}", others.join(", "))),
-        }
+        (!parts.is_empty()).then(|| listed(&parts))
     }
 }
 

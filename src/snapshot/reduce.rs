@@ -14,7 +14,7 @@ use crate::object::helm::{self, PackedBody};
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
     Catalog, Holding, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage,
-    WhyUnknown, known, pod, service_selector,
+    WhyUnknown, known, pod, service_selector, storage,
 };
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
@@ -84,7 +84,7 @@ impl<'p> Reducer<'p> {
         let interest = self.interest(kind);
         let asked_for = interest.idle.reads_body || interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
         // Reports say how much storage goes.
-        let is_sized = kind.is(known::CLAIM) || kind.is(known::VOLUME);
+        let is_sized = storage::is_storage(kind);
         !kind.is(known::SECRET)
             && (asked_for || is_sized || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
     }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::sorting::{Sorted, sort};
-use super::takers::{DEFAULT_SET, Takers, policy_of};
+use super::takers::{Takers, policy_of};
 use super::{Category, Grouping};
 use crate::object::{Amounts, Holding, Time, known};
 use crate::plan::{Plan, Reason};
-use crate::policy::PolicySet;
+use crate::policy::{DEFAULT_SET, PolicySet};
 use crate::snapshot::{Id, Snapshot};
 
 pub struct Inventory {

@@ -12,7 +12,6 @@ mod takers;
 pub use category::Category;
 pub use grouping::Grouping;
 pub use inventory::{Heap, Inventory, TerminatedPods};
-pub use takers::DEFAULT_SET;
 
 use crate::policy::{self, PolicySet, Problems, Source};
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use super::sorting::goes;
 use crate::object::RunState;
 use crate::plan::{Plan, Verdict};
+use crate::policy::DEFAULT_SET;
 use crate::snapshot::Id;
 
-pub const DEFAULT_SET: &str = "default";
 /// The policy in `own-rules.yaml`, which `-p` cannot name.
 const THE_SURVEY_S_OWN: &str = "survey";
 

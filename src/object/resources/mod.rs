@@ -4,7 +4,6 @@ mod pod_requests;
 mod quantity;
 mod storage;
 
-use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
 use serde::Serialize;
@@ -82,11 +81,5 @@ impl Add for Amounts {
 impl AddAssign for Amounts {
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
-    }
-}
-
-impl Sum for Amounts {
-    fn sum<I: Iterator<Item = Self>>(all: I) -> Self {
-        all.fold(Self::default(), Add::add)
     }
 }

@@ -1,7 +1,8 @@
 //! The `plan` command that shows a finding's objects.
 
+use crate::policy::DEFAULT_SET;
 use crate::report::notices::shell_word;
-use crate::survey::{DEFAULT_SET, Heap};
+use crate::survey::Heap;
 
 pub struct PlanCommand {
     /// The flags that make `plan` read what the survey read, each with its value.

@@ -16,8 +16,9 @@ use serde::Serialize;
 use self::notes::SurveyNote;
 use super::{Format, yaml};
 use crate::object::{Amounts, Origin, Time};
+use crate::policy::DEFAULT_SET;
 use crate::snapshot::Snapshot;
-use crate::survey::{Category, DEFAULT_SET, Grouping, Heap, Inventory, TerminatedPods};
+use crate::survey::{Category, Grouping, Heap, Inventory, TerminatedPods};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -127,7 +128,7 @@ impl<'a> SurveyReport<'a> {
             categories: categories.iter().map(in_all_groups).collect(),
             findings: findings.collect(),
             groups,
-            notes: notes::gather(inventory, snapshot),
+            notes: notes::gather(inventory, &categories, snapshot),
             unreadable: snapshot.failures().collect(),
         }
     }

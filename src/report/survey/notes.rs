@@ -18,8 +18,8 @@ pub struct SurveyNote {
 }
 
 /// The weightiest first.
-pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
-    let has = |category| inventory.heaps.keys().any(|(_, it)| *it == category);
+pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snapshot: &Snapshot) -> Vec<SurveyNote> {
+    let has = |category| categories.contains_key(&category);
     let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.plural().to_owned()).collect();
     let is_refused_the_cluster = snapshot
         .failed_reads()
@@ -43,7 +43,7 @@ pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
             (has(Category::UnusedConfig) || has(Category::UnusedClaims))
                 .then(|| "\"Unused\" means unused now. A survey cannot tell for how long.".into()),
         ),
-        ("WithoutPolicy", without_policy(inventory)),
+        ("WithoutPolicy", without_policy(categories)),
         (
             "RetainedDisks",
             (inventory.retained_bytes > 0).then(|| {
@@ -68,12 +68,10 @@ pub fn gather(inventory: &Inventory, snapshot: &Snapshot) -> Vec<SurveyNote> {
 }
 
 /// Says why a row has no command, or why its command shows fewer objects.
-fn without_policy(inventory: &Inventory) -> Option<String> {
-    let mut categories = BTreeMap::<_, Heap>::new();
-    inventory.heaps.iter().for_each(|((_, category), heap)| categories.entry(*category).or_default().add(heap));
+fn without_policy(categories: &BTreeMap<Category, Heap>) -> Option<String> {
     // The first is deleted already, and the second has a note of its own.
-    categories.retain(|category, _| !matches!(category, Category::StuckTerminating | Category::UnknownOwners));
-    let left = categories.iter().filter(|(_, heap)| heap.without_policy() > 0);
+    let is_explained = |category| matches!(category, Category::StuckTerminating | Category::UnknownOwners);
+    let left = categories.iter().filter(|(category, heap)| !is_explained(**category) && heap.without_policy() > 0);
     let parts = Vec::from_iter(left.map(|(category, heap)| format!("{} {category}", grouped(heap.without_policy()))));
     (!parts.is_empty()).then(|| format!("No built-in policy takes {}.", parts.join(" or ")))
 }
