@@ -1,7 +1,7 @@
 # The image holds a static binary and the CA roots, and nothing else.
 #
-#   docker build -t kube-gc:0.1.0 .                     compiles from source
-#   docker build -t kube-gc:0.1.0 --target prebuilt .   takes dist/kube-gc and dist/ca-certificates.crt
+#   docker build -t kube-gc:0.2.0 .                     compiles from source
+#   docker build -t kube-gc:0.2.0 --target prebuilt .   takes dist/kube-gc and dist/ca-certificates.crt
 
 FROM scratch AS empty
 LABEL org.opencontainers.image.title="kube-gc" \

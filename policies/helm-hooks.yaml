@@ -20,3 +20,4 @@ spec:
         where: '"helm.sh/hook" in object.metadata.annotations'
       ttlAfterFinished: {succeeded: 1h, failed: 7d}
       deferToOwnTTL: true
+      spareBoundClaims: true

@@ -20,3 +20,5 @@ spec:
       ttlAfterFinished: {succeeded: 1d, failed: 7d}
       # A Job that asks for longer, by ttlSecondsAfterFinished or another cleaner's mark, gets it.
       deferToOwnTTL: true
+      # Tidying a Job must not destroy a disk. Ephemeral claims are scratch space, and still go.
+      spareBoundClaims: true

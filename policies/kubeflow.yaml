@@ -23,6 +23,7 @@ spec:
           - TrainJob.trainer.kubeflow.org
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
       deferToOwnTTL: true # a longer runPolicy.ttlSecondsAfterFinished wins
+      spareBoundClaims: true
       # Parameter servers run on after their job has ended, and would hold it for ever.
       ignoreGuards: [Active]
 

@@ -16,12 +16,15 @@ spec:
       match: {kinds: [Pod], selector: spark-role=executor}
       # A TTL can depend on the outcome. `evicted` follows `failed` unless it is given.
       ttlAfterFinished: {succeeded: 1h, failed: 24h}
+      # Spark's own claims go with their pod. Any other bound claim keeps it.
+      spareBoundClaims: true
 
     - name: drivers
       match: {kinds: [Pod], selector: spark-role=driver}
       ttlAfterFinished: 7d
       # Not before the time that the driver or its SparkApplication asks for, as by timeToLiveSeconds.
       deferToOwnTTL: true
+      spareBoundClaims: true
 
     # These would otherwise live as long as the driver, keytabs and tokens included. Most have no
     # labels: `match` describes what is deleted, and `owners` finds it by its ownerReferences.
@@ -31,6 +34,15 @@ spec:
         - {kinds: [Pod], selector: spark-role=driver}
       ttlAfterOwnerFinished: 10m
 
+    # Apache's operator lets an application ask for these to stay, by resourceRetainDurationMillis.
+    # Where both rules apply, the later time decides.
+    - name: driver-dependents-retained
+      match: {kinds: [Service, Secret, ConfigMap]}
+      owners:
+        - {kinds: [Pod], selector: "spark-role=driver, spark.operator/spark-app-name"}
+      ttlAfterOwnerFinished: 10m
+      deferToOwnTTL: true
+
     - name: applications
       match:
         # A custom kind needs its group. One that the cluster does not serve is only a notice.
@@ -39,6 +51,7 @@ spec:
         ownerKinds: []
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
       deferToOwnTTL: true
+      spareBoundClaims: true
 
   # Preserve rules veto, whichever rule or file nominates. Nor does an owner go over them.
   preserve:

@@ -15,14 +15,17 @@ spec:
       ttlAfterFinished: {succeeded: 1d, evicted: 1d, failed: 7d}
       # Not before the time that the pod or its Job asks for. The threshold below does not wait.
       deferToOwnTTL: true
+      # Tidying a pod must not destroy a disk. Ephemeral claims are scratch space, and still go.
+      spareBoundClaims: true
 
     # Above 12,500 terminated pods, kube-controller-manager starts deleting them itself: by creation
     # time, and with no regard for labels, owners, preserve rules or keep marks. The only way to keep
-    # a pod is to stay below that count. So this takes those that finished longest ago until 10,000
-    # are left, which leaves room for 2,500 more before the next run.
+    # a pod is to stay below that count. So this takes pods until 10,000 are left, which leaves
+    # room for 2,500 more before the next run. Each is the oldest in the namespace that has the most.
     #
     # If your control plane sets --terminated-pod-gc-threshold, `max` should be that number.
     # RKE2 sets it to 1,000.
     - name: threshold
       match: {kinds: [Pod]}
-      threshold: {max: 12500, headroom: 2500}
+      threshold: {max: 12500, headroom: 2500, fairAcross: namespace}
+      spareBoundClaims: true

@@ -42,7 +42,7 @@ spec:
               type: RuntimeDefault
           containers:
             - name: kube-gc
-              image: kube-gc:0.1.0
+              image: kube-gc:0.2.0
               args:
                 - run
                 - --yes

@@ -18,6 +18,7 @@ spec:
         kinds: [Workflow.argoproj.io]
         ownerKinds: [] # a CronWorkflow keeps its own history
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
+      deferToOwnTTL: true # a longer ttlStrategy wins
 
   preserve:
     # Deleting one of these can make Argo delete its artifacts, which are outside the cluster.

@@ -2,12 +2,11 @@
 #
 # The TLS Secrets that cert-manager leaves behind when their Certificate is deleted.
 #
-# Risk: the private key goes with the Secret, and no archive has it. A program that reads the Secret
-# through the API, as Istio's gateways and Traefik's routes do, is not seen: declare such resources
-# under `references`. A Secret that was copied here from another namespace looks orphaned too.
+# Risk: the private key goes with the Secret, and no archive has it. A Secret that was copied here
+# from another namespace by hand looks orphaned too.
 #
-# With the default set: nothing changes. A Secret stays while a pod, a template, an Ingress, a Gateway,
-# a Certificate or an issuer refers to it. Where cert-manager is not installed, all of them stay.
+# With the default set: nothing changes. A Secret stays while a pod, a template or an Ingress uses it,
+# or while an issuer or any other custom resource names it. Where cert-manager is not installed, all stay.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

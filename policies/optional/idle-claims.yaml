@@ -8,7 +8,8 @@
 # deleted between two runs goes unseen, so run kube-gc more often than such pods are deleted.
 #
 # With the default set: nothing changes. A claim is in use while any pod, template or StatefulSet
-# refers to it, and always if it has an owner or if Helm or a GitOps tool manages it.
+# refers to it, or a custom resource such as a stopped virtual machine names it. It never counts as
+# idle if it has an owner, or if Helm, a GitOps tool or another program says that it manages it.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

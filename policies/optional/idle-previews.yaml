@@ -29,8 +29,9 @@ spec:
         selector: environment=preview
       ttlAfter: &idle {ttl: 3d, latestOf: [lastDeploy]}
       notice: 1d
-      # Without these, any running pod (Active) or Helm release record (InUse) would hold it.
-      ignoreGuards: [Active, InUse]
+      # Without these, any running pod (Active), Helm release record (InUse) or common name that a
+      # cluster-scoped object has too (Mentioned) would hold it.
+      ignoreGuards: [Active, InUse, Mentioned]
     - name: releases
       match:
         kinds: [Release.helm.sh]

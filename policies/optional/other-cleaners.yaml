@@ -35,5 +35,6 @@ spec:
       priority: 10
       expiryMarks: *all
       notice: 1h
-      # Without these, any running pod (Active) or Helm release record (InUse) would hold it.
-      ignoreGuards: [Active, InUse]
+      # Without these, any running pod (Active), Helm release record (InUse) or common name that a
+      # cluster-scoped object has too (Mentioned) would hold it.
+      ignoreGuards: [Active, InUse, Mentioned]

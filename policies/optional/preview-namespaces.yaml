@@ -22,5 +22,6 @@ spec:
         selector: environment=preview
       ttlAfterCreation: 7d
       # notice: 2d # uncomment in your copy to warn first; it then needs the permission to patch
-      # Without these, any running pod (Active) or Helm release record (InUse) would hold it.
-      ignoreGuards: [Active, InUse]
+      # Without these, any running pod (Active), Helm release record (InUse) or common name that a
+      # cluster-scoped object has too (Mentioned) would hold it.
+      ignoreGuards: [Active, InUse, Mentioned]

@@ -8,10 +8,8 @@
 # With the default set: a run stays while a Spark driver that spark.yaml preserves is below it. Its
 # finished pods do not wait for it: terminated-pods.yaml takes them after 1d, or 7d if they failed.
 #
-# Runs inherit their Pipeline's labels and annotations, so Helm's say nothing about a run and these
-# rules do not look at them. The guards do see an inherited `helm.sh/resource-policy`, and inherited
-# tracking by a tool such as Argo CD or Flux. If git holds your Pipelines but never a run, add
-# `ignoreGuards: [GitOps]`.
+# Runs inherit their Pipeline's labels and annotations. So the sign of a tool such as Argo CD, Flux or
+# Helm keeps a run only if that tool has written to it. An inherited `helm.sh/resource-policy` keeps it.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:
@@ -23,3 +21,14 @@ spec:
         kinds: [PipelineRun.tekton.dev, TaskRun.tekton.dev]
         ownerKinds: [] # a PipelineRun's TaskRuns go with it, and not before
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
+
+    # A TaskRun that failed or timed out can leave a pod that is Pending for good, and would keep it.
+    - name: pods-that-never-started
+      match:
+        kinds: [Pod]
+        selector: tekton.dev/taskRun
+        where: object.?status.?phase.orValue("") == "Pending"
+      owners:
+        - kinds: [TaskRun.tekton.dev]
+      ttlAfterOwnerFinished: {failed: 7d}
+      ignoreGuards: [Active]

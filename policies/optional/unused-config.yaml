@@ -3,8 +3,8 @@
 # ConfigMaps and Secrets that kustomize's generators left behind. Each `kubectl apply -k` with new
 # content makes a new one, such as app-config-7b4m9fk2tc, and nothing deletes the old.
 #
-# Risk: a program can read one through the API, or a custom resource can name it, and kube-gc sees
-# neither. Declare such resources under `references`. A Secret's data is never archived.
+# Risk: a program can read one through the API, by a name that no pod spec or custom resource has.
+# A Secret's data is never archived.
 #
 # With the default set: nothing changes. What an old ReplicaSet or ControllerRevision refers to is
 # in use, so `kubectl rollout undo` works for every revision that Kubernetes still keeps.

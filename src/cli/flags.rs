@@ -14,6 +14,7 @@ use crate::cluster::Login;
 use crate::object::time::parse_duration;
 use crate::object::{AsOf, is_namespace_name};
 use crate::observe::Breadth;
+use crate::policy::KindGlob;
 use crate::policy::{self, Notifications, PolicySet};
 use crate::printable::Printable;
 use crate::report::{Format, Report};
@@ -29,6 +30,13 @@ pub struct Policies {
     /// A policy file, a folder of them, or builtin:NAME, which :include=A,B and :exclude=A,B limit to namespaces; repeats
     #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
     pub given: Vec<String>,
+}
+
+#[derive(clap::Args)]
+pub struct Tolerance {
+    /// Go on without a look at the kinds that match, such as '*.example.org' or '*', if they cannot be read; repeats
+    #[arg(long = "tolerate-unread", value_name = "GLOB")]
+    pub globs: Vec<KindGlob>,
 }
 
 /// A command that does more than read gives `names` a help of its own.
@@ -108,6 +116,12 @@ pub fn load_notifications(file: &Path, policies: Option<&PolicySet>) -> Result<N
         terminal::caution(&Printable(&format!("{}: {warning}", file.display())).to_string());
     }
     Ok(notifications)
+}
+
+impl Tolerance {
+    pub fn added_to(&self, policies: PolicySet) -> PolicySet {
+        PolicySet { tolerated_unread: self.globs.iter().cloned().collect(), ..policies }
+    }
 }
 
 impl Lean {

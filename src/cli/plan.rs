@@ -22,6 +22,8 @@ pub struct Args {
     lean: flags::Lean,
     #[command(flatten)]
     dump: flags::Dump,
+    #[command(flatten)]
+    tolerance: flags::Tolerance,
     /// Show only what would change if -p replaced these policies; repeats
     #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath, conflicts_with = "lean")]
     compare: Vec<String>,
@@ -34,9 +36,10 @@ pub struct Args {
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         terminal::expect_a_report(self.output.format);
-        let current = self.policies.or_default()?;
-        let earlier =
-            (!self.compare.is_empty()).then(|| policy::load(&self.compare).map(|old| old.policies)).transpose()?;
+        let current = self.tolerance.added_to(self.policies.or_default()?);
+        let earlier = (!self.compare.is_empty())
+            .then(|| policy::load(&self.compare).map(|old| self.tolerance.added_to(old.policies)))
+            .transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
         let what = WhatToObserve::new(&policies, &self.namespaces.names);
         let what = WhatToObserve { at: self.dump.at, breadth: self.lean.breadth(), ..what };

@@ -7,11 +7,14 @@ use crate::report::rbac::{self, Binding};
 
 #[derive(clap::Args)]
 #[command(mut_arg("names", |arg| arg.help("Grant only what a run in this namespace needs, with Roles where they are enough; repeats")))]
+#[command(mut_arg("globs", |arg| arg.help("Grant what a run with this flag needs. With '*', the role has no wildcard; repeats")))]
 pub struct Args {
     #[command(flatten)]
     policies: flags::Policies,
     #[command(flatten)]
     namespaces: flags::Namespaces,
+    #[command(flatten)]
+    tolerance: flags::Tolerance,
     /// The ServiceAccount that gets the roles
     #[arg(long, value_name = "NAMESPACE/NAME", default_value = "kube-gc/kube-gc", value_parser = account)]
     service_account: (String, String),
@@ -43,7 +46,7 @@ impl Args {
             archive: self.archive,
             read_only: self.read_only,
         };
-        let access = access::needed(&self.policies.or_default()?, &wishes);
+        let access = access::needed(&self.tolerance.added_to(self.policies.or_default()?), &wishes);
         let binding =
             Binding { name: &self.name, account_namespace: &self.service_account.0, account: &self.service_account.1 };
         terminal::print_raw(|out| rbac::write(&access, &binding, out)).map(|()| Exit::Done)

@@ -25,6 +25,8 @@ pub struct Args {
     #[command(flatten)]
     dump: flags::Dump,
     #[command(flatten)]
+    tolerance: flags::Tolerance,
+    #[command(flatten)]
     output: flags::Output,
     #[command(flatten)]
     connection: flags::Connection,
@@ -32,7 +34,7 @@ pub struct Args {
 
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
-        let policies = survey::policies(&self.by)?;
+        let policies = self.tolerance.added_to(survey::policies(&self.by)?);
         let sets = [&policies];
         let what = WhatToObserve { at: self.dump.at, ..WhatToObserve::new(&sets, &self.namespaces.names) };
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
@@ -59,7 +61,8 @@ impl Args {
         let once = once.into_iter().filter_map(|(flag, value)| Some((flag, value?)));
         let groups = login.as_groups.into_iter().map(|group| ("--as-group", group));
         let files = self.dump.from.iter().map(|path| ("--from", path.display().to_string()));
-        PlanCommand { source: once.chain(groups).chain(files).collect() }
+        let globs = self.tolerance.globs.iter().map(|glob| ("--tolerate-unread", glob.to_string()));
+        PlanCommand { source: once.chain(groups).chain(files).chain(globs).collect() }
     }
 }
 

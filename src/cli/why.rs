@@ -35,6 +35,8 @@ pub struct Args {
     namespaces: flags::Namespaces,
     #[command(flatten)]
     dump: flags::Dump,
+    #[command(flatten)]
+    tolerance: flags::Tolerance,
     /// If the object is gone, look for it in this archive
     #[arg(long, value_name = "URL")]
     archive: Option<String>,
@@ -69,7 +71,10 @@ impl Args {
     }
 
     async fn explain(&self, stop: &CancellationToken) -> Result<Exit, Failure> {
-        let (wanted, policies) = (Wanted::parse(&self.object, &self.namespaces.names)?, self.policies.or_default()?);
+        let (wanted, policies) = (
+            Wanted::parse(&self.object, &self.namespaces.names)?,
+            self.tolerance.added_to(self.policies.or_default()?),
+        );
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name, stop).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {

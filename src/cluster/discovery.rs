@@ -119,7 +119,8 @@ impl Cluster {
         }
         let read = |(group, version): (String, String)| async move {
             let path = if group.is_empty() { format!("/api/{version}") } else { format!("/apis/{group}/{version}") };
-            let offers = self.fetch(&Request::get(path, JSON), |body| parse::<Offers>(&body)).await;
+            let cluster = if group.contains('.') { &self.impatient() } else { self };
+            let offers = cluster.fetch(&Request::get(path, JSON), |body| parse::<Offers>(&body)).await;
             (group, version, offers)
         };
         for (group, version, offers) in

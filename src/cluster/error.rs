@@ -1,7 +1,7 @@
 //! How a request can fail, and when to try it again.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
@@ -147,6 +147,7 @@ impl fmt::Display for ApiError {
 pub struct Backoff {
     failures: u32,
     throttles: u32,
+    gives_up_at: Option<Instant>,
 }
 
 const ATTEMPTS: u32 = 5;
@@ -155,6 +156,10 @@ const THROTTLED_ATTEMPTS: u32 = 10;
 const FIRST_PAUSE: Duration = Duration::from_millis(200);
 
 impl Backoff {
+    pub(super) fn until(gives_up_at: Option<Instant>) -> Self {
+        Self { gives_up_at, ..Self::default() }
+    }
+
     /// How long to wait before the next attempt, or `None` to give up.
     pub fn after(&mut self, error: &ApiError) -> Option<Duration> {
         let (count, limit) = match error.code() {
@@ -164,7 +169,8 @@ impl Backoff {
         *count += 1;
         let pause = FIRST_PAUSE * (1 << (*count - 1).min(4));
         let jittered = error.retry_after().unwrap_or(pause / 2) + pause.mul_f64(fastrand::f64() / 2.0);
-        (error.may_pass() && *count < limit).then_some(jittered)
+        let has_time = self.gives_up_at.is_none_or(|end| Instant::now() + jittered < end);
+        (error.may_pass() && *count < limit && has_time).then_some(jittered)
     }
 }
 

@@ -2,13 +2,14 @@
 
 use bytes::Bytes;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+
 use serde_json::value::RawValue;
 
 use super::page_reader::PageMetadata;
 use super::pages::{List, Listing, MOST_ITEMS, Reduce};
 use super::request::{JSON, Request, collection_path, escape, object_path, parse};
 use super::{ApiError, Cluster};
+use crate::object::known;
 use crate::object::wire::{Item, or_default};
 use crate::object::{Filter, Phases, Query, Resource, Version};
 
@@ -51,6 +52,15 @@ impl Cluster {
                 }
                 Ok(Listing::unversioned(items))
             }
+            Filter::First => {
+                let (first, Census { objects, .. }) = self.first(resource).await?;
+                let mut items = Vec::new();
+                first
+                    .iter()
+                    .try_for_each(|item| reduce(&Item::parse(item.get()), &mut items))
+                    .map_err(ApiError::Garbled)?;
+                Ok(Listing { in_all: objects, ..Listing::unversioned(items) })
+            }
             _ => self.list(resource, query, shape, reduce).await,
         }
     }
@@ -78,19 +88,48 @@ impl Cluster {
         }
     }
 
+    /// The objects with the name that the query gives. It takes only the permission `list`, which is all that kube-gc has
+    /// for most kinds. The exception is a Namespace, which its own Role can grant only by name.
+    pub async fn named<T>(
+        &self,
+        resource: &Resource,
+        query: &Query,
+        shape: Shape,
+        mut reduce: impl Reduce<T>,
+    ) -> Result<Vec<T>, ApiError> {
+        // An aggregated API may ignore the field selector.
+        let if_named = |item: &Item, found: &mut Vec<T>| match (&item.envelope, &query.filter) {
+            (Some(envelope), Filter::Name(name)) if *envelope.metadata.name != **name => Ok(()),
+            _ => reduce(item, found),
+        };
+        let listing = match resource.kind.is(known::NAMESPACE) {
+            true => self.read(resource, query, shape, if_named).await?,
+            false => self.list(resource, query, shape, if_named).await?,
+        };
+        Ok(listing.items)
+    }
+
     /// It costs a list of one item.
     pub async fn census(&self, resource: &Resource) -> Result<Census, ApiError> {
+        Ok(self.first(resource).await?.1)
+    }
+
+    /// The metadata of one object, unless the cluster has none of the kind.
+    async fn first(&self, resource: &Resource) -> Result<(Option<Box<RawValue>>, Census), ApiError> {
         #[derive(Deserialize)]
         struct Page {
             metadata: PageMetadata,
             #[serde(deserialize_with = "or_default")]
-            items: Vec<IgnoredAny>,
+            items: Vec<Box<RawValue>>,
         }
         let request = Request::get(format!("{}?limit=1", collection_path(resource, None)), METADATA_LIST);
-        let Page { metadata, items } = self.fetch(&request, |body| parse(&body)).await?;
+        let Page { metadata, mut items } = self.fetch(&request, |body| parse(&body)).await?;
+        if items.is_empty() && !metadata.next.is_empty() {
+            return Err(ApiError::Garbled("its first page is empty, and is not its last".into()));
+        }
         let remaining = if metadata.next.is_empty() { Some(0) } else { metadata.remaining.filter(|count| *count > 0) };
         let objects = remaining.map(|remaining| remaining.saturating_add(items.len()));
-        Ok(Census { objects, version: metadata.version.as_str().into() })
+        Ok((items.pop(), Census { objects, version: metadata.version.as_str().into() }))
     }
 
     /// `None` only when the server proves that there is no such object.
@@ -116,7 +155,7 @@ fn selectors(filter: &Filter) -> String {
     let by_labels = |selector: &str| format!("&labelSelector={}", escape(selector));
     let by_fields = |selector: &str| format!("&fieldSelector={}", escape(selector));
     match filter {
-        Filter::All => String::new(),
+        Filter::All | Filter::Mentions(_) | Filter::First => String::new(),
         Filter::Name(name) | Filter::Body(name) => by_fields(&format!("metadata.name={name}")),
         Filter::Release(name) | Filter::Revisions(name) => by_labels(&format!("owner=helm,name={name}")),
         Filter::Labels(labels) => {

@@ -22,9 +22,9 @@ pub use list::{Census, Shape};
 pub use login::{Login, LoginError};
 pub use logs::{LogRequest, LogStream, Logs};
 pub use pacer::{Pacer, Permit};
-pub use pages::{Listing, MOST_ITEMS, Reduce};
+pub use pages::{Listing, Reduce};
 use tokio_util::sync::CancellationToken;
-pub use watch::Event;
+pub use watch::{Event, News, Watch};
 pub use write::{Created, Patch, Patched};
 
 use self::login::Session;
@@ -37,6 +37,7 @@ pub const READS_AT_ONCE: usize = 16;
 pub struct Cluster {
     connection: Arc<Connection>,
     read_pacer: Option<Arc<Pacer>>,
+    is_impatient: bool,
 }
 
 struct Connection {
@@ -54,12 +55,22 @@ impl Cluster {
         let timeout = login.timeout;
         let session = Session::open(login, stop.clone()).await?;
         let connection = Arc::new(Connection { session, timeout, server_time: Mutex::new(None), stop });
-        Ok(Self { connection, read_pacer: None })
+        Ok(Self { connection, read_pacer: None, is_impatient: false })
     }
 
     /// The same connection, on which reads take turns.
     pub fn pacing_its_reads(&self) -> Self {
         Self { read_pacer: Some(Arc::new(Pacer::new(READS_AT_ONCE, Duration::ZERO))), ..self.clone() }
+    }
+
+    /// The same connection, on which all attempts at a read share one time-out. It is for other projects' APIs, where a
+    /// server that hangs would otherwise cost five.
+    pub fn impatient(&self) -> Self {
+        Self { is_impatient: true, ..self.clone() }
+    }
+
+    fn backoff(&self) -> Backoff {
+        Backoff::until(self.is_impatient.then(|| Instant::now() + self.timeout()))
     }
 
     /// `None` inside a pod.

@@ -8,7 +8,7 @@ use tokio::task::JoinSet;
 
 use super::page_reader::{PageError, PageMetadata, PageReader};
 use super::request::{Request, escape, lost};
-use super::{ApiError, Backoff, Cluster};
+use super::{ApiError, Cluster};
 use crate::object::Version;
 use crate::object::wire::Item;
 
@@ -17,6 +17,7 @@ pub const MOST_ITEMS: usize = 500;
 /// The server holds a whole page in memory, and it must arrive within the time-out. So large objects come in fewer.
 const PAGE_BYTES: usize = 16_000_000;
 const FEWEST_ITEMS: usize = 10;
+const MOST_BYTES_OF_A_SHORT_LIST: usize = 256_000;
 /// A page is handed over in chunks of this size, and at most `CHUNKS_AHEAD` wait to be parsed.
 const CHUNK: usize = 64 * 1024;
 const CHUNKS_AHEAD: usize = 16;
@@ -30,6 +31,10 @@ pub struct Listing<T> {
     pub items: Vec<T>,
     /// The list's resourceVersion. It is missing for a read by name.
     pub version: Version,
+    /// It took several pages, or many bytes. It is then cheaper to watch than to read again.
+    pub is_long: bool,
+    /// For [`crate::object::Filter::First`]: how many objects the whole list has, if the server says.
+    pub in_all: Option<usize>,
 }
 
 pub(super) struct List {
@@ -52,30 +57,34 @@ struct Paging<'a> {
     cluster: &'a Cluster,
     list: &'a List,
     limit: usize,
+    /// Of the pages so far.
+    items: usize,
+    bytes: usize,
     /// The page after the one in hand. Only the whole of that one confirms its token.
     ahead: Option<Coming>,
 }
 
 impl<T> Listing<T> {
     pub fn unversioned(items: Vec<T>) -> Self {
-        Self { items, version: "".into() }
+        Self { items, version: "".into(), is_long: false, in_all: None }
     }
 }
 
 impl Cluster {
     pub(super) async fn pages<T>(&self, list: &List, reduce: &mut impl Reduce<T>) -> Result<Listing<T>, ApiError> {
-        let mut paging = Paging { cluster: self, list, limit: list.first_limit, ahead: None };
-        let (mut items, mut backoff, mut page) = (Vec::new(), Backoff::default(), paging.ask("", Duration::ZERO));
+        let mut paging = Paging { cluster: self, list, limit: list.first_limit, items: 0, bytes: 0, ahead: None };
+        let (mut items, mut backoff, mut page) = (Vec::new(), self.backoff(), paging.ask("", Duration::ZERO));
         loop {
             let (token, kept_before) = (page.token.clone(), items.len());
             page = match paging.take_in(page, |item| reduce(item, &mut items)).await {
                 // Every page of a list has the same version.
                 Ok(last) if last.next.is_empty() => {
-                    return Ok(Listing { items, version: last.version.as_str().into() });
+                    let is_long = paging.items > MOST_ITEMS || paging.bytes > MOST_BYTES_OF_A_SHORT_LIST;
+                    return Ok(Listing { items, version: last.version.as_str().into(), is_long, in_all: None });
                 }
                 Ok(metadata) if metadata.next == token => return Err(ApiError::Garbled("it repeats a page".into())),
                 Ok(metadata) => {
-                    backoff = Backoff::default();
+                    backoff = self.backoff();
                     paging.ahead.take().unwrap_or_else(|| paging.ask(&metadata.next, Duration::ZERO))
                 }
                 Err(PageError::Item(cause)) => return Err(ApiError::Garbled(cause)),
@@ -152,6 +161,8 @@ impl Paging<'_> {
         let ending = page.ending.join_next().await.ok_or(ApiError::Stopped).and_then(|ended| ended.map_err(lost)?);
         ending.map_err(PageError::Reply)?;
         let metadata = reader.finish(&mut each)?;
+        self.items += count;
+        self.bytes += bytes;
         if let Some(bytes_each) = bytes.checked_div(count) {
             self.limit = (PAGE_BYTES / bytes_each.max(1)).clamp(FEWEST_ITEMS, MOST_ITEMS);
         }

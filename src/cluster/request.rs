@@ -10,7 +10,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::error::{Status, causes};
 use super::login::LoggedIn;
-use super::{ApiError, Backoff, Cluster, lock};
+use super::{ApiError, Cluster, lock};
 use crate::object::{Resource, Time};
 
 /// Priority and Fairness asks for at most 32 s. More than this is a proxy's mistake.
@@ -68,7 +68,7 @@ impl Cluster {
         F: Future<Output = Result<T, ApiError>>,
     {
         let attempts = async {
-            let mut backoff = Backoff::default();
+            let mut backoff = self.backoff();
             loop {
                 let error = match attempt().await {
                     Ok(value) => return Ok(value),

@@ -21,6 +21,12 @@ pub struct Watch {
     pending: Vec<u8>,
 }
 
+pub enum News<'a> {
+    Change(Event<'a>),
+    /// Every change up to this version has been sent. The server sends one about two seconds before it ends a watch.
+    Bookmark(Version),
+}
+
 /// One object was added, changed or removed.
 pub struct Event<'a> {
     pub namespace: Option<&'a str>,
@@ -71,7 +77,10 @@ impl Cluster {
     ) -> Result<Watch, ApiError> {
         let (path, version, seconds) =
             (collection_path(resource, namespace), after_version.to_string(), span.as_secs());
-        let path = format!("{path}?watch=true&resourceVersion={}&timeoutSeconds={seconds}", escape(&version));
+        let path = format!(
+            "{path}?watch=true&allowWatchBookmarks=true&resourceVersion={}&timeoutSeconds={seconds}",
+            escape(&version)
+        );
         let request = Request::get(path, if shape == Shape::Metadata { METADATA } else { JSON });
         Ok(Watch { body: self.open(&request).await?.into_body(), pending: Vec::new() })
     }
@@ -89,7 +98,7 @@ impl Watch {
     pub async fn receive(
         &mut self,
         resource: &Resource,
-        mut each: impl FnMut(Event) -> Result<(), ApiError>,
+        mut each: impl FnMut(News) -> Result<(), ApiError>,
     ) -> Result<bool, ApiError> {
         let Some(frame) = self.body.frame().await else {
             return if self.pending.trim_ascii().is_empty() {
@@ -105,8 +114,10 @@ impl Watch {
         for line in lines.as_slice().split(|byte| *byte == b'\n').filter(|line| !line.trim_ascii().is_empty()) {
             let Line { kind, object: WithMetadata { metadata } } = parse(line)?;
             match &*kind {
-                "ADDED" | "MODIFIED" | "DELETED" => each(metadata.event(resource, &*kind == "DELETED", line))?,
-                "BOOKMARK" => {}
+                "ADDED" | "MODIFIED" | "DELETED" => {
+                    each(News::Change(metadata.event(resource, &*kind == "DELETED", line)))?
+                }
+                "BOOKMARK" => each(News::Bookmark((*metadata.resource_version).into()))?,
                 _ => {
                     let status = parse::<Line<Box<Status>>>(line)?.object;
                     return Err(ApiError::Refused { code: status.code, status: Some(status), retry_after: None });

@@ -21,6 +21,8 @@ pub struct Catalog {
     /// API groups whose discovery failed or is stale, with the cause.
     broken_groups: BTreeMap<String, String>,
     serves_everything: bool,
+    /// It is of a dump in which no object has managedFields.
+    pub lacks_managed_fields: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,8 @@ pub struct IdleFacts {
     pub last_rollout: Option<Time>,
     /// The tool that would miss the object, though nothing refers to it.
     pub managed_by: Option<String>,
+    /// The label by which some other program says that the object is its own, as `KEY=VALUE`.
+    pub claimed_by: Option<String>,
     pub recorded_use: Option<RecordedUse>,
     pub retained_disk: Option<RetainedDisk>,
 }
@@ -26,6 +28,12 @@ pub struct SourcedTime {
 }
 
 impl IdleFacts {
-    pub const NONE: Self =
-        Self { times: Vec::new(), last_rollout: None, managed_by: None, recorded_use: None, retained_disk: None };
+    pub const NONE: Self = Self {
+        times: Vec::new(),
+        last_rollout: None,
+        managed_by: None,
+        claimed_by: None,
+        recorded_use: None,
+        retained_disk: None,
+    };
 }

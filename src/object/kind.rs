@@ -30,7 +30,7 @@ pub mod known {
     pub const STATEFUL_SET: Known = ("apps", "StatefulSet");
     pub const CRD: Known = ("apiextensions.k8s.io", "CustomResourceDefinition");
 
-    /// The kinds that the cascade check always sees.
+    /// The kinds that every plan lists, whatever its policies name.
     pub const ALWAYS_SEEN: [Known; 3] = [CLAIM, POD, JOB];
     /// No server has this kind. An object of it stands for all the records of one Helm release.
     pub const RELEASE: Known = ("helm.sh", "Release");

@@ -47,6 +47,8 @@ pub struct Retention {
     pub asked: Asked,
     /// `None` for a controller's TTL field.
     pub cleaner: Option<Cleaner>,
+    /// The object asks that cleaner to leave its dependents.
+    pub orphans: bool,
 }
 
 /// Whose marks `expiryMarks` heeds.

@@ -11,6 +11,7 @@ pub mod job;
 mod kind;
 mod labels;
 mod marks;
+mod mentions;
 mod origin;
 pub mod pod;
 mod query;
@@ -34,6 +35,7 @@ pub use idle_facts::{IdleFacts, SourcedTime};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
 pub use marks::{Asked, Cleaner, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
+pub use mentions::{Mention, Mentions, SoughtNames, is_mentionable};
 pub use origin::Origin;
 pub use query::{Filter, Phases, Query, Selection};
 pub use resources::{Amounts, Holding};
@@ -78,6 +80,13 @@ pub const SYSTEM_NAMESPACES: [&str; 3] = ["kube-system", "kube-public", "kube-no
 pub fn is_namespace_name(text: &str) -> bool {
     let edge = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     text.len() <= 63 && text.starts_with(edge) && text.ends_with(edge) && text.chars().all(|c| edge(c) || c == '-')
+}
+
+/// Whether it is a name that an object of most kinds can have.
+pub fn could_be_a_name(text: &str) -> bool {
+    text.len() <= 253
+        && text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.'))
 }
 
 impl Object {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::mentions::SoughtNames;
 use super::{Kind, Object};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,6 +24,10 @@ pub enum Filter {
     Revisions(String),
     /// The record of this name, with its body. No list stands in for it, as lists ask only for metadata.
     Body(String),
+    /// The whole list, with each object searched for these names. Only a search for them stands in for it.
+    Mentions(SoughtNames),
+    /// At most one object. It shows whether the kind has any.
+    First,
     /// Only for scouting. An object's facts do not show whether it fits, so [`Query::finds`] takes any to.
     Selected(Box<Selection>),
 }
@@ -42,6 +47,12 @@ pub enum Phases {
     Live,
 }
 
+impl Filter {
+    pub fn is_a_whole_list(&self) -> bool {
+        matches!(self, Self::All | Self::Mentions(_))
+    }
+}
+
 impl Query {
     pub fn new(kind: &Kind, namespace: Option<&str>, filter: Filter) -> Self {
         Self { kind: kind.clone(), namespace: namespace.map(str::to_owned), filter }
@@ -52,7 +63,7 @@ impl Query {
         object.kind == self.kind
             && self.namespace.as_deref().is_none_or(|namespace| object.namespace() == Some(namespace))
             && match &self.filter {
-                Filter::All | Filter::Selected(_) => true,
+                Filter::All | Filter::Mentions(_) | Filter::First | Filter::Selected(_) => true,
                 Filter::Name(name) | Filter::Body(name) => *object.name == **name,
                 Filter::Labels(labels) => labels.iter().all(|(key, value)| object.labels.get(key) == Some(value)),
                 Filter::Release(name) | Filter::Revisions(name) => {

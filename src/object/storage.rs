@@ -57,6 +57,18 @@ pub fn recorded_use(kind: &Kind, object: &Envelope) -> serde_json::Result<Option
     Ok(status.last_phase_transition_time.0.filter(|_| &*status.phase == "Released").map(RecordedUse::UnusedSince))
 }
 
+/// The volume that a claim names, and whether the claim is bound. A manifest that was written by hand may give only one.
+pub fn binding(claim: &Envelope) -> serde_json::Result<(Option<Box<str>>, bool)> {
+    #[derive(Default, Deserialize)]
+    #[serde(default, rename_all = "camelCase")]
+    struct Spec {
+        volume_name: Option<Box<str>>,
+    }
+    let volume = part::<Spec>(claim.spec)?.volume_name.filter(|name| !name.is_empty());
+    let is_bound = volume.is_some() || &*part::<VolumeStatus>(claim.status)?.phase == "Bound";
+    Ok((volume, is_bound))
+}
+
 pub fn retained_disk(volume: &Envelope) -> serde_json::Result<Option<RetainedDisk>> {
     let spec: Json = part(volume.spec)?;
     let text = |pointer| spec.pointer(pointer)?.as_str().map(str::to_owned);

@@ -19,6 +19,12 @@ pub struct Usage {
     pub may_use_anything: Option<&'static str>,
     /// Why this object is itself in use, whatever refers to it.
     pub always_in_use: Option<String>,
+    /// That use is a program's, which finds it by a label. So it does not keep its Helm release from being removed.
+    pub is_found_by_label: bool,
+    /// For a claim: the volume that it is bound to.
+    pub volume: Option<Box<str>>,
+    /// For a claim: it is bound and has an owner, and was not made as that owner's scratch space.
+    pub holds_lasting_data: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

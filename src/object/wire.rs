@@ -70,6 +70,9 @@ pub struct Writer<'a> {
     pub manager: Text<'a>,
     #[serde(borrow, deserialize_with = "or_default")]
     pub subresource: Text<'a>,
+    /// `Apply` for a server-side apply, and otherwise `Update`.
+    #[serde(borrow, deserialize_with = "or_default")]
+    pub operation: Text<'a>,
     /// It is parsed only when it is needed, which is seldom.
     #[serde(borrow)]
     pub time: Option<&'a RawValue>,

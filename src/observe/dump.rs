@@ -10,12 +10,15 @@ use std::sync::Arc;
 
 use super::dump_format::{DumpError, Item, Part};
 use super::{Observation, Side, WhatToObserve};
+use crate::object::Mentions;
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Filter, Kind, Resource, Time, is_namespace_name};
 use crate::policy::InlineObject;
 use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
+/// A dump can be read only once, and before it is known which names matter. So all that could be a name is kept.
+type Mentioners = BTreeMap<(Kind, Option<Arc<str>>), Vec<(Box<str>, Mentions)>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
 pub fn from_dump(
@@ -26,12 +29,30 @@ pub fn from_dump(
     let now = what.at.time(Time::from_timestamp(jiff::Timestamp::now()));
     let mut sides = what.sides(&Catalog::serving_everything(), now);
     let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
+    let mut mentioners = Mentioners::new();
+    let mut has_managed_fields = false;
     for part in files::files_of(paths)?.into_iter().map(Part::File).chain(inline.iter().map(Part::Inline)) {
         part.read_objects(&mut |item| {
             let envelope: Envelope = serde_json::from_str(item.json).map_err(malformed)?;
+            has_managed_fields |= !envelope.metadata.managed_fields.is_empty();
+            let mut is_searched = false;
             for (side, shelves) in sides.iter_mut().zip(&mut shelves) {
                 let resource = resource(side, &envelope, &item)?;
                 let entry = reduce(&mut side.reducer, &resource, &envelope, item.json)?;
+                let object = &entry.object;
+                if !is_searched
+                    && (object.state.outcome().is_none()
+                        || side.policies.collect.iter().any(|it| it.trigger.is_unused_for()))
+                {
+                    is_searched = true;
+                    let mentions = side.policies.references.mentions(&object.kind, item.json, None);
+                    if !mentions.is_empty() {
+                        mentioners
+                            .entry((object.kind.clone(), object.namespace.clone()))
+                            .or_default()
+                            .push((object.name.clone(), mentions));
+                    }
+                }
                 shelves.entry(resource.kind.clone()).or_default().push(Arc::new(entry));
                 let known = resources.entry(resource.kind.clone()).or_insert_with(|| resource.clone());
                 known.namespaced |= resource.namespaced;
@@ -41,8 +62,9 @@ pub fn from_dump(
         })?;
     }
     let mut catalog = Catalog::serving_everything();
+    catalog.lacks_managed_fields = !has_managed_fields;
     resources.into_values().for_each(|resource| catalog.offer(resource));
-    sides.into_iter().zip(shelves).map(|(side, shelves)| answer(side, shelves, &catalog)).collect()
+    sides.into_iter().zip(shelves).map(|(side, shelves)| answer(side, shelves, &mentioners, &catalog)).collect()
 }
 
 fn resource(side: &mut Side, envelope: &Envelope, item: &Item) -> Result<Resource, String> {
@@ -81,7 +103,12 @@ fn malformed(error: serde_json::Error) -> String {
     text.rsplit_once(" at line ").map_or(text.clone(), |(cause, _)| cause.to_owned())
 }
 
-fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Observation, Vec<Entry>), DumpError> {
+fn answer(
+    mut side: Side,
+    mut shelves: Shelves,
+    mentioners: &Mentioners,
+    catalog: &Catalog,
+) -> Result<(Observation, Vec<Entry>), DumpError> {
     side.snapshot.catalog = catalog.clone();
     for entries in shelves.values_mut() {
         entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()));
@@ -107,7 +134,21 @@ fn answer(mut side: Side, mut shelves: Shelves, catalog: &Catalog) -> Result<(Ob
         for read in reads {
             let query = &read.query;
             let shelf = shelves.entry(query.kind.clone()).or_default();
+            if let Filter::Mentions(sought) = &query.filter {
+                let of_the_kind = mentioners.range((query.kind.clone(), query.namespace.as_deref().map(Arc::from))..);
+                let is_asked_for = |(kind, namespace): &(Kind, Option<Arc<str>>)| {
+                    *kind == query.kind && query.namespace.as_deref().is_none_or(|it| namespace.as_deref() == Some(it))
+                };
+                for ((kind, namespace), objects) in of_the_kind.take_while(|(place, _)| is_asked_for(place)) {
+                    for (name, mentions) in objects {
+                        side.snapshot
+                            .searches
+                            .add_for((namespace.clone(), kind.clone(), name.clone()), mentions.of(sought));
+                    }
+                }
+            }
             let found = match query.namespace.as_deref() {
+                _ if query.filter == Filter::First => Vec::from_iter(shelf.first().cloned()),
                 None if shelf.iter().all(|entry| query.finds(&entry.object)) => std::mem::take(shelf),
                 None => shelf.iter().filter(|entry| query.finds(&entry.object)).cloned().collect(),
                 namespace => {

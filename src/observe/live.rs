@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::reader::{Answer, Reader};
-use super::{Breadth, Listed, Observation, Side, WhatToObserve};
+use super::reader::{Answer, Learnt, Reader};
+use super::{Breadth, Listed, Observation, Side, WhatToObserve, is_to_be_followed};
 use crate::cluster::{Cluster, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Filter, Kind, Origin, Query, Resource, Time, known};
+use crate::object::{Catalog, Kind, Origin, Resource, Time, known};
 use crate::plan::lean;
 use crate::printable::Printable;
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
@@ -27,10 +27,11 @@ pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObse
         Breadth::Narrowed(narrowing) => Some(narrowing.clone()),
     };
     let (mut sides, mut observations, mut cut_off) = (what.sides(catalog, now), Vec::new(), None);
+    let learnt = &Learnt::default();
     sides.iter_mut().for_each(|side| side.snapshot.narrowing = narrowing.clone());
     while !sides.is_empty() {
         while let Some(reads) = sides[0].next_reads() {
-            read_in_stages(cluster, catalog, &reads, &mut sides, cut_off).await;
+            read_in_stages(cluster, catalog, &reads, &mut sides, cut_off, learnt).await;
             let share = |end: Instant| end.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_LATER_READS);
             cut_off = cut_off.or(what.run_ends_at.map(|end| Instant::now() + share(end)));
         }
@@ -46,7 +47,9 @@ async fn scout(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>, no
     loop {
         sides[0].snapshot.settle(policies);
         match lean::next(&sides[0].snapshot, policies) {
-            lean::Next::Read(reads) => read_in_stages(cluster, catalog, &reads, &mut sides, None).await,
+            lean::Next::Read(reads) => {
+                read_in_stages(cluster, catalog, &reads, &mut sides, None, &Learnt::default()).await
+            }
             lean::Next::Narrow(narrowing) => return Some(Arc::new(narrowing)),
             lean::Next::ReadEverything(cause) => {
                 tracing::info!("--lean has to read everything, because {}", Printable(&cause.to_string()));
@@ -63,16 +66,21 @@ async fn read_in_stages(
     reads: &[Read],
     sides: &mut [Side<'_>],
     cut_off: Option<Instant>,
+    learnt: &Learnt,
 ) {
     let namespaces_in_all = namespaces_in_all(&sides[0].snapshot);
     for stage in reads.chunk_by(|a, b| a.stage == b.stage) {
         let queries = stage.iter().map(|read| &read.query);
         let queries: Vec<_> = queries.filter(|query| !sides[0].spare.contains_key(query)).collect();
+        let looked_at = stage.iter().filter(|read| read.is_a_look).map(|read| &read.query.kind);
+        let only_looked_at = looked_at.filter(|kind| kind.is_custom() && !sides[0].policies.relies_on(kind)).collect();
         let reducers = RefCell::new(sides.iter_mut().map(|side| &mut side.reducer).collect());
-        let mut answers = Reader { cluster, catalog, reducers, namespaces_in_all, cut_off }.read_all(&queries).await;
+        let mut answers = Reader { cluster, catalog, reducers, namespaces_in_all, cut_off, only_looked_at, learnt }
+            .read_all(&queries)
+            .await;
         for read in stage {
             if let Some(answer) = answers.remove(&read.query) {
-                put_aside(&read.query, answer, sides);
+                put_aside(read, answer, sides);
             }
             let result = sides[0].spare.remove(&read.query).unwrap_or(Err("it was not read".to_owned().into()));
             sides[0].snapshot.record(read.clone(), result);
@@ -86,12 +94,21 @@ fn namespaces_in_all(snapshot: &Snapshot) -> Option<usize> {
     snapshot.namespaces.is_empty().then(|| when_scouted.unwrap_or_else(|| snapshot.namespaces_read()))
 }
 
-fn put_aside(query: &Query, answer: Result<Answer, ReadError>, sides: &mut [Side]) {
+fn put_aside(read: &Read, answer: Result<Answer, ReadError>, sides: &mut [Side]) {
+    let Read { query, is_a_look, .. } = read;
     let mut shares = vec![Vec::<Arc<Entry>>::new(); sides.len()];
-    let outcome = answer.map(|Answer { entries, version, asked_at, is_long }| {
+    let outcome = answer.map(|Answer { entries, version, asked_at, is_long, is_from_the_whole_cluster }| {
+        let is_followed = is_to_be_followed(read, entries.len()) && sides[0].snapshot.serves(&query.kind);
         entries.into_iter().zip((0..sides.len()).cycle()).for_each(|(entry, side)| shares[side].push(entry));
-        if query.filter == Filter::All && sides[0].snapshot.serves(&query.kind) {
-            sides[0].listed.push(Listed { query: query.clone(), version, asked_at, is_long });
+        if is_followed {
+            sides[0].listed.push(Listed {
+                query: query.clone(),
+                version,
+                asked_at,
+                is_long,
+                is_from_the_whole_cluster,
+                is_a_look: *is_a_look,
+            });
         }
     });
     for (side, share) in sides.iter_mut().zip(shares) {

@@ -63,8 +63,10 @@ pub struct Listed {
     version: Version,
     /// The list shows every change that was made before this.
     asked_at: Moment,
-    /// A list of the kind in the whole cluster takes several pages.
     is_long: bool,
+    /// It came from a list of the whole cluster, so `is_long` speaks of that.
+    is_from_the_whole_cluster: bool,
+    is_a_look: bool,
 }
 
 /// The work for one set of policies.
@@ -87,16 +89,17 @@ impl<'a> WhatToObserve<'a> {
         let side = |policies: &&'a PolicySet| {
             let mut reducer = Reducer::new(policies, catalog, now);
             reducer.focus = self.focus.map(|name| Focus { name: name.to_owned(), ..Focus::default() });
-            Side {
-                policies,
-                reducer,
-                snapshot: Snapshot::new(now, catalog.clone(), self.namespaces),
-                spare: BTreeMap::new(),
-                listed: Vec::new(),
-            }
+            let mut snapshot = Snapshot::new(now, catalog.clone(), self.namespaces);
+            snapshot.focus = self.focus.map(str::to_owned);
+            Side { policies, reducer, snapshot, spare: BTreeMap::new(), listed: Vec::new() }
         };
         self.policies.iter().map(side).collect()
     }
+}
+
+/// A kind that was only looked at, and had no object, is left until the next reading of the cluster.
+fn is_to_be_followed(read: &Read, objects: usize) -> bool {
+    read.query.filter.is_a_whole_list() && !(read.is_a_look && objects == 0)
 }
 
 impl Side<'_> {

@@ -9,7 +9,7 @@ use crate::object::{AsOf, Filter, Query, known};
 use crate::plan::needs::access::{self, Access, Wishes};
 use crate::plan::reads;
 use crate::policy::{self, PolicySet, PolicyTest};
-use crate::snapshot::{Entry, Need, Snapshot};
+use crate::snapshot::{Entry, Snapshot};
 
 fn policies_folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("policies")
@@ -38,7 +38,7 @@ fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<
             for read in reads {
                 let found = entries.iter().filter(|entry| read.query.finds(&entry.object));
                 snapshot.record(read.clone(), Ok(found.cloned().collect()));
-                granted.extend((read.need == Need::Granted).then(|| read.query.clone()));
+                granted.push(read.query.clone());
             }
             snapshot.settle(policies);
         }
@@ -51,7 +51,7 @@ fn verbs_for(query: &Query, read_only: bool) -> &'static [&'static str] {
     match query.filter {
         Filter::Name(_) if query.namespace.is_some() || query.kind.namespaced() == Some(false) => &["get"],
         Filter::Body(_) => &["get"],
-        Filter::All if !read_only => &["list", "watch"],
+        Filter::All | Filter::Mentions(_) if !read_only => &["list", "watch"],
         _ => &["list"],
     }
 }

@@ -1,14 +1,18 @@
 //! Does a batch of reads side by side, in the fewest requests that it can.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use futures::{StreamExt, stream};
+use tokio::sync::SetOnce;
 use tokio::time::{Instant, timeout_at};
 
 use super::Moment;
-use crate::cluster::{ApiError, Census, Cluster, Listing, MOST_ITEMS, READS_AT_ONCE, Shape};
+use crate::cluster::Reduce;
+use crate::cluster::{ApiError, Census, Cluster, Listing, READS_AT_ONCE, Shape};
+use crate::object::Kind;
 use crate::object::wire::Item;
 use crate::object::{Catalog, Filter, Presence, Query, Resource, Version};
 use crate::snapshot::{Entry, ReadError, Reducer};
@@ -28,6 +32,18 @@ pub struct Reader<'a, 'p> {
     pub namespaces_in_all: Option<usize>,
     /// A read that has not ended by then fails.
     pub cut_off: Option<Instant>,
+    /// The custom kinds that no policy names. Their reads get one time-out, which their whole API group shares.
+    pub only_looked_at: BTreeSet<&'a Kind>,
+    pub learnt: &'a Learnt,
+}
+
+/// What earlier batches of one reading have shown.
+#[derive(Default)]
+pub struct Learnt {
+    /// How many objects the cluster has of a kind that has any, if the server said.
+    counts: RefCell<HashMap<Kind, Option<usize>>>,
+    /// By API group. It is set once a read there has had no reply.
+    silences: RefCell<HashMap<String, Rc<SetOnce<ApiError>>>>,
 }
 
 /// What one query found.
@@ -36,8 +52,8 @@ pub struct Answer {
     pub entries: Vec<Arc<Entry>>,
     pub version: Version,
     pub asked_at: Moment,
-    /// The same list of the whole cluster takes several pages.
     pub is_long: bool,
+    pub is_from_the_whole_cluster: bool,
 }
 
 pub type Answers<'q> = HashMap<&'q Query, Result<Answer, ReadError>>;
@@ -58,19 +74,14 @@ impl Reader<'_, '_> {
             let merged = self.in_time(self.read_merged(&alike)).await.unwrap_or(Merged::Apart);
             (alike, merged)
         });
-        let mut are_of_a_long_kind = Vec::new();
         for (alike, merged) in merging.buffer_unordered(READS_AT_ONCE).collect::<Vec<_>>().await {
-            match merged {
-                Merged::Listed(answer) => answers.extend(shares(&alike, answer)),
-                Merged::Apart => are_of_a_long_kind.extend(alike),
+            if let Merged::Listed(answer) = merged {
+                answers.extend(shares(&alike, answer));
             }
         }
         let rest = Vec::from_iter(queries.iter().copied().filter(|query| !answers.contains_key(query)));
         let reading = stream::iter(rest).map(async |query| (query, self.in_time(self.read(query, |_| true)).await));
         answers.extend(reading.buffer_unordered(READS_AT_ONCE).collect::<Vec<_>>().await);
-        for query in are_of_a_long_kind {
-            answers.get_mut(query).into_iter().flatten().for_each(|answer| answer.is_long = true);
-        }
         answers
     }
 
@@ -78,7 +89,7 @@ impl Reader<'_, '_> {
     fn mergeable<'q>(&self, queries: &[&'q Query]) -> Vec<Vec<&'q Query>> {
         let mut alike = BTreeMap::<_, Vec<_>>::new();
         for &query in queries.iter().filter(|query| query.namespace.is_some() && self.namespaces_in_all.is_some()) {
-            if let Filter::All | Filter::Selected(_) = query.filter {
+            if let Filter::All | Filter::Mentions(_) | Filter::Selected(_) = query.filter {
                 alike.entry((&query.kind, &query.filter)).or_default().push(query);
             }
         }
@@ -92,17 +103,29 @@ impl Reader<'_, '_> {
         let everywhere = Query { namespace: None, ..alike[0].clone() };
         let Presence::Served(resource) = self.catalog.presence(&everywhere.kind) else { return Ok(Merged::Apart) };
         let asked_at = Moment::now();
-        let Census { objects, version } = self.cluster.census(&resource).await.map_err(read_error)?;
-        if objects == Some(0) {
-            return Ok(Merged::Listed(Answer { entries: Vec::new(), version, asked_at, is_long: false }));
-        }
+        let counted = self.learnt.counts.borrow().get(&resource.kind).copied();
+        let objects = match counted {
+            Some(objects) => objects,
+            None => match self.cluster.census(&resource).await.map_err(read_error)? {
+                Census { objects: Some(0), version } => {
+                    let entries = Vec::new();
+                    return Ok(Merged::Listed(Answer {
+                        entries,
+                        version,
+                        asked_at,
+                        is_long: false,
+                        is_from_the_whole_cluster: true,
+                    }));
+                }
+                Census { objects, .. } => objects,
+            },
+        };
         let in_all = self.namespaces_in_all.unwrap_or_default();
-        if !one_list_is_cheaper(objects, alike.len(), in_all, self.shape(&resource)) {
+        if !one_list_is_cheaper(objects, alike.len(), in_all, self.shape(&everywhere, &resource)) {
             return Ok(Merged::Apart);
         }
         let is_wanted = |namespace: &str| place_among(alike, Some(namespace)).is_some();
-        let answer = self.read(&everywhere, is_wanted).await?;
-        Ok(Merged::Listed(Answer { is_long: objects.is_none_or(|objects| objects > MOST_ITEMS), ..answer }))
+        self.read(&everywhere, is_wanted).await.map(Merged::Listed)
     }
 
     /// An object in a namespace that is not wanted is dropped before it is reduced.
@@ -115,24 +138,47 @@ impl Reader<'_, '_> {
                 let reduce = |item: &Item, entries: &mut Vec<_>| {
                     if item.namespace().is_none_or(&is_wanted) {
                         for reducer in self.reducers.borrow_mut().iter_mut() {
-                            entries.push(Arc::new(entry_for(query, reducer.item(&resource, item)?, item)));
+                            entries.push(Arc::new(reducer.answer(query, &resource, item)?));
                         }
                     }
                     Ok(())
                 };
-                self.cluster
-                    .read(&resource, query, shape_for(query, self.shape(&resource)), reduce)
-                    .await
-                    .map_err(read_error)
+                self.send(&resource, query, reduce).await.map_err(read_error)
             }
         };
         tracing::debug!(ok = listing.is_ok(), "{query}");
-        let Listing { items, version } = listing?;
-        Ok(Answer { is_long: items.len() > MOST_ITEMS, entries: items, version, asked_at })
+        let Listing { items, version, is_long, in_all } = listing?;
+        if query.filter == Filter::First && !items.is_empty() {
+            self.learnt.counts.borrow_mut().insert(query.kind.clone(), in_all);
+        }
+        Ok(Answer { entries: items, version, asked_at, is_long, is_from_the_whole_cluster: query.namespace.is_none() })
     }
 
-    fn shape(&self, resource: &Resource) -> Shape {
-        shape(self.reducers.borrow_mut().iter_mut().any(|reducer| reducer.needs_body(&resource.kind)))
+    async fn send<T>(
+        &self,
+        resource: &Resource,
+        query: &Query,
+        reduce: impl Reduce<T>,
+    ) -> Result<Listing<T>, ApiError> {
+        let shape = self.shape(query, resource);
+        if !self.only_looked_at.contains(&query.kind) {
+            return self.cluster.read(resource, query, shape, reduce).await;
+        }
+        let silence = self.learnt.silences.borrow_mut().entry(query.kind.group().to_owned()).or_default().clone();
+        let cluster = self.cluster.impatient();
+        let result = tokio::select! {
+            biased;
+            error = silence.wait() => Err(error.clone()),
+            result = cluster.read(resource, query, shape, reduce) => result,
+        };
+        if let Err(error @ (ApiError::Lost(_) | ApiError::Refused { code: 504, .. })) = &result {
+            _ = silence.set(error.clone());
+        }
+        result
+    }
+
+    fn shape(&self, query: &Query, resource: &Resource) -> Shape {
+        shape_for(query, self.reducers.borrow_mut().iter_mut().any(|reducer| reducer.needs_body(&resource.kind)))
     }
 
     async fn in_time<T>(&self, read: impl Future<Output = Result<T, ReadError>>) -> Result<T, ReadError> {
@@ -155,13 +201,15 @@ fn one_list_is_cheaper(objects: Option<usize>, wanted: usize, in_all: usize, sha
 
 /// Deals the objects of one list of the cluster out to the lists that it stands for.
 fn shares<'q>(alike: &[&'q Query], whole: Answer) -> impl Iterator<Item = (&'q Query, Result<Answer, ReadError>)> {
-    let (Answer { entries, version, asked_at, is_long }, mut shares) = (whole, vec![Vec::new(); alike.len()]);
+    let Answer { entries, version, asked_at, is_long, is_from_the_whole_cluster } = whole;
+    let mut shares = vec![Vec::new(); alike.len()];
     for entry in entries {
         if let Some(place) = place_among(alike, entry.object.namespace()) {
             shares[place].push(entry);
         }
     }
-    let answer = move |entries| Ok(Answer { entries, version: version.clone(), asked_at, is_long });
+    let answer =
+        move |entries| Ok(Answer { entries, version: version.clone(), asked_at, is_long, is_from_the_whole_cluster });
     alike.iter().copied().zip(shares.into_iter().map(answer))
 }
 
@@ -169,17 +217,10 @@ fn place_among(alike: &[&Query], namespace: Option<&str>) -> Option<usize> {
     alike.binary_search_by(|query| query.namespace.as_deref().cmp(&namespace)).ok()
 }
 
-pub(super) fn shape(needs_body: bool) -> Shape {
+/// A Helm record's body and a search for mentions need the whole object, whatever its kind needs.
+pub(super) fn shape_for(query: &Query, kind_needs_body: bool) -> Shape {
+    let needs_body = kind_needs_body || matches!(query.filter, Filter::Body(_) | Filter::Mentions(_));
     if needs_body { Shape::Whole } else { Shape::Metadata }
-}
-
-/// Only the read of a Helm record's body asks for more than its kind's usual shape.
-pub(super) fn shape_for(query: &Query, usual: Shape) -> Shape {
-    if let Filter::Body(_) = query.filter { Shape::Whole } else { usual }
-}
-
-pub(super) fn entry_for(query: &Query, entry: Entry, item: &Item) -> Entry {
-    if let Filter::Body(_) = query.filter { entry.with_its_body_decoded(item.json) } else { entry }
 }
 
 pub(super) fn read_error(error: ApiError) -> ReadError {

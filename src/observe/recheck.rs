@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use super::reader::{entry_for, shape, shape_for};
+use super::reader::shape_for;
 use crate::cluster::{ApiError, Cluster, Listing, Reduce, Shape};
 use crate::object::wire::Item;
-use crate::object::{Catalog, Kind, Object, Presence, Query, Resource, known};
+use crate::object::{Catalog, Object, Presence, Query, Resource};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Reducer, Snapshot};
 
@@ -26,26 +26,24 @@ impl<'a> Recheck<'a> {
         self.reducer.borrow_mut().item(resource, &Item::parse(json))
     }
 
+    /// The same, for an item that the query finds.
+    pub fn answer(&self, query: &Query, resource: &Resource, item: &Item) -> Result<Entry, String> {
+        self.reducer.borrow_mut().answer(query, resource, item)
+    }
+
     /// The same, for each item of a list.
-    pub fn reducing(&self, resource: &Resource) -> impl Reduce<Entry> {
-        |item: &Item, entries: &mut Vec<Entry>| {
-            self.reducer.borrow_mut().item(resource, item).map(|it| entries.push(it))
-        }
+    pub fn reducing(&self, query: &Query, resource: &Resource) -> impl Reduce<Entry> {
+        |item: &Item, entries: &mut Vec<Entry>| self.answer(query, resource, item).map(|it| entries.push(it))
     }
 
-    pub fn shape(&self, kind: &Kind) -> Shape {
-        shape(self.reducer.borrow_mut().needs_body(kind))
+    pub fn shape(&self, query: &Query) -> Shape {
+        shape_for(query, self.reducer.borrow_mut().needs_body(&query.kind))
     }
 
-    /// What has the object's name now. The permission `list` is enough for it.
+    /// What has the object's name now.
     pub async fn look_up(&self, resource: &Resource, object: &Object) -> Result<Option<Entry>, ApiError> {
         let query = object.query();
-        // A Role can grant its own Namespace only by name.
-        let mut listing = match object.kind.is(known::NAMESPACE) {
-            true => self.read(&query).await?,
-            false => self.cluster.list(resource, &query, self.shape(&object.kind), self.reducing(resource)).await?,
-        };
-        Ok(listing.items.pop())
+        Ok(self.cluster.named(resource, &query, self.shape(&query), self.reducing(&query, resource)).await?.pop())
     }
 
     pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {
@@ -60,9 +58,6 @@ impl<'a> Recheck<'a> {
             Presence::Unknown(cause) => return Err(ApiError::Lost(cause)),
         };
         let query = Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
-        let reduce = |item: &Item, entries: &mut Vec<Entry>| {
-            self.reducer.borrow_mut().item(&resource, item).map(|entry| entries.push(entry_for(&query, entry, item)))
-        };
-        self.cluster.read(&resource, &query, shape_for(&query, self.shape(&query.kind)), reduce).await
+        self.cluster.read(&resource, &query, self.shape(&query), self.reducing(&query, &resource)).await
     }
 }

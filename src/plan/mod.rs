@@ -9,7 +9,7 @@ pub mod reads;
 pub mod schedule;
 
 pub use decide::{
-    Amendment, Awaited, Basis, Count, Effect, Ending, Evidence, Hold, LaterChecks, LivingOwner, Notice, Obstacle,
-    OwnTtl, Ownership, Plan, Reason, Remark, Reservation, Since, Stamping, Stray, Timing, UnmetLink, Unused,
-    UnusedStamping, Use, Verdict, Whereabouts, WhyDeleted, WhyKept,
+    Amendment, Awaited, Basis, Count, Effect, Ending, Evidence, Hold, LivingOwner, Notice, Obstacle, OwnTtl, Ownership,
+    Plan, Reason, Remark, Reservation, Since, Stamping, Stray, Timing, UnmetLink, Unused, UnusedStamping, Use, Verdict,
+    Whereabouts, WhyDeleted, WhyKept, path_of_mention,
 };

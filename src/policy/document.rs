@@ -10,6 +10,7 @@ use super::main_container::ContainerChoice;
 use super::members::Members;
 use super::paths::Paths;
 use super::problem::Notes;
+use super::rule::FairAcross;
 use super::rule::{Ignorable, OutcomeTtl, Per, Place, Propagation};
 use super::scalars::{ApiVersion, ConditionStatus, Count, Name};
 use super::time_source::TimeSource;
@@ -114,6 +115,8 @@ section!(CollectSection {
     threshold = "threshold": ThresholdSection,
     /// Wait for the time that the object, or a Job or other work above it, asks for by a TTL field or another cleaner's mark.
     defer = "deferToOwnTTL": bool,
+    /// Leave an object that would take a bound claim along. Ephemeral claims and Spark's own still go with it.
+    spare_bound_claims = "spareBoundClaims": bool,
     /// Warn first: stamp the object this long before it goes, and never delete it sooner after the stamp.
     notice = "notice": Span,
     /// What may own the object, and how the two are linked.
@@ -157,6 +160,8 @@ section!(ThresholdSection {
     headroom = "headroom": Count,
     /// Count each group apart.
     per = "per": Vec<Per>,
+    /// Take each object from the namespace that has the most, so that a flood in one costs the others nothing.
+    fair_across = "fairAcross": FairAcross,
     /// Never take what finished less than this long ago. The default is 5m.
     min_age = "minAge": Span,
 });

@@ -7,6 +7,7 @@ mod document;
 mod expression;
 mod form;
 mod globs;
+mod kinds;
 mod labels;
 mod lifecycle;
 mod lint;
@@ -34,6 +35,7 @@ mod time_source;
 use std::collections::BTreeSet;
 
 pub use builtin::{BuiltinPolicy, DEFAULT_SET};
+pub use kinds::{KindFacts, KindGlob, KindGlobs};
 pub use labels::check_label_key;
 pub use lifecycle::{Lifecycles, Nature};
 pub use matcher::{Matcher, Miss};
@@ -41,8 +43,8 @@ pub use notifications::{MessageFormat, Notifications, Occasion, Recipient, UrlSo
 pub use problem::{Problem, Problems, Source};
 pub use references::{Reading, Reference, References, Referrer};
 pub use rule::{
-    Collect, Guard, Ignorable, Link, OutcomeTtl, OwnerEntry, Per, Place, Preserve, Propagation, Scope, Threshold,
-    Trigger,
+    Collect, FairAcross, Guard, Ignorable, Link, OutcomeTtl, OwnerEntry, Per, Place, Preserve, Propagation, Scope,
+    Threshold, Trigger,
 };
 pub use selector::Selector;
 pub use sources::builtin_with_a_lifecycle_for;
@@ -66,6 +68,9 @@ pub struct PolicySet {
     /// Only those that can matter to these rules.
     pub references: References,
     pub recreators: Recreators,
+    pub kinds: KindFacts,
+    /// From `--tolerate-unread`. Ask [`Self::tolerates_unread`], as some kinds are never covered.
+    pub tolerated_unread: KindGlobs,
     /// Empty unless some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Retentions,
     /// Only for a survey: plan as if every wait after a finish, for disuse or for a notice had run out.
@@ -174,12 +179,27 @@ impl PolicySet {
         self.named_kinds().any(|name| name.guess().is(kind))
     }
 
+    /// Whether a policy has the kind in a rule or in a reference of its own.
+    pub fn relies_on(&self, kind: &Kind) -> bool {
+        let declared = self.references.all.iter().filter(|it| it.declared_by.is_some()).map(|it| &it.from);
+        let members = self.collect.iter().flat_map(|rule| &rule.members);
+        self.named_kinds().chain(declared).chain(members).any(|name| name.same_as_kind(kind))
+            || (kind.is(known::CLAIM) && self.collect.iter().any(|rule| rule.spares_bound_claims))
+            || (known::HELM_STORES.iter().any(|store| kind.is(*store)) && self.names(known::RELEASE))
+    }
+
+    /// Whether `--tolerate-unread` can cover the kind at all.
+    pub fn could_tolerate_unread(&self, kind: &Kind) -> bool {
+        !(kind.is(known::NAMESPACE) || self.references.holds_pod_specs(kind) || self.relies_on(kind))
+    }
+
+    pub fn tolerates_unread(&self, kind: &Kind) -> bool {
+        self.tolerated_unread.matches(kind) && self.could_tolerate_unread(kind)
+    }
+
     /// Whether some rule can take an object of the kind that has no owner, and must ask whether it is in use.
     pub fn may_take_unowned(&self, kind: &Kind) -> bool {
-        let takes = |rule: &Collect| {
-            rule.matcher.kinds.iter().any(|name| name.same_as_kind(kind)) || rule.takes_as_a_member(kind)
-        };
-        self.collect.iter().any(|rule| takes(rule) && rule.asks_about_unowned())
+        self.collect.iter().any(|rule| rule.may_take(kind) && rule.asks_about_unowned(Ignorable::InUse))
     }
 
     /// As far as can be told without a cluster. Every custom kind with a built-in lifecycle is namespaced.

@@ -8,15 +8,15 @@
 
 # Where a kind holds a pod's spec. Each gets every entry of inEveryPodSpec.
 podSpecs:
-  - {from: Pod, at: spec, holdsOwned: true}
-  - {from: Job, at: spec.template.spec, holdsOwned: true}
-  - {from: CronJob, at: spec.jobTemplate.spec.template.spec, holdsOwned: true}
-  - {from: Deployment, at: spec.template.spec, holdsOwned: true}
-  - {from: StatefulSet, at: spec.template.spec, holdsOwned: true}
-  - {from: DaemonSet, at: spec.template.spec, holdsOwned: true}
-  - {from: ReplicationController, at: spec.template.spec, holdsOwned: true}
+  - {from: Pod, at: spec, firm: true}
+  - {from: Job, at: spec.template.spec, firm: true}
+  - {from: CronJob, at: spec.jobTemplate.spec.template.spec, firm: true}
+  - {from: Deployment, at: spec.template.spec, firm: true}
+  - {from: StatefulSet, at: spec.template.spec, firm: true}
+  - {from: DaemonSet, at: spec.template.spec, firm: true}
+  - {from: ReplicationController, at: spec.template.spec, firm: true}
   # A rollback starts pods from an old ReplicaSet or revision, so those count with no replicas too.
-  - {from: ReplicaSet, at: spec.template.spec, holdsOwned: true}
+  - {from: ReplicaSet, at: spec.template.spec, firm: true}
   - {from: ControllerRevision, at: data.spec.template.spec}
   - {from: PodTemplate, at: template.spec}
 
@@ -48,14 +48,16 @@ inEveryPodSpec:
   - to: ServiceAccount
     at: "{serviceAccountName,serviceAccount}"
     while: notShuttingDown
+  - {to: ResourceClaim, at: "resourceClaims[].resourceClaimName"}
+  - {to: ResourceClaimTemplate, at: "resourceClaims[].resourceClaimTemplateName"}
   - to: Service
     at: [subdomain, "volumes[].glusterfs.endpoints"]
   # Charts give each pod an init container that waits for a migration Job by name. If the Job is
-  # gone, no new pod ever starts. The default set deletes Jobs, and must need no further permission.
+  # gone, no new pod ever starts.
   - to: Job
     at: ["initContainers[].{command,args}[]", "initContainers[].env[].value"]
     as: words
-    onlyWithHoldsOwned: true
+    onlyWhereFirm: true
 
 references:
   # Kubernetes does not release a claim while any scheduled pod names it, finished or not.
@@ -63,20 +65,22 @@ references:
     to: PersistentVolumeClaim
     at: spec.volumes[].persistentVolumeClaim.claimName
     while: scheduled
-    holdsOwned: true
-  - {from: Pod, to: PersistentVolumeClaim, at: "spec.volumes[]", as: ephemeralVolume, while: unfinished, holdsOwned: true}
+    firm: true
+  - {from: Pod, to: PersistentVolumeClaim, at: "spec.volumes[]", as: ephemeralVolume, while: unfinished, firm: true}
 
   - from: StatefulSet
     to: PersistentVolumeClaim
     at: spec.volumeClaimTemplates[].metadata.name
     as: claimTemplate
-    holdsOwned: true
+    firm: true
   - from: StatefulSet
     to: PersistentVolumeClaim
     at: spec.volumeClaimTemplates[].spec.{dataSource,dataSourceRef}
-    holdsOwned: true
-  - {from: StatefulSet, to: PersistentVolume, at: "spec.volumeClaimTemplates[].spec.volumeName", holdsOwned: true}
-  - {from: StatefulSet, to: Service, at: spec.serviceName, holdsOwned: true}
+    firm: true
+  - {from: StatefulSet, to: PersistentVolume, at: "spec.volumeClaimTemplates[].spec.volumeName", firm: true}
+  - {from: StatefulSet, to: Service, at: spec.serviceName, firm: true}
+  # The pods below a partition are made from the current revision, however old that is.
+  - {from: StatefulSet, to: ControllerRevision, at: "status.{currentRevision,updateRevision}", firm: true}
   - {from: HorizontalPodAutoscaler, to: Service, at: "spec.metrics[].object.describedObject"}
 
   # Identity
@@ -179,6 +183,18 @@ references:
     crossesNamespaces: true
   - {from: BackendTLSPolicy.gateway.networking.k8s.io, to: [Secret, ConfigMap], at: "spec.validation.caCertificateRefs[]"}
 
+  # Istio looks these up in the namespace of the pods that use them, which the object does not name.
+  - from: Gateway.networking.istio.io
+    to: Secret
+    at: spec.servers[].tls.{credentialName,credentialNames[],caCertCredentialName}
+    as: nameInAnyNamespace
+    crossesNamespaces: true
+  - from: DestinationRule.networking.istio.io
+    to: Secret
+    at: spec.{trafficPolicy,subsets[].trafficPolicy}.{tls,portLevelSettings[].tls}.credentialName
+    as: nameInAnyNamespace
+    crossesNamespaces: true
+
   # What the API server itself calls or reads
   - from: [MutatingWebhookConfiguration, ValidatingWebhookConfiguration]
     to: Service
@@ -208,3 +224,12 @@ alwaysInUse:
         object.?status.?phase.orValue("") == "Bound"
         || (object.?spec.?claimRef.hasValue() && !(object.?status.?phase.orValue("") in ["Released", "Failed"]))
     because: it is bound to a claim, or reserved for one
+  - match: {kinds: [ConfigMap, Secret], selector: grafana_dashboard}
+    because: Grafana's sidecar finds it by the label grafana_dashboard
+    foundByLabel: true
+  - match: {kinds: [ConfigMap, Secret], selector: grafana_datasource}
+    because: Grafana's sidecar finds it by the label grafana_datasource
+    foundByLabel: true
+  - match: {kinds: [Secret], selector: argocd.argoproj.io/secret-type}
+    because: Argo CD finds it by the label argocd.argoproj.io/secret-type
+    foundByLabel: true

@@ -10,6 +10,9 @@ fields:
   - match: {kinds: [SparkApplication.spark.apache.org]}
     at: spec.applicationTolerations.ttlAfterStopMillis
     inMilliseconds: true
+  - match: {kinds: [SparkApplication.spark.apache.org]}
+    at: spec.applicationTolerations.resourceRetainDurationMillis
+    inMilliseconds: true
   - match:
       kinds:
         - TFJob.kubeflow.org
@@ -33,7 +36,10 @@ fields:
 marks:
   - {cleaner: janitor, annotation: janitor/ttl, holds: oneUnitDuration, never: forever, zeroIsNever: true}
   - {cleaner: janitor, annotation: janitor/expires, holds: time}
-  - {cleaner: kyverno, label: cleanup.kyverno.io/ttl, holds: [goDurationInAnyCase, time]}
+  - cleaner: kyverno
+    label: cleanup.kyverno.io/ttl
+    holds: [goDurationInAnyCase, time]
+    orphansIf: cleanup.kyverno.io/propagation-policy=Orphan
   - cleaner: k8s-ttl-controller
     annotation: k8s-ttl-controller.twin.sh/ttl
     holds: goDuration

@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::globs::Globs;
 use super::time_source::TimeSource;
 use super::{Matcher, Selector};
+use crate::object::known;
 use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl};
 
 /// A policy's `spec.namespaces`.
@@ -31,6 +32,7 @@ pub struct Collect {
     pub propagation: Propagation,
     pub archive: bool,
     pub defers_to_own_ttl: bool,
+    pub spares_bound_claims: bool,
     /// Only on a timer, and more than zero.
     pub notice: Option<Span>,
     /// Its policy has the name of one in the default set, as an edited copy has too.
@@ -75,7 +77,13 @@ pub struct Threshold {
     /// `max` less the headroom.
     pub target: usize,
     pub per: Vec<Per>,
+    pub fair_across: Option<FairAcross>,
     pub min_age: Span,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum FairAcross {
+    Namespace,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -131,6 +139,8 @@ pub enum Guard {
     InUse,
     GitOps,
     DeleteHooks,
+    Managed,
+    Mentioned,
     Cascade,
     Undetermined,
 }
@@ -144,6 +154,8 @@ pub enum Ignorable {
     InUse,
     GitOps,
     DeleteHooks,
+    Managed,
+    Mentioned,
 }
 
 impl Scope {
@@ -193,10 +205,20 @@ impl Collect {
             && self.matcher.literal_names().is_none_or(|names| names.iter().any(|name| **name == *object.name))
     }
 
-    /// It can take an object with no owner, and heeds `InUse`.
-    pub fn asks_about_unowned(&self) -> bool {
+    /// It can take an object with no owner, and heeds this guard.
+    pub fn asks_about_unowned(&self, guard: Ignorable) -> bool {
         let needs_an_owner = !self.matcher.owner_kinds().is_empty() || self.trigger.follows_owner_references();
-        !needs_an_owner && !self.ignores(Ignorable::InUse)
+        !needs_an_owner && !self.ignores(guard)
+    }
+
+    /// Whether it can delete an object of the kind by a request of its own.
+    pub fn may_take(&self, kind: &Kind) -> bool {
+        self.matcher.kinds.iter().any(|name| name.same_as_kind(kind)) || self.takes_as_a_member(kind)
+    }
+
+    /// Whether Kubernetes can take anything along. A Namespace is emptied whatever the propagation policy.
+    pub fn may_cascade(&self) -> bool {
+        self.propagation != Propagation::Orphan || self.may_take(&Kind::of(known::NAMESPACE))
     }
 }
 

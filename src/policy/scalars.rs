@@ -6,6 +6,7 @@ use super::expression::Expression;
 use super::form::{Form, scalar, words};
 use super::labels::{LabelKey, LabelValue, check_label_key, check_label_value};
 use super::problem::{Notes, nearest, suggest};
+use super::rule::FairAcross;
 use super::rule::{Ignorable, Per, Place, Propagation};
 use super::time_source::TimeSource;
 use crate::object::{Cleaner, KindName, KindNameError, Outcome, Span, Time, Ttl, builtin_kind_names};
@@ -60,7 +61,9 @@ words!(Cleaner, "a cleaner whose marks kube-gc reads":
     "k8s-ttl-controller" => Self::TtlController);
 words!(Ignorable, "a guard that can be ignored":
     "Active" => Self::Active, "ActiveOwner" => Self::ActiveOwner, "UnknownOwner" => Self::UnknownOwner,
-    "InUse" => Self::InUse, "GitOps" => Self::GitOps, "DeleteHooks" => Self::DeleteHooks);
+    "InUse" => Self::InUse, "GitOps" => Self::GitOps, "DeleteHooks" => Self::DeleteHooks,
+    "Managed" => Self::Managed, "Mentioned" => Self::Mentioned);
+words!(FairAcross, "something to be fair across": "namespace" => Self::Namespace);
 
 fn name(text: &str) -> Result<Name, String> {
     if text.contains(char::REPLACEMENT_CHARACTER) {

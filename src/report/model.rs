@@ -106,7 +106,7 @@ impl<'a> Report<'a> {
         let mut results = BTreeMap::new();
         let outcomes = plan.verdicts().filter_map(|(id, _)| report.objects.outcome(id));
         outcomes.for_each(|outcome| *results.entry(outcome.fate).or_default() += 1);
-        report.remarks.extend(cannot_watch(swept));
+
         report.summary.results = Some(results);
         Self { mode: "run", dry_run, ..report }
     }
@@ -164,16 +164,6 @@ impl<'a> Report<'a> {
     pub(super) fn count(&self, fate: Fate) -> usize {
         self.summary.results.as_ref().and_then(|results| results.get(&fate).copied()).unwrap_or(0)
     }
-}
-
-fn cannot_watch(swept: &Swept) -> Option<Remark> {
-    let resources: Vec<_> = swept.unwatched.iter().map(|kind| kind.resource_name()).collect();
-    let message = format!(
-        "kube-gc may not watch {}. During a run it still checks each object, its owners and its Namespace again. But it \
-         does not see a new user, or a new keep mark on a dependent. \"kube-gc rbac\" prints a role that allows the watch",
-        resources.join(", ")
-    );
-    (!resources.is_empty()).then_some(Remark { reason: "CannotWatch", rule: None, kind: None, message })
 }
 
 fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {

@@ -9,6 +9,7 @@ use crate::snapshot::Target;
 
 /// Up to this many of the default set's kinds or rules are named. More are only counted, unless all are asked for.
 const FEW: usize = 2;
+const MOST_KINDS: usize = 4;
 const ON_REQUEST: &str = " (--all names them)";
 
 pub fn lines(report: &Report, all: bool) -> Vec<String> {
@@ -22,9 +23,14 @@ pub fn lines(report: &Report, all: bool) -> Vec<String> {
     let shared = [
         not_installed(plan, names(Remark::NOT_SERVED), &idle, all),
         not_in_the_dump(&names(Remark::NOT_IN_DUMP)),
+        not_checked_in_the_dump(&names(Remark::NOT_CHECKED_IN_DUMP), all),
+        tolerated(&names(Remark::TOLERATED), all),
         matching_nothing(plan, unmatched, all),
     ];
-    let is_shared = |reason| [Remark::NOT_SERVED, Remark::NOT_IN_DUMP, Remark::NO_MATCH].contains(&reason);
+    let is_shared = |reason| {
+        [Remark::NOT_SERVED, Remark::NOT_IN_DUMP, Remark::NOT_CHECKED_IN_DUMP, Remark::TOLERATED, Remark::NO_MATCH]
+            .contains(&reason)
+    };
     let single = report.remarks.iter().filter(|remark| !is_shared(remark.reason));
     single.map(|remark| remark.message.clone()).chain(shared.into_iter().flatten()).collect()
 }
@@ -65,6 +71,24 @@ fn not_in_the_dump(kinds: &[String]) -> Option<String> {
         let consequence = "A missing owner counts as gone if its kind can finish, or if a rule links to it";
         format!("the dump has no object of these owner kinds: {}. {consequence}", kinds.join(", "))
     })
+}
+
+fn not_checked_in_the_dump(kinds: &[String], all: bool) -> Option<String> {
+    let consequence = "On the cluster, one of those or a custom resource could keep what this plan takes";
+    (!kinds.is_empty()).then(|| format!("the dump has no {}. {consequence}", some_kinds(kinds, all)))
+}
+
+fn tolerated(kinds: &[String], all: bool) -> Option<String> {
+    (!kinds.is_empty()).then(|| format!("could not be read, and so went unchecked: {}", some_kinds(kinds, all)))
+}
+
+fn some_kinds(kinds: &[String], all: bool) -> String {
+    match kinds.split_at_checked(MOST_KINDS) {
+        Some((named, rest @ [_, _, ..])) if !all => {
+            format!("{} and {} more kinds{ON_REQUEST}", named.join(", "), rest.len())
+        }
+        _ => kinds.join(", "),
+    }
 }
 
 /// Somebody's own rule that matches nothing may have a mistake, so it is always named.

@@ -1,6 +1,6 @@
 //! What went wrong, or could not be judged.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
@@ -32,8 +32,12 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     let failures =
         plan.snapshot().failures().chain(objects.earlier.iter().flat_map(|earlier| earlier.snapshot().failures()));
     let failures: BTreeSet<_> = failures.chain(objects.swept.iter().flat_map(|swept| swept.unread.clone())).collect();
-    let unreadable =
-        failures.into_iter().map(|message| Warning { reason: Warning::UNREADABLE, rule: None, object: None, message });
+    let unreadable = failures.into_iter().chain(tolerated_in_vain(plan)).map(|message| Warning {
+        reason: Warning::UNREADABLE,
+        rule: None,
+        object: None,
+        message,
+    });
     let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };
     let undelivered = objects.swept.iter().flat_map(|swept| swept.undelivered.clone());
     unreadable
@@ -44,9 +48,19 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
         .collect()
 }
 
+/// The reads that `--tolerate-unread` covers, and on which a verdict rests all the same.
+fn tolerated_in_vain(plan: &Plan) -> BTreeSet<String> {
+    let tolerated: HashSet<_> = plan.snapshot().tolerated_reads().map(|(_, unread)| unread.doubt.cause()).collect();
+    let doubts = plan.verdicts().filter_map(|(_, verdict)| verdict.doubt()).filter(|it| tolerated.contains(it.root()));
+    let kinds: BTreeMap<_, _> =
+        doubts.filter_map(|doubt| Some((&doubt.failure()?.query()?.kind, doubt.failure()?))).collect();
+    let because = "That keeps some objects although the kind may go unread, as one of that kind owns something, or may use them; \
+                   \"kube-gc rbac\" prints a role that can read every kind";
+    kinds.into_values().map(|failure| format!("{failure}. {because}")).collect()
+}
+
 fn undetermined<'a>(plan: &Plan<'a>) -> Vec<Warning<'a>> {
-    // One warning has said that time ran out.
-    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.doubt().is_some_and(|it| !it.is_for_lack_of_time()));
+    let mut all = plan.verdicts().filter(|(_, verdict)| verdict.doubt().is_some_and(|it| !it.is_from_a_wide_fault()));
     let mut warnings: Vec<_> = (all.by_ref().take(MOST_UNDETERMINED))
         .map(|(id, verdict)| Warning {
             reason: Warning::UNDETERMINED,

@@ -9,6 +9,8 @@ use super::id::{Id, OwnerId, ids};
 use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
 use super::release_parts::Releases;
+use super::searches::Searches;
+use crate::object::Mentions;
 use crate::object::{Catalog, Filter, Kind, Object, OwnerRef, Presence, Query, Resource, Time, known};
 
 /// A copy shares its entries with the original, so it costs little.
@@ -23,6 +25,9 @@ pub struct Snapshot {
     /// What this run has asked to have deleted, and what goes with that. Each stays in the snapshot as it was: the plan
     /// has reckoned with its going, and a verdict that rests on it, such as "its owner has finished", still stands.
     pub taken: HashSet<ByUid>,
+    /// The name of the object that `why` asks about. All that could keep it is read, even if it is not due.
+    pub focus: Option<String>,
+    pub searches: Searches,
     pub(super) entries: Vec<Arc<Entry>>,
     pub(super) reads: BTreeMap<Query, Result<(), Unread>>,
     pub(super) releases: Releases,
@@ -41,6 +46,8 @@ impl Snapshot {
             namespaces,
             narrowing,
             taken,
+            focus: None,
+            searches: Searches::default(),
             entries: Vec::new(),
             reads: BTreeMap::new(),
             releases: Releases::default(),
@@ -50,23 +57,53 @@ impl Snapshot {
 
     /// Takes the whole result of a read. Call [`Self::settle`] before using any [`Id`].
     pub fn record(&mut self, read: Read, result: Result<Vec<Arc<Entry>>, ReadError>) {
+        let query = read.query;
+        let whole_list = Query { filter: Filter::All, ..query.clone() };
+        match (&query.filter, result) {
+            (Filter::Body(_), Ok(entries)) => {
+                self.releases.record_bodies(&entries);
+                self.reads.insert(query, Ok(()));
+            }
+            (Filter::First, Ok(entries)) if !entries.is_empty() => _ = self.reads.insert(query, Ok(())),
+            // A kind that has no first object is empty, and one whose first cannot be read is unread.
+            (Filter::First, result) => self.record_list(whole_list, result),
+            (Filter::Mentions(sought), mut result) => {
+                if !self.searches.made.contains(sought) {
+                    self.searches.made.push(sought.clone());
+                }
+                for entry in result.iter_mut().flatten().filter(|entry| entry.mentions.is_some()) {
+                    let mentions = Arc::make_mut(entry).mentions.take().unwrap_or_default();
+                    self.searches.add(&entry.object, *mentions);
+                }
+                let outcome = result.as_ref().map(drop).map_err(|error| Unread::new(&query, error.clone()));
+                self.reads.insert(query, outcome);
+                // A search is a whole list too, but an earlier list stands.
+                let everywhere = Query { namespace: None, ..whole_list.clone() };
+                let was_listed =
+                    [&whole_list, &everywhere].iter().any(|list| matches!(self.reads.get(list), Some(Ok(()))));
+                if !was_listed {
+                    self.record_list(whole_list, result);
+                }
+            }
+            (_, result) => self.record_list(query, result),
+        }
+    }
+
+    fn record_list(&mut self, query: Query, result: Result<Vec<Arc<Entry>>, ReadError>) {
         self.rounds += 1;
         let outcome = result.map(|mut entries| {
-            if let Filter::Body(_) = read.query.filter {
-                return self.releases.record_bodies(&entries);
-            }
-            self.drop_those_listed_in_their_turn(&read.query, &mut entries);
+            self.drop_those_listed_in_their_turn(&query, &mut entries);
             entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
             self.entries.append(&mut entries);
         });
-        let outcome = outcome.map_err(|error| read.failed(error));
-        self.reads.insert(read.query, outcome);
+        let outcome = outcome.map_err(|error| Unread::new(&query, error));
+        self.reads.insert(query, outcome);
     }
 
     /// A list of the cluster can come after those of some namespaces, and out of the order that rules out races. What
     /// is new in those namespaces would lack its user or its owner, so the earlier lists stand.
     fn drop_those_listed_in_their_turn(&self, list: &Query, entries: &mut Vec<Arc<Entry>>) {
-        if list.namespace.is_none() && list.filter == Filter::All {
+        if list.namespace.is_none() && list.filter == Filter::All && !entries.is_empty() {
             let done = self
                 .reads
                 .iter()
@@ -94,7 +131,7 @@ impl Snapshot {
         let is_apart =
             |other: &Query| other.namespace.is_some() && list.namespace.is_some() && other.namespace != list.namespace;
         for (query, outcome) in self.reads.iter_mut().filter(|(query, _)| query.kind == list.kind && !is_apart(query)) {
-            *outcome = Err(Read::granted(query.clone()).failed(error.clone()));
+            *outcome = Err(Unread::new(query, error.clone()));
         }
     }
 
@@ -126,6 +163,12 @@ impl Snapshot {
     pub fn find(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<Id> {
         let index = self.entries.binary_search_by(|entry| entry.key().cmp(&(namespace, kind, name))).ok()?;
         ids(index..index + 1).next()
+    }
+
+    /// Each object that mentions one of the names that were sought.
+    pub fn mentioners(&self) -> impl Iterator<Item = (Id, &Mentions)> {
+        let found = self.searches.found.iter();
+        found.filter_map(|((namespace, kind, name), it)| Some((self.find(kind, namespace.as_deref(), name)?, &**it)))
     }
 
     /// The same object, by its UID, as another snapshot has it.

@@ -2,9 +2,10 @@
 
 use super::contents::Snapshot;
 use super::doubt::{Cause, Doubt};
-use super::failure::{Failure, summed_up};
+use super::failure::{Failure, Tolerance, summed_up};
 use super::read::Unread;
 use crate::object::{Filter, Kind, Query, known};
+use crate::policy::PolicySet;
 
 pub enum Coverage<'a> {
     /// What the snapshot lacks does not exist.
@@ -22,14 +23,15 @@ impl Snapshot {
             let mut open = of_stores.iter().map(|list| self.coverage(list));
             return open.find(|it| !matches!(it, Coverage::Complete)).unwrap_or(Coverage::Complete);
         }
-        let is_in_a_list = !matches!(query.filter, Filter::Body(_));
-        let wider =
-            |namespace| self.reads.get(&Query::new(&query.kind, namespace, Filter::All)).filter(|_| is_in_a_list);
+        let widest = match &query.filter {
+            Filter::Body(_) | Filter::Mentions(_) => &query.filter,
+            _ => &Filter::All,
+        };
+        let wider = |namespace| self.reads.get(&Query::new(&query.kind, namespace, widest.clone()));
         let mut coverage = Coverage::NotRead;
         for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
             match outcome {
                 Ok(()) => return Coverage::Complete,
-                Err(unread) if unread.is_skipped() && matches!(coverage, Coverage::Failed(_)) => {}
                 Err(unread) => coverage = Coverage::Failed(unread),
             }
         }
@@ -41,11 +43,15 @@ impl Snapshot {
 
     /// `Ok` when the absence of a match proves that there is none.
     pub fn certain_of(&self, query: &Query) -> Result<(), Doubt> {
-        match self.coverage(query) {
-            Coverage::Complete => Ok(()),
-            Coverage::Failed(unread) => Err(unread.doubt.clone()),
-            Coverage::NotRead if self.namespaces.is_empty() => Err(Cause::NotRead(query.clone()).into()),
-            Coverage::NotRead => Err(Cause::OutOfScope(query.clone()).into()),
+        self.doubt_left_by(query, self.coverage(query)).map_or(Ok(()), Err)
+    }
+
+    pub fn doubt_left_by(&self, query: &Query, coverage: Coverage) -> Option<Doubt> {
+        match coverage {
+            Coverage::Complete => None,
+            Coverage::Failed(unread) => Some(unread.doubt.clone()),
+            Coverage::NotRead if self.namespaces.is_empty() => Some(Cause::NotRead(query.clone()).into()),
+            Coverage::NotRead => Some(Cause::OutOfScope(query.clone()).into()),
         }
     }
 
@@ -53,30 +59,62 @@ impl Snapshot {
         self.reads.iter()
     }
 
-    /// The reads that make the run partial. A check that was skipped is not among them.
+    /// The reads that make the run partial.
     pub fn failed_reads(&self) -> impl Iterator<Item = (&Query, &Unread)> {
-        let failed = self.reads().filter_map(|(query, outcome)| Some((query, outcome.as_ref().err()?)));
-        failed.filter(|(_, unread)| !unread.is_skipped())
+        self.unread().filter(|(_, unread)| !unread.is_tolerated())
     }
 
-    /// Each read that failed and each item that was malformed, in words. Many that failed alike share a line.
+    pub fn tolerated_reads(&self) -> impl Iterator<Item = (&Query, &Unread)> {
+        self.unread().filter(|(_, unread)| unread.is_tolerated())
+    }
+
+    /// Each read that failed and each item that was malformed, in words. Those with one fault share a line.
     pub fn failures(&self) -> impl Iterator<Item = String> {
         let doubts = Vec::from_iter(self.doubts_from_failures());
-        let failures = doubts.iter().filter_map(|doubt| match doubt.cause() {
-            Cause::Failed(failure) => Some(failure),
-            _ => None,
-        });
+        let failures = doubts.iter().filter_map(|(doubt, tolerance)| Some((doubt.failure()?, *tolerance)));
         summed_up(&Vec::from_iter(failures)).into_iter()
     }
 
     /// The first read that failed, or else the first item that was malformed.
     pub fn first_failure(&self) -> Option<Doubt> {
-        self.doubts_from_failures().next()
+        self.doubts_from_failures().next().map(|(doubt, _)| doubt)
     }
 
-    fn doubts_from_failures(&self) -> impl Iterator<Item = Doubt> {
+    pub(super) fn apply_tolerance(&mut self, policies: &PolicySet) {
+        let is_for_some_namespaces = !self.namespaces.is_empty();
+        for (Query { kind, .. }, outcome) in &mut self.reads {
+            let Err(unread) = outcome else { continue };
+            let cannot_be_helped = unread.is_forbidden
+                && is_for_some_namespaces
+                && policies.kinds.beyond_a_namespace_admin.matches(kind)
+                && !policies.relies_on(kind);
+            unread.tolerance = match policies.could_tolerate_unread(kind) {
+                _ if cannot_be_helped => Tolerance::Granted,
+                true if policies.tolerated_unread.matches(kind) => Tolerance::Granted,
+                true => Tolerance::Possible,
+                false => Tolerance::Impossible,
+            };
+        }
+    }
+
+    fn unread(&self) -> impl Iterator<Item = (&Query, &Unread)> {
+        self.reads().filter_map(|(query, outcome)| Some((query, outcome.as_ref().err()?)))
+    }
+
+    fn doubts_from_failures(&self) -> impl Iterator<Item = (Doubt, Tolerance)> {
         let malformed = self.entries.iter().filter(|entry| entry.is_malformed());
         let malformed = malformed.map(|entry| Cause::Failed(Failure::Malformed(entry.object.to_string())).into());
-        self.failed_reads().map(|(_, unread)| unread.doubt.clone()).chain(malformed)
+        let reads = self.failed_reads().map(|(_, unread)| (unread.doubt.clone(), unread.tolerance));
+        reads.chain(malformed.map(|doubt| (doubt, Tolerance::Impossible)))
+    }
+}
+
+impl Coverage<'_> {
+    /// For a read that only looks for what might object. A tolerated failure never shows that an owner is gone.
+    pub fn unless_tolerated(self) -> Self {
+        match self {
+            Self::Failed(unread) if unread.is_tolerated() => Self::Complete,
+            other => other,
+        }
     }
 }

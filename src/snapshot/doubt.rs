@@ -72,6 +72,8 @@ pub enum Consequence {
     MayBeAHelmRecord(Id),
     DependentCannotBeJudged(Id),
     DependentsUnknown,
+    MentionsUnknown,
+    MarkOnItsVolumeUnknown,
     LastDeployUnknown,
     /// The object may own this owner of something that must stay.
     MayOwn {
@@ -109,14 +111,31 @@ impl Doubt {
         }
     }
 
-    /// Whether it comes from a read that was cut off.
-    pub fn is_for_lack_of_time(&self) -> bool {
-        matches!(self.root(), Cause::Failed(Failure::OutOfTime(_)))
+    /// The failed read that it comes from.
+    pub fn failure(&self) -> Option<&Failure> {
+        match self.root() {
+            Cause::Failed(failure) => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// Whether it comes from a read that was cut off or forbidden, or from a custom kind. One such fault holds a great
+    /// many objects, and its own warning says all that there is to say.
+    pub fn is_from_a_wide_fault(&self) -> bool {
+        self.failure().is_some_and(|failure| match failure {
+            Failure::OutOfTime(_) | Failure::Forbidden { .. } => true,
+            Failure::Read { query, .. } => query.kind.is_custom(),
+            Failure::Malformed(_) => false,
+        })
     }
 
     /// Whether it comes from a read that failed or was not made, and so says nothing of the object.
     pub fn is_for_lack_of_a_read(&self) -> bool {
-        self.is_for_a_failed_read() || matches!(self.root(), Cause::NotRead(_) | Cause::OutOfScope(_))
+        self.is_for_a_failed_read() || self.is_for_a_read_not_made()
+    }
+
+    pub fn is_for_a_read_not_made(&self) -> bool {
+        matches!(self.root(), Cause::NotRead(_) | Cause::OutOfScope(_))
     }
 
     /// Whether it comes from a read that failed or gave a malformed object.

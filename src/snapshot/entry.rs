@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::doubt::Doubt;
 use super::id::Target;
+use crate::object::Mentions;
 use crate::object::helm::{PackedBody, ReleaseBody};
 use crate::object::{Finish, Kind, Object, RunState, WhyUnknown};
 
@@ -14,6 +15,8 @@ pub struct Entry {
     pub matches: Arc<[Match]>,
     pub(super) main_exits: Option<Box<MainExits>>,
     pub(super) record: Option<Box<RecordParts>>,
+    /// What a search found in it, on its way to the snapshot's `searches`.
+    pub mentions: Option<Box<Mentions>>,
     pub(super) round: u32,
 }
 

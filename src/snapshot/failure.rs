@@ -3,15 +3,15 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt;
 
-use crate::object::Query;
+use crate::object::{Kind, Query};
 
 /// The parser's own error is never shown. It may quote the object, which may be a Secret.
 pub const MALFORMED: &str = "the server's copy of it is malformed";
-
 const OUT_OF_TIME: &str =
     "kube-gc stopped reading, to leave time for deleting; raise --deadline, or narrow the run with -n";
-/// More reads than this that failed for one cause are summed up in one line.
+/// More reads of Kubernetes' own kinds than this that failed for one cause are summed up in one line.
 const MOST_ALIKE: usize = 10;
+const MOST_KINDS_NAMED: usize = 5;
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Failure {
@@ -20,40 +20,108 @@ pub enum Failure {
         query: Query,
         error: String,
     },
-    /// A read that no printed role grants was forbidden.
-    NotGranted(Query),
+    Forbidden {
+        query: Query,
+        error: String,
+    },
     OutOfTime(Query),
     /// With the object's full name.
     Malformed(String),
 }
 
-/// The failures in words, in their order.
-pub fn summed_up(failures: &[&Failure]) -> Vec<String> {
-    let mut alike = HashMap::<_, Vec<_>>::new();
-    for (query, cause) in failures.iter().filter_map(|failure| failure.read_and_cause()) {
-        alike.entry(cause).or_default().push(query);
+/// What `--tolerate-unread` makes of a failed read.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Tolerance {
+    Impossible,
+    /// The flag could cover the kind, and does not.
+    Possible,
+    Granted,
+}
+
+/// What the failures of one line have in common. One fault, such as an old role, makes hundreds of reads fail.
+#[derive(PartialEq, Eq, Hash)]
+enum Fault<'a> {
+    Role,
+    OutOfTime,
+    ApiGroup(&'a str),
+    Error(&'a str),
+    Object(&'a str),
+}
+
+/// The failures in words, in their order, with one line for each fault.
+pub fn summed_up(failures: &[(&Failure, Tolerance)]) -> Vec<String> {
+    let mut by_fault = HashMap::<_, Vec<_>>::new();
+    failures.iter().for_each(|failed| by_fault.entry(failed.0.fault()).or_default().push(*failed));
+    let mut lines = Vec::new();
+    for (failure, _) in failures {
+        match (failure.fault(), by_fault.remove(&failure.fault())) {
+            (_, None) => {}
+            (Fault::Error(_), Some(few)) if few.len() <= MOST_ALIKE => lines.extend(few.chunks(1).filter_map(line)),
+            (_, Some(alike)) => lines.extend(line(&alike)),
+        }
     }
-    let line = |failure: &&Failure| {
-        let Some((query, cause)) = failure.read_and_cause() else { return Some(failure.to_string()) };
-        match &alike[cause][..] {
-            few if few.len() == 1 || (few.len() <= MOST_ALIKE && cause != OUT_OF_TIME) => Some(failure.to_string()),
-            [first, others @ ..] if *first == query => {
-                let kinds = others.iter().map(|it| &it.kind).chain([&query.kind]).collect::<BTreeSet<_>>().len();
-                let kinds = if kinds == 1 { "this kind".to_owned() } else { format!("{kinds} kinds in all") };
-                Some(format!("cannot {query}, and {} more reads of {kinds} failed too: {cause}", others.len()))
-            }
-            _ => None,
+    lines
+}
+
+fn line(alike: &[(&Failure, Tolerance)]) -> Option<String> {
+    let (first, _) = alike.first()?;
+    let Some((query, cause)) = first.read_and_cause() else { return Some(first.to_string()) };
+    let reads = || alike.iter().filter_map(|(failure, tolerance)| Some((failure.read_and_cause()?.0, *tolerance)));
+    let others: BTreeSet<_> = reads().map(|(other, _)| &other.kind).filter(|kind| **kind != query.kind).collect();
+    let others = match (alike.len() - 1, others.len()) {
+        (0, _) => String::new(),
+        (1, 0) => ", and 1 more read of this kind failed too".to_owned(),
+        (reads, 0) => format!(", and {reads} more reads of this kind failed too"),
+        (_, kinds) => {
+            let named =
+                Vec::from_iter(others.iter().take(MOST_KINDS_NAMED).map(|kind| kind.resource_name())).join(", ");
+            let more = if kinds > MOST_KINDS_NAMED {
+                format!(" and {} more kinds", kinds - MOST_KINDS_NAMED)
+            } else {
+                String::new()
+            };
+            format!(", nor {named}{more}")
         }
     };
-    failures.iter().filter_map(line).collect()
+    let tolerable = reads().filter(|(_, tolerance)| *tolerance == Tolerance::Possible).map(|(query, _)| &query.kind);
+    let remedy = glob_for(tolerable.collect()).filter(|_| first.fault() != Fault::OutOfTime).map(|glob| {
+        format!(". To delete without a look at such kinds, and so risk what they hide, add --tolerate-unread '{glob}'")
+    });
+    Some(format!("cannot {query}{others}: {cause}{}", remedy.unwrap_or_default()))
+}
+
+/// The narrowest simple glob that has all these kinds.
+fn glob_for(kinds: BTreeSet<&Kind>) -> Option<String> {
+    let first = kinds.first()?;
+    Some(match kinds.len() {
+        1 => first.to_string(),
+        _ if first.is_custom() && kinds.iter().all(|kind| kind.group() == first.group()) => {
+            format!("*.{}", first.group())
+        }
+        _ => "*".to_owned(),
+    })
 }
 
 impl Failure {
+    pub fn query(&self) -> Option<&Query> {
+        self.read_and_cause().map(|(query, _)| query)
+    }
+
     fn read_and_cause(&self) -> Option<(&Query, &str)> {
         match self {
-            Self::Read { query, error } => Some((query, error)),
+            Self::Read { query, error } | Self::Forbidden { query, error } => Some((query, error)),
             Self::OutOfTime(query) => Some((query, OUT_OF_TIME)),
-            Self::NotGranted(_) | Self::Malformed(_) => None,
+            Self::Malformed(_) => None,
+        }
+    }
+
+    fn fault(&self) -> Fault<'_> {
+        match self {
+            Self::Forbidden { .. } => Fault::Role,
+            Self::OutOfTime(_) => Fault::OutOfTime,
+            Self::Read { query, .. } if query.kind.is_custom() => Fault::ApiGroup(query.kind.group()),
+            Self::Read { error, .. } => Fault::Error(error),
+            Self::Malformed(object) => Fault::Object(object),
         }
     }
 }
@@ -62,10 +130,8 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Read { query, error } => write!(f, "cannot {query}: {error}"),
-            Self::NotGranted(query) => {
-                let resource = query.kind.resource_name();
-                write!(f, "cannot {query}: forbidden; add the permission list on {resource} to kube-gc's role")
-            }
+            // The one line for all forbidden reads has the server's words, and the remedies.
+            Self::Forbidden { query, .. } => write!(f, "cannot {query}: forbidden"),
             Self::OutOfTime(query) => write!(f, "cannot {query}: {OUT_OF_TIME}"),
             Self::Malformed(object) => write!(f, "cannot read {object}: {MALFORMED}"),
         }

@@ -41,6 +41,7 @@ impl IdleInterest {
         }
         if self.use_of_it {
             facts.managed_by = policies.recreators.manager(subject, is_run);
+            facts.claimed_by = policies.recreators.claim(subject);
             facts.recorded_use = storage::recorded_use(kind, envelope)?;
         }
         if self.its_disk {

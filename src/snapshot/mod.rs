@@ -15,6 +15,7 @@ mod read;
 mod reduce;
 mod release_parts;
 mod releases;
+mod searches;
 
 pub use by_uid::ByUid;
 pub use contents::Snapshot;
@@ -25,6 +26,6 @@ pub use failure::MALFORMED;
 pub use id::{Id, OwnerId, Target};
 pub use interner::Interner;
 pub use narrowing::Narrowing;
-pub use read::{Need, Read, ReadError, Unread};
+pub use read::{Read, ReadError, Unread};
 pub use reduce::{Focus, Reducer};
 pub use release_parts::Role;

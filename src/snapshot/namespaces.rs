@@ -15,6 +15,7 @@ impl Snapshot {
     pub fn settle(&mut self, policies: &PolicySet) {
         self.entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then(b.round.cmp(&a.round)));
         self.entries.dedup_by(|later, first| later.key() == first.key());
+        self.apply_tolerance(policies);
         self.derive_releases(policies);
         for index in 0..self.entries.len() {
             let state = self.state_by_main_containers(&self.entries[index], policies);

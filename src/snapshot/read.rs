@@ -1,29 +1,16 @@
 //! A read that planning asks for, and how it can fail.
 
 use super::doubt::{Cause, Doubt};
-use super::failure::Failure;
+use super::failure::{Failure, Tolerance};
 use crate::object::Query;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Read {
     pub query: Query,
-    pub need: Need,
+    /// It is made only because every kind is looked at. Most such lists are empty, and an empty one is not followed.
+    pub is_a_look: bool,
     /// Neighbours with one stage may be read side by side. The next stage starts when they have all ended.
     pub stage: u8,
-}
-
-/// What it means when the read is forbidden. Any other failure always makes the run partial.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Need {
-    /// `kube-gc rbac` grants it. Without it the run is partial.
-    Granted,
-    /// A kind between an owner and something that must stay, which no printed role can foresee.
-    /// Some object is waiting for it, so without it the run is partial.
-    Unforeseen,
-    /// The same, but all that it bears on may go unchecked. Without it there is only a notice.
-    IfAllowed,
-    /// `--lean` reads it because a full plan might have, for the sake of another namespace. Without it nothing is said.
-    Precaution,
 }
 
 /// Why a read gave no objects.
@@ -41,35 +28,34 @@ pub struct Unread {
     /// Names the read and the cause.
     pub doubt: Doubt,
     pub is_forbidden: bool,
-    pub need: Need,
+    /// As of the last settling.
+    pub tolerance: Tolerance,
 }
 
-impl Need {
-    pub fn may_be_skipped(self) -> bool {
-        matches!(self, Self::IfAllowed | Self::Precaution)
+impl Read {
+    pub fn of(query: Query) -> Self {
+        Self { query, is_a_look: false, stage: 0 }
+    }
+
+    pub fn look(query: Query) -> Self {
+        Self { is_a_look: true, ..Self::of(query) }
     }
 }
 
 impl Unread {
-    /// It was forbidden, and was wanted only if allowed.
-    pub fn is_skipped(&self) -> bool {
-        self.is_forbidden && self.need.may_be_skipped()
-    }
-}
-
-impl Read {
-    pub fn granted(query: Query) -> Self {
-        Self { query, need: Need::Granted, stage: 0 }
-    }
-
-    pub(super) fn failed(&self, error: ReadError) -> Unread {
-        let (query, is_forbidden) = (self.query.clone(), matches!(error, ReadError::Forbidden(_)));
+    pub(super) fn new(query: &Query, error: ReadError) -> Self {
+        let query = query.clone();
+        let is_forbidden = matches!(error, ReadError::Forbidden(_));
         let failure = match error {
-            ReadError::Forbidden(_) if self.need != Need::Granted => Failure::NotGranted(query),
-            ReadError::Forbidden(error) | ReadError::Other(error) => Failure::Read { query, error },
+            ReadError::Forbidden(error) => Failure::Forbidden { query, error },
+            ReadError::Other(error) => Failure::Read { query, error },
             ReadError::OutOfTime => Failure::OutOfTime(query),
         };
-        Unread { doubt: Cause::Failed(failure).into(), is_forbidden, need: self.need }
+        Self { doubt: Cause::Failed(failure).into(), is_forbidden, tolerance: Tolerance::Impossible }
+    }
+
+    pub fn is_tolerated(&self) -> bool {
+        self.tolerance == Tolerance::Granted
     }
 }
 

@@ -16,6 +16,7 @@ use crate::object::{
     Catalog, Holding, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage,
     WhyUnknown, known, pod, service_selector, storage,
 };
+use crate::object::{Filter, Query};
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
 pub struct Reducer<'p> {
@@ -47,8 +48,6 @@ pub struct Focus {
 struct Interest<'p> {
     rules: Vec<(Target, &'p Scope, &'p Matcher)>,
     owner_entries: Vec<&'p OwnerEntry>,
-    /// They are pods, and it matters whether a Service selects them.
-    selectable: bool,
     /// One with no owner can go, and a referrer may select it by any of its labels.
     is_selectable_when_unowned: bool,
     is_run: bool,
@@ -93,11 +92,28 @@ impl<'p> Reducer<'p> {
     /// itself and its owners back. Without a name, the whole read is unsound.
     pub fn item(&mut self, resource: &Resource, item: &Item) -> Result<Entry, String> {
         let parsed = item.envelope.as_ref().and_then(|envelope| self.reduce(resource, envelope, item.json).ok());
-        let deletable = |entry: &Entry| !entry.object.uid.is_empty() && !entry.object.resource_version.is_missing();
+        // Some aggregated APIs give neither a UID nor a version. Only an object that a rule may take needs them.
+        let is_only_looked_at = resource.kind.is_custom() && self.interest(&resource.kind).rules.is_empty();
+        let deletable = |entry: &Entry| {
+            is_only_looked_at || (!entry.object.uid.is_empty() && !entry.object.resource_version.is_missing())
+        };
         let identified =
             |entry: &Entry| !entry.object.name.is_empty() && entry.object.namespace.is_some() == resource.namespaced;
         let entry = parsed.filter(deletable).or_else(|| self.salvage(resource, item.json));
         entry.filter(identified).ok_or_else(|| "an item is too malformed to tell which object it is".into())
+    }
+
+    /// The same, with what else the query asks of the item.
+    pub fn answer(&mut self, query: &Query, resource: &Resource, item: &Item) -> Result<Entry, String> {
+        let entry = self.item(resource, item)?;
+        Ok(match &query.filter {
+            Filter::Body(_) => entry.with_its_body_decoded(item.json),
+            Filter::Mentions(sought) => {
+                let mentions = self.policies.references.mentions(&resource.kind, item.json, Some(sought));
+                Entry { mentions: (!mentions.is_empty()).then(|| Box::new(mentions)), ..entry }
+            }
+            _ => entry,
+        })
     }
 
     pub fn reduce(&mut self, resource: &Resource, envelope: &Envelope, json: &str) -> serde_json::Result<Entry> {
@@ -116,8 +132,9 @@ impl<'p> Reducer<'p> {
         let holding = Holding::of(kind, envelope, &state).map(|holding| self.holdings.share_owned(holding));
         let tracking = self.policies.recreators.tracking(&subject, interest.is_run);
         let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
+        // A Service may select a live pod by any of its labels, and any owner may take a Service along.
         let all_labels = kind.is(known::NAMESPACE)
-            || (interest.selectable && usage.is_live_pod)
+            || usage.is_live_pod
             || (interest.is_selectable_when_unowned && owners.is_empty());
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
         let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));
@@ -151,7 +168,7 @@ impl<'p> Reducer<'p> {
                 Some(record) => Some(Box::new(self.record_parts(&record.release, kind, json)?)),
                 None => None,
             };
-        Ok(Entry { object, matches, main_exits, record, round: 0 })
+        Ok(Entry { object, matches, main_exits, record, mentions: None, round: 0 })
     }
 
     /// Rules see a release as its newest record's metadata, under the release's name.
@@ -197,6 +214,12 @@ impl<'p> Reducer<'p> {
         usage.is_live_pod = kind.is(known::POD) && !has_finished;
         if kind.is(known::SERVICE) {
             usage.selects = service_selector(subject.envelope)?;
+        }
+        if kind.is(known::CLAIM) {
+            let (volume, is_bound) = storage::binding(subject.envelope)?;
+            usage.volume = volume;
+            usage.holds_lasting_data =
+                is_bound && !owners.is_empty() && !self.policies.kinds.is_a_scratch_claim(subject, owners);
         }
         Ok(self.usages.share_owned(usage))
     }
@@ -277,12 +300,7 @@ impl<'p> Interest<'p> {
         Self {
             rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
             owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
-            selectable: kind.is(known::POD)
-                && (policies.names(known::SERVICE) || policies.may_take_unowned(&Kind::of(known::SERVICE))),
-            is_selectable_when_unowned: policies
-                .references
-                .holding(kind, false)
-                .any(|it| it.reading == Reading::Selector)
+            is_selectable_when_unowned: policies.references.holding(kind).any(|it| it.reading == Reading::Selector)
                 && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
             makes_up_releases: helm::is_a_store(kind) && policies.names(known::RELEASE),
             is_run: policies.lifecycles.nature(kind) == Nature::Run,

@@ -63,7 +63,7 @@ pub fn goes(plan: &Plan, id: Id) -> bool {
 /// but a survey only counts. This is never so for what is garbage by being unused.
 fn is_only_for_what_was_not_read(plan: &Plan, id: Id, hold: &Hold) -> bool {
     let object = plan.snapshot().object(id);
-    matches!(hold, Hold::Undetermined(doubt) if doubt.is_for_a_failed_read())
+    matches!(hold, Hold::Undetermined(doubt) if doubt.is_for_lack_of_a_read())
         && (object.kind.is(known::POD) || object.state.outcome().is_some())
         && !plan.is_itself_in_doubt(id)
 }

@@ -1,7 +1,5 @@
 //! Starts each step when the ledger has one ready, and keeps the watches and the judge going meanwhile.
 
-use std::time::Duration;
-
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 
@@ -14,8 +12,6 @@ use super::terms::Swept;
 
 /// Steps that only wait, for a silent node say, give up their slots. Each still holds a manifest.
 const MOST_ASIDE: usize = 1024;
-/// For the server to say whether watching is allowed, at the end of a run that was over sooner.
-const WAIT_FOR_REFUSALS: Duration = Duration::from_millis(500);
 
 /// Returns when no step is under way, and none can be started.
 pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
@@ -32,15 +28,11 @@ pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
         shift.clearances_changed.notify_waiters();
         std::future::pending().await
     };
-    let steps = async {
-        do_steps(&shift).await;
-        following.forbidden_kinds(WAIT_FOR_REFUSALS).await
-    };
-    swept.unwatched.extend(tokio::select! {
+    tokio::select! {
         never = following.run() => match never {},
         never = judging => never,
-        forbidden = steps => forbidden,
-    });
+        () = do_steps(&shift) => {}
+    }
     swept.unread.extend(following.mirror().snapshot.failures());
 }
 

@@ -16,7 +16,7 @@ use crate::plan::schedule::{Reach, Step};
 const OLDEST: Duration = Duration::from_secs(4);
 /// From the check to the request. Only new credentials take that long.
 pub const SEND_WITHIN: Duration = Duration::from_millis(750);
-/// A new proof takes about a second, so asking at this age keeps the steps from waiting.
+/// A new proof takes up to two seconds, so asking at this age keeps the steps from waiting.
 const RENEW_AT: Duration = Duration::from_secs(2);
 /// Under `-n`, each due Namespace has a list of every kind to itself. Proofs for all of them at once would come too late
 /// for any, so steps with more lists than this take turns, and ask only when they must.
@@ -65,7 +65,8 @@ impl<'a> Facts<'a> {
             None => mirror.judged_as_of(),
         };
         let proofs = searches.iter().map(Currency::as_of).chain([lists.as_of(), judged_as_of]).flatten();
-        if proofs.min().is_some_and(|proof| proof.age() > OLDEST)
+        if lists.is_untried()
+            || proofs.min().is_some_and(|proof| proof.age() > OLDEST)
             || searches.iter().filter_map(Currency::as_of).any(|proof| proof < self.since)
         {
             searches.iter().for_each(|search| search.renew_where(|proof| proof.age() > RENEW_AT));
@@ -128,7 +129,7 @@ impl<'a> Facts<'a> {
     }
 
     fn lists_bearing_on(&self, step: &Step) -> Currency {
-        self.following.currency_in(confining_namespace(step))
+        self.following.currency_in(step.target.object().home(), &step.kinds_afar)
     }
 
     fn takes_turns(&self, lists: &Currency) -> bool {

@@ -1,13 +1,14 @@
 //! Plans again whenever the cluster has changed, with the planner that made the first plan.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
 use crate::observe::Following;
+use crate::plan::reads;
 use crate::plan::schedule::{Revision, Schedule, Wording};
-use crate::plan::{Plan, reads};
 use crate::policy::PolicySet;
 use crate::snapshot::{Read, Snapshot};
 
@@ -65,8 +66,10 @@ pub async fn keep_judging(
 }
 
 fn judge(snapshot: &Snapshot, policies: &PolicySet, first: &Schedule, wording: Wording) -> Judgement {
-    match reads::next(snapshot, policies) {
-        reads if reads.is_empty() => Judgement::Made(Revision::of(&Plan::make(snapshot, policies), first, wording)),
-        reads => Judgement::Needs(reads),
+    // What has only now become due waits for the next run, so nothing is read for it.
+    let planned: HashSet<_> = first.steps.iter().flat_map(|step| step.all_that_goes()).map(|it| it.uid()).collect();
+    match reads::plan_if_ready(snapshot, policies, &|object| planned.contains(&*object.uid)) {
+        Ok(plan) => Judgement::Made(Revision::of(&plan, first, wording)),
+        Err(reads) => Judgement::Needs(reads),
     }
 }

@@ -81,7 +81,7 @@ impl Sweep<'_> {
         }
     }
 
-    /// Watches show neither the passing of time nor a new kind, and may be forbidden. So an old plan is made again.
+    /// Watches show neither the passing of time, nor a kind that was empty or did not exist. So an old plan is made again.
     async fn read_again(
         &self,
         namespaces: &[String],

@@ -1,6 +1,5 @@
 //! What a sweep is given, and what it tells.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +9,6 @@ use super::ledger::{Fate, Outcome, Outcomes};
 use super::stamped::Stamped;
 use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
-use crate::object::Kind;
 use crate::observe::{Listed, Moment};
 use crate::plan::schedule::{Planned, Wording};
 use crate::policy::PolicySet;
@@ -61,8 +59,6 @@ pub struct Swept {
     pub undelivered: Vec<String>,
     /// The reads that have failed, in words.
     pub unread: Vec<String>,
-    /// The kinds that it was forbidden to watch.
-    pub unwatched: BTreeSet<Kind>,
 }
 
 impl Sweep<'_> {

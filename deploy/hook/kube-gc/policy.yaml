@@ -16,13 +16,17 @@ spec:
         - {kinds: [Deployment], named: "my-namespace/my-release-app"}
       orphaned: {minAge: 0s}
       # The hook runs once, while the Deployment's pods may still be shutting down.
-      ignoreGuards: [InUse]
+      ignoreGuards: [InUse, Mentioned]
+      # Nothing goes along, so the hook needs no permission to look at other kinds.
+      propagationPolicy: Orphan
     - name: settings
       match: {kinds: [ConfigMap], names: ["my-release-settings"]}
       owners: *deployment
       orphaned: {minAge: 0s}
-      ignoreGuards: [InUse]
+      ignoreGuards: [InUse, Mentioned]
+      propagationPolicy: Orphan
     - name: binding
       match: {kinds: [ClusterRoleBinding], names: ["my-namespace:my-release-app"]}
       owners: *deployment
       orphaned: {minAge: 0s}
+      propagationPolicy: Orphan

@@ -17,6 +17,8 @@ pub struct Args {
     pub(super) namespaces: flags::Namespaces,
     #[command(flatten)]
     pub(super) lean: flags::Lean,
+    #[command(flatten)]
+    pub(super) tolerance: flags::Tolerance,
     /// Delete without asking
     #[arg(short, long)]
     pub(super) yes: bool,

@@ -102,7 +102,8 @@ impl Args {
                 "run deletes only by policies that you name; add -p FILE, or -p builtin:default",
             ));
         }
-        let (policies, login) = (Arc::new(flags::load(&self.policies.given)?), self.connection.login());
+        let (policies, login) =
+            (Arc::new(self.tolerance.added_to(flags::load(&self.policies.given)?)), self.connection.login());
         let saved = self.limits.only.as_deref().map(saved_plan::read).transpose().map_err(Failure::bad_input)?;
         let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
         let notifier = notifications.transpose()?.map(|it| Notifier::open(it, login.timeout));

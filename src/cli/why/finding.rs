@@ -3,6 +3,7 @@
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::observing::{Observed, Source};
 use crate::cli::wanted::Wanted;
+use crate::object::Presence;
 use crate::object::{Filter, Kind, Object, Query};
 use crate::observe::Recheck;
 use crate::plan::Plan;
@@ -47,7 +48,15 @@ impl Wanted<'_> {
                 for (kind, place) in kinds.iter().flat_map(|kind| places.iter().map(move |place| (kind, *place))) {
                     let query = Query::new(kind, place, Filter::Name(self.name.to_owned()));
                     let failed = |error| Failure::new(Exit::Partial, format!("cannot {query}: {error}"));
-                    unread.extend(recheck.read(&query).await.map_err(failed)?.items);
+                    let Presence::Served(resource) = snapshot.catalog.presence(kind) else {
+                        unread.extend(recheck.read(&query).await.map_err(failed)?.items);
+                        continue;
+                    };
+                    let query =
+                        Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
+                    let found =
+                        cluster.named(&resource, &query, recheck.shape(&query), recheck.reducing(&query, &resource));
+                    unread.extend(found.await.map_err(failed)?);
                 }
             }
         }

@@ -8,7 +8,7 @@
 
 mod client;
 mod credential;
-mod gcp;
+
 mod kubeconfig;
 mod obtain;
 mod oidc;

@@ -7,7 +7,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::credential::Credential;
 use super::target::Target;
-use super::{NoCredential, failed, gcp, oidc, plugin};
+use super::{NoCredential, failed, oidc, plugin};
 
 /// The future must be run to its end: dropping it can lose a rotated refresh token. `stop` ends it early.
 pub async fn credential(
@@ -19,7 +19,10 @@ pub async fn credential(
     if let Some((provider, entry)) = user.auth_provider.as_ref().zip(target.user_entry.as_ref()) {
         return match &*provider.name {
             "oidc" => oidc::credential(&provider.config, entry, timeout, stop).await,
-            "gcp" => gcp::credential(&provider.config, stop).await,
+            "gcp" => Err(failed(
+                "the gcp auth-provider is not supported, nor is it by kubectl since 1.26",
+                "install gke-gcloud-auth-plugin, and run \"gcloud container clusters get-credentials\" again",
+            )),
             "azure" => Err(failed(
                 "the azure auth-provider is not supported, nor is it by kubectl since 1.26",
                 "install Azure's kubelogin, and run \"kubelogin convert-kubeconfig\"",

@@ -1,64 +1,70 @@
 //! Keeps one list up to date, and knows up to which moment it surely is.
 //!
-//! An open watch that says nothing proves nothing: it may have been cut off without a word, or be far behind. So a
-//! watch is a round of one second, which the server ends. There are three proofs that all changes before some moment
-//! have arrived:
+//! A watch that says nothing proves nothing, even if it ends in good order: the API server serves it from a cache, which
+//! can lag behind etcd. A list without a version is always as new as etcd. So there are two proofs that all changes
+//! before some moment have arrived:
 //!
-//! - A round that began then has run its time, fallen silent, and ended in good order.
-//! - An event has arrived whose version is no earlier than the latest that the server had then.
-//! - A list was asked for then.
+//! - The list was asked for again then. That is the cheaper proof for a short list.
+//! - A list of one item gave etcd's version then, and a watch has since sent a change or a bookmark that is no earlier.
+//!
+//! A server before 1.31, or on an old etcd, sends no such bookmark for a kind that is quiet. A long list is then read
+//! again too, but only in the namespaces for which a proof is wanted.
 
 use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 use std::time::Duration;
 
+use futures::future::try_join_all;
 use tokio::sync::{Notify, Semaphore};
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::replica::Replica;
-use crate::cluster::ApiError;
+use crate::cluster::{ApiError, News, Watch};
 use crate::object::{Query, Resource, Version};
 use crate::observe::{Listed, Moment};
 
-const ROUND: Duration = Duration::from_secs(1);
-/// A round that has been silent for this long at its end had nothing more to tell.
+/// The shortest watch for which the server sends a bookmark. That is due after a second, and is up to 1.25 s late.
+const ROUND: Duration = Duration::from_secs(3);
+const WAIT_FOR_A_BOOKMARK: Duration = Duration::from_millis(2400);
+/// A watch that has been silent for this long is not working off a backlog.
 const SILENCE: Duration = Duration::from_millis(500);
-/// A round from which nothing is heard for this long, not even its end, has broken.
+/// A watch that has not opened after this long has broken.
 const BROKEN_AFTER: Duration = Duration::from_secs(3);
 /// A proof that is older than this when it arrives leaves no time to act on it.
 const USEFUL_FOR: Duration = Duration::from_secs(3);
-/// One round may break by chance. After this many in a row, the list is read instead.
-const BREAKS_BEFORE_LISTING: u32 = 2;
-/// A watch that keeps breaking is tried again after this many lists.
-const LISTS_BETWEEN_WATCHES: u32 = 8;
-/// With no useful proof after this many rounds, or this many lists, the list counts as unreadable.
+/// After a watch that gave no proof, one list stands in. After each further one, four times as many do, up to this.
+const MOST_LISTS_BETWEEN_WATCHES: u32 = 16;
+/// With no useful proof after this many watches, or this many lists, the list counts as unreadable.
 const MOST_ROUNDS: u32 = 60;
 const MOST_LISTS: u32 = 3;
-const PAUSE_AFTER_A_BREAK: Duration = Duration::from_millis(200);
+
+/// A namespace, or `None` for all of the list.
+pub type Part = Option<Arc<str>>;
 
 pub struct Feed {
     /// One kind, in one namespace or in all.
     pub list: Query,
-    /// It waits for its turn to watch, where a short list would be read again.
-    is_long: bool,
+    is_long: Cell<bool>,
     resource: Resource,
     version: RefCell<Version>,
     /// The mirror has every change that was made before this.
-    pub current_as_of: Cell<Moment>,
+    all_as_of: Cell<Moment>,
+    /// The same, for the namespaces that were read again by themselves.
+    parts_as_of: RefCell<HashMap<Arc<str>, Moment>>,
     pub state: Cell<State>,
-    /// The last round was never silent, so the next is not likely to be.
-    is_busy: Cell<bool>,
-    breaks_in_a_row: Cell<u32>,
     lists_before_the_next_watch: Cell<u32>,
-    is_wanted: Cell<bool>,
-    wanted: Notify,
+    lists_after_the_next_failure: Cell<u32>,
+    wanted: RefCell<BTreeSet<Part>>,
+    is_wanted: Notify,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
-    /// The server has not said yet whether it allows the watch.
+    /// The server has not said yet whether it allows the watch. A role that lacks `watch` must fail in its first run, and
+    /// not on the day that a list has grown long.
     Untried,
     Open,
-    Forbidden,
     /// The mirror has it as a failed read.
     Unreadable,
 }
@@ -67,151 +73,200 @@ pub enum State {
 type Fence = (Version, Moment);
 
 impl Feed {
-    pub fn new(Listed { query, version, asked_at, is_long }: Listed, resource: Resource) -> Self {
+    pub fn new(listed: Listed, resource: Resource) -> Self {
         Self {
-            list: query,
-            is_long,
+            list: listed.query,
+            is_long: Cell::new(listed.is_long),
             resource,
-            version: RefCell::new(version),
-            current_as_of: Cell::new(asked_at),
-            state: Cell::new(State::Untried),
-            is_busy: Cell::new(false),
-            breaks_in_a_row: Cell::new(0),
+            version: RefCell::new(listed.version),
+            all_as_of: Cell::new(listed.asked_at),
+            parts_as_of: RefCell::default(),
+            // The one rule that grants a look at every kind has both verbs.
+            state: Cell::new(if listed.is_a_look { State::Open } else { State::Untried }),
             lists_before_the_next_watch: Cell::new(0),
-            is_wanted: Cell::new(false),
-            wanted: Notify::new(),
+            lists_after_the_next_failure: Cell::new(1),
+            wanted: RefCell::default(),
+            is_wanted: Notify::new(),
         }
+    }
+
+    /// The part of this list that is in the namespace.
+    pub fn part_in(&self, namespace: &Part) -> Part {
+        namespace.clone().filter(|_| self.resource.namespaced && self.list.namespace.is_none())
+    }
+
+    pub fn as_of(&self, part: &Part) -> Moment {
+        let by_itself = part.as_ref().and_then(|namespace| self.parts_as_of.borrow().get(namespace).copied());
+        by_itself.map_or(self.all_as_of.get(), |moment| moment.max(self.all_as_of.get()))
     }
 
     /// Asks for a newer proof. A feed that nobody wants sends no request.
-    pub fn want(&self) {
-        if !self.is_wanted.replace(true) {
-            self.wanted.notify_one();
+    pub fn want(&self, part: &Part) {
+        if self.wanted.borrow_mut().insert(part.clone()) {
+            self.is_wanted.notify_one();
         }
-    }
-
-    pub fn is_being_opened(&self) -> bool {
-        self.is_wanted.get() && self.state.get() == State::Untried
     }
 
     /// Ends only when the feed is of no more use.
     pub async fn serve(&self, replica: &Replica<'_>, watches: &Semaphore) {
-        while matches!(self.state.get(), State::Untried | State::Open) {
-            self.wanted.notified().await;
-            match self.catch_up(replica, watches).await {
-                Ok(()) => {}
+        while self.state.get() != State::Unreadable {
+            self.is_wanted.notified().await;
+            let parts = self.wanted.borrow().clone();
+            if parts.is_empty() {
+                continue;
+            }
+            let result = match self.state.get() {
+                State::Untried => self.try_to_watch(replica, watches).await,
+                _ => self.catch_up(replica, watches, parts).await,
+            };
+            match result {
+                Ok(()) => self.state.set(State::Open),
                 Err(ApiError::Stopped) => return,
                 Err(error) => {
-                    replica.forget(&self.list, error, self.current_as_of.get());
+                    replica.forget(&self.list, error, self.all_as_of.get());
                     self.state.set(State::Unreadable);
                 }
             }
-            self.is_wanted.set(false);
+            // Whoever has asked since, and still lacks a proof, asks again on this news.
+            self.wanted.borrow_mut().clear();
             replica.news.notify_waiters();
         }
     }
 
-    async fn catch_up(&self, replica: &Replica<'_>, watches: &Semaphore) -> Result<(), ApiError> {
-        let (began, mut fence, mut rounds, mut lists) = (Moment::now(), None, 0, 0);
-        while self.current_as_of.get() < began || self.current_as_of.get().age() > USEFUL_FOR {
+    /// Only a refusal is an error. Any other trouble shows when a proof is needed, and a list can then stand in.
+    async fn try_to_watch(&self, replica: &Replica<'_>, watches: &Semaphore) -> Result<(), ApiError> {
+        let _place = watches.acquire().await;
+        self.open(replica).await.err().filter(ApiError::is_forbidden).map_or(Ok(()), Err)
+    }
+
+    async fn catch_up(
+        &self,
+        replica: &Replica<'_>,
+        watches: &Semaphore,
+        mut parts: BTreeSet<Part>,
+    ) -> Result<(), ApiError> {
+        let began = Moment::now();
+        let lacks_a_proof = |part: &Part| self.as_of(part) < began || self.as_of(part).age() > USEFUL_FOR;
+        let mut fence = None;
+        let mut rounds = 0;
+        let mut lists = 0;
+        while !parts.is_empty() {
             if rounds == MOST_ROUNDS || lists == MOST_LISTS {
                 return Err(ApiError::Lost(
-                    "kube-gc cannot follow changes to them, as both watching and listing are too slow".into(),
+                    "kube-gc cannot prove that it has seen the latest changes to them: the watch is silent or behind, and \
+                     listing is too slow"
+                        .into(),
                 ));
             }
-            let place = match self.lists_before_the_next_watch.get() {
-                0 if self.is_long => watches.acquire().await.ok(),
-                0 => watches.try_acquire().ok(),
-                _ => None,
-            };
-            match place {
-                Some(_place) => {
-                    rounds += 1;
-                    match self.round(replica, &mut fence).await {
-                        Ok(()) => self.breaks_in_a_row.set(0),
-                        Err(error) if error.is_forbidden() => {
-                            self.state.set(State::Forbidden);
-                            return Ok(());
-                        }
-                        Err(error) => self.note_break(&error).await,
-                    }
-                }
-                None => {
-                    // A list that is slow still gives a watch a later version to start from.
-                    let (asked_at, version) = replica.list_again(&self.list, self.current_as_of.get()).await?;
-                    let left = self.lists_before_the_next_watch.get().saturating_sub(1);
-                    self.lists_before_the_next_watch.set(if asked_at.age() > USEFUL_FOR { 0 } else { left });
-                    self.version.replace(version);
-                    self.prove(replica, asked_at);
-                    lists += 1;
-                }
+            if self.is_long.get() && self.lists_before_the_next_watch.get() == 0 {
+                let _place = watches.acquire().await;
+                self.watch(replica, &mut fence).await?;
+                parts.retain(lacks_a_proof);
+                rounds += 1;
+            } else {
+                parts = self.list_again(replica, parts).await?;
+                self.lists_before_the_next_watch
+                    .update(|left| if parts.is_empty() { left.saturating_sub(1) } else { 0 });
+                lists += 1;
             }
         }
         Ok(())
     }
 
-    async fn note_break(&self, error: &ApiError) {
-        tracing::debug!(?error, "the watch broke that follows \"{}\"", self.list);
-        self.state.set(State::Open);
-        self.breaks_in_a_row.update(|breaks| breaks + 1);
-        if self.breaks_in_a_row.get() >= BREAKS_BEFORE_LISTING {
-            self.lists_before_the_next_watch.set(LISTS_BETWEEN_WATCHES);
-        } else if error.code() == Some(410) {
-            // The server no longer has the changes since that version.
-            self.lists_before_the_next_watch.set(1);
+    /// Gives the parts whose lists came too late to act on.
+    async fn list_again(&self, replica: &Replica<'_>, parts: BTreeSet<Part>) -> Result<BTreeSet<Part>, ApiError> {
+        if !self.is_long.get() || parts.contains(&None) {
+            let listed = replica.list_again(&self.list, self.all_as_of.get()).await?;
+            // A list that is slow still gives a watch a later version to start from.
+            self.version.replace(listed.version);
+            self.is_long.set(listed.is_long);
+            self.prove(replica, listed.asked_at);
+            return Ok(if listed.asked_at.age() > USEFUL_FOR { parts } else { BTreeSet::new() });
         }
-        sleep(error.retry_after().unwrap_or(PAUSE_AFTER_A_BREAK)).await;
+        let lists = parts.into_iter().flatten().map(async |namespace| {
+            let list = Query { namespace: Some(namespace.to_string()), ..self.list.clone() };
+            let part = Some(namespace.clone());
+            let asked_at = replica.list_again(&list, self.as_of(&part)).await?.asked_at;
+            self.parts_as_of.borrow_mut().insert(namespace, asked_at);
+            replica.news.notify_waiters();
+            Ok((asked_at.age() > USEFUL_FOR).then_some(part))
+        });
+        Ok(try_join_all(lists).await?.into_iter().flatten().collect())
     }
 
-    /// A fence that is not reached is left for the next round.
+    /// One watch. If it gives no proof, and is not merely behind, lists take over for a while.
+    async fn watch(&self, replica: &Replica<'_>, fence: &mut Option<Fence>) -> Result<(), ApiError> {
+        match self.round(replica, fence).await {
+            Ok(()) => self.lists_after_the_next_failure.set(1),
+            Err(error) if error.is_forbidden() || matches!(error, ApiError::Stopped) => return Err(error),
+            Err(error) => {
+                tracing::debug!(?error, "no proof from the watch that follows \"{}\"", self.list);
+                let lists = self.lists_after_the_next_failure.get();
+                self.lists_before_the_next_watch.set(lists);
+                self.lists_after_the_next_failure.set((lists * 4).min(MOST_LISTS_BETWEEN_WATCHES));
+                sleep(error.retry_after().unwrap_or_default()).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// It ends as soon as the fence is reached. One that a backlog keeps out of reach is left for the next round.
     async fn round(&self, replica: &Replica<'_>, fence: &mut Option<Fence>) -> Result<(), ApiError> {
-        let (cluster, resource, namespace) = (replica.recheck.cluster, &self.resource, self.list.namespace.as_deref());
-        let silent = |_| ApiError::Lost(format!("it said nothing for {BROKEN_AFTER:?}"));
+        if fence.is_none() {
+            let asked_at = Moment::now();
+            let latest = replica.recheck.cluster.latest_version(&self.resource, self.list.namespace.as_deref());
+            *fence = Some((timeout(BROKEN_AFTER, latest).await.map_err(|_| silent())??, asked_at));
+        }
+        if self.has_reached(replica, fence) {
+            return Ok(());
+        }
+        let mut watch = self.open(replica).await?;
+        let opened = Instant::now();
+        let mut last_change = None::<Instant>;
+        while !self.has_reached(replica, fence) {
+            let patience = last_change.map_or(opened, |time| time + SILENCE).max(opened + WAIT_FOR_A_BOOKMARK);
+            let news = watch.receive(&self.resource, |news| {
+                self.version.replace(match news {
+                    News::Bookmark(version) => version,
+                    News::Change(event) => {
+                        last_change = Some(Instant::now());
+                        replica.apply(&self.list, &self.resource, &event, self.all_as_of.get())?;
+                        event.version
+                    }
+                });
+                Ok(())
+            });
+            if !timeout_at(patience, news).await.map_err(|_| silent())?? {
+                let is_behind = last_change.is_some_and(|time| time.elapsed() < SILENCE) && opened.elapsed() > SILENCE;
+                return if is_behind { Ok(()) } else { Err(silent()) };
+            }
+        }
+        Ok(())
+    }
+
+    async fn open(&self, replica: &Replica<'_>) -> Result<Watch, ApiError> {
         let version = self.version.borrow().clone();
         if version.is_missing() {
             return Err(ApiError::Garbled("the list had no resourceVersion".into()));
         }
-        if self.is_busy.get() && fence.is_none() {
-            let asked_at = Moment::now();
-            let latest = timeout(BROKEN_AFTER, cluster.latest_version(resource, namespace)).await.map_err(silent)?;
-            // It is a list, so its being forbidden says nothing of the watch.
-            *fence = Some((latest.map_err(|error| ApiError::Lost(error.to_string()))?, asked_at));
-        }
-        let (began, shape) = (Moment::now(), replica.recheck.shape(&resource.kind));
-        let opening = cluster.watch(resource, namespace, shape, &version, ROUND);
-        let mut watch = timeout(BROKEN_AFTER, opening).await.map_err(silent)??;
-        self.state.set(State::Open);
-        replica.news.notify_waiters();
-        let (opened, mut last_event) = (Instant::now(), None);
-        loop {
-            let events = watch.receive(resource, |event| {
-                last_event = Some(Instant::now());
-                replica.apply(resource, &event, self.current_as_of.get())?;
-                self.version.replace(event.version.clone());
-                if let Some((_, at)) = fence.take_if(|(version, _)| version.is_no_later_than(&event.version)) {
-                    self.prove(replica, at);
-                }
-                Ok(())
-            });
-            if !timeout(BROKEN_AFTER, events).await.map_err(silent)?? {
-                break;
-            }
-        }
-        // The time before it opened is no silence: the request may have waited in a queue.
-        let has_fallen_silent = began.age() >= ROUND.mul_f64(0.9) && last_event.unwrap_or(opened).elapsed() >= SILENCE;
-        // A server that is starting or stopping ends its watches at once.
-        if !has_fallen_silent && last_event.is_none() {
-            return Err(ApiError::Lost("it ended early".into()));
-        }
-        self.is_busy.set(!has_fallen_silent);
-        if has_fallen_silent {
-            self.prove(replica, began);
-        }
-        Ok(())
+        let shape = replica.recheck.shape(&self.list);
+        let opening =
+            replica.recheck.cluster.watch(&self.resource, self.list.namespace.as_deref(), shape, &version, ROUND);
+        timeout(BROKEN_AFTER, opening).await.map_err(|_| silent())?
+    }
+
+    /// A fence that has been reached is a proof, and is used up.
+    fn has_reached(&self, replica: &Replica<'_>, fence: &mut Option<Fence>) -> bool {
+        let reached = fence.take_if(|(version, _)| version.is_no_later_than(&self.version.borrow()));
+        reached.map(|(_, moment)| self.prove(replica, moment)).is_some()
     }
 
     fn prove(&self, replica: &Replica<'_>, moment: Moment) {
-        self.current_as_of.update(|earlier| earlier.max(moment));
+        self.all_as_of.update(|earlier| earlier.max(moment));
         replica.news.notify_waiters();
     }
+}
+
+fn silent() -> ApiError {
+    ApiError::Lost("it did not reach etcd's version".into())
 }

@@ -46,6 +46,10 @@ impl Mirror {
 
     /// The object exists, as this entry has it.
     pub fn found(&mut self, mut entry: Entry, policies: &PolicySet, after: Moment) {
+        if entry.mentions.take().is_some_and(|mentions| self.snapshot.searches.add(&entry.object, *mentions)) {
+            // What it mentions can be in any namespace.
+            self.note(after, Vec::new());
+        }
         let object = &entry.object;
         let known = self.current(&object.kind, object.namespace(), &object.name).cloned();
         let last_versions = [known.as_ref().map(|it| &it.object.resource_version), self.removed.get(&object.uid)];
@@ -101,6 +105,7 @@ impl Mirror {
         let bears = |entry: &Arc<Entry>| {
             let (object, usage) = (&entry.object, &entry.object.usage);
             object.home().is_none_or(|home| home == namespace)
+                || object.kind.is_custom()
                 || usage.may_use_anything.is_some()
                 || usage.uses.iter().any(|used| used.location != Location::Beside)
                 || entry.matches.iter().any(|found| matches!(found.target, Target::Owner(_)) && found.doubt.is_some())

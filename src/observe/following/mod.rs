@@ -9,25 +9,27 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::convert::Infallible;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures::StreamExt;
 use futures::stream::FuturesUnordered;
+use futures::{StreamExt, stream};
 use tokio::sync::futures::Notified;
 use tokio::sync::{Notify, Semaphore};
 
-use self::feed::{Feed, State};
+use self::feed::{Feed, Part, State};
 use self::mirror::Mirror;
 use self::replica::Replica;
 use super::reader::read_error;
-use super::{Listed, Moment, Recheck};
-use crate::cluster::{ApiError, Cluster, MOST_ITEMS};
+use super::{Listed, Moment, Recheck, is_to_be_followed};
+use crate::cluster::Listing;
+use crate::cluster::{ApiError, Cluster, READS_AT_ONCE};
 use crate::object::{Filter, Kind, Object, Query};
 use crate::policy::PolicySet;
 use crate::snapshot::{Entry, Read, Snapshot};
 
-/// Each is a connection, and macOS allows a process 256 files. Beyond this, a short list is read again instead.
+/// Each is a connection, and macOS allows a process 256 files.
 const WATCHES_AT_ONCE: usize = 100;
+/// The lists of one kind in this many namespaces share one watch of the whole cluster.
+const FEWEST_TO_SHARE: usize = 3;
 
 pub struct Following<'a> {
     replica: Replica<'a>,
@@ -38,8 +40,8 @@ pub struct Following<'a> {
     feeds_added: Notify,
 }
 
-/// How far some lists are known to be up to date. A list that may not be watched, or has failed, is left out.
-pub struct Currency(Vec<Rc<Feed>>);
+/// How far some lists are known to be up to date. A list that has failed is left out.
+pub struct Currency(Vec<(Rc<Feed>, Part)>);
 
 impl<'a> Following<'a> {
     pub fn new(cluster: &'a Cluster, snapshot: Snapshot, listed: &[Listed], policies: &'a PolicySet) -> Self {
@@ -69,29 +71,26 @@ impl<'a> Following<'a> {
         }
     }
 
-    /// Without `-n`, the lists of one kind share one watch.
     fn follow(&self, listed: &[Listed]) {
-        let (snapshot, mut shared) = (&self.mirror().snapshot, BTreeMap::<_, Vec<&Listed>>::new());
-        for list in listed {
-            let own_namespace = list.query.namespace.as_ref().filter(|_| !snapshot.namespaces.is_empty());
-            shared.entry((&list.query.kind, own_namespace)).or_default().push(list);
-        }
-        for lists in shared.into_values() {
-            let Some(first) =
-                lists.iter().copied().reduce(|a, b| if b.version.is_no_later_than(&a.version) { b } else { a })
-            else {
-                continue;
-            };
-            let list =
-                Query { namespace: first.query.namespace.clone().filter(|_| lists.len() == 1), ..first.query.clone() };
-            let asked_at = lists.iter().map(|list| list.asked_at).fold(first.asked_at, Moment::min);
-            let is_long = list.namespace.is_none() && lists.iter().any(|list| list.is_long);
-            let listed = Listed { query: list, version: first.version.clone(), asked_at, is_long };
-            let feed = Rc::new(Feed::new(listed, snapshot.resource(&first.query.kind)));
-            for list in lists {
-                self.by_namespace.borrow_mut().entry(list.query.namespace.clone()).or_default().push(feed.clone());
+        let snapshot = &self.mirror().snapshot;
+        let mut by_kind = BTreeMap::<_, BTreeMap<_, Vec<&Listed>>>::new();
+        listed
+            .iter()
+            .for_each(|it| by_kind.entry(&it.query.kind).or_default().entry(&it.query.namespace).or_default().push(it));
+        for places in by_kind.into_values() {
+            // Under -n, the role may allow no watch of the whole cluster.
+            let is_shared =
+                places.contains_key(&None) || (places.len() >= FEWEST_TO_SHARE && snapshot.namespaces.is_empty());
+            let apart = Vec::from_iter(places.into_values());
+            for lists in if is_shared { vec![apart.concat()] } else { apart } {
+                let Some(joined) = joined(&lists) else { continue };
+                let resource = snapshot.resource(&joined.query.kind);
+                let feed = Rc::new(Feed::new(joined, resource));
+                for namespace in BTreeSet::from_iter(lists.iter().map(|list| &list.query.namespace)) {
+                    self.by_namespace.borrow_mut().entry(namespace.clone()).or_default().push(feed.clone());
+                }
+                self.feeds.borrow_mut().push(feed);
             }
-            self.feeds.borrow_mut().push(feed);
         }
         self.feeds_added.notify_one();
     }
@@ -126,24 +125,26 @@ impl<'a> Following<'a> {
         self.replica.mirror.borrow_mut().mark_taken(entry);
     }
 
-    /// The lists of the whole cluster, and those of that namespace. `None` is every list.
-    pub fn currency_in(&self, namespace: Option<&str>) -> Currency {
-        let by_namespace = self.by_namespace.borrow();
-        Currency::of(match namespace {
-            None => self.feeds.borrow().clone(),
-            Some(namespace) => {
-                let places = [None, Some(namespace.to_owned())];
-                places.iter().filter_map(|place| by_namespace.get(place)).flatten().cloned().collect()
-            }
-        })
+    /// Every kind in the namespace, what is cluster-scoped, and the kinds `afar` everywhere. `None` is all of every list.
+    pub fn currency_in(&self, namespace: Option<&str>, afar: &BTreeSet<Kind>) -> Currency {
+        let feeds = self.feeds.borrow();
+        let whole = feeds.iter().filter(|feed| namespace.is_none() || afar.contains(&feed.list.kind));
+        let local = namespace.map(|_| self.feeds_in(namespace, |kind| !afar.contains(kind))).unwrap_or_default();
+        Currency::of(whole.map(|feed| (feed.clone(), None)).chain(local).collect())
     }
 
     /// The list that shows all that the query would find, if such a one is followed.
     pub fn currency_of(&self, query: &Query) -> Option<Currency> {
-        let (by_namespace, places) = (self.by_namespace.borrow(), [&None, &query.namespace]);
-        let feeds = places.into_iter().filter_map(|place| by_namespace.get(place)).flatten();
-        Some(Currency::of(feeds.filter(|feed| feed.list.kind == query.kind).cloned().collect()))
+        Some(Currency::of(self.feeds_in(query.namespace.as_deref(), |kind| *kind == query.kind)))
             .filter(|it| !it.0.is_empty())
+    }
+
+    fn feeds_in(&self, namespace: Option<&str>, is_wanted: impl Fn(&Kind) -> bool) -> Vec<(Rc<Feed>, Part)> {
+        let by_namespace = self.by_namespace.borrow();
+        let feeds =
+            [None, namespace.map(str::to_owned)].into_iter().filter_map(|place| by_namespace.get(&place)).flatten();
+        let namespace = namespace.map(Arc::from);
+        feeds.filter(|feed| is_wanted(&feed.list.kind)).map(|feed| (feed.clone(), feed.part_in(&namespace))).collect()
     }
 
     /// Asks the server, and brings the answer into the mirror.
@@ -170,65 +171,79 @@ impl<'a> Following<'a> {
 
     /// Does reads that a change has made necessary, and follows those too. `None` if the run is stopped first.
     pub async fn extend(&self, reads: Vec<Read>) -> Option<()> {
-        let (mut results, mut listed) = (Vec::new(), Vec::new());
-        for read in reads {
-            let asked_at = Moment::now();
-            let result =
-                Some(self.recheck().read(&read.query).await).filter(|it| !matches!(it, Err(ApiError::Stopped)))?;
-            let result = result.map_err(read_error).map(|listing| {
-                if read.query.filter == Filter::All && !listing.version.is_missing() {
-                    let is_long = listing.items.len() > MOST_ITEMS;
-                    listed.push(Listed { query: read.query.clone(), version: listing.version, asked_at, is_long });
+        let reading =
+            stream::iter(reads).map(async |read| (Moment::now(), self.recheck().read(&read.query).await, read));
+        let mut listed = Vec::new();
+        for (asked_at, result, read) in reading.buffered(READS_AT_ONCE).collect::<Vec<_>>().await {
+            let mut entries = match result {
+                Err(ApiError::Stopped) => return None,
+                Err(error) => Err(read_error(error)),
+                Ok(Listing { items, version, is_long, .. }) => {
+                    if is_to_be_followed(&read, items.len()) && self.mirror().snapshot.serves(&read.query.kind) {
+                        let Read { query, is_a_look, .. } = read.clone();
+                        let is_from_the_whole_cluster = query.namespace.is_none();
+                        listed.push(Listed { query, version, asked_at, is_long, is_from_the_whole_cluster, is_a_look });
+                    }
+                    Ok(items)
                 }
-                listing.items
-            });
-            results.push((read, result));
-        }
-        for (read, result) in results {
-            if let Filter::Body(_) = read.query.filter {
-                let bodies = result.map(|entries| entries.into_iter().map(Arc::new).collect());
-                self.replica.mirror.borrow_mut().snapshot.record(read, bodies);
-                continue;
-            }
-            let found = result.as_ref().map(|_| Vec::new()).map_err(Clone::clone);
-            self.replica.mirror.borrow_mut().snapshot.record(read, found);
-            result.into_iter().flatten().for_each(|entry| self.found(entry));
+            };
+            // An object may already be in the mirror in a later version, so each takes the way of any other news.
+            let is_news = !matches!(read.query.filter, Filter::Body(_) | Filter::First);
+            let news = entries.as_mut().ok().filter(|_| is_news).map(std::mem::take).unwrap_or_default();
+            let result = entries.map(|rest| rest.into_iter().map(Arc::new).collect());
+            self.replica.mirror.borrow_mut().snapshot.record(read, result);
+            news.into_iter().for_each(|entry| self.found(entry));
         }
         self.follow(&listed);
         Some(())
     }
+}
 
-    /// The kinds that the server did not allow to be watched. It waits until the server has said, but not for long.
-    pub async fn forbidden_kinds(&self, patience: Duration) -> BTreeSet<Kind> {
-        let answers = async {
-            while self.feeds.borrow().iter().any(|feed| feed.is_being_opened()) {
-                self.news().await;
-            }
-        };
-        _ = tokio::time::timeout(patience, answers).await;
-        let feeds = self.feeds.borrow();
-        feeds.iter().filter(|feed| feed.state.get() == State::Forbidden).map(|feed| feed.list.kind.clone()).collect()
-    }
+/// One list that stands for all these, which are of one kind.
+fn joined(lists: &[&Listed]) -> Option<Listed> {
+    let oldest = lists.iter().copied().reduce(|a, b| if b.version.is_no_later_than(&a.version) { b } else { a })?;
+    let namespace =
+        oldest.query.namespace.clone().filter(|_| lists.iter().all(|it| it.query.namespace == oldest.query.namespace));
+    let is_from_the_whole_cluster = lists.iter().any(|list| list.is_from_the_whole_cluster);
+    Some(Listed {
+        // Nothing says how long the list of the cluster is, unless it has been read.
+        is_long: lists.iter().any(|list| list.is_long) || (namespace.is_none() && !is_from_the_whole_cluster),
+        // A search comes after the plain list in this order, and each after those that sought fewer names.
+        query: Query {
+            kind: oldest.query.kind.clone(),
+            namespace,
+            filter: lists.iter().map(|it| &it.query.filter).max()?.clone(),
+        },
+        version: oldest.version.clone(),
+        asked_at: lists.iter().map(|list| list.asked_at).min()?,
+        is_from_the_whole_cluster,
+        is_a_look: lists.iter().all(|list| list.is_a_look),
+    })
 }
 
 impl Currency {
-    fn of(mut feeds: Vec<Rc<Feed>>) -> Self {
-        feeds.retain(|feed| matches!(feed.state.get(), State::Untried | State::Open));
-        Self(feeds)
+    fn of(mut parts: Vec<(Rc<Feed>, Part)>) -> Self {
+        parts.retain(|(feed, _)| feed.state.get() != State::Unreadable);
+        Self(parts)
     }
 
     pub fn lists(&self) -> usize {
         self.0.len()
     }
 
+    /// The server has not said yet whether one of them may be watched.
+    pub fn is_untried(&self) -> bool {
+        self.0.iter().any(|(feed, _)| feed.state.get() == State::Untried)
+    }
+
     /// The mirror has every change to these lists that was made before this.
     pub fn as_of(&self) -> Option<Moment> {
-        self.0.iter().map(|feed| feed.current_as_of.get()).min()
+        self.0.iter().map(|(feed, part)| feed.as_of(part)).min()
     }
 
     /// Asks for a newer proof of each list whose last one passes the test, or that has never been watched.
     pub fn renew_where(&self, is_old: impl Fn(Moment) -> bool) {
-        let old = self.0.iter().filter(|feed| feed.state.get() == State::Untried || is_old(feed.current_as_of.get()));
-        old.for_each(|feed| feed.want());
+        let old = self.0.iter().filter(|(feed, part)| feed.state.get() == State::Untried || is_old(feed.as_of(part)));
+        old.for_each(|(feed, part)| feed.want(part));
     }
 }

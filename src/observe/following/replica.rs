@@ -8,6 +8,7 @@ use tokio::sync::{Notify, Semaphore};
 
 use super::mirror::Mirror;
 use crate::cluster::{ApiError, Cluster, Event};
+use crate::object::wire::Item;
 use crate::object::{Filter, Object, Query, Resource, Version};
 use crate::observe::reader::read_error;
 use crate::observe::{Moment, Recheck};
@@ -26,6 +27,12 @@ pub struct Replica<'a> {
     lists: Semaphore,
 }
 
+pub struct ListedAgain {
+    pub asked_at: Moment,
+    pub version: Version,
+    pub is_long: bool,
+}
+
 impl<'a> Replica<'a> {
     pub fn new(cluster: &'a Cluster, snapshot: Snapshot, policies: &'a PolicySet) -> Self {
         let (recheck, lists) = (Recheck::new(cluster, &snapshot, policies), Semaphore::new(LISTS_AT_ONCE));
@@ -33,7 +40,7 @@ impl<'a> Replica<'a> {
     }
 
     /// `after` is a moment before which the change was not made.
-    pub fn apply(&self, resource: &Resource, event: &Event, after: Moment) -> Result<(), ApiError> {
+    pub fn apply(&self, list: &Query, resource: &Resource, event: &Event, after: Moment) -> Result<(), ApiError> {
         let mut mirror = self.mirror.borrow_mut();
         let generation = mirror.generation;
         if event.is_removed {
@@ -45,7 +52,7 @@ impl<'a> Replica<'a> {
         } else if !(event.is_terminating && mirror.is_taken(event.uid))
             && was_listed(&mirror, resource, event.namespace)
         {
-            let entry = self.recheck.reduce(resource, event.json()?).map_err(ApiError::Garbled)?;
+            let entry = self.recheck.answer(list, resource, &Item::parse(event.json()?)).map_err(ApiError::Garbled)?;
             mirror.found(entry, self.policies, after);
         }
         if mirror.generation != generation {
@@ -63,8 +70,7 @@ impl<'a> Replica<'a> {
         self.mirror.borrow_mut().forget(list, &read_error(error), after);
     }
 
-    /// Gives when the list was asked for, and its version.
-    pub async fn list_again(&self, list: &Query, after: Moment) -> Result<(Moment, Version), ApiError> {
+    pub async fn list_again(&self, list: &Query, after: Moment) -> Result<ListedAgain, ApiError> {
         let _place = self.lists.acquire().await;
         let (asked_at, mut before) = (Moment::now(), self.known(list));
         let mut listing = self.recheck.read(list).await?;
@@ -74,16 +80,16 @@ impl<'a> Replica<'a> {
         before.retain(|entry| was_listed(&mirror, &resource, entry.object.namespace()));
         drop(mirror);
         self.take_in(listing.items, before, after).into_iter().for_each(|missing| self.lost(missing, after));
-        Ok((asked_at, listing.version))
+        Ok(ListedAgain { asked_at, version: listing.version, is_long: listing.is_long })
     }
 
     pub async fn read_again(&self, query: &Query, after: Moment) -> Result<(), ApiError> {
         let before = self.known(query);
         for missing in self.take_in(self.recheck.read(query).await?.items, before, after) {
             match query.filter {
-                Filter::All | Filter::Name(_) | Filter::Body(_) => self.lost(missing, after),
+                Filter::All | Filter::Mentions(_) | Filter::Name(_) | Filter::Body(_) => self.lost(missing, after),
                 // It may only have lost the label.
-                Filter::Labels(_) | Filter::Release(_) | Filter::Revisions(_) | Filter::Selected(_) => {
+                Filter::Labels(_) | Filter::Release(_) | Filter::Revisions(_) | Filter::Selected(_) | Filter::First => {
                     match self.look_up(&missing.object).await? {
                         Some(entry) => self.found(entry, after),
                         None => self.lost(missing, after),

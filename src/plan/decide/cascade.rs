@@ -2,11 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::blind_spots::BlindSpots;
+use super::blind_spots;
 use super::graph::{Ownership, closure, spread};
 use super::own_guards::OwnGuards;
 use super::usage::By;
 use super::world::World;
+use crate::object::Object;
 use crate::object::{RunState, SYSTEM_NAMESPACES};
 use crate::snapshot::{Consequence, Doubt, Id, Role};
 
@@ -20,6 +21,8 @@ pub struct Below {
     pub always_in_use: HashMap<Id, Id>,
     /// It has a user, which may or may not go with the same owner.
     with_users: HashMap<Id, Id>,
+    /// A bound claim that is not scratch space.
+    pub lasting_claims: HashMap<Id, Id>,
     /// It is waiting out its notice. This also counts the owners that a rule links to it.
     pub notice_pending: HashMap<Id, Id>,
     /// Outside the namespaces of `-n`.
@@ -28,8 +31,7 @@ pub struct Below {
     pub system: [HashMap<Id, Id>; 3],
     pub doubts: HashMap<Id, Doubt>,
     pub use_doubts: HashMap<Id, Doubt>,
-    /// By namespace: a kind that may stand between any owner there and something that must stay is forbidden.
-    pub forbidden_between: HashMap<Option<String>, Doubt>,
+    pub mention_doubts: HashMap<Id, Doubt>,
 }
 
 /// An object below an owner, and a user of it that would not go with that owner.
@@ -54,7 +56,8 @@ impl Below {
         // What every namespace gets must not hold the Namespace, and has no owner.
         let is_always_in_use = |id| {
             let object = world.object(id);
-            let is_a_dependent = !object.owners.is_empty() || snapshot.has_role(id, Role::Member);
+            let is_a_dependent =
+                !object.owners.is_empty() || (snapshot.has_role(id, Role::Member) && !object.usage.is_found_by_label);
             object.marks().helm_record.is_some() || (object.usage.always_in_use.is_some() && is_a_dependent)
         };
         // Nor does a record hold its own release.
@@ -71,41 +74,38 @@ impl Below {
             active: over(&|id| world.object(id).state == RunState::Unfinished),
             always_in_use: spread(dependents().filter(|id| is_always_in_use(*id)).flat_map(held_for_good), up),
             with_users: over(&|id| own.users.has_any(id)),
+            lasting_claims: over(&|id| is_a_lasting_claim(world.object(id))),
             notice_pending: spread(pending.chain(world.forecast.linked_to_pending.iter().copied()), up),
             outside: over(&|id| !snapshot.in_scope(world.object(id))),
             system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
             doubts: doubts_over(&|id| {
-                own.doubt(world, id).or_else(|| world.forecast.perhaps_pending.get(&id).cloned())
+                own.doubt(world, id)
+                    .or_else(|| own.doubt_about_its_volume(world, id))
+                    .or_else(|| world.forecast.perhaps_pending.get(&id).cloned())
             }),
             use_doubts: doubts_over(&|id| own.users.doubts.get(&id).cloned()),
-            forbidden_between: HashMap::new(),
+            mention_doubts: doubts_over(&|id| own.users.mentioners.doubts.get(&id).cloned()),
         };
-        let blind =
-            BlindSpots::new(world, |id| below.must_stay(world, own, id), |id| below.may_have_to_stay(world, own, id));
-        below.doubts.extend(spread(blind.objects, up));
-        Self { forbidden_between: blind.forbidden_between, ..below }
+        let blind = blind_spots::find(world, |id| below.may_have_to_stay(world, own, id));
+        below.doubts.extend(spread(blind, up));
+        below
     }
 
-    /// Whether the object, or something below it, would hold an owner.
-    pub fn must_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
+    /// Whether the object, or something below it, would hold an owner, or has a flaw that leaves this open.
+    fn may_have_to_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
         let object = world.object(id);
-        let above = [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users];
-        object.state == RunState::Unfinished
-            || self.notice_pending.contains_key(&id)
-            || world.forecast.pending.binary_search(&id).is_ok()
+        let above =
+            [&self.kept, &self.yielding, &self.active, &self.always_in_use, &self.with_users, &self.notice_pending];
+        let is_spared = world.policies.collect.iter().any(|rule| rule.spares_bound_claims);
+        matches!(object.state, RunState::Unfinished | RunState::Unknown(_))
             || above.iter().any(|map| map.contains_key(&id))
+            || world.forecast.pending.binary_search(&id).is_ok()
             || own.keep_mark(world, id).is_some()
             || own.preserved.against_owners(id).is_some()
+            || own.preserved.doubts.contains_key(&id)
             || own.users.has_any(id)
             || own.is_always_in_use(world, id)
-    }
-
-    /// The same, or that cannot be told.
-    pub fn may_have_to_stay(&self, world: &World, own: &OwnGuards, id: Id) -> bool {
-        self.must_stay(world, own, id)
-            || own.doubt(world, id).is_some()
-            || world.forecast.perhaps_pending.contains_key(&id)
-            || [&self.doubts, &self.use_doubts, &own.users.doubts].iter().any(|map| map.contains_key(&id))
+            || (is_spared && (is_a_lasting_claim(object) || self.lasting_claims.contains_key(&id)))
     }
 
     /// The users that would be left without something if only this owner were deleted.
@@ -119,6 +119,10 @@ impl Below {
         let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
         dependents.into_iter().flat_map(pairs).filter(move |used| !takes(world, owner, used.user))
     }
+}
+
+fn is_a_lasting_claim(object: &Object) -> bool {
+    object.usage.holds_lasting_data && !object.terminating
 }
 
 /// Whether the object goes when only `owner` is deleted. One with a second owner may not.

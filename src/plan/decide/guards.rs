@@ -75,14 +75,6 @@ impl Guards {
         self.own.ancestry.doubts.contains_key(&id) && world.policies.collected_kinds().any(|name| !name.names(kind))
     }
 
-    pub fn must_stay(&self, world: &World, id: Id) -> bool {
-        self.below.must_stay(world, &self.own, id)
-    }
-
-    pub fn may_have_to_stay(&self, world: &World, id: Id) -> bool {
-        self.below.may_have_to_stay(world, &self.own, id)
-    }
-
     pub fn used_below(&self, world: &World, id: Id, by: By) -> impl Iterator<Item = UsedBelow> {
         self.below.used_below(world, &self.own, id, by)
     }
@@ -114,6 +106,7 @@ impl Guards {
             (object.marks().tracking.is_some() && heeds(Ignorable::GitOps)).then(|| Veto::firm(Hold::GitOps)),
             release.git_ops.filter(|_| object.marks().tracking.is_none()).map(Veto::firm),
             release.delete_hooks.map(Veto::firm),
+            heeds(Ignorable::Mentioned).then(|| self.mentioned(id, leaving)).flatten(),
             release.stray.map(Veto::firm),
             if world.cascades(id, rule) { self.cascade(world, id, rule, leaving) } else { self.notice_below(id) },
             self.doubt(world, id, rule, linked).or(release.doubt).map(Veto::undetermined),
@@ -138,12 +131,20 @@ impl Guards {
         Some(Veto::firm(Hold::InUse(used)))
     }
 
+    fn mentioned(&self, id: Id, leaving: Leaving) -> Option<Veto> {
+        let user = leaving.first_that_stays(self.own.users.of(id, By::Mention).iter().copied(), |user| *user)?;
+        Some(Veto::firm(Hold::Mentioned(user)))
+    }
+
     fn cascade(&self, world: &World, id: Id, rule: usize, leaving: Leaving) -> Option<Veto> {
         let (below, heeds) = (&self.below, |guard| !world.ignores(rule, guard));
         let firm = |dependent: &Id, obstacle| Veto::firm(Hold::Cascade { dependent: *dependent, obstacle });
         let uses = |by| self.used_below(world, id, by);
         let first_use = || uses(By::Selector).next().or_else(|| leaving.first_that_stays(uses(By::Name), |it| it.user));
         let used = heeds(Ignorable::InUse).then(first_use).flatten();
+        let mentioned =
+            heeds(Ignorable::Mentioned).then(|| leaving.first_that_stays(uses(By::Mention), |it| it.user)).flatten();
+        let spared = below.lasting_claims.get(&id).filter(|_| world.policies.collect[rule].spares_bound_claims);
         let always_used = below.always_in_use.get(&id).filter(|_| heeds(Ignorable::InUse));
         // A release's own pods are expected to be running.
         let heeds_active = heeds(Ignorable::Active) && world.object(id).release().is_none();
@@ -154,6 +155,8 @@ impl Guards {
             below.active.get(&id).filter(|_| heeds_active).map(|it| firm(it, Obstacle::Unfinished)),
             always_used.map(|it| firm(it, Obstacle::InUse(Use::Always))),
             used.map(|it| firm(&it.dependent, Obstacle::InUse(Use::By(it.user)))),
+            mentioned.map(|it| firm(&it.dependent, Obstacle::Mentioned(it.user))),
+            spared.map(|it| firm(it, Obstacle::BoundClaim)),
             below.outside.get(&id).map(|it| firm(it, Obstacle::OutOfScope)),
             barred.find_map(|(_, below)| below.get(&id)).map(|it| firm(it, Obstacle::InSystemNamespace)),
             self.notice_below(id),
@@ -172,16 +175,20 @@ impl Guards {
     }
 
     fn doubt(&self, world: &World, id: Id, rule: usize, linked: &LinkedOwners) -> Option<Doubt> {
-        let (cascades, heeds_use) = (world.cascades(id, rule), !world.policies.collect[rule].ignores(Ignorable::InUse));
-        let between = &self.below.forbidden_between;
-        let must_be_checked = !between.is_empty() && cascades && !world.may_go_unchecked(id, rule);
+        let cascades = world.cascades(id, rule);
+        let heeds_use = !world.ignores(rule, Ignorable::InUse);
+        let heeds_mentions = !world.ignores(rule, Ignorable::Mentioned);
         let others = [
             linked.find_map(Question::DoubtAbove, |owner| self.own.ancestry.doubts.get(&owner)),
             self.own.users.doubts.get(&id).filter(|_| heeds_use),
             self.below.doubts.get(&id).filter(|_| cascades),
             self.below.use_doubts.get(&id).filter(|_| cascades && heeds_use),
-            must_be_checked.then(|| between.get(&world.object(id).namespace().map(str::to_owned))).flatten(),
+            self.own.users.mentioners.doubts.get(&id).filter(|_| heeds_mentions),
+            self.below.mention_doubts.get(&id).filter(|_| cascades && heeds_mentions),
         ];
-        self.own.doubt(world, id).or_else(|| others.into_iter().flatten().next().cloned())
+        let of_its_own = self.own.doubt(world, id).or_else(|| self.own.doubt_about_its_volume(world, id));
+        // A read that failed says more than one that was left out because of it.
+        let all = || of_its_own.iter().chain(others.into_iter().flatten());
+        all().find(|doubt| !doubt.is_for_a_read_not_made()).or_else(|| all().next()).cloned()
     }
 }

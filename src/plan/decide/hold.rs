@@ -7,7 +7,7 @@ use crate::snapshot::{Doubt, Id, OwnerId};
 #[derive(Clone, Debug)]
 pub enum Hold {
     Terminating,
-    /// The mark is on this Namespace or run, or else on the object.
+    /// The mark is on this Namespace, run or volume, or else on the object.
     MarkedKeep {
         above: Option<Id>,
     },
@@ -22,6 +22,9 @@ pub enum Hold {
     /// Another tool manages this member of the Helm release.
     GitOpsMember(Id),
     DeleteHooks,
+    Managed,
+    /// With the object that mentions it.
+    Mentioned(Id),
     /// With its place in the release's manifest.
     StrayMember {
         listed: u32,
@@ -64,6 +67,10 @@ pub enum Obstacle {
     MarkedOrPreserved,
     Unfinished,
     InUse(Use),
+    /// With the object that mentions it.
+    Mentioned(Id),
+    /// The rule has `spareBoundClaims`.
+    BoundClaim,
     OutOfScope,
     InSystemNamespace,
     /// It is due, and its notice has not run out.
@@ -85,6 +92,8 @@ impl Hold {
             Self::InUse(_) => Guard::InUse,
             Self::GitOps | Self::GitOpsMember(_) => Guard::GitOps,
             Self::DeleteHooks => Guard::DeleteHooks,
+            Self::Managed => Guard::Managed,
+            Self::Mentioned(_) => Guard::Mentioned,
             Self::Cascade { .. } | Self::StrayMember { .. } => Guard::Cascade,
             Self::Undetermined(_) => Guard::Undetermined,
         }
@@ -99,6 +108,6 @@ impl Hold {
 
     /// Whether it can change when a user goes.
     pub(super) fn may_be_by_users(&self) -> bool {
-        matches!(self, Self::InUse(_) | Self::Cascade { .. })
+        matches!(self, Self::InUse(_) | Self::Mentioned(_) | Self::Cascade { .. })
     }
 }

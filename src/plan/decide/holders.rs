@@ -11,15 +11,16 @@ pub struct KeepMarks {
 }
 
 impl Plan<'_> {
-    /// Those on the object, on its Namespace, and on the runs above it or linked to it.
+    /// Those on the object, on its volume, on its Namespace, and on the runs above it or linked to it.
     pub fn keep_marks(&self, id: Id) -> Vec<KeepMarks> {
         let (world, now) = (&self.world, self.world.now);
         let lineage = closure(self.linked_owners(id).into_iter().chain([id]), |id| world.graph.runs_above(id));
         let namespace = world.namespace_of(world.object(id)).iter().flatten().copied();
         let above = lineage.into_iter().chain(namespace).filter(|other| *other != id);
         let inherited = above.map(|on| KeepMarks { on, keys: world.object(on).marks().inherited_keep_keys(now) });
-        let own = KeepMarks { on: id, keys: world.object(id).marks().own_keep_keys(now) };
-        [own].into_iter().chain(inherited).filter(|marks| !marks.keys.is_empty()).collect()
+        let own = [id].into_iter().chain(world.volume_of(id));
+        let own = own.map(|on| KeepMarks { on, keys: world.object(on).marks().own_keep_keys(now) });
+        own.chain(inherited).filter(|marks| !marks.keys.is_empty()).collect()
     }
 
     /// The pods that it selects, and its referrers that do not go in this plan.

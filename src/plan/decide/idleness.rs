@@ -1,11 +1,11 @@
 //! Whether an object that a rule with `unusedFor` matches is used, and if not, since when.
 
-use super::hold::Use;
+use super::hold::Hold;
 use crate::object::Time;
 use crate::snapshot::{Doubt, Id};
 
 pub enum Idleness {
-    Used(Use),
+    Used(Hold),
     Unused(Unused),
     Unknown(Doubt),
 }

@@ -14,7 +14,7 @@ use crate::snapshot::Id;
 const MAY_GO: &[Without] = &[Without::Goes, Without::MightGo];
 
 impl Plan<'_> {
-    /// Call it for each object whose verdict is `InUse` or `Cascade`.
+    /// Call it for each object whose verdict is `InUse`, `Mentioned` or `Cascade`.
     pub(super) fn held_by_users(&self, id: Id) -> Option<HeldByUsers> {
         self.users_in_the_way(id).next()?;
         let without_them = match self.verdict_by_timers(id, &self.timings(id), Leaving::All)? {
@@ -103,19 +103,17 @@ impl Plan<'_> {
         freed
     }
 
-    /// The referrers of the object, and of what would go with it, as far as its deciding rule heeds them.
+    /// Those that refer to or mention the object, or what would go with it, as far as its deciding rule heeds them.
     pub(super) fn users_in_the_way(&self, id: Id) -> impl Iterator<Item = Id> {
+        let ways = [(Ignorable::InUse, By::Name), (Ignorable::Mentioned, By::Mention)];
         let rule = self.verdict(id).map(|verdict| verdict.rule());
-        let rule = rule.filter(|rule| !self.policies().collect[*rule].ignores(Ignorable::InUse));
-        rule.into_iter().flat_map(move |rule| {
-            let below = self.world.cascades(id, rule).then(|| self.guards.used_below(&self.world, id, By::Name));
-            self.guards
-                .own
-                .users
-                .of(id, By::Name)
-                .iter()
-                .copied()
-                .chain(below.into_iter().flatten().map(|used| used.user))
+        let heeded = ways
+            .into_iter()
+            .filter_map(move |(guard, by)| Some((rule.filter(|it| !self.world.ignores(*it, guard))?, by)));
+        heeded.flat_map(move |(rule, by)| {
+            let below = self.world.cascades(id, rule).then(|| self.guards.used_below(&self.world, id, by));
+            let own = self.guards.own.users.of(id, by).iter().copied();
+            own.chain(below.into_iter().flatten().map(|used| used.user))
         })
     }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::graph::{Ownership, owner_query};
 use super::linked_owners::LinkedOwners;
 use super::world::World;
+use crate::object::could_be_a_name;
 use crate::object::helm::Status;
 use crate::object::{Filter, Kind, Labels, Object, Query};
 use crate::plan::needs::release_queries;
@@ -85,9 +86,11 @@ impl<'a> Links<'a> {
             Link::References => return None,
             Link::HelmRelease(place) => return Some(release_queries(place).into()),
             Link::Named(place) => (place.namespace.as_deref(), Filter::Name(place.name.clone())),
-            Link::NameInLabel(key) => {
-                (object.namespace(), Filter::Name(object.labels.get(key).filter(|name| !name.is_empty())?.to_owned()))
-            }
+            // A value such as `NAMESPACE/NAME` or `Nightly_Build` would find no owner, and the object would look orphaned.
+            Link::NameInLabel(key) => (
+                object.namespace(),
+                Filter::Name(object.labels.get(key).filter(|name| could_be_a_name(name))?.to_owned()),
+            ),
             Link::NameInAnnotation(key) => {
                 let name = object.labels.get(&Labels::key_for_annotation(key)).filter(|name| could_be_a_name(name))?;
                 (object.namespace(), Filter::Name(name.to_owned()))
@@ -176,13 +179,6 @@ impl<'a> Links<'a> {
         let mut unserved = self.kinds[entry.id].iter().filter(|kind| !world.snapshot.serves(kind));
         unserved.find(|kind| world.policies.lifecycles.builtin_name(kind).is_none())
     }
-}
-
-/// An annotation can hold any text, such as `NAMESPACE/NAME` or a list. No owner would be found by that, and the object
-/// would look orphaned.
-fn could_be_a_name(text: &str) -> bool {
-    text.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "-.".contains(c))
 }
 
 fn owner_values<'a>(link: &Link, owner: &'a Object) -> Option<Vec<&'a str>> {

@@ -74,7 +74,8 @@ impl<'a> Plan<'a> {
 
     fn apply_timers(&mut self) {
         let (mut going, mut doubtful) = (Vec::new(), Vec::new());
-        let a_read_failed = self.snapshot().first_failure().is_some();
+        let a_read_failed =
+            self.snapshot().first_failure().is_some() || self.snapshot().tolerated_reads().next().is_some();
         for id in self.snapshot().ids() {
             let verdict = self.judge(id);
             match &verdict {

@@ -2,6 +2,8 @@
 //!
 //! `plan` defines a [`Plan`], and `making` says in which order one is made.
 
+mod absent_kinds;
+mod afar;
 mod amendment;
 mod ancestry;
 mod basis;
@@ -19,12 +21,13 @@ mod guards;
 mod hold;
 mod holders;
 mod idleness;
-mod later_checks;
+
 mod latest_time;
 mod leaving_users;
 mod linked_owners;
 mod links;
 mod making;
+mod mentions;
 mod notice;
 mod own_guards;
 mod own_ttl;
@@ -33,6 +36,7 @@ mod plan;
 mod precedence;
 mod preserve;
 mod prospects;
+mod queues;
 mod reason;
 mod relations;
 mod releases;
@@ -52,12 +56,13 @@ mod world;
 pub use amendment::Amendment;
 pub use basis::{Awaited, Basis, Ending, OwnTtl, Since};
 pub use effect::Effect;
-pub(super) use further_reads::further_reads;
+
 pub use graph::Ownership;
 pub(super) use graph::closure;
 pub use hold::{Hold, Obstacle, Stray, Use};
 pub use idleness::{Evidence, Unused};
-pub use later_checks::LaterChecks;
+
+pub use mentions::path_of as path_of_mention;
 pub use notice::{Notice, Stamping};
 pub use plan::{Count, Plan};
 pub(super) use prospects::{has_ended_long_enough, owners_beside};

@@ -4,6 +4,8 @@ use super::ancestry::Ancestry;
 use super::preserve::Preserved;
 use super::usage::Users;
 use super::world::World;
+use crate::plan::needs::Needs;
+use crate::snapshot::Consequence;
 use crate::snapshot::{Doubt, Id};
 
 pub struct OwnGuards {
@@ -17,13 +19,14 @@ impl OwnGuards {
         Self { preserved: Preserved::new(world), users: Users::new(world), ancestry: Ancestry::new(world) }
     }
 
-    /// The object, its Namespace or a run above it: the first that has a keep mark.
+    /// The object, its Namespace, a run above it or its volume: the first that has a keep mark.
     pub fn keep_mark(&self, world: &World, id: Id) -> Option<Id> {
         if world.keep_marks(id).own_keep(world.now).is_some() {
             return Some(id);
         }
         let above = world.namespace_of(world.object(id)).iter().flatten().chain(self.ancestry.marked.get(&id));
-        above.copied().find(|holder| world.passes_on_a_keep_mark(*holder))
+        let volume = || world.volume_of(id).filter(|volume| world.keep_marks(*volume).own_keep(world.now).is_some());
+        above.copied().find(|holder| world.passes_on_a_keep_mark(*holder)).or_else(volume)
     }
 
     /// The linked owner, or a run above that, whose keep mark holds what is linked to the owner.
@@ -36,6 +39,14 @@ impl OwnGuards {
     pub fn is_always_in_use(&self, world: &World, id: Id) -> bool {
         let object = world.object(id);
         object.marks().helm_record.is_some() || object.usage.always_in_use.is_some()
+    }
+
+    /// Why it cannot be told whether a claim's volume has a keep mark.
+    pub fn doubt_about_its_volume(&self, world: &World, id: Id) -> Option<Doubt> {
+        let list = Needs::list_of_volumes(world.snapshot, world.object(id))?;
+        let malformed = || world.doubt_about_state(world.object(world.volume_of(id)?));
+        let doubt = world.doubt_left_by_a_look(&list, world.snapshot.coverage(&list)).or_else(malformed)?;
+        Some(doubt.so(Consequence::MarkOnItsVolumeUnknown))
     }
 
     /// Why it cannot be told whether the object is marked, preserved or active.

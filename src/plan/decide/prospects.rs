@@ -116,6 +116,8 @@ fn lasts(veto: &Veto) -> bool {
         | Hold::DeleteHooks
         | Hold::StrayMember { .. }
         | Hold::InUse(_)
+        | Hold::Managed
+        | Hold::Mentioned(_)
         | Hold::Cascade { .. }
         | Hold::Undetermined(_) => false,
     }

@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use super::{Plan, Reason};
-use crate::object::{Kind, known};
-use crate::policy::{Link, Matcher};
-use crate::snapshot::{Need, Unread};
+use crate::object::Kind;
+use crate::policy::Matcher;
 
 #[derive(Serialize)]
 pub struct Remark {
@@ -23,6 +22,12 @@ impl Remark {
     pub const NO_MATCH: &str = "NoMatch";
     pub const NOT_SERVED: &str = "KindNotServed";
     pub const NOT_IN_DUMP: &str = "KindNotInDump";
+    pub const NOT_CHECKED_IN_DUMP: &str = "KindNotChecked";
+    pub const TOLERATED: &str = "UnreadTolerated";
+
+    fn of_kind(reason: &'static str, kind: &Kind, text: &str) -> Self {
+        Self { reason, rule: None, kind: Some(kind.to_string()), message: format!("{kind} {text}") }
+    }
 
     fn of_rule(reason: &'static str, rule: &str, message: String) -> Self {
         Self { reason, rule: Some(rule.to_owned()), kind: None, message }
@@ -33,8 +38,8 @@ impl Plan<'_> {
     pub fn remarks(&self) -> Vec<Remark> {
         let mut remarks = Vec::from_iter(self.left_out());
         remarks.extend(self.missing_namespaces());
-        remarks.extend(self.missing_kinds());
-        remarks.extend(self.skipped_checks());
+        remarks.extend(if self.snapshot().catalog.is_dump() { self.gaps_in_the_dump() } else { self.unserved_kinds() });
+        remarks.extend(self.tolerated_kinds());
         let idle = |message| Remark { reason: "IdleReference", rule: None, kind: None, message };
         remarks.extend(self.references_that_find_nothing().into_iter().map(idle));
         for (index, rule) in self.policies().collect.iter().enumerate() {
@@ -63,20 +68,11 @@ impl Plan<'_> {
         Some(Remark { reason: "Lean", rule: None, kind: None, message })
     }
 
-    /// One for each kind, however many namespaces it was forbidden in.
-    fn skipped_checks(&self) -> Vec<Remark> {
-        let is_skipped = |unread: &Unread| unread.is_skipped() && unread.need == Need::IfAllowed;
-        let skipped = self.snapshot().reads().filter(|(_, outcome)| outcome.as_ref().is_err_and(is_skipped));
-        let remark = |kind: &Kind| {
-            let message = format!(
-                "a {} owns something that must stay, but kube-gc may not look up what owns that {0}. If it deletes such \
-                 an owner, all below it goes too. To have that checked, add the permission list on {} to kube-gc's role",
-                kind.name(),
-                kind.resource_name()
-            );
-            Remark { reason: "CheckSkipped", rule: None, kind: Some(kind.to_string()), message }
-        };
-        skipped.map(|(query, _)| &query.kind).collect::<BTreeSet<_>>().into_iter().map(remark).collect()
+    /// One for each kind, however many namespaces it could not be read in.
+    fn tolerated_kinds(&self) -> Vec<Remark> {
+        let kinds: BTreeSet<_> = self.snapshot().tolerated_reads().map(|(query, _)| &query.kind).collect();
+        let text = "could not be read, so kube-gc did not check whether one would go along, or needs what goes";
+        kinds.into_iter().map(|kind| Remark::of_kind(Remark::TOLERATED, kind, text)).collect()
     }
 
     fn missing_namespaces(&self) -> Vec<Remark> {
@@ -87,40 +83,32 @@ impl Plan<'_> {
         self.snapshot().absent_namespaces().map(remark).collect()
     }
 
-    fn missing_kinds(&self) -> Vec<Remark> {
-        let (snapshot, catalog) = (self.snapshot(), &self.snapshot().catalog);
-        let (reason, kinds, text): (_, BTreeSet<_>, _) = if catalog.is_dump() {
-            let lacking = self.owner_kinds().into_iter().filter(|kind| catalog.get(kind).is_none());
-            (
-                Remark::NOT_IN_DUMP,
-                lacking.collect(),
-                "is an owner kind that the dump lacks. Such an owner counts as gone if it can finish, or if a rule links to it",
-            )
-        } else {
-            let declared = self.policies().references.all.iter().filter(|it| it.declared_by.is_some());
-            let named = self
-                .policies()
-                .named_kinds()
-                .chain(declared.flat_map(|it| [&it.from, &it.to]))
-                .map(|name| catalog.kind_named(name));
-            (Remark::NOT_SERVED, named.filter(|kind| !snapshot.serves(kind)).collect(), "is not served by this cluster")
-        };
-        let remark =
-            |kind| Remark { reason, rule: None, message: format!("{kind} {text}"), kind: Some(format!("{kind}")) };
-        kinds.into_iter().map(remark).collect()
+    fn unserved_kinds(&self) -> Vec<Remark> {
+        let snapshot = self.snapshot();
+        let declared = self.policies().references.all.iter().filter(|it| it.declared_by.is_some());
+        let named = self.policies().named_kinds().chain(declared.flat_map(|it| [&it.from, &it.to]));
+        let kinds: BTreeSet<_> = named.map(|name| snapshot.catalog.kind_named(name)).collect();
+        let unserved = kinds.iter().filter(|kind| !snapshot.serves(kind));
+        unserved.map(|kind| Remark::of_kind(Remark::NOT_SERVED, kind, "is not served by this cluster")).collect()
     }
 
-    /// The kinds whose absence a verdict can rest on.
-    fn owner_kinds(&self) -> BTreeSet<Kind> {
-        let (snapshot, policies, mut kinds) = (self.snapshot(), self.policies(), BTreeSet::new());
-        kinds.extend(snapshot.ids().flat_map(|id| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()));
-        for entry in policies.owner_entries() {
-            kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));
-            if let Link::HelmRelease(_) = entry.link {
-                kinds.extend(known::HELM_STORES.map(Kind::of));
-            }
+    fn gaps_in_the_dump(&self) -> Vec<Remark> {
+        let as_gone = "is an owner kind that the dump lacks. Such an owner counts as gone if it can finish, or if a rule links to it";
+        let as_harmless = "is not in the dump. On the cluster, one could keep something that this plan takes";
+        let mut remarks = Vec::from_iter(
+            self.absent_owner_kinds().iter().map(|kind| Remark::of_kind(Remark::NOT_IN_DUMP, kind, as_gone)),
+        );
+        remarks.extend(
+            self.absent_keeping_kinds()
+                .iter()
+                .map(|kind| Remark::of_kind(Remark::NOT_CHECKED_IN_DUMP, kind, as_harmless)),
+        );
+        if self.snapshot().catalog.lacks_managed_fields && self.verdicts().any(|(_, verdict)| verdict.deletes()) {
+            let message = "the dump has no managedFields, so kube-gc cannot see every tool that would create an object \
+                           again; give kubectl --show-managed-fields";
+            remarks.push(Remark { reason: "NoManagedFields", rule: None, kind: None, message: message.into() });
         }
-        kinds
+        remarks
     }
 
     /// A rule whose kinds could not be read has a warning instead. With `--lean`, it may match something elsewhere.

@@ -6,36 +6,32 @@ use super::graph::{closure, owner_query};
 use super::{Plan, Reason, Timing, Verdict, WhyKept};
 use crate::object::{Object, OwnerRef, RunState, known};
 use crate::policy::{Guard, Ignorable, Matcher};
-use crate::snapshot::{Consequence, Coverage, Doubt, Id, Target, Unread};
+use crate::snapshot::{Consequence, Coverage, Doubt, Id, Target};
 
 pub enum Reservation {
     /// It might go if this read had worked.
     FailedRead(Doubt),
-    /// This owner above it may not be listed, so it may be below something that goes. No mark would stop that.
-    SkippedCheck(OwnerRef, Doubt),
-    /// No rule gave cause to read this owner above it, which may be below something that goes.
-    UnreadOwner(OwnerRef),
     /// Someone has already deleted this owner above it, or its Namespace.
     TerminatingAbove(Id),
 }
 
 /// What the reads show of an owner.
-pub enum Whereabouts<'a> {
+pub enum Whereabouts {
     Found(Id),
     Gone,
-    Failed(&'a Unread),
+    Failed(Doubt),
     NotRead,
 }
 
 impl<'a> Plan<'a> {
     /// The dependent need not be in the snapshot.
-    pub fn whereabouts(&self, dependent: &Object, owner: &OwnerRef) -> Whereabouts<'a> {
+    pub fn whereabouts(&self, dependent: &Object, owner: &OwnerRef) -> Whereabouts {
         let (snapshot, query) = (self.snapshot(), owner_query(self.snapshot(), dependent, owner));
         let found = snapshot.find(&owner.kind, query.namespace.as_deref(), &owner.name);
         match (found.filter(|id| owner.means(snapshot.object(*id))), snapshot.coverage(&query)) {
             (Some(id), _) => Whereabouts::Found(id),
             (None, Coverage::Complete) => Whereabouts::Gone,
-            (None, Coverage::Failed(unread)) => Whereabouts::Failed(unread),
+            (None, Coverage::Failed(unread)) => Whereabouts::Failed(unread.doubt.clone()),
             (None, Coverage::NotRead) => Whereabouts::NotRead,
         }
     }
@@ -56,28 +52,9 @@ impl<'a> Plan<'a> {
         let lineage = closure(nearest.iter().copied(), |id| self.world.graph.above(id));
         let is_anchored = id.is_some_and(|id| self.is_anchored(id));
 
-        let (mut skipped, mut not_read) = (None, None);
-        let taking = snapshot.ids().filter(|id| self.takes_dependents(*id));
-        let places: HashSet<_> = taking.map(|id| snapshot.object(id).namespace()).collect();
-        for dependent in lineage.iter().map(|id| snapshot.object(*id)).chain([object]) {
-            for owner in dependent.owners.iter() {
-                let place = dependent.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
-                match self.whereabouts(dependent, owner) {
-                    _ if !places.contains(&place) && !places.contains(&None) => {}
-                    Whereabouts::Failed(unread) if unread.is_skipped() => {
-                        skipped = Some(Reservation::SkippedCheck(owner.clone(), unread.doubt.clone()));
-                    }
-                    Whereabouts::NotRead if !is_anchored => not_read = Some(Reservation::UnreadOwner(owner.clone())),
-                    _ => {}
-                }
-            }
-        }
         let failed = || (!is_anchored).then(|| self.failed_read_that_matters(object, &nearest)).flatten();
         let terminating = lineage.iter().find(|other| Some(**other) != id && snapshot.object(**other).terminating);
-        skipped
-            .or_else(|| failed().map(Reservation::FailedRead))
-            .or(not_read)
-            .or(terminating.copied().map(Reservation::TerminatingAbove))
+        failed().map(Reservation::FailedRead).or(terminating.copied().map(Reservation::TerminatingAbove))
     }
 
     /// No rule can take it or an owner of it, whatever else is in the cluster.
@@ -117,7 +94,7 @@ impl<'a> Plan<'a> {
     /// An owner that was not read may be due, or be below something that a failed read hides.
     fn doubt_about_what_is_above(&self, object: &Object, any_failure: &Doubt) -> Option<Doubt> {
         let by_owner = object.owners.iter().find_map(|owner| match self.whereabouts(object, owner) {
-            Whereabouts::Failed(unread) => Some(unread.doubt.so(Consequence::MayGoWithOwner(owner.clone()))),
+            Whereabouts::Failed(doubt) => Some(doubt.so(Consequence::MayGoWithOwner(owner.clone()))),
             Whereabouts::NotRead => Some(any_failure.so(Consequence::MayGoWithWhatIsAbove(owner.clone()))),
             Whereabouts::Found(_) | Whereabouts::Gone => None,
         });

@@ -1,4 +1,6 @@
 //! Thresholds: while too many have finished, take the one that finished longest ago.
+//!
+//! With `fairAcross`, that is the oldest in the namespace that has the most.
 
 use std::collections::HashMap;
 
@@ -6,10 +8,12 @@ use super::graph::closure;
 use super::guards::{Leaving, Strength, Veto};
 use super::linked_owners::LinkedOwners;
 use super::plan::{Count, Plan};
+use super::queues::Queues;
 use super::timing::Timing;
 use super::verdict::{Excess, Verdict, WhyDeleted, WhyKept, Youth};
 use super::{expiry_marks, groups};
 use crate::object::{Finish, Time};
+use crate::policy::FairAcross;
 use crate::policy::{Guard, Per, Threshold};
 use crate::snapshot::{Doubt, Id, Target};
 
@@ -21,6 +25,7 @@ struct Trim<'t> {
     group_of: HashMap<Id, usize>,
     left: Vec<usize>,
     before: Vec<usize>,
+    queues: Queues,
 }
 
 impl Plan<'_> {
@@ -56,10 +61,17 @@ impl Plan<'_> {
         // `--lean` narrows a reading only while such a threshold is at rest. The oldest may be in a namespace left out.
         let sees_all = snapshot.narrowing.is_none() || !Per::spans_namespaces(&threshold.per);
         let crowded = groups.iter().enumerate().filter(|(index, _)| sees_all && left[*index] > threshold.target);
-        let group_of = crowded.flat_map(|(index, group)| group.iter().map(move |id| (*id, index))).collect();
-        let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left };
+        let group_of: HashMap<_, _> =
+            crowded.flat_map(|(index, group)| group.iter().map(move |id| (*id, index))).collect();
+        let share =
+            |id| (threshold.fair_across == Some(FairAcross::Namespace)).then(|| snapshot.object(id).namespace());
+        let counted = members.iter().filter(|(_, id)| !self.discounted.goes(*id));
+        let queues =
+            Queues::new(counted.filter_map(|&(finish, id)| Some(((*group_of.get(&id)?, share(id)), finish, id))));
+        let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left, queues };
         for last_resort in [false, true] {
-            for &(finish, id) in &members {
+            trim.queues.rewind();
+            while let Some((finish, id)) = trim.queues.take_turn() {
                 let needed = trim.group_of.get(&id).is_some_and(|group| trim.left[*group] > threshold.target);
                 if needed && !self.discounted.goes(id) {
                     self.consider(&mut trim, id, finish, last_resort);
@@ -102,6 +114,7 @@ impl Plan<'_> {
             for gone in followers.into_iter().map(|follower| follower.id).chain([id]) {
                 if let Some(group) = trim.group_of.get(&gone) {
                     trim.left[*group] -= 1;
+                    trim.queues.count_as_gone(gone);
                 }
             }
         }

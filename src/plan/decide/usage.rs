@@ -2,10 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::mentions::Mentioners;
 use super::world::World;
+use crate::object::Query;
 use crate::object::{Kind, Label, Location, Object, Use};
 use crate::plan::needs::could_go;
 use crate::policy::{Reading, Reference, Selector};
+use crate::snapshot::Coverage;
 use crate::snapshot::{Cause, Doubt, Id};
 
 #[derive(Default)]
@@ -20,6 +23,7 @@ pub struct Users {
     selects_as: HashMap<Id, Id>,
     /// Where something that could not be read may be a user.
     pub doubts: HashMap<Id, Doubt>,
+    pub mentioners: Mentioners,
 }
 
 /// How a user is tied to what it uses.
@@ -27,6 +31,8 @@ pub struct Users {
 pub enum By {
     /// It refers to the object. It stops holding as soon as the plan deletes it.
     Name,
+    /// It has the object's name where that could be a reference. It stops holding in the same way.
+    Mention,
     /// It is a live pod that the Service selects. It holds until it has stopped, as it may serve until then.
     Selector,
 }
@@ -46,11 +52,11 @@ impl Users {
         let mut can_be_used = HashMap::new();
         let mut at_stake = |id: &Id| {
             let kind = &world.object(*id).kind;
-            *can_be_used.entry(kind).or_insert_with(|| world.policies.references.holding(kind, false).next().is_some())
-                && (could_go(snapshot, *id) || world.graph.container(*id).is_some())
+            *can_be_used.entry(kind).or_insert_with(|| world.policies.references.holding(kind).next().is_some())
+                && (could_go(snapshot, *id) || world.graph.above(*id).next().is_some())
         };
         let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
-        let mut users = Self { doubts: doubts(world, &used), ..Self::default() };
+        let mut users = Self { doubts: doubts(world, &used), mentioners: Mentioners::new(world), ..Self::default() };
         users.find_referrers(world, &used);
         users.find_named_users(world, &used);
         users.find_selections(world, &used);
@@ -61,6 +67,7 @@ impl Users {
     pub fn of(&self, id: Id, by: By) -> &[Id] {
         let users = match by {
             By::Name => self.referrers.get(&id),
+            By::Mention => self.mentioners.current.get(&id),
             By::Selector => self.selected.get(&self.first_alike(id, by)),
         };
         users.map_or(&[], Vec::as_slice)
@@ -73,13 +80,13 @@ impl Users {
     /// The object that stands for all those with the same users, as Services with one selector have.
     pub fn first_alike(&self, id: Id, by: By) -> Id {
         match by {
-            By::Name => id,
+            By::Name | By::Mention => id,
             By::Selector => self.selects_as.get(&id).copied().unwrap_or(id),
         }
     }
 
     pub fn has_any(&self, id: Id) -> bool {
-        !(self.of(id, By::Name).is_empty() && self.of(id, By::Selector).is_empty())
+        [By::Name, By::Mention, By::Selector].into_iter().any(|by| !self.of(id, by).is_empty())
     }
 
     fn find_referrers(&mut self, world: &World, used: &[Id]) {
@@ -109,7 +116,7 @@ impl Users {
                     by_name.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
                 for id in named
                     .chain(by_labels.into_iter().flatten())
-                    .filter(|id| *id != user && holds(reference, world.object(*id)))
+                    .filter(|id| *id != user && holds(world, reference, user, *id))
                 {
                     let users = if is_past { &mut self.past_referrers } else { &mut self.referrers };
                     users.entry(id).or_default().push(user);
@@ -125,9 +132,9 @@ impl Users {
             for named in &object.usage.uses {
                 let reference = &world.policies.references.all[named.reference];
                 if reference.is_reversed
-                    && holds(reference, object)
                     && let Some(user) =
                         world.snapshot.find(reference.to.guess(), namespace_of(named, object), &named.name)
+                    && holds(world, reference, user, id)
                 {
                     self.referrers.entry(id).or_default().push(user);
                 }
@@ -187,8 +194,13 @@ impl<'a> ByName<'a> {
     }
 }
 
-fn holds(reference: &Reference, used: &Object) -> bool {
-    reference.holds_owned || used.owners.is_empty()
+/// A finished Spark driver's Ingress, for example, does not hold that driver's Service.
+fn holds(world: &World, reference: &Reference, user: Id, used: Id) -> bool {
+    reference.is_firm
+        || world.object(used).owners.is_empty()
+        || (reference.may_hold_owned()
+            && world.object(user).namespace() == world.object(used).namespace()
+            && world.finished_owners(user).is_none())
 }
 
 /// `None` is any namespace.
@@ -219,7 +231,16 @@ fn doubts(world: &World, used: &[Id]) -> HashMap<Id, Doubt> {
     }
     let doubt_about = |object: &Object| {
         let queries = world.needs.lists_of_users(snapshot, object);
-        let unread = queries.iter().find_map(|query| snapshot.certain_of(query).err());
+        let coverage = |query: &Query| match snapshot.coverage(query) {
+            // What a namespace's admin cannot help is excused only for an object that has an owner.
+            failed @ Coverage::Failed(_)
+                if object.owners.is_empty() && !world.policies.tolerates_unread(&query.kind) =>
+            {
+                failed
+            }
+            coverage => coverage.unless_tolerated(),
+        };
+        let unread = queries.iter().find_map(|query| snapshot.doubt_left_by(query, coverage(query)));
         unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
     };
     let mut known = HashMap::new();

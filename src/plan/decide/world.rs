@@ -5,11 +5,16 @@ use std::sync::Arc;
 
 use super::amendment::Amendment;
 use super::forecast::Forecast;
+use super::graph::Ownership;
 use super::graph::{Graph, closure};
 use super::idleness::Idleness;
+use crate::object::Kind;
+use crate::object::Query;
 use crate::object::{Due, Marks, Object, RunState, Time, known};
+use crate::plan::needs::Look;
 use crate::plan::needs::Needs;
 use crate::policy::{Collect, Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
+use crate::snapshot::Coverage;
 use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
 
 pub struct World<'a> {
@@ -18,6 +23,7 @@ pub struct World<'a> {
     pub now: Time,
     pub graph: Graph,
     pub(super) needs: Needs<'a>,
+    pub(super) look: Look<'a>,
     /// True in the plan that the forecast is read from. There, every notice has run out.
     pub(super) is_forecasting: bool,
     pub(super) forecast: Forecast,
@@ -47,6 +53,7 @@ impl<'a> World<'a> {
             now,
             graph,
             needs,
+            look: Look::new(snapshot, policies),
             is_forecasting,
             forecast,
             skips_grace_periods: policies.skips_grace_periods,
@@ -156,22 +163,37 @@ impl<'a> World<'a> {
         }
     }
 
-    /// An explicit Background or Foreground would strip an `orphan` finalizer, so that wins.
+    /// An explicit Background or Foreground would strip an `orphan` finalizer, so that wins. So does the same wish
+    /// beside the mark of a cleaner that the rule stands in for.
     pub fn propagation(&self, id: Id, rule: usize) -> Propagation {
-        if self.object(id).has_orphan_finalizer { Propagation::Orphan } else { self.policies.collect[rule].propagation }
+        let object = self.object(id);
+        let rule = &self.policies.collect[rule];
+        let is_heeded =
+            |cleaner| matches!(&rule.trigger, Trigger::ExpiryMarks(cleaners) if cleaners.contains(&cleaner));
+        let asks_to_orphan = object.marks().retentions.iter().any(|it| it.orphans && it.cleaner.is_some_and(is_heeded));
+        if object.has_orphan_finalizer || asks_to_orphan { Propagation::Orphan } else { rule.propagation }
     }
 
-    /// Whether it goes although a kind that may stand between it and something that must stay is forbidden.
-    /// No printed role grants such a kind, and the default set and the post-delete hook must work under theirs.
-    pub fn may_go_unchecked(&self, id: Id, rule: usize) -> bool {
-        let (kind, rule) = (&self.object(id).kind, &self.policies.collect[rule]);
-        let is_like_the_hook =
-            matches!(rule.trigger, Trigger::Orphaned { .. }) && rule.matcher.literal_names().is_some();
-        kind.is(known::POD)
-            || kind.is(known::JOB)
-            || self.policies.lifecycles.builtin_name(kind).is_some()
-            || (!kind.is_custom() && rule.in_default_set && rule.trigger.follows_owner_references())
-            || (!kind.is_custom() && is_like_the_hook)
+    /// The doubt that is left by a read which only looks for what might object. An amended plan says what a change could
+    /// take, so there a look that was not made is taken to find nothing.
+    pub fn doubt_left_by_a_look(&self, list: &Query, coverage: Coverage) -> Option<Doubt> {
+        match coverage.unless_tolerated() {
+            Coverage::NotRead if self.amendment.is_some() => None,
+            coverage => self.snapshot.doubt_left_by(list, coverage),
+        }
+    }
+
+    /// Its owners, if it has any left and all of them have finished.
+    pub fn finished_owners(&self, id: Id) -> Option<Vec<Id>> {
+        let finished = |edge: &Ownership| edge.owner().filter(|owner| self.object(*owner).state.outcome().is_some());
+        let left = self.graph.edges(id).iter().filter(|edge| **edge != Ownership::Absent);
+        left.map(finished).collect::<Option<Vec<_>>>().filter(|owners| !owners.is_empty())
+    }
+
+    /// The volume that a claim is bound to, if that was read.
+    pub fn volume_of(&self, claim: Id) -> Option<Id> {
+        let name = self.object(claim).usage.volume.as_ref()?;
+        self.snapshot.find(&Kind::of(known::VOLUME), None, name)
     }
 
     /// Whether deleting it takes what is below it. A Namespace is emptied whatever the policy.

@@ -26,7 +26,7 @@ pub fn next(scouted: &Snapshot, policies: &PolicySet) -> Next {
     let Some(candidates) = searches::for_candidates(scouted, policies) else {
         return Next::ReadEverything(WhyEverything::AnyPodMayGo);
     };
-    let open = |queries: Vec<_>| still_open(scouted, queries.into_iter().map(Read::granted).collect());
+    let open = |queries: Vec<_>| still_open(scouted, queries.into_iter().map(Read::of).collect());
     let mut reads = open(candidates);
     if reads.is_empty() {
         reads = open(searches::for_dependents(scouted, policies));

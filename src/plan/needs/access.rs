@@ -3,7 +3,9 @@
 use super::needed_read::{Lookup, NeededRead, Purpose, When};
 pub use super::permission::{Access, Objects, Permission};
 use super::table::Needs;
+use crate::object::is_mentionable;
 use crate::object::{Kind, KindName, known};
+use crate::policy::{Collect, Ignorable};
 use crate::policy::{Place, PolicySet};
 
 #[derive(Default)]
@@ -23,18 +25,24 @@ struct AccessBuilder<'a> {
 
 pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
     let mut builder = AccessBuilder { policies, wishes, access: Access::new() };
-    for row in Needs::of(policies).rows.iter().filter(|row| is_foreseen(policies, row) && !repeats_a_guard(row)) {
+    builder.allow_the_look();
+    for row in Needs::of(policies).rows.iter().filter(|row| is_foreseen(policies, wishes, row) && !repeats_a_guard(row))
+    {
         builder.allow_reading(row);
         builder.allow_deleting(row);
     }
     builder.allow_archive();
     builder.allow_events();
+
     builder.access
 }
 
 /// Whether the policies can make the read necessary, as far as can be told without a cluster.
-fn is_foreseen(policies: &PolicySet, row: &NeededRead) -> bool {
-    let collected = || policies.collected_kinds().map(KindName::guess);
+fn is_foreseen(policies: &PolicySet, wishes: &Wishes, row: &NeededRead) -> bool {
+    let any_rule = |test: &dyn Fn(&Collect) -> bool| policies.collect.iter().any(test);
+    // The role for a run that tolerates a kind has it only where a rule is about what that kind may use.
+    let is_tolerated = policies.tolerates_unread(row.kind.guess());
+    let may_be_taken_along = !is_tolerated && any_rule(&Collect::may_cascade);
     match row.when {
         When::First
         | When::ItOwnsSomething
@@ -42,18 +50,28 @@ fn is_foreseen(policies: &PolicySet, row: &NeededRead) -> bool {
         | When::DeploysAreTimed
         | When::ReleaseWouldGo
         | When::AfterTheLists => true,
-        When::ItMayStandBetween => {
-            !row.kind.as_ref().is_some_and(is_cluster_scoped)
-                || collected().any(|kind| policies.may_be_cluster_scoped(kind) && !kind.is(known::NAMESPACE))
+        When::WouldGo(used) => {
+            may_take_unowned(policies, used)
+                || (matches!(row.purpose, Purpose::User(reference) if reference.may_hold_owned())
+                    && (may_be_taken_along
+                        || any_rule(&|it| it.may_take(used.guess()) && !it.ignores(Ignorable::InUse))))
         }
-        When::UnownedWouldGo(used) => {
-            policies.may_take_unowned(used.guess()) || policies.may_take_unowned(&Kind::of(known::NAMESPACE))
+        // Under -n it takes a ClusterRole, which is worth sparing a tenant who asks for that.
+        When::ClaimWouldGo if is_tolerated && !wishes.namespaces.is_empty() => false,
+        When::ClaimWouldGo => any_rule(&|rule| rule.may_cascade() || rule.may_take(&Kind::of(known::CLAIM))),
+        When::ClusterScopedWouldGo if wishes.namespaces.is_empty() => {
+            policies.references.holds_pod_specs(row.kind.guess()) && any_rule(&Collect::may_cascade)
         }
-        When::NamespaceWouldGo => collected().any(|kind| kind.is(known::NAMESPACE)),
+        When::ClusterScopedWouldGo => any_rule(&|rule| rule.may_take(&Kind::of(known::NAMESPACE))),
     }
 }
 
-/// The cascade check lists these kinds in any case, so their built-in references would only add comments.
+/// Itself, or with its Namespace.
+fn may_take_unowned(policies: &PolicySet, kind: &KindName) -> bool {
+    policies.may_take_unowned(kind.guess()) || policies.may_take_unowned(&Kind::of(known::NAMESPACE))
+}
+
+/// Every plan lists these kinds in any case, so their built-in references would only add comments.
 fn repeats_a_guard(row: &NeededRead) -> bool {
     matches!(row.purpose, Purpose::User(reference) if reference.declared_by.is_none()
         && known::ALWAYS_SEEN.iter().any(|kind| reference.user().guess().is(*kind)))
@@ -65,18 +83,41 @@ fn is_cluster_scoped(name: &KindName) -> bool {
 }
 
 impl AccessBuilder<'_> {
+    /// It comes first, so that the rules below need not repeat what it grants. `get` on `*` would include `nodes/proxy`
+    /// and `pods/exec`, so nothing that is only looked at is ever read by its name.
+    fn allow_the_look(&mut self) {
+        let policies = self.policies;
+        let takes_mentionable = |rule: &Collect| {
+            rule.matcher.kinds.iter().chain(&rule.members).any(|name| is_mentionable(name.guess()))
+                && !rule.ignores(Ignorable::Mentioned)
+        };
+        let looks = |rule: &Collect| rule.may_cascade() || takes_mentionable(rule);
+        let looks_everywhere = |rule: &Collect| {
+            rule.may_take(&Kind::of(known::NAMESPACE))
+                || (takes_mentionable(rule) && rule.asks_about_unowned(Ignorable::Mentioned))
+        };
+        let (roles, why) = match () {
+            () if policies.tolerated_unread.match_every_kind() || !policies.collect.iter().any(looks) => return,
+            () if !self.wishes.namespaces.is_empty() && policies.collect.iter().any(looks_everywhere) => {
+                (vec![None], "a Namespace may own an object anywhere, and what has no owner may be named from anywhere")
+            }
+            () => (self.roles_in_scope(), "any kind may go along with an object, or name it"),
+        };
+        let verbs: &[_] = if self.wishes.read_only { &["list"] } else { &["list", "watch"] };
+        roles.into_iter().for_each(|role| self.permission(role, Objects::all("*", "*")).allow(verbs, why));
+    }
+
     fn allow_reading(&mut self, row: &NeededRead) {
-        let (verbs, why) = (&self.verbs_to_read(row), &row.purpose.to_string());
-        let Some(name) = &row.kind else { return self.allow_resource_in_scope("*", "*", verbs, why) };
+        let name = &row.kind;
+        let verbs = &self.verbs_to_read(row);
+        let why = &row.purpose.to_string();
         match row.lookup {
             Lookup::Scope | Lookup::InsideNamespace => self.allow_in_scope(name, &[], verbs, why),
-            Lookup::Cluster => {
-                self.allow(None, name, &[], verbs, why);
-                // In the run's own scope, it can also go with an owner and be archived.
-                if self.wishes.archive {
-                    self.allow_in_scope(name, &[], &["list"], why);
-                }
+            // Only an object with no owner is held from another namespace.
+            Lookup::Cluster if matches!(row.when, When::WouldGo(used) if !may_take_unowned(self.policies, used)) => {
+                self.allow_in_scope(name, &[], verbs, why);
             }
+            Lookup::Cluster => self.allow(None, name, &[], verbs, why),
             Lookup::ClusterScopedOnly => {
                 // A custom owner is taken to be namespaced, or each would need a ClusterRole in spite of -n.
                 let is_owner = matches!(row.purpose, Purpose::Owner(_));
@@ -96,7 +137,7 @@ impl AccessBuilder<'_> {
             Purpose::Owner(_) | Purpose::NamespaceMarks | Purpose::RunAbove => true,
             // The body of a record is read by its name.
             Purpose::Releases(_) => true,
-            Purpose::NamespaceContents => self.wishes.archive,
+
             _ => false,
         };
         // A run that deletes watches each whole list that it read. It repeats a read by name or by label instead.
@@ -105,7 +146,10 @@ impl AccessBuilder<'_> {
     }
 
     fn allow_deleting(&mut self, row: &NeededRead) {
-        let Some(name) = row.kind.as_ref().filter(|_| !self.wishes.read_only) else { return };
+        if self.wishes.read_only {
+            return;
+        }
+        let name = &row.kind;
         let (only, stamping_rule) = match row.purpose {
             Purpose::Collected(rule) => (rule.matcher.literal_names().unwrap_or_default(), Some(rule)),
             Purpose::Releases(rule) => (&[][..], Some(rule)),
@@ -124,10 +168,6 @@ impl AccessBuilder<'_> {
     fn allow_archive(&mut self) {
         if !self.wishes.archive {
             return;
-        }
-        let permissions = self.access.values_mut().flat_map(|permissions| permissions.values_mut());
-        for permission in permissions.filter(|it| it.can_go && !it.verbs.contains("get")) {
-            permission.allow(&["get"], "manifests for --archive");
         }
         self.allow_resource_in_scope("", "pods/log", &["get"], "logs for --archive");
         if self.wishes.namespaces.is_empty() {
@@ -159,7 +199,7 @@ impl AccessBuilder<'_> {
     /// own Roles can grant. `only` limits the permission to these names, if there are any.
     fn allow_in_scope(&mut self, name: &KindName, only: &[String], verbs: &[&'static str], why: &str) {
         let is_namespace = name.guess().is(known::NAMESPACE);
-        let can_go = !is_namespace || verbs.contains(&"delete");
+
         let by_name = verbs.iter().filter_map(|verb| match *verb {
             "list" => Some("get"),
             "watch" => None,
@@ -172,7 +212,7 @@ impl AccessBuilder<'_> {
                 Some(_) if is_cluster_scoped(name) => continue,
                 _ => verbs,
             };
-            self.allow(role, name, only, verbs, why).can_go |= can_go;
+            self.allow(role, name, only, verbs, why);
         }
     }
 
@@ -183,23 +223,24 @@ impl AccessBuilder<'_> {
     }
 
     /// Where kube-gc's own data has the kind, its plural is sure.
-    fn allow(
-        &mut self,
-        role: Option<String>,
-        name: &KindName,
-        only: &[String],
-        verbs: &[&'static str],
-        why: &str,
-    ) -> &mut Permission {
+    fn allow(&mut self, role: Option<String>, name: &KindName, only: &[String], verbs: &[&'static str], why: &str) {
+        let has_the_wildcard =
+            |role: &Option<String>| self.access.get(role).is_some_and(|it| it.contains_key(&Objects::all("*", "*")));
+        let mut verbs = verbs.to_vec();
+        if has_the_wildcard(&None) || has_the_wildcard(&role) {
+            verbs.retain(|verb| !["list", "watch"].contains(verb));
+        }
+        if verbs.is_empty() {
+            return;
+        }
         let policies = self.policies;
         let mut referrers = policies.references.all.iter().filter(|it| it.declared_by.is_none()).map(|it| &it.from);
         let builtin = policies.lifecycles.builtin_name(name.guess()).or(referrers.find(|it| it.same(name)));
         let kind = builtin.unwrap_or(name).guess();
         let objects = Objects { names: only.to_vec(), ..Objects::all(kind.group(), kind.plural()) };
         let permission = self.permission(role, objects);
-        permission.allow(verbs, why);
+        permission.allow(&verbs, why);
         permission.plural_guessed |= builtin.is_none() && name.plural_is_guessed();
-        permission
     }
 
     fn permission(&mut self, role: Option<String>, objects: Objects) -> &mut Permission {

@@ -1,9 +1,10 @@
-//! One table of what each rule and guard must read. The reads, the RBAC, and what a failed read holds all come from it.
+//! One table of what each rule and guard must read. The reads and the RBAC both come from it.
 //!
 //! Nothing here knows a plan or a verdict.
 
 pub mod access;
 mod at_stake;
+mod look;
 mod needed_read;
 mod permission;
 mod queries;
@@ -11,5 +12,6 @@ mod stage;
 mod table;
 
 pub(super) use at_stake::could_go;
-pub(super) use queries::{is_usable_from_afar, lists_in_scope, reads_of_namespaces, release_queries, still_open};
+pub(super) use look::Look;
+pub(super) use queries::{lists_in_scope, reads_of_namespaces, release_queries, still_open};
 pub(super) use table::Needs;

@@ -19,8 +19,6 @@ pub struct Permission {
     pub verbs: BTreeSet<&'static str>,
     pub reasons: Vec<String>,
     pub plural_guessed: bool,
-    /// Objects of the kind can go, so their manifests can be archived.
-    pub(super) can_go: bool,
 }
 
 impl Objects {

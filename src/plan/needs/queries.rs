@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::at_stake::{could_go, is_candidate};
-use super::needed_read::{FailureHolds, Lookup, NeededRead, Purpose, When};
+use super::needed_read::{Lookup, NeededRead, Purpose, When};
 use super::stage::ListStage;
 use super::table::Needs;
 use crate::object::{Filter, Kind, Object, Query, known};
 use crate::policy::{Nature, Place};
-use crate::snapshot::{Coverage, Need, Read, Snapshot, Target};
+use crate::snapshot::{Coverage, Read, Snapshot, Target};
 
 impl<'a> Needs<'a> {
     /// The next reads that take no plan to choose, in the order in which to do them. Empty once all are done.
@@ -16,7 +16,7 @@ impl<'a> Needs<'a> {
         if snapshot.namespaces_in_scope().is_some_and(<[_]>::is_empty) {
             // Nothing can go. A name that was mistyped after -n must still be pointed out.
             let named = reads_of_namespaces(snapshot).into_iter().filter(|query| query.filter != Filter::All);
-            return still_open(snapshot, named.map(Read::granted).collect());
+            return still_open(snapshot, named.map(Read::of).collect());
         }
         let rounds =
             [Self::first_lists, Self::owners_and_users, Self::signs_of_deploys, Self::owners_outside_the_scope];
@@ -24,47 +24,45 @@ impl<'a> Needs<'a> {
         open.find(|reads| !reads.is_empty()).unwrap_or_default()
     }
 
-    /// The lists that show everything that the Namespace would take with it.
-    pub fn lists_of_contents(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
-        let rows = self.rows_that_hold(FailureHolds::TheNamespace);
-        rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
-    }
-
     /// The lists that show every deploy in the Namespace.
     pub fn lists_of_deploys(&self, snapshot: &Snapshot, namespace: &str) -> Vec<Query> {
-        let rows = self.rows_that_hold(FailureHolds::TheTimedNamespace);
+        let rows = self.rows.iter().filter(|row| matches!(row.when, When::DeploysAreTimed));
         rows.flat_map(|row| row.queries(snapshot, Some(namespace))).collect()
     }
 
     /// The lists that must be complete before it is sure that nothing uses the object.
     pub fn lists_of_users(&self, snapshot: &Snapshot, object: &Object) -> Vec<Query> {
-        let rows = self.rows_that_hold(FailureHolds::PossiblyUsed).filter(|row| match row.when {
-            When::CouldGo(used) => used.same_as_kind(&object.kind),
-            When::UnownedWouldGo(used) => object.owners.is_empty() && used.same_as_kind(&object.kind),
-            _ => false,
-        });
-        // A full plan lists these kinds everywhere, and so sees a user in a namespace that `--lean` has left out.
-        let is_lean = snapshot.is_narrowed_from_the_cluster();
+        let is_whole_cluster = snapshot.namespaces.is_empty();
         let list = |row: &NeededRead| {
-            let kind = row.kind_in(snapshot)?;
-            let is_local = matches!(row.lookup, Lookup::Scope)
-                && snapshot.catalog.is_namespaced(&kind)
-                && !(is_lean && (matches!(row.when, When::UnownedWouldGo(_)) || is_usable_from_afar(object)));
+            let (When::CouldGo(used) | When::WouldGo(used)) = row.when else { return None };
+            let kind = used.same_as_kind(&object.kind).then(|| row.kind_in(snapshot))?;
+            let is_namespaced = snapshot.catalog.is_namespaced(&kind);
+            let is_local = match row.when {
+                // Only from its own namespace does such a referrer hold an object that has an owner.
+                When::WouldGo(_) if !object.owners.is_empty() => {
+                    object.namespace().filter(|_| is_namespaced)?;
+                    true
+                }
+                _ if !matches!(row.lookup, Lookup::Scope) || !is_namespaced => false,
+                When::WouldGo(_) => !is_whole_cluster,
+                _ => !(is_whole_cluster && is_usable_from_afar(object)),
+            };
             Some(Query::new(&kind, object.namespace().filter(|_| is_local), Filter::All))
         };
-        rows.filter_map(list).collect()
+        self.rows.iter().filter_map(list).collect()
     }
 
-    /// Whether more must be read once a plan would take an object of the kind that has no owner.
-    pub fn has_users_when_unowned(&self, kind: &Kind) -> bool {
-        self.rows.iter().any(|row| matches!(row.when, When::UnownedWouldGo(used) if used.same_as_kind(kind)))
+    /// The list that shows the marks on the claim's volume. `None` for any object that has no volume.
+    pub fn list_of_volumes(snapshot: &Snapshot, claim: &Object) -> Option<Query> {
+        claim.usage.volume.as_ref()?;
+        Some(Query::new(&snapshot.resource(&Kind::of(known::VOLUME)).kind, None, Filter::All))
     }
 
     fn first_lists(&self, snapshot: &Snapshot) -> Vec<Read> {
         let rows = || self.rows.iter().filter(|row| matches!(row.when, When::First));
         let owners = rows().filter(|row| matches!(row.purpose, Purpose::Owner(_)));
-        let owners: BTreeSet<_> = owners.filter_map(|row| row.kind_in(snapshot)).collect();
-        let kinds = rows().filter_map(|row| row.kind_in(snapshot));
+        let owners: BTreeSet<_> = owners.map(|row| row.kind_in(snapshot)).collect();
+        let kinds = rows().map(|row| row.kind_in(snapshot));
         let staged: BTreeSet<_> = kinds.map(|kind| (ListStage::of(&kind, owners.contains(&kind)), kind)).collect();
         // With -n, the only cluster-scoped objects in scope are those Namespaces themselves.
         let queries = |kind: &Kind| match snapshot.namespaces_in_scope() {
@@ -73,12 +71,12 @@ impl<'a> Needs<'a> {
             _ => lists_in_scope(snapshot, kind),
         };
         let reads = |(stage, kind): (ListStage, Kind)| {
-            queries(&kind).into_iter().map(move |query| Read { stage: stage as u8, ..Read::granted(query) })
+            queries(&kind).into_iter().map(move |query| Read { stage: stage as u8, ..Read::of(query) })
         };
         staged.into_iter().flat_map(reads).collect()
     }
 
-    /// The kinds above what was read, and the kinds that can keep any object in use.
+    /// The kinds of the runs above what was read, and the kinds that run pods, which keep most of what is in use.
     fn owners_and_users(&self, snapshot: &Snapshot) -> Vec<Read> {
         if !snapshot.ids().any(|id| is_candidate(snapshot, id)) {
             return Vec::new();
@@ -90,10 +88,10 @@ impl<'a> Needs<'a> {
         });
         let (local, anywhere): (Vec<_>, Vec<_>) = users.partition(|row| matches!(row.lookup, Lookup::Scope));
         let mut kinds = self.kinds_above(snapshot);
-        kinds.extend(local.into_iter().filter_map(|row| row.kind_in(snapshot)));
+        kinds.extend(local.into_iter().map(|row| row.kind_in(snapshot)));
         let anywhere = anywhere.into_iter().flat_map(|row| row.queries(snapshot, None));
         let needed = kinds.iter().flat_map(|kind| lists_in_scope(snapshot, kind)).chain(anywhere);
-        needed.map(Read::granted).chain(self.precautions(snapshot)).collect()
+        needed.map(Read::of).collect()
     }
 
     fn signs_of_deploys(&self, snapshot: &Snapshot) -> Vec<Read> {
@@ -101,20 +99,7 @@ impl<'a> Needs<'a> {
         let entries = snapshot.ids().map(|id| snapshot.entry(id));
         let namespaces = entries.filter(|it| it.object.kind.is(known::NAMESPACE) && snapshot.in_scope(&it.object));
         let timed = namespaces.filter(|entry| entry.matches.iter().any(|found| is_timed(found.target)));
-        timed.flat_map(|entry| self.lists_of_deploys(snapshot, &entry.object.name)).map(Read::granted).collect()
-    }
-
-    /// A full plan may list a kind for the sake of a namespace that `--lean` leaves out, and find in it a dependent that
-    /// holds its owner. So as never to delete more than that plan, `--lean` lists every such kind.
-    fn precautions(&self, snapshot: &Snapshot) -> impl Iterator<Item = Read> {
-        let rows = self.rows.iter().filter(|row| {
-            snapshot.narrowing.is_some()
-                && matches!(row.when, When::ItOwnsSomething | When::ItMayStandBetween | When::CouldGo(_))
-        });
-        let mut kinds: BTreeSet<_> = rows.filter_map(|row| row.kind_in(snapshot)).collect();
-        kinds.retain(|kind| snapshot.catalog.get(kind).is_some_and(|resource| resource.namespaced));
-        let lists = kinds.into_iter().flat_map(|kind| lists_in_scope(snapshot, &kind));
-        lists.map(|query| Read { need: Need::Precaution, ..Read::granted(query) })
+        timed.flat_map(|entry| self.lists_of_deploys(snapshot, &entry.object.name)).map(Read::of).collect()
     }
 
     /// As the ownerReferences spell them.
@@ -122,25 +107,14 @@ impl<'a> Needs<'a> {
         let objects = snapshot.ids().map(|id| snapshot.object(id)).filter(|object| snapshot.in_scope(object));
         let mut kinds = BTreeSet::new();
         kinds.extend(objects.flat_map(|object| object.owners.iter()).map(|owner| owner.kind.clone()));
-        // A Node, say, can only be below something that is cluster-scoped too.
-        let anything_global =
-            snapshot.ids().any(|id| snapshot.object(id).home().is_none() && is_candidate(snapshot, id));
-        kinds.retain(|kind| {
-            let nature = self.policies.lifecycles.nature(kind);
-            let is_necessary = |row: &&NeededRead| match (row.when, nature) {
-                (When::ItOwnsSomething, Nature::Run) => true,
-                (When::ItMayStandBetween, Nature::Standing) => anything_global || snapshot.catalog.is_namespaced(kind),
-                _ => false,
-            };
-            self.rows.iter().filter(is_necessary).flat_map(|row| &row.kind).any(|name| name.same_as_kind(kind))
-        });
+        kinds.retain(|kind| self.policies.lifecycles.nature(kind) == Nature::Run);
         kinds
     }
 
     fn owners_outside_the_scope(&self, snapshot: &Snapshot) -> Vec<Read> {
         let rows = self.rows.iter().filter(|row| matches!(row.when, When::AfterTheLists));
         let queries = rows.flat_map(|row| row.queries(snapshot, None));
-        queries.chain(self.runs_above_named_owners(snapshot)).map(Read::granted).collect()
+        queries.chain(self.runs_above_named_owners(snapshot)).map(Read::of).collect()
     }
 
     /// A full plan has these from its lists of the cluster. `--lean` may have left their namespaces out.
@@ -165,44 +139,36 @@ impl<'a> Needs<'a> {
 
 impl NeededRead<'_> {
     /// The kind as this cluster has it.
-    fn kind_in(&self, snapshot: &Snapshot) -> Option<Kind> {
-        self.kind.as_ref().map(|name| snapshot.catalog.kind_named(name))
+    fn kind_in(&self, snapshot: &Snapshot) -> Kind {
+        snapshot.catalog.kind_named(&self.kind)
     }
 
-    /// `going` is the Namespace that would go, for the rows that are about one.
-    fn queries(&self, snapshot: &Snapshot, going: Option<&str>) -> Vec<Query> {
-        let kinds = self.kind_in(snapshot).map_or_else(|| kinds_in_namespaces(snapshot), |kind| vec![kind]);
-        let queries = |kind: &Kind| {
-            let is_namespaced = snapshot.catalog.is_namespaced(kind);
-            match self.lookup {
-                Lookup::Scope => lists_in_scope(snapshot, kind),
-                Lookup::ClusterScopedOnly if is_namespaced => Vec::new(),
-                Lookup::Cluster | Lookup::ClusterScopedOnly => vec![Query::new(kind, None, Filter::All)],
-                Lookup::InsideNamespace => vec![Query::new(kind, going, Filter::All)],
-                Lookup::ByName(place) => {
-                    let namespace = place.namespace.as_deref().filter(|_| is_namespaced);
-                    vec![Query::new(kind, namespace, Filter::Name(place.name.clone()))]
-                }
-                Lookup::Release(place) => vec![release_query(kind, place)],
+    /// `inside` is the Namespace that the row is about, if it is about one.
+    fn queries(&self, snapshot: &Snapshot, inside: Option<&str>) -> Vec<Query> {
+        let kind = &self.kind_in(snapshot);
+        let is_namespaced = snapshot.catalog.is_namespaced(kind);
+        match self.lookup {
+            Lookup::Scope => lists_in_scope(snapshot, kind),
+            Lookup::ClusterScopedOnly if is_namespaced => Vec::new(),
+            Lookup::Cluster | Lookup::ClusterScopedOnly => vec![Query::new(kind, None, Filter::All)],
+            Lookup::InsideNamespace => vec![Query::new(kind, inside, Filter::All)],
+            Lookup::ByName(place) => {
+                let namespace = place.namespace.as_deref().filter(|_| is_namespaced);
+                vec![Query::new(kind, namespace, Filter::Name(place.name.clone()))]
             }
-        };
-        kinds.iter().flat_map(queries).collect()
+            Lookup::Release(place) => vec![release_query(kind, place)],
+        }
     }
 }
 
 /// Whether a pod or a template can name the object from another namespace. A claim's `dataSourceRef` is the only way.
-pub fn is_usable_from_afar(object: &Object) -> bool {
+fn is_usable_from_afar(object: &Object) -> bool {
     object.kind.is(known::CLAIM)
 }
 
 /// Leaves out repeats, and what the snapshot has an answer to.
 pub fn still_open(snapshot: &Snapshot, mut reads: Vec<Read>) -> Vec<Read> {
-    let is_open = |read: &Read| match snapshot.coverage(&read.query) {
-        Coverage::Complete => false,
-        Coverage::NotRead => true,
-        // What was skipped is asked for again once a verdict rests on it, so that its failure counts.
-        Coverage::Failed(unread) => unread.is_skipped() && !read.need.may_be_skipped(),
-    };
+    let is_open = |read: &Read| matches!(snapshot.coverage(&read.query), Coverage::NotRead);
     let mut asked = BTreeSet::new();
     reads.retain(|read| is_open(read) && asked.insert(read.query.clone()));
     reads
@@ -231,13 +197,4 @@ pub fn reads_of_namespaces(snapshot: &Snapshot) -> Vec<Query> {
         [] => vec![Query::new(&kind, None, Filter::All)],
         names => names.iter().map(|name| Query::new(&kind, None, Filter::Name(name.clone()))).collect(),
     }
-}
-
-/// Every kind that a Namespace can hold. Events are served twice, and read once.
-fn kinds_in_namespaces(snapshot: &Snapshot) -> Vec<Kind> {
-    let resources = snapshot.catalog.resources();
-    let stored = resources.filter(|it| it.namespaced && it.stored && it.kind.group() != "events.k8s.io");
-    // A broken group may serve any kind, so that read is asked for and fails.
-    let hidden = snapshot.catalog.broken_groups().map(|group| Kind::with_plural(group, "*", "*"));
-    stored.map(|resource| resource.kind.clone()).chain(known::ALWAYS_SEEN.map(Kind::of)).chain(hidden).collect()
 }

@@ -1,11 +1,10 @@
 //! Builds the table from the policies alone, with no cluster.
 
-use super::needed_read::{FailureHolds, Lookup, NeededRead, Purpose, When};
-use crate::object::{Catalog, Kind, KindName, deploys, known};
+use super::needed_read::{Lookup, NeededRead, Purpose, When};
+use crate::object::{KindName, deploys, known};
 use crate::policy::{Collect, Link, Nature, OwnerEntry, PolicySet};
 
-/// Every read that the policies can lead to, but one. A kind that has no lifecycle and that no policy names is read
-/// when it turns out to own something that must stay, and only the cluster can show that.
+/// Every read of a kind that the policies name, or that kube-gc knows. The others are left to the [`super::Look`].
 pub struct Needs<'a> {
     pub(super) policies: &'a PolicySet,
     /// A kind has one row for each purpose. Printed RBAC gives its reasons in this order.
@@ -21,20 +20,10 @@ impl<'a> Needs<'a> {
         }
         needs.add_guards();
         needs.add_kinds_above();
-        needs.add_what_a_namespace_takes();
+        needs.add_what_a_namespace_owns();
         needs.add_signs_of_deploys();
         needs.add_users();
         needs
-    }
-
-    /// The kinds that the cascade check relies on. When one cannot be read, whatever may own it stays.
-    pub fn kinds_whose_failure_holds_owners(&self, catalog: &Catalog) -> impl Iterator<Item = Kind> {
-        let rows = self.rows_that_hold(FailureHolds::PossibleOwners);
-        rows.filter_map(|row| Some(catalog.kind_named(row.kind.as_ref()?)))
-    }
-
-    pub(super) fn rows_that_hold(&self, held: FailureHolds) -> impl Iterator<Item = &NeededRead<'a>> {
-        self.rows.iter().filter(move |row| row.failure_holds == held)
     }
 
     fn add_matched_kinds(&mut self) {
@@ -46,12 +35,12 @@ impl<'a> Needs<'a> {
                     Purpose::Collected(rule) if kind.guess().is(known::RELEASE) => Purpose::Releases(rule),
                     _ => purpose,
                 };
-                self.add(kind, purpose, Lookup::Scope, When::First, FailureHolds::PossibleOwners);
+                self.add(kind, purpose, Lookup::Scope, When::First);
             }
         }
         for rule in &self.policies.collect {
             for kind in &rule.members {
-                self.add(kind, Purpose::Member(rule), Lookup::Scope, When::ReleaseWouldGo, FailureHolds::TheRelease);
+                self.add(kind, Purpose::Member(rule), Lookup::Scope, When::ReleaseWouldGo);
             }
         }
     }
@@ -67,42 +56,41 @@ impl<'a> Needs<'a> {
         };
         for kind in &entry.kinds {
             let purpose = Purpose::Owner(rule);
-            self.add(kind, purpose, Lookup::Scope, When::First, FailureHolds::PossibleOwners);
-            self.add(kind, purpose, outside_scope, When::AfterTheLists, FailureHolds::PossibleDependents);
+            self.add(kind, purpose, Lookup::Scope, When::First);
+            self.add(kind, purpose, outside_scope, When::AfterTheLists);
         }
         if let Link::HelmRelease(_) = entry.link {
             for store in known::HELM_STORES.map(KindName::of) {
                 let purpose = Purpose::HelmRecords(rule);
-                self.add(&store, purpose, outside_scope, When::AfterTheLists, FailureHolds::PossibleDependents);
+                self.add(&store, purpose, outside_scope, When::AfterTheLists);
             }
         }
     }
 
     fn add_guards(&mut self) {
         let namespace = KindName::of(known::NAMESPACE);
-        self.add(&namespace, Purpose::NamespaceMarks, Lookup::Scope, When::First, FailureHolds::NamespaceContents);
+        self.add(&namespace, Purpose::NamespaceMarks, Lookup::Scope, When::First);
         for kind in known::ALWAYS_SEEN.map(KindName::of) {
-            self.add(&kind, Purpose::Dependents, Lookup::Scope, When::First, FailureHolds::PossibleOwners);
+            self.add(&kind, Purpose::Dependents, Lookup::Scope, When::First);
         }
+        self.add(&KindName::of(known::VOLUME), Purpose::VolumeMarks, Lookup::Cluster, When::ClaimWouldGo);
     }
 
     fn add_kinds_above(&mut self) {
         let lifecycles = &self.policies.lifecycles;
-        for kind in [known::POD, known::JOB].map(KindName::of).iter().chain(lifecycles.kinds()) {
-            let (purpose, when) = match lifecycles.nature(kind.guess()) {
-                Nature::Run => (Purpose::RunAbove, When::ItOwnsSomething),
-                Nature::Standing | Nature::Other => (Purpose::StandingAbove, When::ItMayStandBetween),
-            };
-            self.add(kind, purpose, Lookup::Scope, when, FailureHolds::PossibleDependents);
+        let coded = [known::POD, known::JOB].map(KindName::of);
+        for kind in coded.iter().chain(lifecycles.kinds()).filter(|it| lifecycles.nature(it.guess()) == Nature::Run) {
+            self.add(kind, Purpose::RunAbove, Lookup::Scope, When::ItOwnsSomething);
         }
     }
 
-    fn add_what_a_namespace_takes(&mut self) {
-        let (when, failure_holds) = (When::NamespaceWouldGo, FailureHolds::TheNamespace);
-        let (purpose, lookup) = (Purpose::NamespaceContents, Lookup::InsideNamespace);
-        self.rows.push(NeededRead { kind: None, purpose, lookup, when, failure_holds });
-        for kind in self.policies.named_kinds().filter(|kind| !kind.guess().is(known::NAMESPACE)) {
-            self.add(kind, Purpose::OwnedByNamespace, Lookup::ClusterScopedOnly, when, failure_holds);
+    /// The look reads these with every other kind. They have rows because a role with no wildcard must grant them.
+    fn add_what_a_namespace_owns(&mut self) {
+        let policies = self.policies;
+        let declared = policies.references.all.iter().filter(|it| it.declared_by.is_some()).map(|it| &it.from);
+        let members = policies.collect.iter().flat_map(|rule| &rule.members);
+        for kind in policies.named_kinds().chain(declared).chain(members).chain(&policies.references.with_pod_specs) {
+            self.add(kind, Purpose::OwnedFromAfar, Lookup::Cluster, When::ClusterScopedWouldGo);
         }
     }
 
@@ -110,9 +98,9 @@ impl<'a> Needs<'a> {
         if !self.policies.times_deploys() {
             return;
         }
-        let (when, holds) = (When::DeploysAreTimed, FailureHolds::TheTimedNamespace);
+
         for kind in deploys::WORKLOADS.into_iter().chain(known::HELM_STORES).chain([known::JOB, known::POD]) {
-            self.add(&KindName::of(kind), Purpose::Deploys, Lookup::InsideNamespace, when, holds);
+            self.add(&KindName::of(kind), Purpose::Deploys, Lookup::InsideNamespace, When::DeploysAreTimed);
         }
     }
 
@@ -120,19 +108,19 @@ impl<'a> Needs<'a> {
         for reference in &self.policies.references.all {
             let lookup = if reference.crosses_namespaces { Lookup::Cluster } else { Lookup::Scope };
             let used = reference.used();
-            let when = if reference.holds_owned { When::CouldGo(used) } else { When::UnownedWouldGo(used) };
-            self.add(reference.user(), Purpose::User(reference), lookup, when, FailureHolds::PossiblyUsed);
+            let when = if reference.is_firm { When::CouldGo(used) } else { When::WouldGo(used) };
+            self.add(reference.user(), Purpose::User(reference), lookup, when);
         }
     }
 
-    fn add(&mut self, kind: &KindName, purpose: Purpose<'a>, lookup: Lookup<'a>, when: When<'a>, holds: FailureHolds) {
+    fn add(&mut self, kind: &KindName, purpose: Purpose<'a>, lookup: Lookup<'a>, when: When<'a>) {
         // No server lists releases. They are made of their records.
         let kinds = if kind.guess().is(known::RELEASE) {
             known::HELM_STORES.map(KindName::of).into()
         } else {
             vec![kind.clone()]
         };
-        let row = |kind| NeededRead { kind: Some(kind), purpose, lookup, when, failure_holds: holds };
+        let row = |kind| NeededRead { kind, purpose, lookup, when };
         self.rows.extend(kinds.into_iter().map(row));
     }
 }

@@ -5,6 +5,7 @@ use fastrand::Rng;
 use super::own_ttl::OwnTtl;
 use super::references::{Use, Way};
 use super::signs::Sign;
+use super::thing::stranger;
 use super::thing::{BACKUP, CLAIM, GADGET, KINDS, Phase, Thing, VOLUME, WIDGET};
 
 const NAMESPACES: [&str; 3] = ["a", "b", "kube-system"];
@@ -16,7 +17,18 @@ pub fn generate(rng: &mut Rng) -> Vec<Thing> {
     let mut cluster = Cluster { things, rng };
     for _ in 0..cluster.rng.usize(3..25) {
         let any_but_namespace = KINDS[cluster.rng.usize(..KINDS.len() - 1)].1;
-        let (kind, namespace) = (cluster.pick(&["Pod", "Job", any_but_namespace, any_but_namespace]), cluster.home());
+        let stranger = stranger(cluster.rng);
+        let kind = cluster.pick(&[
+            "Pod",
+            "Pod",
+            "Job",
+            "Job",
+            any_but_namespace,
+            any_but_namespace,
+            any_but_namespace,
+            stranger,
+        ]);
+        let namespace = cluster.home();
         cluster.add(kind, namespace);
     }
     let scattered = cluster.things.len();
@@ -79,9 +91,10 @@ impl Cluster<'_> {
             (self.home(), self.pick(&["Pod", "Job", "TFJob", BACKUP, "Secret", "ConfigMap", WIDGET]));
         let mut owner = self.add(top, namespace);
         for levels_left in (0..self.rng.usize(2..5)).rev() {
+            let stranger = stranger(self.rng);
             let kind = match levels_left {
-                0 => self.pick(&["Pod", "Pod", "Job", CLAIM, "Secret"]),
-                _ => self.pick(&[GADGET, GADGET, GADGET, WIDGET, "ConfigMap", "ReplicaSet"]),
+                0 => self.pick(&["Pod", "Pod", "Job", CLAIM, "Secret", stranger]),
+                _ => self.pick(&[GADGET, GADGET, stranger, WIDGET, "ConfigMap", "ReplicaSet"]),
             };
             let dependent = self.add(kind, namespace);
             self.things[dependent].owners.push(owner);

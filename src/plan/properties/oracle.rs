@@ -6,7 +6,7 @@ use super::kubernetes::{self, Delete, reach};
 use super::own_ttl::Form;
 use super::references::Way;
 use super::rules::{Collect, Rules};
-use super::thing::{CLAIM, STANDING, Thing};
+use super::thing::{STANDING, Thing};
 
 #[derive(Clone, Copy)]
 pub struct Oracle<'a> {
@@ -25,26 +25,20 @@ pub struct Need {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum How {
     Refers(Way),
+    Mentions(Way),
     /// The user is a ServiceAccount, and is named by its token.
     HasToken,
     /// The user is a live pod, and the Service selects it.
     IsSelected,
 }
 
+impl How {
+    pub fn guard(self) -> &'static str {
+        if let Self::Mentions(_) = self { "Mentioned" } else { "InUse" }
+    }
+}
+
 impl Oracle<'_> {
-    /// Whether the cascade check is promised to see objects of the kind.
-    pub fn is_promised(&self, kind: &str) -> bool {
-        ["Pod", "Job", CLAIM].contains(&kind) || self.rules.name_kind(kind)
-    }
-
-    /// Whether it has a lifecycle and owns an object of a promised kind, and so is promised to be seen too.
-    pub fn stands_between(&self, index: usize) -> bool {
-        let thing = &self.things[index];
-        let is_its_dependent = |other: &Thing| other.exists && other.owners.contains(&index);
-        (thing.phase.is_some() || STANDING.contains(&thing.kind))
-            && self.things.iter().any(|other| is_its_dependent(other) && self.is_promised(other.kind))
-    }
-
     /// Its owners, and theirs as far as they are runs.
     pub fn above(&self, index: usize) -> BTreeSet<usize> {
         let through_runs = |index: usize| {
@@ -62,7 +56,11 @@ impl Oracle<'_> {
         let thing = &self.things[index];
         let namespace_marked =
             self.things.iter().any(|other| other.kind == "Namespace" && other.name == thing.namespace && other.keep);
-        thing.keep || namespace_marked || self.runs_above(index).any(|run| run.keep)
+        let volume = thing.uses.filter(|it| it.way == Way::IsBoundTo).map(|it| &self.things[it.target]);
+        thing.keep
+            || namespace_marked
+            || volume.is_some_and(|volume| volume.exists && volume.keep)
+            || self.runs_above(index).any(|run| run.keep)
     }
 
     fn is_preserved(&self, index: usize, against: &Collect) -> bool {
@@ -79,21 +77,40 @@ impl Oracle<'_> {
     /// Every need that holds the object while its user stays.
     pub fn needs_of(&self, used: usize) -> Vec<Need> {
         let users = (0..self.things.len()).filter(|user| *user != used && self.things[*user].exists);
-        users.filter_map(|user| Some(Need { user, used, how: self.how_it_holds(user, used)? })).collect()
+        let ways = |user| self.how_it_holds(user, used).into_iter().chain(self.how_it_mentions(user, used));
+        users.flat_map(|user| ways(user).map(move |how| Need { user, used, how })).collect()
+    }
+
+    /// It has an owner left, and all that it has left have finished.
+    fn is_left_over(&self, thing: &Thing) -> bool {
+        let is_gone = |owner: &&Thing| !owner.exists && owner.phase.is_some();
+        let left = Vec::from_iter(thing.owners.iter().map(|owner| &self.things[*owner]).filter(|it| !is_gone(it)));
+        !left.is_empty() && left.iter().all(|owner| owner.phase.is_some() && !owner.is_running())
+    }
+
+    fn how_it_mentions(&self, user_index: usize, used_index: usize) -> Option<How> {
+        let user = &self.things[user_index];
+        let used = &self.things[used_index];
+        let way = user.uses.filter(|it| it.target == used_index)?.way;
+        let has_finished = user.phase.is_some() && !user.is_running();
+        let reaches_it =
+            if user.namespace == used.namespace { !self.is_left_over(user) } else { used.owners.is_empty() };
+        ((way.is_only_a_mention() || way.is_declared()) && !has_finished && reaches_it).then_some(How::Mentions(way))
     }
 
     fn how_it_holds(&self, user_index: usize, used_index: usize) -> Option<How> {
         let (user, used) = (&self.things[user_index], &self.things[used_index]);
-        let is_unowned = used.owners.is_empty();
+        let is_in_reach = used.owners.is_empty() || (user.namespace == used.namespace && !self.is_left_over(user));
         let holds = |way: Way| match (user.kind, way) {
+            _ if way.is_only_a_mention() => false,
             ("Pod", Way::MountsClaim) => user.is_running() || user.scheduled,
             ("Pod", Way::RunsAs) => user.is_running() && !user.terminating,
             ("Pod" | "Job", _) => user.is_running(),
             _ if way.is_declared() => self.rules.declares_references,
-            _ => way.is_in_a_pod_spec() || is_unowned,
+            _ => way.is_in_a_pod_spec() || is_in_reach,
         };
         let refers = user.uses.filter(|it| it.target == used_index && holds(it.way)).map(|it| How::Refers(it.way));
-        let has_token = is_unowned && used.uses.is_some_and(|it| it.way == Way::IsTokenOf && it.target == user_index);
+        let has_token = is_in_reach && used.uses.is_some_and(|it| it.way == Way::IsTokenOf && it.target == user_index);
         let is_selected = (user.kind, used.kind) == ("Pod", "Service")
             && user.is_running()
             && (user.namespace, user.app) == (used.namespace, used.app);
@@ -130,15 +147,6 @@ impl Oracle<'_> {
         if cascades { kubernetes::below(self.things, target) } else { BTreeSet::new() }
     }
 
-    /// In a Namespace, every kind is promised.
-    fn promised_below(&self, index: usize, rule: &Collect) -> impl Iterator<Item = usize> {
-        let is_a_namespace = self.things[index].kind == "Namespace";
-        let is_seen = move |other: &usize| {
-            is_a_namespace || self.is_promised(self.things[*other].kind) || self.stands_between(*other)
-        };
-        self.taken_along(index, rule).into_iter().filter(is_seen)
-    }
-
     /// What is marked, preserved or unfinished, and would be at risk if the rule deleted the object.
     pub fn at_risk(&self, index: usize, rule: &Collect) -> Vec<usize> {
         let must_stay = |other: &usize| {
@@ -148,16 +156,16 @@ impl Oracle<'_> {
                 || thing.namespace == "kube-system"
                 || (rule.heeds("Active") && thing.is_running())
         };
-        self.promised_below(index, rule).filter(must_stay).collect()
+        self.taken_along(index, rule).into_iter().filter(must_stay).collect()
     }
 
     /// The needs whose users must go too, if the rule is to delete the object.
     pub fn needs_at_stake(&self, index: usize, rule: &Collect) -> Vec<Need> {
-        let lost = self.promised_below(index, rule).chain([index]).filter(|_| rule.heeds("InUse"));
-        lost.flat_map(|used| self.needs_of(used)).collect()
+        let lost = self.taken_along(index, rule).into_iter().chain([index]);
+        lost.flat_map(|used| self.needs_of(used)).filter(|need| rule.heeds(need.how.guard())).collect()
     }
 
-    /// Whether anything but a user could make the object hold an owner. A guard that sees more than it promises may.
+    /// Whether anything but a user could make the object hold an owner.
     pub fn may_have_to_stay(&self, index: usize) -> bool {
         let thing = &self.things[index];
         self.is_marked(index)

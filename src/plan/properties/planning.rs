@@ -41,8 +41,6 @@ pub struct Outcome {
     pub failures: Vec<String>,
     /// Whether the planner asked for the kind that fails.
     pub met_the_failure: bool,
-    /// The objects that were read.
-    pub seen: BTreeSet<usize>,
 }
 
 impl Outcome {
@@ -97,7 +95,6 @@ impl Outcome {
             withdrawn: stamped(|it| matches!(it, Stamping::Withdraw)),
             failures: snapshot.failures().collect(),
             met_the_failure: snapshot.reads().any(|(_, result)| result.is_err()),
-            seen: snapshot.ids().map(place).collect(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::thing::{BACKUP, GADGET};
 use super::thing::{CLAIM, Thing, VOLUME, WIDGET};
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +28,10 @@ pub enum Way {
     AttachesWith,
     DeclaredByName,
     DeclaredWithNamespace,
+    /// The last three are only mentions.
+    NamesInAnArgument,
+    NamesInAField,
+    NamesFromAfar,
 }
 
 /// The `references` that a policy needs for the two declared ways.
@@ -37,7 +42,7 @@ pub const DECLARATIONS: &str = "references: [\
 const WITH_A_POD_SPEC: &[&str] = &["Pod", "Pod", "Pod", "Job", "Deployment", "ReplicaSet", "CronJob"];
 
 impl Way {
-    pub const ALL: [Self; 15] = [
+    pub const ALL: [Self; 18] = [
         Self::MountsSecret,
         Self::ReadsConfigMap,
         Self::MountsClaim,
@@ -53,6 +58,9 @@ impl Way {
         Self::AttachesWith,
         Self::DeclaredByName,
         Self::DeclaredWithNamespace,
+        Self::NamesInAnArgument,
+        Self::NamesInAField,
+        Self::NamesFromAfar,
     ];
 
     /// The kinds that can refer in this way, and the kind that they refer to.
@@ -73,6 +81,9 @@ impl Way {
             Self::AttachesWith => (&[VOLUME], "Secret"),
             Self::DeclaredByName => (&[WIDGET], "Secret"),
             Self::DeclaredWithNamespace => (&[WIDGET], "ConfigMap"),
+            Self::NamesInAnArgument => (WITH_A_POD_SPEC, "ConfigMap"),
+            Self::NamesInAField => (&[GADGET, GADGET, BACKUP], CLAIM),
+            Self::NamesFromAfar => (&[GADGET], "Secret"),
         }
     }
 
@@ -84,8 +95,15 @@ impl Way {
         matches!(self, Self::DeclaredByName | Self::DeclaredWithNamespace)
     }
 
+    pub fn is_only_a_mention(self) -> bool {
+        matches!(self, Self::NamesInAnArgument | Self::NamesInAField | Self::NamesFromAfar)
+    }
+
     pub fn crosses_namespaces(self) -> bool {
-        matches!(self, Self::GrantsTo | Self::IsBoundTo | Self::AttachesWith | Self::DeclaredWithNamespace)
+        matches!(
+            self,
+            Self::GrantsTo | Self::IsBoundTo | Self::AttachesWith | Self::DeclaredWithNamespace | Self::NamesFromAfar
+        )
     }
 
     /// The fields that say it: those of a pod's spec if that is where it is, or else those of the object.
@@ -115,6 +133,9 @@ impl Way {
             Self::AttachesWith => {
                 json!({"spec": {"csi": {"nodeStageSecretRef": {"name": name, "namespace": namespace}}}})
             }
+            Self::NamesInAnArgument => json!({"containers": [{"name": "c", "args": [format!("--settings={name}")]}]}),
+            Self::NamesInAField => json!({"spec": {"disks": [{"source": name}]}}),
+            Self::NamesFromAfar => json!({"spec": {"credentials": format!("{namespace}/{name}")}}),
             Self::DeclaredByName => json!({"spec": {"secretName": name}}),
             Self::DeclaredWithNamespace => {
                 json!({"spec": {"sources": [{"ref": {"name": name, "namespace": namespace}}]}})

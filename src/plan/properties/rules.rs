@@ -3,12 +3,10 @@
 use fastrand::Rng;
 
 use super::references::DECLARATIONS;
-use super::thing::{self, BACKUP, GADGET, RUNS_WITH_A_BUILT_IN_LIFECYCLE, STANDING, Thing, WIDGET, is_custom, is_run};
+use super::thing::{self, BACKUP, GADGET, Thing, WIDGET, is_run};
 
 const RUNS: [&str; 7] = ["Pod", "Pod", "Pod", "Job", "Job", "TFJob", BACKUP];
-const IGNORABLE: [&str; 5] = ["Active", "ActiveOwner", "UnknownOwner", "InUse", "GitOps"];
-/// A policy counts as one of the default set by its name.
-pub const IN_THE_DEFAULT_SET: &str = "spark";
+const IGNORABLE: [&str; 6] = ["Active", "ActiveOwner", "UnknownOwner", "InUse", "GitOps", "Mentioned"];
 
 #[derive(Clone, Debug)]
 pub enum Trigger {
@@ -77,7 +75,7 @@ impl Rules {
         let uses: Vec<_> = things.iter().filter_map(|user| Some([things[user.uses?.target].kind, user.kind])).collect();
         let count = rng.usize(..4);
         for kinds in rng.choose_multiple(uses, count) {
-            for kind in &kinds[..rng.usize(1..=2)] {
+            for kind in kinds[..rng.usize(1..=2)].iter().filter(|kind| **kind != GADGET) {
                 let name = format!("c{}", collect.len());
                 collect.push(Collect { name, ..Collect::plain(kind, Trigger::AfterCreation { hours: 2 }) });
             }
@@ -101,11 +99,6 @@ impl Rules {
     pub fn get(&self, name: &str) -> &Collect {
         self.collect.iter().find(|rule| name.split('/').next() == Some(&rule.name)).unwrap()
     }
-
-    pub fn name_kind(&self, kind: &str) -> bool {
-        self.collect.iter().any(|rule| rule.kind == kind || rule.owner_kind() == Some(kind))
-            || self.preserve.iter().any(|rule| rule.kind == kind)
-    }
 }
 
 fn policy(name: &str, spec: &str) -> String {
@@ -120,7 +113,12 @@ fn spelling(kind: &str) -> String {
 }
 
 fn any_nameable<'a>(rng: &mut Rng, things: &'a [Thing]) -> Option<&'a Thing> {
-    rng.choice(things.iter().filter(|thing| ![GADGET, "Namespace"].contains(&thing.kind)).collect::<Vec<_>>())
+    rng.choice(
+        things
+            .iter()
+            .filter(|thing| thing.kind != "Namespace" && !thing::is_unheard_of(thing.kind))
+            .collect::<Vec<_>>(),
+    )
 }
 
 impl Collect {
@@ -143,7 +141,9 @@ impl Collect {
         let (run, owner) = (rng.choice(RUNS).unwrap(), rng.choice(RUNS).unwrap());
         let (example, hours) = (any_nameable(rng, things), rng.i64(0..24));
         let any = example.map_or(WIDGET, |thing| thing.kind);
-        let per = rng.choice(["", "", "per: [namespace]", "per: [owner]", "per: ['label:app']"]).unwrap();
+        let per = rng
+            .choice(["", "fairAcross: namespace", "per: [namespace]", "per: [owner]", "per: ['label:app']"])
+            .unwrap();
         let (kind, trigger) = match rng.u8(..15) {
             0..3 => (if is_run(any) { any } else { run }, Trigger::AfterFinished { hours }),
             3 => (run, Trigger::AfterSuccessOnly { hours }),
@@ -155,7 +155,7 @@ impl Collect {
         };
         let is_named = matches!(trigger, Trigger::Orphaned { .. }) && rng.bool();
         Self {
-            name: if index == 0 && rng.bool() { IN_THE_DEFAULT_SET.to_owned() } else { format!("c{index}") },
+            name: format!("c{index}"),
             kind,
             exact_name: example.filter(|_| is_named).map(|thing| thing.name.clone()),
             priority: rng.i8(-1..2),
@@ -173,29 +173,6 @@ impl Collect {
 
     pub fn is_threshold(&self) -> bool {
         matches!(self.trigger, Trigger::Threshold { .. })
-    }
-
-    pub fn is_in_the_default_set(&self) -> bool {
-        self.name == IN_THE_DEFAULT_SET
-    }
-
-    pub fn owner_kind(&self) -> Option<&'static str> {
-        match self.trigger {
-            Trigger::AfterOwnerFinished { owner, .. } | Trigger::Orphaned { owner, .. } => Some(owner),
-            _ => None,
-        }
-    }
-
-    /// Whether what it takes may go when a kind that might stand below that is forbidden.
-    pub fn may_skip_a_forbidden_check(&self) -> bool {
-        let is_like_a_shipped_rule = match self.trigger {
-            Trigger::AfterOwnerFinished { by_label, .. } => self.is_in_the_default_set() && !by_label,
-            Trigger::Orphaned { .. } => self.exact_name.is_some(),
-            _ => false,
-        };
-        let has_a_built_in_lifecycle =
-            RUNS_WITH_A_BUILT_IN_LIFECYCLE.contains(&self.kind) || STANDING.contains(&self.kind);
-        has_a_built_in_lifecycle || (is_like_a_shipped_rule && !is_custom(self.kind))
     }
 
     fn text(&self) -> String {

@@ -6,17 +6,17 @@ use fastrand::Rng;
 
 use super::own_ttl::OwnTtl;
 use super::references::{Use, Way};
-use super::rules::{Collect, IN_THE_DEFAULT_SET, Rules, Trigger};
+use super::rules::{Collect, Rules, Trigger};
 use super::signs::Sign;
 use super::thing::{BACKUP, CLAIM, GADGET, Phase, Thing, WIDGET};
+use super::thing::{VOLUME, stranger};
 
 #[derive(Clone, Copy)]
 enum Scene {
     User { way: Way, is_collected: bool },
     SelectedPod { is_collected: bool },
     Owner(&'static str),
-    OwnerAsInTheDefaultSet,
-    OwnerAsInTheHook,
+    MarkedVolume,
     NoFinishTime { by_creation: &'static str, by_finish: &'static str },
     Signs,
     OwnTtls,
@@ -29,8 +29,7 @@ fn all() -> Vec<Scene> {
     let others = [
         Scene::SelectedPod { is_collected: false },
         Scene::SelectedPod { is_collected: true },
-        Scene::OwnerAsInTheDefaultSet,
-        Scene::OwnerAsInTheHook,
+        Scene::MarkedVolume,
         Scene::NoFinishTime { by_creation: "TaskRun", by_finish: BACKUP },
         Scene::NoFinishTime { by_creation: BACKUP, by_finish: "TaskRun" },
         Scene::Signs,
@@ -74,19 +73,16 @@ impl Stage<'_> {
                 self.hide_what_must_stay_below(owner);
                 self.rule(kind, BY_AGE);
             }
-            Scene::OwnerAsInTheDefaultSet => {
-                let driver = self.add("Pod", "a", None);
-                let [owner, _] = ["Secret"; 2].map(|kind| self.add(kind, "a", Some(driver)));
-                self.hide_what_must_stay_below(owner);
-                let trigger = Trigger::AfterOwnerFinished { hours: 1, owner: "Pod", by_label: false };
-                self.rule("Secret", trigger).name = IN_THE_DEFAULT_SET.to_owned();
-            }
-            Scene::OwnerAsInTheHook => {
-                let orphans = ["ConfigMap", "Secret"].map(|kind| self.add(kind, "a", None));
-                self.hide_what_must_stay_below(orphans[0]);
-                for orphan in orphans {
-                    self.rule_for(orphan, Trigger::Orphaned { hours: 1, owner: "Job" });
+            Scene::MarkedVolume => {
+                let job = self.add("Job", "a", None);
+                for owner in [None, Some(job)] {
+                    let claim = self.add(CLAIM, "a", owner);
+                    let volume = self.add(VOLUME, "", None);
+                    self.things[claim].uses = Some(Use { way: Way::IsBoundTo, target: volume });
+                    self.things[volume].keep = true;
                 }
+                self.rule("Job", BY_AGE);
+                self.rule(CLAIM, BY_AGE);
             }
             Scene::NoFinishTime { by_creation, by_finish } => {
                 for (kind, trigger) in [(by_creation, BY_AGE), (by_finish, Trigger::AfterFinished { hours: 1 })] {
@@ -154,7 +150,7 @@ impl Stage<'_> {
         // If one rule matches both, only a mark lets the user stay.
         thing.keep = !is_collected && user_kind == target_kind;
         self.rule(target_kind, BY_AGE);
-        if is_collected {
+        if is_collected && user_kind != GADGET {
             let rule = self.rule(user_kind, BY_AGE);
             (rule.ignores, rule.priority) = (vec!["Active"], 1);
         }
@@ -162,12 +158,13 @@ impl Stage<'_> {
 
     fn hide_what_must_stay_below(&mut self, top: usize) {
         let owner = (0..self.rng.usize(1..4)).fold(top, |owner, _| self.add(GADGET, "a", Some(owner)));
-        let kind = self.rng.choice(["Pod", "Job", CLAIM]).unwrap();
+        let stranger = stranger(self.rng);
+        let kind = self.rng.choice(["Pod", "Job", CLAIM, stranger]).unwrap();
         let bottom = self.add(kind, "a", Some(owner));
         let thing = &mut self.things[bottom];
         // Its label links it to nothing above.
         thing.app = 1;
-        thing.keep = kind == CLAIM || self.rng.bool();
+        thing.keep = thing.phase.is_none() || self.rng.bool();
         if !thing.keep {
             thing.phase = Some(Phase::Running);
         }

@@ -18,7 +18,8 @@ pub struct Failure {
 }
 
 pub struct Server<'a> {
-    objects: Vec<(&'a Thing, Arc<Entry>)>,
+    /// Each with its JSON.
+    objects: Vec<(&'a Thing, Arc<Entry>, String)>,
     empty: Snapshot,
     policies: &'a PolicySet,
     failure: Option<Failure>,
@@ -28,14 +29,15 @@ impl<'a> Server<'a> {
     /// Its lists have the objects in this order.
     pub fn new(things: &'a [Thing], order: &[usize], policies: &'a PolicySet, failure: Option<Failure>) -> Self {
         let (mut catalog, now) = (Catalog::default(), NOW.parse().unwrap());
-        let resource = |kind| Resource::assumed(&Kind::from_api_version(api_version(kind), kind));
-        KINDS.iter().for_each(|(_, kind)| catalog.offer(resource(kind)));
+        let resource = |kind| Resource::assumed(&Kind::from_api_version(&api_version(kind), kind));
+        let kinds = KINDS.iter().map(|(_, kind)| *kind).chain(things.iter().map(|thing| thing.kind));
+        kinds.for_each(|kind| catalog.offer(resource(kind)));
         let mut reducer = Reducer::new(policies, &catalog, now);
         let reduce = |&index: &usize| {
             let json = manifest::of(things, index).to_string();
             let entry = reducer.item(&resource(things[index].kind), &Item::parse(&json)).unwrap();
             assert!(!entry.is_malformed());
-            (&things[index], Arc::new(entry))
+            (&things[index], Arc::new(entry), json)
         };
         let objects = order.iter().filter(|index| things[**index].exists).map(reduce).collect();
         Self { objects, empty: Snapshot::new(now, catalog, &[]), policies, failure }
@@ -62,13 +64,20 @@ impl<'a> Server<'a> {
         }
     }
 
+    fn as_asked_for(&self, query: &Query, entry: &Arc<Entry>, json: &str) -> Arc<Entry> {
+        let Filter::Mentions(sought) = &query.filter else { return entry.clone() };
+        let mut searched = Entry::clone(entry);
+        searched.mentions = Some(Box::new(self.policies.references.mentions(&query.kind, json, Some(sought))));
+        Arc::new(searched)
+    }
+
     fn answer(&self, reads: &[Read], snapshot: &mut Snapshot) {
         for read in reads {
-            let found = self.objects.iter().filter(|(thing, entry)| finds(&read.query, thing, entry));
+            let found = self.objects.iter().filter(|(thing, entry, _)| finds(&read.query, thing, entry));
             let result = match self.failure.filter(|failure| failure.kind == read.query.kind.name()) {
                 Some(Failure { is_forbidden: true, .. }) => Err(ReadError::Forbidden("refused".to_owned())),
                 Some(_) => Err(ReadError::Other("refused".to_owned())),
-                None => Ok(found.map(|(_, entry)| entry.clone()).collect()),
+                None => Ok(found.map(|(_, entry, json)| self.as_asked_for(&read.query, entry, json)).collect()),
             };
             snapshot.record(read.clone(), result);
         }

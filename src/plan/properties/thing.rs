@@ -3,6 +3,7 @@
 use super::own_ttl::OwnTtl;
 use super::references::Use;
 use super::signs::Sign;
+use fastrand::Rng;
 
 pub const CLAIM: &str = "PersistentVolumeClaim";
 pub const VOLUME: &str = "PersistentVolume";
@@ -34,20 +35,28 @@ pub const KINDS: [(&str, &str); 19] = [
     ("v1", VOLUME),
     ("v1", "Namespace"),
 ];
-pub const RUNS_WITH_A_BUILT_IN_LIFECYCLE: [&str; 4] = ["Pod", "Job", "TFJob", "TaskRun"];
+const RUNS_WITH_A_BUILT_IN_LIFECYCLE: [&str; 4] = ["Pod", "Job", "TFJob", "TaskRun"];
 /// They never finish, and do not hold on to what has finished below them.
 pub const STANDING: [&str; 3] = ["ReplicaSet", "Deployment", "CronJob"];
 
-pub fn api_version(kind: &str) -> &'static str {
-    KINDS.iter().find(|(_, name)| *name == kind).unwrap().0
+/// A kind with a made-up name, in a made-up group. No policy and no data of kube-gc's can have it.
+pub fn stranger(rng: &mut Rng) -> &'static str {
+    let letters: String = (0..6).map(|_| rng.lowercase()).collect();
+    format!("X{letters}").leak()
+}
+
+pub fn api_version(kind: &str) -> String {
+    let known = KINDS.iter().find(|(_, name)| *name == kind);
+    known.map_or_else(|| format!("{}.test/v1", kind.to_lowercase()), |(version, _)| version.to_string())
+}
+
+/// No policy names it, and it has no lifecycle.
+pub fn is_unheard_of(kind: &str) -> bool {
+    kind == GADGET || KINDS.iter().all(|(_, name)| *name != kind)
 }
 
 pub fn is_run(kind: &str) -> bool {
     RUNS_WITH_A_BUILT_IN_LIFECYCLE.contains(&kind) || kind == BACKUP
-}
-
-pub fn is_custom(kind: &str) -> bool {
-    ["TFJob", "TaskRun", BACKUP, WIDGET, GADGET].contains(&kind)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,5 +1,6 @@
 //! Turns a plan into steps. The order of deletions is decided here, and nowhere else.
 
+mod afar;
 mod followers;
 mod layers;
 mod order;
@@ -19,6 +20,7 @@ pub use step::Group;
 pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
 pub use wording::{Topic, Wording};
 
+use self::afar::KindsAfar;
 use self::order::Order;
 use self::premises::Premises;
 use super::{Plan, Reason};
@@ -37,6 +39,7 @@ impl Schedule {
         let mut followers =
             followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(id)).clone());
         let (premises, mut shared_premises) = (Premises::new(plan), Interner::default());
+        let mut afar = KindsAfar::default();
         let mut steps = Vec::with_capacity(order.requests.len());
         for request in &order.requests {
             let Some(verdict) = plan.verdict(request.id) else { continue };
@@ -46,6 +49,7 @@ impl Schedule {
                 action: Action::Delete(plan.propagation(request.id, verdict.rule())),
                 premises: shared_premises.share(&premises.of(request.id)[..]),
                 reach: reach(plan, request.id, &takes_along),
+                kinds_afar: afar.of(plan, request.id, &takes_along),
                 takes_along,
                 stage: request.stage,
                 batch: request.batch,

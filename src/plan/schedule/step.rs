@@ -1,8 +1,10 @@
 //! One request, with all that must be known to send it.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
+use crate::object::Kind;
 use crate::object::{Object, Query};
 use crate::plan::Reason;
 use crate::policy::Propagation;
@@ -28,6 +30,8 @@ pub struct Step {
     /// records, which the step deletes itself.
     pub takes_along: Arc<[Follower]>,
     pub reach: Reach,
+    /// The kinds in which a change outside its namespace could veto it, besides those that are cluster-scoped.
+    pub kinds_afar: Arc<BTreeSet<Kind>>,
     /// Within a group, the steps of a lower stage go first.
     pub stage: u32,
     /// Steps with one owner have one batch. Sent together, they share the read of that owner.

@@ -70,6 +70,7 @@ impl Setting<'_, '_> {
             propagation: section.propagation.value.unwrap_or_default(),
             archive: section.archive.value.unwrap_or(true),
             defers_to_own_ttl,
+            spares_bound_claims: section.spare_bound_claims.value == Some(true),
             notice: section.notice.value,
             in_default_set: sources::is_default_policy(self.policy),
         })
@@ -161,6 +162,6 @@ impl Setting<'_, '_> {
             return self.notes.refuse(section.headroom.at?, format!("headroom ({headroom}) must be below max ({max})"));
         }
         let (per, min_age) = (section.per.value.unwrap_or_default(), section.min_age.value.unwrap_or(DEFAULT_MIN_AGE));
-        Some(Threshold { max, target: max - headroom, per, min_age })
+        Some(Threshold { max, target: max - headroom, per, fair_across: section.fair_across.value, min_age })
     }
 }

@@ -33,7 +33,7 @@ impl Setting<'_, '_> {
 
     /// A word in a script can show that a Job is needed, but the lack of one shows nothing.
     fn can_tell_what_uses(&self, kind: &KindName) -> bool {
-        self.references.holding(kind.guess(), false).any(|reference| reference.reading != Reading::Words)
+        self.references.holding(kind.guess()).any(|reference| reference.reading != Reading::Words)
     }
 }
 

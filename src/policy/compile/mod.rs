@@ -11,6 +11,7 @@ use std::sync::Arc;
 use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSection, SpecSection};
 use super::form::{Each, Field, Form};
 use super::globs::Globs;
+use super::kinds::KindFacts;
 use super::namespace_limit::NamespaceLimit;
 use super::problem::{Notes, Problem, Problems};
 use super::recreators::Recreators;
@@ -51,6 +52,7 @@ pub(super) fn policies(gathered: &Gathered, mut problems: Problems) -> Result<Lo
         lifecycles: Lifecycles::builtin(&mut problems),
         references: References::builtin(&mut problems),
         recreators: Recreators::builtin(&mut problems),
+        kinds: KindFacts::builtin(&mut problems),
         retentions: Retentions::builtin(&mut problems),
         ..PolicySet::default()
     };
@@ -108,7 +110,7 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
         !rule.ignores(Ignorable::InUse) && rule.matcher.kinds.iter().any(|kind| set.may_be_cluster_scoped(kind.guess()))
     });
     let mut references = std::mem::take(&mut set.references.all);
-    references.retain(|it| it.holds_owned || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
+    references.retain(|it| it.may_hold_owned() || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
     references.retain(|it| !it.is_only_for_unused || set.times_the_unused(it.used().guess()));
     for reference in &mut references {
         reference.counts_after_the_finish = set.times_the_unused(reference.used().guess());

@@ -23,7 +23,7 @@ section!(PodSpecSection {
     /// Where the spec is.
     paths = "at" required: Paths,
     /// As for a reference.
-    holds_owned = "holdsOwned": bool,
+    is_firm = "firm": bool,
 });
 
 section!(InPodSpecSection {
@@ -35,8 +35,8 @@ section!(InPodSpecSection {
     reading = "as": Reading,
     /// As for a reference. The default is unfinished.
     lasts = "while": While,
-    /// It counts only in the pod specs that have holdsOwned.
-    only_with_holds_owned = "onlyWithHoldsOwned": bool,
+    /// It counts only in the pod specs that are firm.
+    only_where_firm = "onlyWhereFirm": bool,
 });
 
 section!(BuiltinSection {
@@ -52,11 +52,11 @@ section!(BuiltinSection {
     keys = "keys": Pairs<String, String>,
     /// For how long the referrer holds. The default is for as long as it exists.
     lasts = "while": While,
-    /// It also holds an object that has an owner. Only for the kinds that every printed role may list.
-    holds_owned = "holdsOwned": bool,
+    /// The referrer runs pods. So it holds an object that has an owner from anywhere, and after its own owners have finished.
+    is_firm = "firm": bool,
     /// It can name another namespace, so -n must not narrow the search for referrers.
     crosses_namespaces = "crossesNamespaces": bool,
-    /// It counts only where some rule has unusedFor for the kind, so that other policies need no further permission.
+    /// It counts only where some rule has unusedFor for the kind, as it is too weak a sign to overrule any other trigger.
     only_for_unused = "onlyForUnused": bool,
     /// The referrer is itself in use for as long as the object that it names exists.
     both_ways = "bothWays": bool,
@@ -67,10 +67,12 @@ section!(AlwaysSection {
     matcher = "match" required: MatchSection,
     /// Why, as a clause about the object.
     because = "because" required: String,
+    /// A program finds it by a label. Such an object still goes with its Helm release.
+    found_by_label = "foundByLabel": bool,
 });
 
 words!(Reading, "a way to read a name":
-    "words" => Self::Words, "subject" => Self::Subject, "selector" => Self::Selector,
+    "words" => Self::Words, "nameInAnyNamespace" => Self::NameInAnyNamespace, "subject" => Self::Subject, "selector" => Self::Selector,
     "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
 words!(While, "a state of the referrer":
     "unfinished" => Self::Unfinished, "notShuttingDown" => Self::NotShuttingDown, "scheduled" => Self::Scheduled);

@@ -1,6 +1,7 @@
 //! Which objects refer to which, and so keep them in use.
 
 mod document;
+mod mentions;
 mod reference;
 mod referrer;
 mod search;
@@ -16,33 +17,38 @@ use super::paths::Path;
 use super::problem::{Notes, Problems};
 use super::{Matcher, builtin_data};
 use crate::object::{Kind, known};
+use crate::object::{KindName, Mentions, SoughtNames};
 
 #[derive(Default)]
 pub struct References {
     /// An object's `Use` holds an index into this.
     pub all: Vec<Reference>,
     always: Vec<AlwaysInUse>,
+    pub with_pod_specs: Vec<KindName>,
 }
 
 struct AlwaysInUse {
     matcher: Matcher,
     because: String,
+    is_found_by_label: bool,
 }
 
 impl References {
     pub(super) fn builtin(problems: &mut Problems) -> Self {
         builtin_data::read("references", include_str!("../references.yaml"), problems, |file: BuiltinFile, _| {
             let (mut all, inside) = (Vec::new(), items(file.in_pod_specs));
+            let mut with_pod_specs = Vec::new();
             for spec in items(file.pod_specs) {
                 let (from, starts) = (spec.from.value?, spec.paths.value?.0);
-                let holds_owned = spec.holds_owned.value == Some(true);
-                for entry in inside.iter().filter(|it| holds_owned || it.only_with_holds_owned.value != Some(true)) {
+                with_pod_specs.push(from.clone());
+                let is_firm = spec.is_firm.value == Some(true);
+                for entry in inside.iter().filter(|it| is_firm || it.only_where_firm.value != Some(true)) {
                     let ends = &entry.paths.value.as_ref()?.0;
                     let paths = starts.iter().flat_map(|start| ends.iter().map(|end| start.then(end))).collect();
                     all.push(Reference {
                         reading: entry.reading.value.clone().unwrap_or(Reading::Name),
                         lasts: entry.lasts.value.unwrap_or(While::Unfinished),
-                        holds_owned,
+                        is_firm,
                         ..Reference::new(&from, entry.to.value.as_ref()?, paths)
                     });
                 }
@@ -50,9 +56,13 @@ impl References {
             all.extend(items(file.references).into_iter().filter_map(each_pair).flatten());
             let always = items(file.always).into_iter().map(|entry| {
                 let matcher = entry.matcher.value?.into_matcher()?;
-                Some(AlwaysInUse { matcher, because: entry.because.value? })
+                Some(AlwaysInUse {
+                    matcher,
+                    because: entry.because.value?,
+                    is_found_by_label: entry.found_by_label.value == Some(true),
+                })
             });
-            Some(Self { all, always: always.collect::<Option<_>>()? })
+            Some(Self { all, with_pod_specs, always: always.collect::<Option<_>>()? })
         })
     }
 
@@ -64,7 +74,7 @@ impl References {
         }
         // Only the objects themselves show whether the path leads to a map with a namespace.
         self.all.push(Reference {
-            holds_owned: true,
+            is_firm: true,
             crosses_namespaces: true,
             declared_by: Some(policy.to_owned()),
             ..Reference::new(&from, &to, paths)
@@ -72,9 +82,23 @@ impl References {
         Some(())
     }
 
-    /// The references that can keep an object of this kind, which has an owner or has none.
-    pub fn holding(&self, kind: &Kind, is_owned: bool) -> impl Iterator<Item = &Reference> {
-        self.all.iter().filter(move |it| (it.holds_owned || !is_owned) && it.used().same_as_kind(kind))
+    /// The references that can keep an object of this kind.
+    pub fn holding(&self, kind: &Kind) -> impl Iterator<Item = &Reference> {
+        self.all.iter().filter(move |it| it.used().same_as_kind(kind))
+    }
+
+    pub fn holds_pod_specs(&self, kind: &Kind) -> bool {
+        self.with_pod_specs.iter().any(|name| name.names(kind))
+    }
+
+    /// Only a custom resource or a pod spec can.
+    pub fn can_mention(&self, kind: &Kind) -> bool {
+        (kind.is_custom() && !kind.is(known::RELEASE)) || self.holds_pod_specs(kind)
+    }
+
+    /// What the object mentions of the sought names. `None` seeks whatever could be a name.
+    pub fn mentions(&self, kind: &Kind, json: &str, sought: Option<&SoughtNames>) -> Mentions {
+        if self.can_mention(kind) { mentions::search(json, kind.is_custom(), sought) } else { Mentions::default() }
     }
 }
 
@@ -91,7 +115,7 @@ fn each_pair(section: BuiltinSection) -> Option<Vec<Reference>> {
             let mut reference = Reference::new(from, to, paths.clone());
             reference.reading = reading.clone().unwrap_or(Reading::Name);
             reference.lasts = section.lasts.value.unwrap_or(While::Exists);
-            reference.holds_owned = section.holds_owned.value == Some(true);
+            reference.is_firm = section.is_firm.value == Some(true);
             reference.crosses_namespaces |= section.crosses_namespaces.value == Some(true);
             reference.is_only_for_unused = section.only_for_unused.value == Some(true);
             if section.both_ways.value == Some(true) {

@@ -11,9 +11,9 @@ pub struct Reference {
     pub(in crate::policy) paths: Vec<Path>,
     pub reading: Reading,
     pub(super) lasts: While,
-    /// Kubernetes takes an object that has an owner along with it, whoever refers to it. So most
-    /// referrers hold only an object with no owner, and are read only when such a one could go.
-    pub holds_owned: bool,
+    /// The referrer runs pods, or a policy has declared the reference. It holds an object that has an owner from
+    /// anywhere, and even once its own owners have finished. Any other does so only from the same namespace, until then.
+    pub is_firm: bool,
     /// The referrer can be in another namespace than the object that it names.
     pub crosses_namespaces: bool,
     /// `from` names its user, and is the one that is in use.
@@ -31,6 +31,8 @@ pub struct Reference {
 pub enum Reading {
     /// A name, or a map with `name` and perhaps `namespace` and `kind`.
     Name,
+    /// A bare name that means some other namespace than the referrer's.
+    NameInAnyNamespace,
     /// A map in which each of these keys holds a name, and its partner the namespace.
     Keys(Vec<(String, String)>),
     /// A role binding's subject, which can also name a ServiceAccount as a user.
@@ -65,13 +67,19 @@ impl Reference {
             paths,
             reading: Reading::Name,
             lasts: While::Exists,
-            holds_owned: false,
+            is_firm: false,
             crosses_namespaces: from.guess().namespaced() == Some(false),
             is_reversed: false,
             is_only_for_unused: false,
             counts_after_the_finish: false,
             declared_by: None,
         }
+    }
+
+    /// A cluster-scoped referrer is in no object's namespace.
+    pub fn may_hold_owned(&self) -> bool {
+        self.is_firm
+            || (self.user().guess().namespaced() != Some(false) && self.used().guess().namespaced() != Some(false))
     }
 
     /// The kind that is kept in use.

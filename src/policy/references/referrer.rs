@@ -92,6 +92,7 @@ impl Referrer<'_> {
             may_use_anything: (!fits_declared)
                 .then_some("has a single value where a path under references expects a map or a list"),
             always_in_use: always.map(|entry| entry.because.clone()),
+            is_found_by_label: always.is_some_and(|entry| entry.is_found_by_label),
             ..Usage::default()
         })
     }
@@ -136,6 +137,9 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
             Some((namespace, name)) => add(Some(name.into()), Some(namespace.into())),
             None => add(text(value), None),
         },
+        (Reading::NameInAnyNamespace, _) => {
+            uses.extend(text(value).map(|name| Use { reference: index, name, location: Location::Anywhere }));
+        }
         (Reading::Keys(keys), _) => {
             keys.iter().for_each(|(name, namespace)| add(text(&value[name]), text(&value[namespace])));
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::object::time::parse_duration;
 use crate::object::{Asked, Cleaner, Due, LabelSource, Retention, Time};
+use crate::policy::Selector;
 use crate::policy::Subject;
 use crate::policy::form::{NonEmpty, section, words};
 use crate::policy::time_source::{FoundTime, TimeSource};
@@ -23,6 +24,8 @@ section!(ForeignMark {
     zero_is_never = "zeroIsNever": bool,
     /// Where a duration counts from, if that is present and later than creation.
     counts_from = "countsFrom": TimeSource,
+    /// A selector on the annotations, by which an object asks that its dependents stay.
+    orphans_if = "orphansIf": Selector,
 });
 
 #[derive(Clone, Copy)]
@@ -60,7 +63,8 @@ impl ForeignMark {
             Some(Value::At(time)) => Asked::Until(Due::At(time)),
             None => Asked::Unreadable("the tool that this mark is for would not understand the value"),
         };
-        Ok(Some(Retention { source: key.clone(), asked, cleaner: self.cleaner.value }))
+        let orphans = self.orphans_if.value.as_ref().is_some_and(|selector| selector.matches(&metadata.annotations));
+        Ok(Some(Retention { source: key.clone(), asked, cleaner: self.cleaner.value, orphans }))
     }
 
     fn after_its_start(&self, subject: &Subject, duration: Duration) -> serde_json::Result<Asked> {

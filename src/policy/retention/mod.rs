@@ -95,7 +95,7 @@ impl TtlField {
                     Asked::Unreadable("the time that it counts from is not recorded")
                 }
             };
-            return Ok(Some(Retention { source: path.join("."), asked, cleaner: None }));
+            return Ok(Some(Retention { source: path.join("."), asked, cleaner: None, orphans: false }));
         }
         Ok(None)
     }

@@ -2,7 +2,7 @@
 
 use super::PolicySources;
 use crate::object::Object;
-use crate::plan::{Hold, LaterChecks, Plan, Reservation, Timing, Verdict};
+use crate::plan::{Hold, Plan, Reservation, Timing, Verdict};
 use crate::policy::Trigger;
 use crate::report::wording;
 use crate::snapshot::Id;
@@ -15,7 +15,7 @@ pub struct Case<'a> {
     pub verdict: Option<&'a Verdict>,
     /// The guards that keep it, or would if it were due.
     pub holds: Vec<Hold>,
-    pub later_checks: LaterChecks,
+
     pub reservation: Option<Reservation>,
 }
 
@@ -23,11 +23,9 @@ impl<'a> Case<'a> {
     pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources) -> Self {
         let (object, verdict) = (plan.snapshot().object(id), plan.verdict(id));
         let keeping_rule = verdict.filter(|verdict| !verdict.deletes()).map(Verdict::rule);
-        let later_checks = keeping_rule.map(|rule| plan.later_checks(id, rule)).unwrap_or_default();
-        let mut holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
-        holds.retain(|hold| !later_checks.account_for(hold));
+        let holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
         let reservation = (!plan.deletes(id) && !object.terminating).then(|| plan.reservation(object)).flatten();
-        Self { plan, sources, id, object, verdict, holds, later_checks, reservation }
+        Self { plan, sources, id, object, verdict, holds, reservation }
     }
 
     pub fn trigger(&self, rule: usize) -> &'a Trigger {

@@ -39,12 +39,6 @@ pub fn not_taken(
         }
         None => (answer, plain),
         Some(Reservation::FailedRead(doubt)) => cannot_tell(wording::doubt(plan, doubt)),
-        Some(Reservation::SkippedCheck(owner, _)) => {
-            cannot_tell(format!("it may go with whatever owns {owner}, which kube-gc is not allowed to read"))
-        }
-        Some(Reservation::UnreadOwner(owner)) => {
-            (answer, format!("{plain}. It may still go with whatever owns {owner}, which kube-gc did not read"))
-        }
         Some(Reservation::TerminatingAbove(above)) => {
             let above = plan.snapshot().object(*above).short();
             (answer, format!("{plain}. It may still go with {above}, which is being deleted"))

@@ -14,7 +14,7 @@ impl Story {
         let (headline, advice) = if goes {
             let headline =
                 headline::goes(object, Reason::WithOwner, "Kubernetes removes it with its owner or its Namespace");
-            (headline, vec![advice::keep_unread(object)])
+            (headline, vec![advice::keep_unread()])
         } else if is_named {
             let cause = plan.snapshot().certain_of(&object.query()).err().map(|doubt| wording::doubt(plan, &doubt));
             let cause = cause.as_deref().unwrap_or("it was created after its kind was listed");
@@ -56,13 +56,8 @@ fn not_taken(
     let advice = if object.terminating {
         vec![advice::finish_deleting(object)]
     } else {
-        let keep = (!object.owners.is_empty()).then(|| advice::keep_unread(object));
-        reservation
-            .and_then(|it| advice::settle(plan, it))
-            .into_iter()
-            .chain(advice::collect(object, sources))
-            .chain(keep)
-            .collect()
+        let keep = (!object.owners.is_empty()).then(advice::keep_unread);
+        reservation.and_then(advice::settle).into_iter().chain(advice::collect(object, sources)).chain(keep).collect()
     };
     (headline::not_taken(plan, object, answer, Reason::NoRule, message, reservation), advice)
 }

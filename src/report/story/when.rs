@@ -1,10 +1,7 @@
-//! The section "When". It promises a time only where nothing known or unchecked stands in the way.
-
-use std::collections::BTreeSet;
+//! The section "When". It promises a time only where nothing known stands in the way.
 
 use super::case::Case;
-use super::page::some_of;
-use crate::object::{Kind, Span, Time};
+use crate::object::{Span, Time};
 use crate::plan::{Reason, Reservation, Timing, Verdict, WhyKept};
 use crate::policy::{Guard, Trigger};
 
@@ -17,12 +14,12 @@ pub fn lines(case: &Case) -> Vec<String> {
     }
     let own = case.verdict.map_or_else(|| NEVER.into(), |verdict| by_its_verdict(case, verdict));
     let own = match case.reservation {
-        Some(Reservation::FailedRead(_) | Reservation::SkippedCheck(..)) => {
+        Some(Reservation::FailedRead(_)) => {
             format!("cannot tell. Going by what could be read: {own}")
         }
         _ => own,
     };
-    [Some(own), by_a_threshold(case), with_an_owner(case), after_later_checks(case)].into_iter().flatten().collect()
+    [Some(own), by_a_threshold(case), with_an_owner(case)].into_iter().flatten().collect()
 }
 
 const NEVER: &str = "no rule sets a time for it";
@@ -36,8 +33,7 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
         let proviso = match (is_guarded, is_by_threshold) {
             (true, _) => ", at the earliest; a guard below may still keep it then",
             (false, true) => ", if the threshold is still exceeded then",
-            (false, false) if case.later_checks.is_empty() => "",
-            (false, false) => ", at the earliest",
+            (false, false) => "",
         };
         format!("at {time}, in {}{proviso}", time.since(now))
     };
@@ -79,20 +75,4 @@ fn with_an_owner(case: &Case) -> Option<String> {
     let (due, owner) = times.min()?;
     let is_sooner = case.verdict.and_then(Verdict::due).is_none_or(|own| due < own);
     is_sooner.then(|| format!("it may go with {}, which is due at {due}", case.name(owner)))
-}
-
-fn after_later_checks(case: &Case) -> Option<String> {
-    let checks = &case.later_checks;
-    let kinds = |kinds: &BTreeSet<Kind>| some_of(kinds.iter().map(|kind| kind.name().to_owned()));
-    let unchecked = [
-        checks.contents.then(|| "all that is in the Namespace".to_owned()),
-        checks.members.then(|| "its hooks and its members".to_owned()),
-        (!checks.contents && !checks.referrers.is_empty())
-            .then(|| format!("what else may use it ({})", kinds(&checks.referrers))),
-        (!checks.contents && !checks.in_between.is_empty())
-            .then(|| format!("what else it may own ({})", kinds(&checks.in_between))),
-    ];
-    let unchecked = unchecked.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    (!unchecked.is_empty())
-        .then(|| format!("once nothing else keeps it, kube-gc also checks {unchecked}, which may keep it"))
 }

@@ -21,6 +21,7 @@ pub struct SurveyNote {
 pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snapshot: &Snapshot) -> Vec<SurveyNote> {
     let has = |category| categories.contains_key(&category);
     let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.plural().to_owned()).collect();
+    let tolerated: BTreeSet<_> = snapshot.tolerated_reads().map(|(query, _)| query.kind.resource_name()).collect();
     let is_refused_the_cluster = snapshot
         .failed_reads()
         .any(|(query, unread)| query.kind.is(known::POD) && query.namespace.is_none() && unread.is_forbidden);
@@ -37,6 +38,7 @@ pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snap
             is_refused_the_cluster.then(|| "You may not list pods in every namespace. Name yours with -n.".into()),
         ),
         ("Unreadable", some_of(&unread).map(|kinds| format!("Could not read {kinds}."))),
+        ("UnreadTolerated", some_of(&tolerated).map(|kinds| format!("Could not read {kinds}, which went unchecked."))),
         ("Undetermined", undetermined),
         (
             "UnusedNow",

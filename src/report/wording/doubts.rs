@@ -68,6 +68,8 @@ fn lead_in(plan: &Plan, consequence: &Consequence) -> String {
             format!("{} would go with it, and cannot be judged:", short(dependent))
         }
         Consequence::DependentsUnknown => "kube-gc cannot tell what would go with it:".into(),
+        Consequence::MentionsUnknown => "kube-gc cannot tell whether something names it:".into(),
+        Consequence::MarkOnItsVolumeUnknown => "its volume may have a keep mark:".into(),
         Consequence::LastDeployUnknown => "its last deploy is unknown:".into(),
         Consequence::MayOwn { owner, dependent } => format!("it may own {owner}, which owns {}, and", short(dependent)),
         Consequence::CountedAmongDoubtful => {

@@ -2,7 +2,9 @@
 
 use super::doubts;
 use crate::object::helm::Listed;
+use crate::object::known;
 use crate::object::{Due, Object, Tracking};
+use crate::plan::path_of_mention;
 use crate::plan::{Hold, Obstacle, Plan, Stray, Use};
 use crate::policy::builtin_with_a_lifecycle_for;
 use crate::printable::with_long_values_cut;
@@ -19,10 +21,11 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         }
         Hold::MarkedKeep { above: Some(above) } => {
             let above = snapshot.object(*above);
+            let whose = if above.kind.is(known::VOLUME) { "its volume " } else { "" };
             with_long_values_cut(&format!(
-                "{} has {}",
+                "{whose}{} has {}",
                 above.short(),
-                above.marks().inherited_keep(now).unwrap_or_default()
+                above.marks().own_keep(now).unwrap_or_default()
             ))
         }
         Hold::Preserved(rule) => preserved(plan, object, *rule),
@@ -64,6 +67,11 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
             format!("{tool} manages its member {}, and would create it again", member.short())
         }
         Hold::DeleteHooks => "its chart has a pre-delete or post-delete hook, and kube-gc runs no hooks".into(),
+        Hold::Managed => {
+            let label = object.idle_facts().claimed_by.as_deref().unwrap_or_default();
+            format!("its label {label} says that a program needs it, so it never counts as unused")
+        }
+        Hold::Mentioned(user) => format!("it {}", mentioned(plan, object, snapshot.object(*user))),
         Hold::StrayMember { listed, why } => stray_member(plan, object, *listed, *why),
         Hold::Cascade { dependent, obstacle } => in_the_way(plan, snapshot.object(*dependent), *obstacle),
         Hold::Undetermined(doubt) => doubts::doubt(plan, doubt),
@@ -108,6 +116,8 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
             &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
         }
         Obstacle::InUse(_) => "is in use",
+        Obstacle::Mentioned(user) => &mentioned(plan, dependent, plan.snapshot().object(user)),
+        Obstacle::BoundClaim => "is bound to a disk, which the rule spares",
         Obstacle::NoticePending => {
             return format!("{} would go with it, and its notice has not run out", dependent.short());
         }
@@ -116,6 +126,12 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::PreservedButYields => "is preserved",
     };
     format!("{} would go with it, and {state}", dependent.short())
+}
+
+/// `is named by VirtualMachine/ledger, at spec.volumes[].claimName`.
+fn mentioned(plan: &Plan, object: &Object, user: &Object) -> String {
+    let place = path_of_mention(plan.snapshot(), user, object).map(|path| format!(", at {path}")).unwrap_or_default();
+    format!("is named by {}{place}", user_name(object, user))
 }
 
 /// With its namespace, if that is not the used object's.

@@ -24,6 +24,7 @@ use super::breaker::Breaker;
 use super::slots::{Slot, Slots};
 use crate::archive::{Address, Archive, ArchiveError, Folder, Record, RunIdentity, Stored, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
+use crate::object::wire::Item;
 use crate::object::{Containers, Object, known};
 use crate::observe::Following;
 use crate::plan::schedule::{Planned, Step};
@@ -226,9 +227,13 @@ impl<'a> Archiver<'a> {
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
         let garbled = || trouble(ApiError::Garbled("the server's reply is not an object".into()));
-        let body = self.cluster.get(resource, object.namespace(), &object.name, shape);
-        let Some(body) = body.await.map_err(trouble)? else { return Ok(None) };
-        let mut now = following.recheck().reduce(resource, &String::from_utf8_lossy(&body)).map_err(|_| garbled())?;
+        let keep_whole = |item: &Item, bodies: &mut Vec<String>| {
+            bodies.push(item.json.to_owned());
+            Ok(())
+        };
+        let mut bodies = self.cluster.named(resource, &object.query(), shape, keep_whole).await.map_err(trouble)?;
+        let Some(body) = bodies.pop() else { return Ok(None) };
+        let mut now = following.recheck().reduce(resource, &body).map_err(|_| garbled())?;
         now.settle_in(&following.mirror().snapshot, self.policies);
         let is_as_judged = match planned.uid() == family.target.uid() {
             // Any other change to the record reaches the planner by way of the mirror.
@@ -240,7 +245,7 @@ impl<'a> Archiver<'a> {
         if !is_as_judged {
             return Err(Trouble::Changed);
         }
-        let manifest = serde_json::from_slice(&body).map_err(|_| garbled())?;
+        let manifest = serde_json::from_str(&body).map_err(|_| garbled())?;
         let resource = following.mirror().snapshot.resource(&planned.object().kind);
         Ok(Some((now, manifest::to_store(&resource, planned.object(), manifest))))
     }

@@ -7,14 +7,13 @@ use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::Outcome;
 use crate::plan::properties::rules::{Rules, Trigger};
 use crate::plan::properties::tally::Tally;
-use crate::plan::properties::thing::{Phase, Thing, VOLUME};
+use crate::plan::properties::thing::{Thing, VOLUME};
 use crate::policy::Guard;
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Situation {
     WholeCluster,
     NoNamespace,
-    SawMoreThanAFullPlan,
     SomeNamespaces(Reason),
 }
 
@@ -25,26 +24,13 @@ fn variants(case: &Case) -> Vec<(Vec<Thing>, Rules)> {
     let mut namespaced = case.rules.clone();
     namespaced.collect.retain(|rule| ![VOLUME, "Namespace"].contains(&rule.kind));
     let mut timers = namespaced.clone();
-    timers.collect.retain(|rule| !matches!(rule.trigger, Trigger::Threshold { per: "", .. }));
+    timers.collect.retain(|rule| !matches!(rule.trigger, Trigger::Threshold { per: "" | "fairAcross: namespace", .. }));
     let all = alone.chain([case.rules.clone(), namespaced, timers]).filter(|rules| !rules.collect.is_empty());
     all.map(|rules| (case.things.clone(), rules)).collect()
 }
 
 fn requests(outcome: &Outcome) -> BTreeSet<(usize, bool)> {
     outcome.deletes().map(|delete| (delete.target, delete.orphans)).collect()
-}
-
-/// The one way in which the two may differ. A lean plan lists every workload kind, and a full plan only those that it
-/// has cause to. So the lean one can find what must stay below an object that the full one deletes.
-fn holds_for_what_only_it_saw(things: &[Thing], lean: &Outcome, full: &Outcome) -> bool {
-    let must_stay = |thing: &Thing| thing.keep || thing.phase == Some(Phase::Running);
-    let is_below_a_deleted = |index: usize| {
-        let mut above = BTreeSet::from([index]);
-        (0..things.len())
-            .for_each(|_| above.extend(Vec::from_iter(above.iter().flat_map(|it| things[*it].owners.clone()))));
-        full.deletes().any(|delete| above.contains(&delete.target))
-    };
-    lean.seen.difference(&full.seen).any(|index| must_stay(&things[*index]) && is_below_a_deleted(*index))
 }
 
 #[test]
@@ -61,15 +47,6 @@ fn a_lean_plan_deletes_what_a_full_plan_does_and_hides_no_doubt() {
                     case.explain(&lean, index)
                 )
             });
-            if holds_for_what_only_it_saw(&case.things, &lean, full) {
-                let is_by_a_timer = |index| lean.verdicts[&index].reason != Reason::OverThreshold;
-                for delete in lean.deletes().filter(|delete| is_by_a_timer(delete.target)) {
-                    let is_due_in_full = case.due(full).any(|(index, _)| index == delete.target);
-                    assert!(is_due_in_full, "only the lean plan deletes it\n{}", explain(delete.target));
-                }
-                tally.add(Situation::SawMoreThanAFullPlan);
-                continue;
-            }
             if let Some((index, _)) = requests(full).symmetric_difference(&requests(&lean)).next() {
                 panic!("only one of the two deletes it\n{}", explain(*index));
             }

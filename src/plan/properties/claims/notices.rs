@@ -117,10 +117,6 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         if let Some(index) = at_once.difference(&expected).next() {
             panic!("it goes only because of a notice\n{}", case.explain(&case.outcome, *index));
         }
-        // A pending object can cause a further read, and that can show a further veto.
-        if case.outcome.seen != plain.outcome.seen {
-            continue;
-        }
         case.outcome
             .given
             .iter()
@@ -199,10 +195,6 @@ fn a_lean_plan_gives_and_withdraws_the_notices_that_a_full_plan_does() {
             }
             let case = Case::new(all.seed, things, Rules { collect: vec![rule.clone()], ..all.rules.clone() });
             let (full, (lean, narrowing)) = (&case.outcome, Outcome::of_a_lean_plan(&case.things, &case.policies));
-            // It lists every workload kind, and so can find a veto that a full plan has no cause to look for.
-            if !lean.seen.is_subset(&full.seen) {
-                continue;
-            }
             if let Some(index) = full
                 .given
                 .symmetric_difference(&lean.given)

@@ -1,4 +1,4 @@
-//! `InUse`: what holds, what does not, and in which order a user and what it uses go.
+//! `InUse` and `Mentioned`: what holds, what does not, and in which order a user and what it uses go.
 
 use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
@@ -11,7 +11,8 @@ use crate::plan::properties::tally::Tally;
 use crate::policy::Guard;
 
 fn every_way_to_refer() -> impl Iterator<Item = How> {
-    Way::ALL.into_iter().map(How::Refers).chain([How::HasToken])
+    let how = |way: Way| if way.is_only_a_mention() { How::Mentions(way) } else { How::Refers(way) };
+    Way::ALL.into_iter().map(how).chain([How::HasToken])
 }
 
 #[test]
@@ -24,7 +25,10 @@ fn nothing_that_stays_is_left_without_something_that_it_uses() {
             needs.retain(|need| !gone.contains(&need.user));
             if verdict.reason.is_due() {
                 assert!(needs.is_empty(), "{needs:?}, {}", case.explain(&case.outcome, index));
-            } else if let ([only], Reason::Held(Guard::InUse)) = (&needs[..], verdict.reason) {
+            } else if let ([only, rest @ ..], Reason::Held(Guard::InUse | Guard::Mentioned)) =
+                (&needs[..], verdict.reason)
+                && rest.iter().all(|need| need.user == only.user)
+            {
                 ways.add(only.how);
                 users.add((case.things[only.user].kind, case.things[only.user].is_running()));
             }
@@ -40,7 +44,7 @@ fn held_by_users_alone(case: &Case) -> Vec<(usize, &Collect)> {
     let oracle = case.oracle();
     let may_be_in_doubt = case.things.iter().any(|thing| thing.lacks_finish_time);
     let held = case.judged(&case.outcome).filter(|(index, verdict, rule)| {
-        matches!(verdict.reason, Reason::Held(Guard::InUse | Guard::Cascade))
+        matches!(verdict.reason, Reason::Held(Guard::InUse | Guard::Mentioned | Guard::Cascade))
             && !rule.is_threshold()
             && !may_be_in_doubt
             && oracle.vetoes(*index, rule).is_empty()
@@ -66,9 +70,9 @@ fn a_user_that_goes_in_the_same_plan_holds_nothing() {
                 let with_it = gone_after(&case.things, [Delete { target: *index, orphans: rule.orphans }]);
                 let is_over = |Need { user, used, how }| {
                     let goes_anyway = how != How::IsSelected && (gone.contains(&user) || together.contains(&user));
-                    goes_anyway || (used != *index && with_it.contains(&user))
+                    !rule.heeds(how.guard()) || goes_anyway || (used != *index && with_it.contains(&user))
                 };
-                !rule.heeds("InUse") || needs.all(is_over)
+                needs.all(is_over)
             });
             if could_go.len() == together.len() {
                 break;
@@ -116,6 +120,9 @@ fn a_user_goes_before_what_it_uses() {
             ways.extend(needs.iter().filter(|need| need.used == index).map(|need| need.how));
         }
     }
-    // A bound volume never goes in the same plan as its claim.
-    ways.assert_met(every_way_to_refer().filter(|how| *how != How::Refers(Way::IsBoundTo)));
+    // A bound volume never goes in the same plan as its claim, and no rule takes a Gadget.
+    let can_go_first = |how: &How| {
+        !matches!(how, How::Refers(Way::IsBoundTo) | How::Mentions(Way::NamesInAField | Way::NamesFromAfar))
+    };
+    ways.assert_met(every_way_to_refer().filter(can_go_first));
 }

@@ -29,6 +29,11 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
                 .concat()
         }
         Hold::InUse(_) => vec![free_from_users(case, case.id)],
+        Hold::Managed => {
+            let by_hand = "to let this one go, delete it by hand or remove that label".to_owned();
+            [vec![by_hand], ignore(case, rule, Guard::Managed, Ignorable::Managed)].concat()
+        }
+        Hold::Mentioned(user) => unmention(case, rule, case.id, *user),
         Hold::GitOps => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
         Hold::GitOpsMember(member) => case
             .plan
@@ -52,7 +57,7 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
         Hold::StrayMember { why: Stray::ClusterScoped, .. } => {
             vec!["run without -n, so that kube-gc can judge that member too".into()]
         }
-        Hold::Cascade { dependent, obstacle } => free_dependent(case, *dependent, *obstacle),
+        Hold::Cascade { dependent, obstacle } => free_dependent(case, rule, *dependent, *obstacle),
         Hold::Undetermined(doubt) => vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))],
     }
 }
@@ -86,6 +91,7 @@ fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<S
     let risk = match ignorable {
         Ignorable::GitOps => "and the tool creates and runs again each one that is not a hook",
         Ignorable::DeleteHooks => "and leaves whatever its hooks would have cleaned up",
+        Ignorable::Managed | Ignorable::Mentioned => "even one that a program still needs",
         _ => "even one whose owner is still running",
     };
     let lasting = format!("from then on the rule takes every such object that is due, {risk}");
@@ -163,7 +169,16 @@ fn untrack(case: &Case, rule: usize, Tracking { tool, is_hook, .. }: &Tracking) 
     )]
 }
 
-fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String> {
+fn unmention(case: &Case, rule: usize, id: Id, user: Id) -> Vec<String> {
+    let wait = format!(
+        "wait until {} no longer names {}; if that is only by chance, delete this one by hand",
+        case.name(user),
+        subject(case, id)
+    );
+    [vec![wait], ignore(case, rule, Guard::Mentioned, Ignorable::Mentioned)].concat()
+}
+
+fn free_dependent(case: &Case, rule: usize, dependent: Id, obstacle: Obstacle) -> Vec<String> {
     let name = case.name(dependent);
     match obstacle {
         Obstacle::MarkedOrPreserved | Obstacle::PreservedButYields => {
@@ -176,11 +191,18 @@ fn free_dependent(case: &Case, dependent: Id, obstacle: Obstacle) -> Vec<String>
             )]
         }
         Obstacle::InUse(_) => vec![free_from_users(case, dependent)],
+        Obstacle::Mentioned(user) => unmention(case, rule, dependent, user),
+        Obstacle::BoundClaim => vec![
+            format!(
+                "if the data in {name} is not needed, delete that claim; to keep the data, remove the claim's ownerReferences"
+            ),
+            "or match this object with a rule of your own that has a higher priority, and no spareBoundClaims".into(),
+        ],
         Obstacle::NoticePending => {
             let end = case.plan.notice(dependent).map(|notice| format!(", at {}", notice.ends)).unwrap_or_default();
             vec![format!("wait until the notice of {name} has run out{end}")]
         }
         Obstacle::OutOfScope => vec![format!("run without -n, so that kube-gc can judge {name} too")],
-        Obstacle::InSystemNamespace => case.verdict.map(|it| include(case, it.rule(), dependent)).unwrap_or_default(),
+        Obstacle::InSystemNamespace => include(case, rule, dependent),
     }
 }

@@ -1,8 +1,7 @@
 //! How to keep an object that goes, or will.
 
 use super::super::case::Case;
-use crate::object::{Object, known};
-use crate::plan::{Reason, Reservation};
+use crate::plan::Reason;
 use crate::policy::Guard;
 use crate::report::notices::command_to_keep;
 
@@ -10,22 +9,19 @@ const MARK: &str = "kube-gc/keep=true or kube-gc/keep-until=DATE";
 
 pub fn keep(case: &Case) -> Vec<String> {
     let is_marked = case.holds.iter().any(|hold| hold.guard() == Guard::MarkedKeep);
-    if is_marked || matches!(case.reservation, Some(Reservation::SkippedCheck(..))) {
+    if is_marked {
         return Vec::new();
     }
     vec![mark(case), limit_of_a_mark(case)]
 }
 
-/// For an object of a kind that the plan does not read.
-pub fn keep_unread(object: &Object) -> String {
-    format!(
-        "to keep it, annotate its owner with {MARK}; kube-gc sees a mark on the object itself only if a rule names {}",
-        object.kind
-    )
+/// For an object that the plan had no cause to read. It is read before an owner of it goes.
+pub fn keep_unread() -> String {
+    format!("to keep it, annotate it with {MARK}, which keeps its owners too")
 }
 
 fn mark(case: &Case) -> String {
-    let (plan, kind) = (case.plan, &case.object.kind);
+    let plan = case.plan;
     if case.object.release().is_some() {
         return format!("to keep it: {}", command_to_keep(case.object));
     }
@@ -34,15 +30,7 @@ fn mark(case: &Case) -> String {
     let Some(owner) = plan.carriers(case.id).find(is_due).filter(|_| follows).map(|owner| case.name(owner)) else {
         return format!("to keep it, annotate it with {MARK}");
     };
-    let is_always_read = known::ALWAYS_SEEN.iter().any(|seen| kind.is(*seen))
-        || plan.policies().named_kinds().any(|name| name.names(kind));
-    if is_always_read {
-        format!("to keep it, annotate it with {MARK}, which keeps {owner} too")
-    } else {
-        format!(
-            "to keep it, annotate {owner} with {MARK}; kube-gc is sure to see a mark on a {kind} only if a rule names that kind"
-        )
-    }
+    format!("to keep it, annotate it with {MARK}, which keeps {owner} too")
 }
 
 /// A mark means nothing to Kubernetes or to other cleaners.

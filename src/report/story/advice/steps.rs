@@ -6,15 +6,14 @@ use super::super::PolicySources;
 use super::super::case::Case;
 use super::{guards, keeping, timers};
 use crate::object::{Object, known};
-use crate::plan::{Plan, Reason, Reservation};
+use crate::plan::{Reason, Reservation};
 use crate::policy::{Guard, Trigger};
-use crate::report::wording;
 
 pub fn lines(case: &Case) -> Vec<String> {
     if case.object.terminating {
         return vec![finish_deleting(case.object)];
     }
-    let mut lines: Vec<_> = case.reservation.iter().filter_map(|it| settle(case.plan, it)).collect();
+    let mut lines: Vec<_> = case.reservation.iter().filter_map(settle).collect();
     let Some(verdict) = case.verdict else {
         lines.extend(idle_expiry_mark(case).into_iter().chain(collect(case.object, case.sources)));
         return lines;
@@ -52,14 +51,8 @@ pub fn finish_deleting(object: &Object) -> String {
 }
 
 /// How to get a sure answer.
-pub fn settle(plan: &Plan, reservation: &Reservation) -> Option<String> {
-    match reservation {
-        Reservation::FailedRead(_) => Some("fix the read that failed, and ask again".into()),
-        Reservation::SkippedCheck(_, doubt) => {
-            Some(format!("a keep mark on it cannot stop that owner from going: {}", wording::doubt(plan, doubt)))
-        }
-        Reservation::UnreadOwner(_) | Reservation::TerminatingAbove(_) => None,
-    }
+pub fn settle(reservation: &Reservation) -> Option<String> {
+    matches!(reservation, Reservation::FailedRead(_)).then(|| "fix the read that failed, and ask again".into())
 }
 
 /// For an object that no timer applies to.

@@ -14,7 +14,7 @@ pub fn hasten(case: &Case, verdict: &Verdict) -> Vec<String> {
 
 /// Offered only where the guards have checked all that such a delete would take, and none objects.
 fn by_hand(case: &Case, rule: usize) -> Option<String> {
-    let is_checked = case.later_checks.is_empty() && case.reservation.is_none() && case.plan.cascades(case.id, rule);
+    let is_checked = case.reservation.is_none() && case.plan.cascades(case.id, rule);
     if !is_checked || !case.holds.is_empty() {
         return None;
     }

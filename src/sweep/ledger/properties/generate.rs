@@ -100,6 +100,7 @@ impl Sketch {
             also_needs: needs.iter().filter(|other| **other != number).map(|other| objects.get(*other).key()).collect(),
         };
         Step {
+            kinds_afar: Arc::default(),
             target: objects.get(number),
             action: Action::Delete(Propagation::Background),
             premises: Arc::default(),

@@ -1,0 +1,96 @@
+//! `Mentioned`: which objects have their name where it could be a reference.
+
+use std::collections::HashMap;
+
+use super::world::World;
+use crate::object::{Kind, Mention, Object, is_mentionable};
+use crate::plan::needs::could_go;
+use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot};
+
+#[derive(Default)]
+pub struct Mentioners {
+    /// Those that hold the object.
+    pub current: HashMap<Id, Vec<Id>>,
+    /// The finished runs that mentioned the object, or own something that does.
+    pub past: HashMap<Id, Vec<Id>>,
+    /// Where a mention may have been missed.
+    pub doubts: HashMap<Id, Doubt>,
+}
+
+impl Mentioners {
+    pub fn new(world: &World) -> Self {
+        let at_stake = Vec::from_iter(at_stake(world));
+        let mut by_name = HashMap::<_, Vec<Id>>::new();
+        for &id in &at_stake {
+            let object = world.object(id);
+            [None, object.namespace()]
+                .into_iter()
+                .for_each(|place| by_name.entry((place, &*object.name)).or_default().push(id));
+        }
+
+        let mut found = Self { doubts: doubts(world, &at_stake), ..Self::default() };
+        for (user, mentions) in world.snapshot.mentioners() {
+            let mentioner = world.object(user);
+            let place =
+                |mention: Mention| by_name.get(&(mention.namespace.or(mentioner.namespace()), mention.name)).cloned();
+            let mut named = Vec::from_iter(mentions.iter().filter_map(place).flatten());
+            named.sort_unstable();
+            named.dedup();
+            for id in named {
+                let is_beside_it = world.object(id).namespace() == mentioner.namespace();
+                match world.finished_owners(user) {
+                    _ if !is_beside_it && !world.object(id).owners.is_empty() => {}
+                    _ if mentioner.state.outcome().is_some() => found.past.entry(id).or_default().push(user),
+                    // Owners in another namespace may not have been read, and no verdict may depend on that.
+                    Some(owners) if is_beside_it => found.past.entry(id).or_default().extend(owners),
+                    _ => found.current.entry(id).or_default().push(user),
+                }
+            }
+        }
+        found
+    }
+}
+
+/// What is always in use gains nothing by a mention, and a name such as `default` would hold every Namespace.
+pub fn can_be_mentioned(object: &Object) -> bool {
+    is_mentionable(&object.kind) && (object.usage.always_in_use.is_none() || object.usage.is_found_by_label)
+}
+
+pub fn at_stake(world: &World) -> impl Iterator<Item = Id> {
+    let could_be_lost = |id| could_go(world.snapshot, id) || world.graph.above(id).next().is_some();
+    world.snapshot.ids().filter(move |id| can_be_mentioned(world.object(*id)) && could_be_lost(*id))
+}
+
+/// Objects that agree in this can be mentioned from the same lists, and were sought in the same searches.
+pub fn peers<'o>(snapshot: &Snapshot, object: &'o Object) -> (Option<&'o str>, &'o Kind, bool, usize) {
+    (object.namespace(), &object.kind, object.owners.is_empty(), snapshot.searches.for_name(&object.name).len())
+}
+
+/// Where the mentioner has the object's name.
+pub fn path_of<'s>(snapshot: &'s Snapshot, mentioner: &Object, object: &Object) -> Option<&'s str> {
+    let means_it = |mention: &Mention| {
+        mention.name == &*object.name
+            && mention.namespace.or(mentioner.namespace()).is_none_or(|it| Some(it) == object.namespace())
+    };
+    snapshot.searches.mentions_by(mentioner)?.iter().find(means_it).map(|mention| mention.path)
+}
+
+fn doubts(world: &World, at_stake: &[Id]) -> HashMap<Id, Doubt> {
+    let snapshot = world.snapshot;
+    let unclear = Vec::from_iter(snapshot.mentioners().filter(|(_, it)| it.is_incomplete).map(|(id, _)| id));
+    let doubt_about = |object: &Object| {
+        world.look.lists_of_mentioners(object).find_map(|list| {
+            let unread = world.doubt_left_by_a_look(&list, world.look.searched(&list, object));
+            let unclear = || unclear.iter().find(|user| list.finds(snapshot.object(**user)));
+            unread.map(|doubt| doubt.so(Consequence::MentionsUnknown)).or_else(|| {
+                Some(Cause::PossibleUser { user: *unclear()?, flaw: "is nested too deeply to search" }.into())
+            })
+        })
+    };
+    let mut known = HashMap::new();
+    let doubt = |&id: &Id| {
+        let object = world.object(id);
+        Some((id, known.entry(peers(snapshot, object)).or_insert_with(|| doubt_about(object)).clone()?))
+    };
+    at_stake.iter().filter_map(doubt).collect()
+}

@@ -1,0 +1,32 @@
+# What kube-gc must know in order to look at every kind. Each entry of the two lists is a glob of KIND.GROUP.
+
+# Only a controller writes these, and it writes them again. Nobody marks them, they keep nothing in use, and a cluster
+# can have more of them than pods. They are read only if a policy names them, or if one turns out to own something.
+needNoLook:
+  - Event
+  - Event.events.k8s.io
+  - "*.metrics.k8s.io"
+  - CSIStorageCapacity.storage.k8s.io
+  - ResourceSlice.resource.k8s.io
+  - IPAddress.networking.k8s.io
+  # Network plugins
+  - "{CiliumEndpoint,CiliumEndpointSlice,CiliumIdentity}.cilium.io"
+  # Scanners' reports: Kyverno and others of the policy working group, Trivy, and Kubescape
+  - "*Report.{wgpolicyk8s.io,openreports.io,reports.kyverno.io,aquasecurity.github.io}"
+  - "*{Admission,BackgroundScan}Report.kyverno.io"
+  - "{SBOM,VulnerabilityManifest,WorkloadConfigurationScan}*.spdx.softwarecomposition.kubescape.io"
+
+# Kubernetes' own role `admin` cannot list these, and its holder can do nothing about that. So under -n a refusal is
+# taken as if --tolerate-unread had the kind, except for an object with no owner that such a kind may use.
+beyondANamespaceAdmin:
+  - PodTemplate
+
+# Claims that are made as scratch space, and are meant to go with their owner. `spareBoundClaims` lets them.
+scratchClaims:
+  # Kubernetes names the claim of an ephemeral volume after its pod and that volume.
+  - kinds: [PersistentVolumeClaim]
+    where: >-
+      object.metadata.ownerReferences.exists(owner,
+        owner.kind == "Pod" && object.metadata.name.startsWith(owner.name + "-"))
+  # Spark's claims on demand, which belong to the driver or to an executor.
+  - {kinds: [PersistentVolumeClaim], selector: spark-app-selector, ownerKinds: [Pod]}
