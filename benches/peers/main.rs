@@ -13,6 +13,7 @@ mod archive;
 mod bare;
 mod delete;
 mod dump;
+mod every_kind;
 mod figures;
 mod fleet;
 mod lean;
@@ -37,6 +38,7 @@ const SCENARIOS: &[Scenario] = &[
     ("delete", delete::beside_every_peer),
     ("plan", plan::beside_kubectl),
     ("lean", lean::beside_a_full_run),
+    ("kinds", every_kind::with_many_crds),
     ("namespaces", reading::due_namespaces),
     ("flags", reading::many_namespace_flags),
     ("workflows", reading::large_objects),

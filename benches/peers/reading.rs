@@ -14,7 +14,7 @@ use crate::{Settings, figures, kube_gc};
 const LATENCY: Duration = Duration::from_millis(50);
 
 /// Through a proxy that delays every request.
-fn from_afar(plane: &ControlPlane, invocation: Invocation) -> (Cost, Traffic, Outcome) {
+pub fn from_afar(plane: &ControlPlane, invocation: Invocation) -> (Cost, Traffic, Outcome) {
     let proxy = Proxy::start(plane, |request| {
         sleep(LATENCY);
         request.forward()
@@ -90,5 +90,21 @@ pub fn large_objects(settings: &Settings) {
     });
 
     figures::cost(&format!("kube-gc plan, {count} Workflows of {} bytes", status.to_string().len()), count, cost);
+    figures::at_most("peak memory, MB", cost.peak_megabytes, 100.0);
+
+    // A Workflow that has not finished could mention the Secret, so each is searched.
+    let running = json!({"spec": {"templates": status["nodes"], "key": "named"}, "status": {"phase": "Running"}});
+    for n in 0..count {
+        let workflow = object("argoproj.io/v1alpha1", "Workflow", &format!("flow-{n}")).with(running.clone());
+        plane.seed([workflow.in_namespace("argo")]);
+    }
+    plane.seed(["named", "spare"].map(|name| secret(name).annotation("kube-gc/ttl", "1d").in_namespace("argo")));
+    let cost = Cost::on(&plane, || {
+        let (cost, outcome) = measure(kube_gc("plan -o json -p builtin:expiry-marks").on(&plane));
+        assert_eq!(outcome.report().deletes(), set(["Secret/argo/spare"]));
+        cost
+    });
+
+    figures::cost("kube-gc plan, searching as many for mentions", count, cost);
     figures::at_most("peak memory, MB", cost.peak_megabytes, 100.0);
 }

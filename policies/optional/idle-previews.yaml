@@ -8,7 +8,7 @@
 #
 # Risk: a preview goes while it is running, and whether or not anyone still looks at it. A Namespace
 # takes all that is in it, claims included. A release's values and Secrets are never archived.
-# kube-gc must be allowed to list every kind, and to read Secrets, in which Helm keeps its records.
+# kube-gc must be allowed to read Secrets, in which Helm keeps its records.
 #
 # A StatefulSet with `whenDeleted: Delete` takes its claims along, as it does after `helm uninstall`.
 #

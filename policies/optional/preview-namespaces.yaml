@@ -5,7 +5,7 @@
 #
 # Risk: everything inside goes, running pods, Helm releases and claims included. A new deployment
 # into the Namespace does not restart the clock, as it does in builtin:idle-previews;
-# `kube-gc/keep-until` on it buys time. kube-gc must be allowed to list every kind, to see what is inside.
+# `kube-gc/keep-until` on it buys time.
 #
 # With the default set: a Namespace stays while it holds a Spark driver that spark.yaml preserves.
 # A keep mark on anything inside holds it too, and so does Argo CD or Flux tracking the Namespace.

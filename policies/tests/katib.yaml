@@ -9,6 +9,7 @@ spec:
   expect:
     delete:
       - Experiment/tune/done
+      - Suggestion/tune/done
       - Trial/tune/done-a
       - Job/tune/done-a
       - Pod/tune/done-a-1

@@ -33,3 +33,18 @@ spec:
   at: 2026-03-01T12:00:00Z
   expect:
     delete: []
+---
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: the-wait-starts-when-a-queue-lets-go-and-airflow-may-give-up}
+spec:
+  policies: [../optional/stuck-pending.yaml]
+  objects: [objects/queued-pods.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete:
+      - Pod/ci/scheduled-long-ago
+      - Pod/ci/given-up
+    keep:
+      Pod/ci/just-admitted: NoRule
+      Pod/ci/just-scheduled: NotDue

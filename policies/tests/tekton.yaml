@@ -35,3 +35,16 @@ spec:
       Pod/ci/of-a-hook-build-pod: NotDue
       PipelineRun/ci/of-a-kept-pipeline: MarkedKeep
       PipelineRun/ci/of-a-synced-pipeline: GitOps
+---
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: a-pod-that-never-started-goes-a-week-after-its-run-failed}
+spec:
+  policies: [builtin:default, ../optional/tekton.yaml]
+  objects: [objects/tekton-pending-pods.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete:
+      - Pod/ci/timed-out-pod
+    keep:
+      TaskRun/ci/timed-out: NotDue

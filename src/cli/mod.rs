@@ -94,7 +94,7 @@ enum Command {
         kube-gc plan -p builtin:default -p builtin:spark:exclude=research\n  \
         kube-gc plan -p 'builtin:default:include=ci,team-*'")]
     Builtin(builtin::Args),
-    /// Print the smallest RBAC roles that the policies need; needs no cluster
+    /// Print the RBAC roles that the policies need; needs no cluster
     #[command(
         after_help = "Example:\n  kube-gc rbac -p policies/ --service-account kube-gc/kube-gc | kubectl apply -f -"
     )]

@@ -98,9 +98,10 @@ fn covers_every_read_that_a_shipped_policy_counts_on() {
     }
 }
 
-/// Each permission that has `watch`, as `NAMESPACE/RESOURCE`, with `*` for the ClusterRole.
+/// Each permission that has `watch` in the role with no wildcard, as `NAMESPACE/RESOURCE`, with `*` for the ClusterRole.
 fn watched(policy: &str, wishes: &Wishes) -> BTreeSet<String> {
-    let access = access::needed(&policy::from_texts(&[policy.to_owned()]), wishes);
+    let tolerated_unread = ["*".parse().unwrap()].into_iter().collect();
+    let access = access::needed(&PolicySet { tolerated_unread, ..policy::from_texts(&[policy.to_owned()]) }, wishes);
     let in_roles = access.iter().flat_map(|(role, permissions)| {
         let watched = permissions.iter().filter(|(_, permission)| permission.verbs.contains("watch"));
         watched.map(move |(objects, _)| format!("{}/{}", role.as_deref().unwrap_or("*"), objects.resource))

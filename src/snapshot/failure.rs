@@ -9,7 +9,7 @@ use crate::object::{Kind, Query};
 pub const MALFORMED: &str = "the server's copy of it is malformed";
 const OUT_OF_TIME: &str =
     "kube-gc stopped reading, to leave time for deleting; raise --deadline, or narrow the run with -n";
-/// More reads of Kubernetes' own kinds than this that failed for one cause are summed up in one line.
+/// If more of Kubernetes' own kinds than this fail for one cause, they are summed up in one line.
 const MOST_ALIKE: usize = 10;
 const MOST_KINDS_NAMED: usize = 5;
 
@@ -44,23 +44,30 @@ enum Fault<'a> {
     Role,
     OutOfTime,
     ApiGroup(&'a str),
+    Kind(&'a Kind),
     Error(&'a str),
     Object(&'a str),
 }
 
 /// The failures in words, in their order, with one line for each fault.
-pub fn summed_up(failures: &[(&Failure, Tolerance)]) -> Vec<String> {
-    let mut by_fault = HashMap::<_, Vec<_>>::new();
-    failures.iter().for_each(|failed| by_fault.entry(failed.0.fault()).or_default().push(*failed));
-    let mut lines = Vec::new();
+pub fn summed_up<'a>(failures: &[(&'a Failure, Tolerance)]) -> Vec<String> {
+    let mut kinds_by_error = HashMap::<_, BTreeSet<_>>::new();
     for (failure, _) in failures {
-        match (failure.fault(), by_fault.remove(&failure.fault())) {
-            (_, None) => {}
-            (Fault::Error(_), Some(few)) if few.len() <= MOST_ALIKE => lines.extend(few.chunks(1).filter_map(line)),
-            (_, Some(alike)) => lines.extend(line(&alike)),
+        if let Failure::Read { query, error } = failure {
+            kinds_by_error.entry(error).or_default().insert(&query.kind);
         }
     }
-    lines
+    let fault = |failure: &'a Failure| match failure {
+        Failure::Forbidden { .. } => Fault::Role,
+        Failure::OutOfTime(_) => Fault::OutOfTime,
+        Failure::Read { query, .. } if query.kind.is_custom() => Fault::ApiGroup(query.kind.group()),
+        Failure::Read { error, .. } if kinds_by_error[error].len() > MOST_ALIKE => Fault::Error(error),
+        Failure::Read { query, .. } => Fault::Kind(&query.kind),
+        Failure::Malformed(object) => Fault::Object(object),
+    };
+    let mut by_fault = HashMap::<_, Vec<_>>::new();
+    failures.iter().for_each(|failed| by_fault.entry(fault(failed.0)).or_default().push(*failed));
+    failures.iter().filter_map(|(failure, _)| line(&by_fault.remove(&fault(failure))?)).collect()
 }
 
 fn line(alike: &[(&Failure, Tolerance)]) -> Option<String> {
@@ -84,7 +91,7 @@ fn line(alike: &[(&Failure, Tolerance)]) -> Option<String> {
         }
     };
     let tolerable = reads().filter(|(_, tolerance)| *tolerance == Tolerance::Possible).map(|(query, _)| &query.kind);
-    let remedy = glob_for(tolerable.collect()).filter(|_| first.fault() != Fault::OutOfTime).map(|glob| {
+    let remedy = glob_for(tolerable.collect()).filter(|_| !matches!(first, Failure::OutOfTime(_))).map(|glob| {
         format!(". To delete without a look at such kinds, and so risk what they hide, add --tolerate-unread '{glob}'")
     });
     Some(format!("cannot {query}{others}: {cause}{}", remedy.unwrap_or_default()))
@@ -112,16 +119,6 @@ impl Failure {
             Self::Read { query, error } | Self::Forbidden { query, error } => Some((query, error)),
             Self::OutOfTime(query) => Some((query, OUT_OF_TIME)),
             Self::Malformed(_) => None,
-        }
-    }
-
-    fn fault(&self) -> Fault<'_> {
-        match self {
-            Self::Forbidden { .. } => Fault::Role,
-            Self::OutOfTime(_) => Fault::OutOfTime,
-            Self::Read { query, .. } if query.kind.is_custom() => Fault::ApiGroup(query.kind.group()),
-            Self::Read { error, .. } => Fault::Error(error),
-            Self::Malformed(object) => Fault::Object(object),
         }
     }
 }

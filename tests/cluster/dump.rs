@@ -1,10 +1,26 @@
 //! `plan --from` a dump agrees with `plan` on the cluster that it came from.
 
+use std::path::Path;
+use std::{env, fs};
+
+use serde_json::json;
+
 use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster};
 
+fn dump_as_the_manual_says(plane: &ControlPlane, format: &str) -> Vec<u8> {
+    let page = include_str!("../../docs/reading.md");
+    let command = page.split("```sh\n").find(|block| block.starts_with("kubectl get ")).unwrap();
+    let command = command.split_once("```").unwrap().0.replace("-o json", &format!("-o {format}"));
+    let (folder, kubectl) = (Scratch::new(), Tool::kubectl().path());
+    let path = env::join_paths([kubectl.parent().unwrap(), Path::new("/usr/bin"), Path::new("/bin")]).unwrap();
+    let shell = Invocation::new("/bin/sh").args(["-ec", &command]).env("PATH", path).on(plane);
+    shell.configure(|command| _ = command.current_dir(folder.path())).succeeds();
+    fs::read(folder.join("dump.json")).unwrap()
+}
+
 #[test]
-fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
+fn the_manuals_dump_command_gives_the_verdicts_of_the_live_cluster() {
     let plane = mixed_cluster::plane();
     let [data, kept] = ["data", "kept"].map(|name| plane.namespace_named(name));
     mixed_cluster::fill(&data);
@@ -17,6 +33,16 @@ fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
         pod("web").in_namespace("pr-1").running(),
         config_map("settings").in_namespace("pr-1"),
     ]);
+    let apart = plane.namespace_named("kept-apart");
+    let applied = json!({"metadata": {"managedFields": [{
+        "manager": "some-tool", "operation": "Apply", "apiVersion": "batch/v1",
+        "fieldsType": "FieldsV1", "fieldsV1": {"f:spec": {}},
+    }]}});
+    apart.seed([
+        job("applied").succeeded(ago("2d")).with(applied),
+        secret("named").annotation("kube-gc/ttl", "1d"),
+        object("example.org/v1", "Backup", "user").with(json!({"spec": {"key": "named"}})),
+    ]);
     let plan = || {
         let plan = kube_gc("plan -o json -p builtin:yunikorn -p builtin:preview-namespaces");
         plan.words(mixed_cluster::POLICIES)
@@ -28,13 +54,11 @@ fn a_whole_kubectl_dump_gives_the_verdicts_of_the_live_cluster() {
     assert_eq!(live.keep_reasons()["Pod/kept/bulky"], "MarkedKeep");
     assert_eq!(live.delete_reasons()["Namespace/pr-1"], "TTLAfterCreation");
 
-    let listable = plane.kubectl().words("api-resources --verbs=list -o name").succeeds();
-    // Listing componentstatuses makes the server probe ports that are not this plane's.
-    let kinds = listable.stdout.lines().filter(|kind| *kind != "componentstatuses");
-    let kinds = kinds.collect::<Vec<_>>().join(",");
+    assert_eq!(live.keep_reasons()["Job/kept-apart/applied"], "GitOps");
+    assert_eq!(live.keep_reasons()["Secret/kept-apart/named"], "Mentioned");
+
     for format in ["json", "yaml"] {
-        let get = plane.kubectl().args(["get", &kinds, "-o", format]);
-        let dump = get.words("--all-namespaces --show-managed-fields").succeeds().stdout;
+        let dump = dump_as_the_manual_says(&plane, format);
 
         let offline = plan().words("--from - --at").arg(live.json["at"].as_str().unwrap());
         let offline = offline.stdin(dump).succeeds().report();
@@ -74,7 +98,7 @@ fn the_folder_of_cluster_info_dump_gives_the_verdicts_of_the_live_cluster() {
         let folder = Scratch::new();
         cluster_info_dump(&ns, format).arg("--output-directory").arg(folder.path()).succeeds();
         assert!(folder.join(&format!("{}/busy/logs.txt", ns.name)).exists());
-        let glob = std::fs::read_dir(folder.join(&ns.name)).unwrap().map(|entry| entry.unwrap().path());
+        let glob = fs::read_dir(folder.join(&ns.name)).unwrap().map(|entry| entry.unwrap().path());
 
         for paths in [vec![folder.path().to_owned()], glob.collect()] {
             let outcome = kube_gc("plan -o json --from").args(paths).succeeds();

@@ -79,7 +79,7 @@ fn a_forbidden_referrer_keeps_only_what_it_might_use() {
     let owner = job("owner").succeeded(ago("2h"));
     ns.seed([secret("loose"), secret("owned").owned_by(&owner), owner, trained]);
     let user = ns.plane.service_account(&ns.name, "limited");
-    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "delete"], &["*", "*.batch", "*.apps", "*.kubeflow.org"]);
+    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "watch", "delete"], &["*.*"]);
     let rules =
         "collect: [{name: all, match: {kinds: [Secret, TFJob.kubeflow.org], names: ['*']}, ttlAfterCreation: 0s}]";
 

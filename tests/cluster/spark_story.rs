@@ -71,3 +71,18 @@ fn keeps_a_finished_driver_until_its_operator_calls_the_application_final() {
     assert_eq!(sweep(&ns).deletes(), everything);
     ns.settles_on([]);
 }
+
+#[test]
+fn takes_the_service_of_a_driver_that_owns_an_ingress_for_its_ui_and_not_a_secret_that_another_ingress_uses() {
+    let ns = ControlPlane::shared().namespace("spark-ui");
+    ns.seed(spark_application("etl", |pod| pod.succeeded(ago("20m"))));
+    for ingress in ["ui --rule=ui.example.org/*=etl-svc:4040", "site --rule=example.org/*=web:80,tls=etl-keytab"] {
+        ns.plane.kubectl().words("create ingress").words(ingress).inside(&ns).succeeds();
+    }
+    ns.plane.patch(&ns.get("Ingress/ui"), json!({}).owned_by(&ns.get("Pod/etl-driver")));
+
+    let report = sweep(&ns);
+
+    assert_eq!(report.results(), each(["Service/etl-svc", "ConfigMap/etl-conf"], "deleted"));
+    assert_eq!(report.keep_reasons()["Secret/etl-keytab"], "InUse");
+}

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use serde_json::json;
 
+use crate::every_kind::assert_one_warning_with;
 use crate::kube_gc;
 use crate::testbed::*;
 
@@ -55,7 +56,7 @@ fn an_owner_kind_that_may_be_a_typo_proves_no_orphan() {
 /// A kubeconfig that may do anything in the namespace to these resources.
 fn allowed_only(ns: &TestNamespace, resources: &[&str]) -> std::path::PathBuf {
     let user = ns.plane.service_account(&ns.name, "limited");
-    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "delete"], resources);
+    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "watch", "delete"], resources);
     ns.plane.kubeconfig_for(&user)
 }
 
@@ -67,7 +68,7 @@ fn a_forbidden_custom_kind_holds_what_is_under_it_and_the_rest_goes_on() {
     ns.seed([owner, worker, pod("loose").succeeded(ago("2h"))]);
     let built_in = allowed_only(&ns, &["*", "*.batch", "*.apps"]);
 
-    let outcome = run(&ns, &[OLD_PODS]).kubeconfig(built_in).exits(1);
+    let outcome = run(&ns, &[OLD_PODS]).words("--tolerate-unread *").kubeconfig(built_in).exits(1);
 
     let report = outcome.report().within(&ns);
     assert_eq!(report.keep_reasons(), map([("Pod/worker", "Undetermined")]));
@@ -85,7 +86,7 @@ fn forbidden_pods_hold_their_namespace_and_no_other() {
     let plane = blind.plane;
     let kubeconfig = allowed_only(&blind, &["namespaces", "persistentvolumeclaims", "*.batch", "*.apps"]);
     let user = plane.service_account(&blind.name, "limited");
-    plane.grant(&user, Some(&seen.name), &["get", "list", "delete"], &["*.*"]);
+    plane.grant(&user, Some(&seen.name), &["get", "list", "watch", "delete"], &["*.*"]);
 
     let jobs = "{name: jobs, match: {kinds: [Job]}, ttlAfterFinished: 1h}";
     let outcome = run(&blind, &[jobs]).args(["-n", &seen.name]).kubeconfig(kubeconfig).exits(1);
@@ -111,24 +112,27 @@ fn a_forbidden_namespace_object_may_carry_a_keep_mark_so_it_holds_its_contents()
 }
 
 /// A plane on which the API group of Tekton is registered, with no Service behind it.
-static BROKEN: LazyLock<ControlPlane> = LazyLock::new(|| {
+static BROKEN: LazyLock<ControlPlane> = LazyLock::new(|| plane_with_a_broken_group("tekton.dev"));
+
+fn plane_with_a_broken_group(group: &str) -> ControlPlane {
     let plane = ControlPlane::start(Options::without_controllers());
-    let registration = object("apiregistration.k8s.io/v1", "APIService", "v1.tekton.dev");
+    let registration = object("apiregistration.k8s.io/v1", "APIService", &format!("v1.{group}"));
     plane.create(registration.with(json!({"spec": {
-        "group": "tekton.dev", "version": "v1",
+        "group": group, "version": "v1",
         "groupPriorityMinimum": 100, "versionPriority": 100,
         "service": {"namespace": "default", "name": "absent"},
     }})));
     wait_until("the group is listed and down", || {
         let groups = plane.api.get("/apis").success().to_string();
-        groups.contains("tekton.dev") && plane.api.get("/apis/tekton.dev/v1").status == 503
+        groups.contains(group) && plane.api.get(&format!("/apis/{group}/v1")).status == 503
     });
     plane
-});
+}
 
 #[test]
-fn a_broken_group_that_no_rule_needs_changes_nothing() {
-    let ns = BROKEN.namespace("not-needed");
+fn a_broken_metrics_api_changes_nothing() {
+    let plane = plane_with_a_broken_group("metrics.k8s.io");
+    let ns = plane.namespace("not-needed");
     ns.seed([pod("old").succeeded(ago("2d"))]);
 
     let run = kube_gc("run --yes -p builtin:default -o json").inside(&ns);
@@ -136,6 +140,19 @@ fn a_broken_group_that_no_rule_needs_changes_nothing() {
     let report = run.succeeds().report().within(&ns);
     assert_eq!(report.results(), map([("Pod/old", "deleted")]));
     assert_eq!(report.warning_reasons(), NOTHING);
+}
+
+#[test]
+fn any_other_broken_group_may_hide_a_dependent_and_is_one_warning_until_it_is_tolerated() {
+    let ns = BROKEN.namespace("hidden");
+    ns.seed(["a", "b"].map(|name| pod(name).succeeded(ago("2d"))));
+
+    let held = run(&ns, &[OLD_PODS]).exits(1).report().within(&ns);
+    assert_eq!(held.keep_reasons(), each(["Pod/a", "Pod/b"], "Undetermined"));
+    assert_one_warning_with(&held, &["--tolerate-unread '*.tekton.dev'"]);
+
+    run(&ns, &[OLD_PODS]).words("--tolerate-unread *.tekton.dev").succeeds();
+    assert_eq!(ns.contents(), NOTHING);
 }
 
 #[test]
@@ -150,7 +167,7 @@ fn a_broken_group_is_unknown_and_never_absent() {
     let orphans = "{name: orphans, match: {kinds: [ConfigMap]}, orphaned: {minAge: 1h}, \
                     owners: [{kinds: [TaskRun.tekton.dev], nameInLabel: run}]}";
 
-    let report = run(&ns, &[OLD_PODS, orphans]).exits(1).report().within(&ns);
+    let report = run(&ns, &[OLD_PODS, orphans]).words("--tolerate-unread *").exits(1).report().within(&ns);
 
     let held = ["Pod/step", "ConfigMap/params"];
     assert_eq!(report.keep_reasons(), each(held, "Undetermined"));

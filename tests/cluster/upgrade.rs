@@ -1,9 +1,10 @@
-//! The default set and the post-delete hook do their job under the roles that the first release printed.
+//! What a run does under the narrow roles that version 0.1.0 printed.
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use crate::every_kind::assert_one_warning_with;
 use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster};
 
@@ -15,53 +16,54 @@ fn install(home: &TestNamespace, account: &str, roles: &str) -> PathBuf {
     home.plane.kubeconfig_for(&account)
 }
 
-/// A running pod under a kind that no printed role may list.
-fn busy_backup() -> [Value; 2] {
-    let backup = object("example.org/v1", "Backup", "busy");
-    [pod("busy-pod").owned_by(&backup).running(), backup]
-}
-
 #[test]
-fn the_default_set_and_each_part_of_it_need_no_new_permission() {
+fn the_default_set_deletes_nothing_and_gives_both_remedies_in_one_message() {
     let plane = mixed_cluster::plane();
     let ns = plane.namespace_named("kube-gc");
-    let kubeconfig = install(&ns, "kube-gc", include_str!("fixtures/first_release/default-rbac.yaml"));
+    let kubeconfig = install(&ns, "kube-gc", include_str!("fixtures/narrow_roles/default.yaml"));
     mixed_cluster::fill(&ns);
-    ns.seed(busy_backup());
+    let everything = ns.contents();
 
-    for part in ["helm-hooks", "jobs", "kubeflow", "spark", "terminated-pods", "default"] {
-        let plan = || kube_gc(&format!("plan -o json -p builtin:{part}"));
-        let (limited, full) =
-            (plan().kubeconfig(&kubeconfig).succeeds().report(), plan().on(&plane).succeeds().report());
-        assert_eq!(limited.delete_reasons(), full.delete_reasons(), "{part}");
-        let lean = plan().arg("--lean").kubeconfig(&kubeconfig).succeeds().report();
-        assert_eq!(lean.delete_reasons(), full.delete_reasons(), "{part} with --lean");
-        assert!(!limited.deletes().is_empty(), "{part}");
+    for flags in ["", "--lean"] {
+        let run = kube_gc("run --yes -o json -p builtin:default").words(flags).kubeconfig(&kubeconfig);
+
+        assert_one_warning_with(&run.exits(1).report(), &["kube-gc rbac", "--tolerate-unread '*'"]);
+        assert_eq!(ns.contents(), everything);
     }
-    let run = kube_gc("run --yes --wait -o json -p builtin:default").kubeconfig(&kubeconfig).succeeds().report();
-
-    assert_eq!(run.results(), each(run.deletes(), "deleted"));
-    assert!(run.deletes().contains("Secret/kube-gc/today-keytab"));
-    assert_eq!(run.warning_reasons(), NOTHING);
-    let [notice] = run.notices("CheckSkipped")[..] else { panic!("{:#}", run.json["notices"]) };
-    assert!(notice.contains("add the permission list on backups.example.org"), "{notice}");
 }
 
 #[test]
-fn the_hook_needs_no_new_permission() {
+fn with_the_flag_the_default_set_does_its_job() {
+    let plane = mixed_cluster::plane();
+    let ns = plane.namespace_named("kube-gc");
+    let kubeconfig = install(&ns, "kube-gc", include_str!("fixtures/narrow_roles/default.yaml"));
+    mixed_cluster::fill(&ns);
+    let full = kube_gc("plan -o json").on(&plane).succeeds().report();
+
+    let run = kube_gc("run --yes --wait -o json -p builtin:default --tolerate-unread *").kubeconfig(&kubeconfig);
+
+    let run = run.succeeds().report();
+    assert_eq!(run.results(), each(full.deletes(), "deleted"));
+    assert!(run.deletes().contains("Secret/kube-gc/today-keytab"));
+    assert_eq!(run.warning_reasons(), NOTHING);
+}
+
+#[test]
+fn the_hook_needs_no_new_permission_and_takes_nothing_along() {
     let plane = mixed_cluster::plane();
     let ns = plane.namespace_named("my-namespace");
-    let kubeconfig = install(&ns, "my-release-kube-gc", include_str!("fixtures/first_release/hook-rbac.yaml"));
+    let kubeconfig = install(&ns, "my-release-kube-gc", include_str!("fixtures/narrow_roles/hook.yaml"));
     let binding =
         object("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "my-namespace:my-release-app").with(json!({
             "roleRef": {"apiGroup": "rbac.authorization.k8s.io", "kind": "ClusterRole", "name": "view"},
             "subjects": [{"kind": "ServiceAccount", "name": "my-release-app", "namespace": "my-namespace"}],
         }));
     plane.seed([binding]);
-    ns.seed([object("v1", "ServiceAccount", "my-release-app"), config_map("my-release-settings")]);
-    ns.seed(busy_backup());
+    let settings = config_map("my-release-settings");
+    let unseen = object("example.org/v1", "Backup", "unseen").owned_by(&settings);
+    ns.seed([object("v1", "ServiceAccount", "my-release-app"), settings, unseen]);
 
-    let hook = kube_gc("run --yes --wait -o json").policy(include_str!("fixtures/first_release/hook-policy.yaml"));
+    let hook = kube_gc("run --yes --wait -o json").policy(include_str!("../../deploy/hook/kube-gc/policy.yaml"));
     let run = hook.kubeconfig(kubeconfig).succeeds().report();
 
     let leaked = [
@@ -70,4 +72,5 @@ fn the_hook_needs_no_new_permission() {
         "ServiceAccount/my-namespace/my-release-app",
     ];
     assert_eq!(run.results(), each(leaked, "deleted"));
+    assert_eq!(ns.get("Backup/unseen")["metadata"]["ownerReferences"], Value::Null);
 }

@@ -39,6 +39,7 @@ fn values_become_flags() {
         "
         policies: {builtin: [spark, optional/tekton]}
         singleNamespace: true
+        tolerateUnread: ['*.example.org']
         deadlineSeconds: 3000000
         maxRate: 5
         logFormat: json
@@ -49,7 +50,7 @@ fn values_become_flags() {
         extraArgs: [--abort-above=9]",
     );
     let expected = "run --yes --policy=builtin:spark --policy=builtin:optional/tekton \
-        --namespace=tenant --lean --deadline=3000000s --max-rate=5 \
+        --namespace=tenant --tolerate-unread=*.example.org --lean --deadline=3000000s --max-rate=5 \
         --termination-log=/termination-log --log-format=json \
         --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --abort-above=9";
     let spec = pod_spec(&objects);

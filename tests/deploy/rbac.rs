@@ -16,6 +16,14 @@ use crate::rig::{checkout, render};
 const PLACEHOLDER: &str = "release-namespace";
 /// Beside this one, another policy can need more than it does alone.
 const COLLECTS_NAMESPACES: &str = "-p builtin:preview-namespaces";
+const NO_WILDCARD: &str = "--tolerate-unread *";
+/// The chart's values and the flags of `rbac` that mean the same.
+const SCOPES: [(&str, &str); 4] = [
+    ("", ""),
+    ("singleNamespace: true,", "-n tenant"),
+    ("tolerateUnread: ['*'],", NO_WILDCARD),
+    ("singleNamespace: true, tolerateUnread: ['*'],", "-n tenant --tolerate-unread *"),
+];
 
 #[track_caller]
 fn assert_current(file: &str, expected: &str) {
@@ -84,8 +92,12 @@ fn assert_grants_are_current() {
         );
         for policy in built_in_policies() {
             writeln!(table, "{policy}:").unwrap();
-            let single = format!("-n {PLACEHOLDER}");
-            for (scope, flags) in [("cluster", ""), ("singleNamespace", &single)] {
+            for (scope, flags) in [
+                ("cluster", String::new()),
+                ("singleNamespace", format!("-n {PLACEHOLDER}")),
+                ("clusterNoWildcard", NO_WILDCARD.to_owned()),
+                ("singleNamespaceNoWildcard", format!("-n {PLACEHOLDER} {NO_WILDCARD}")),
+            ] {
                 let with = |more: &str| needed(&format!("-p builtin:{policy} {flags} {more}"));
                 let (plan, delete) = (with("--read-only"), with(""));
                 writeln!(table, "  {scope}:").unwrap();
@@ -154,8 +166,9 @@ fn assert_chart_grants_what_is_needed(policies: &[String], values: &str, flags: 
 fn the_chart_grants_exactly_what_each_built_in_policy_needs() {
     for policy in built_in_policies() {
         let policies = [policy];
-        assert_chart_grants_what_is_needed(&policies, "", "");
-        assert_chart_grants_what_is_needed(&policies, "singleNamespace: true", "-n tenant");
+        for (values, flags) in SCOPES {
+            assert_chart_grants_what_is_needed(&policies, values, flags);
+        }
     }
 }
 
@@ -164,7 +177,7 @@ fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
     let writes = "events: true, archive: {url: 's3://logs'}";
     let few = ["terminated-pods", "jobs", "optional/tekton"].map(String::from);
     for policies in [&built_in_policies()[..], &few, &["default".to_owned()]] {
-        for (scope, scope_flags) in [("", ""), ("singleNamespace: true,", "-n tenant")] {
+        for (scope, scope_flags) in SCOPES {
             for (mode, mode_flags) in [
                 ("", ""),
                 ("events: true", "--events"),
@@ -182,8 +195,9 @@ fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
 fn the_chart_grants_exactly_what_another_policy_needs_beside_each_that_collects_namespaces() {
     for collector in ["preview-namespaces", "idle-previews", "other-cleaners"] {
         let policies = [collector, "yunikorn", "ray"].map(String::from);
-        assert_chart_grants_what_is_needed(&policies, "", "");
-        assert_chart_grants_what_is_needed(&policies, "singleNamespace: true", "-n tenant");
+        for (values, flags) in SCOPES {
+            assert_chart_grants_what_is_needed(&policies, values, flags);
+        }
     }
 }
 
@@ -218,10 +232,25 @@ fn report_only_takes_the_writing_verbs_out_of_extra_rules() {
 }
 
 #[test]
-fn policies_for_pods_and_jobs_get_no_access_to_secrets() {
+fn without_the_wildcard_policies_for_pods_and_jobs_get_no_access_to_secrets() {
     assert_grants_are_current();
-    let objects = render::chart("policies: {builtin: [terminated-pods, jobs]}");
+    let objects = render::chart("{policies: {builtin: [terminated-pods, jobs]}, tolerateUnread: ['*']}");
     let resources: BTreeSet<_> = granted(&objects).into_iter().map(|it| it.resource).collect();
     assert!(resources.contains("pods"));
     assert!(!resources.contains("secrets") && !resources.contains("*"));
+}
+
+#[test]
+fn the_wildcard_never_allows_more_than_to_list_and_watch() {
+    let every_policy = String::from_iter(built_in_policies().iter().map(|name| format!("-p builtin:{name} ")));
+    let permissions = needed(&format!("{every_policy} --events --archive"));
+    let on_everything = permissions.iter().filter(|it| it.resource == "*" || it.group == "*");
+    assert_eq!(Vec::from_iter(on_everything.map(|it| &it.verb)), ["list", "watch"]);
+}
+
+#[test]
+fn a_tenant_who_does_without_volumes_needs_no_cluster_role() {
+    let values = "singleNamespace: true, tolerateUnread: [PersistentVolume]";
+    assert_chart_grants_what_is_needed(&["default".to_owned()], values, "-n tenant --tolerate-unread PersistentVolume");
+    assert!(render::chart(&format!("{{{values}}}")).iter().all(|object| object["kind"] != "ClusterRole"));
 }

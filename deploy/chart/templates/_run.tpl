@@ -47,6 +47,9 @@
 {{- if .Values.singleNamespace -}}
 {{- $args = append $args (printf "--namespace=%s" .Release.Namespace) -}}
 {{- end -}}
+{{- range .Values.tolerateUnread -}}
+{{- $args = append $args (printf "--tolerate-unread=%s" .) -}}
+{{- end -}}
 {{- /* An upgrade with --reuse-values has no such key. */ -}}
 {{- if ne (toString .Values.lean) "false" -}}
 {{- $args = append $args "--lean" -}}

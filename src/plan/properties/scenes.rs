@@ -8,14 +8,14 @@ use super::own_ttl::OwnTtl;
 use super::references::{Use, Way};
 use super::rules::{Collect, Rules, Trigger};
 use super::signs::Sign;
-use super::thing::{BACKUP, CLAIM, GADGET, Phase, Thing, WIDGET};
-use super::thing::{VOLUME, stranger};
+use super::thing::{BACKUP, CLAIM, GADGET, Phase, Thing, VOLUME, WIDGET, stranger};
 
 #[derive(Clone, Copy)]
 enum Scene {
     User { way: Way, is_collected: bool },
     SelectedPod { is_collected: bool },
     Owner(&'static str),
+    OwnerBelowAFinishedPod,
     MarkedVolume,
     NoFinishTime { by_creation: &'static str, by_finish: &'static str },
     Signs,
@@ -29,6 +29,7 @@ fn all() -> Vec<Scene> {
     let others = [
         Scene::SelectedPod { is_collected: false },
         Scene::SelectedPod { is_collected: true },
+        Scene::OwnerBelowAFinishedPod,
         Scene::MarkedVolume,
         Scene::NoFinishTime { by_creation: "TaskRun", by_finish: BACKUP },
         Scene::NoFinishTime { by_creation: BACKUP, by_finish: "TaskRun" },
@@ -72,6 +73,12 @@ impl Stage<'_> {
                 let owner = self.add(kind, "a", None);
                 self.hide_what_must_stay_below(owner);
                 self.rule(kind, BY_AGE);
+            }
+            Scene::OwnerBelowAFinishedPod => {
+                let driver = self.add("Pod", "a", None);
+                let [owner, _] = ["Secret"; 2].map(|kind| self.add(kind, "a", Some(driver)));
+                self.hide_what_must_stay_below(owner);
+                self.rule("Secret", Trigger::AfterOwnerFinished { hours: 1, owner: "Pod", by_label: false });
             }
             Scene::MarkedVolume => {
                 let job = self.add("Job", "a", None);

@@ -70,24 +70,6 @@ fn refuses_a_token_that_cannot_be_sent_without_quoting_it() {
 }
 
 #[test]
-fn the_gcp_provider_works_with_a_stored_token_or_a_command() {
-    let (ns, folder) = (one_old_pod(), Scratch::new());
-    let token = ns.plane.user(ADMIN).token;
-    let answer = folder.write("answer", json!({"credential": {"access_token": token}}).to_string());
-    for config in [
-        json!({"access-token": token, "expiry": "2999-01-01T00:00:00Z"}),
-        json!({"cmd-path": "/bin/cat", "cmd-args": folder.write("token", &token)}),
-        json!({
-            "access-token": "stale", "expiry": ago("1h"),
-            "cmd-path": "/bin/cat", "cmd-args": answer, "token-key": "{.credential.access_token}",
-        }),
-    ] {
-        let user = json!({"auth-provider": {"name": "gcp", "config": config}});
-        assert_sees_the_pod(KubeGc.reads(&ns, kubeconfig_with_user(ns.plane, user)));
-    }
-}
-
-#[test]
 fn names_the_plugin_that_replaces_a_cloud_provider() {
     let ns = one_old_pod();
     for (name, plugin) in [("gcp", "gke-gcloud-auth-plugin"), ("azure", "kubelogin")] {

@@ -95,7 +95,7 @@ fn a_keep_mark_on_a_pod_that_is_not_due_holds_its_job() {
 }
 
 #[test]
-fn a_new_pod_below_a_kind_that_had_not_been_read_holds_the_job_above_that() {
+fn a_new_pod_below_a_custom_resource_holds_the_job_above_that() {
     let owner = job("owner").succeeded(ago("2d"));
     let backup = object("example.org/v1", "Backup", "between").owned_by(&owner);
     let ns = with_a_first_pod([owner, backup.clone()]);
@@ -103,8 +103,56 @@ fn a_new_pod_below_a_kind_that_had_not_been_read_holds_the_job_above_that() {
 
     let report = run(&ns, &proxy).words("--concurrency 1").succeeds().report().within(&ns);
 
-    assert_eq!(report.results(), map([("Pod/first", "deleted"), ("Job/owner", "changed")]));
+    assert_eq!(
+        report.results(),
+        map([("Pod/first", "deleted"), ("Job/owner", "changed"), ("Backup/between", "changed")])
+    );
     assert_explains(&report, "Job/owner", "Pod/worker would go with it");
+}
+
+#[test]
+fn a_keep_mark_on_a_custom_resource_holds_its_owner() {
+    let owner = job("owner").succeeded(ago("2d"));
+    let ns = with_a_first_pod([owner.clone(), object("example.org/v1", "Backup", "below").owned_by(&owner)]);
+    let proxy = changing(&ns, |ns| keep(ns, ns.get("Backup/below")), Request::forward);
+
+    run(&ns, &proxy).words("--concurrency 1").succeeds();
+
+    assert_eq!(ns.contents(), set(["Job/owner", "Backup/below"]));
+}
+
+#[test]
+fn a_new_mention_holds_what_it_names() {
+    let user = || object("example.org/v1", "Backup", "user");
+    let ns = with_a_first_pod(stores().into_iter().chain([user()]));
+    let mention = move |ns: &TestNamespace| {
+        ns.plane.patch(&user().in_namespace(&ns.name), json!({"spec": {"key": "keytab"}}));
+        ns.create(
+            pod("late").with(json!({"spec": {"containers": [{"name": "a", "image": "a", "args": ["-d=data"]}]}})),
+        );
+    };
+    let proxy = changing(&ns, mention, Request::forward);
+
+    let report = run_rules(&ns, &proxy, &[FIRST, STORES]).words("--concurrency 1").succeeds().report().within(&ns);
+
+    assert_eq!(ns.contents(), set(["Backup/user", "Pod/late", "Secret/keytab", "PersistentVolumeClaim/data"]));
+    assert_explains(&report, "Secret/keytab", "spec.key");
+}
+
+#[test]
+fn a_keep_mark_on_a_volume_holds_its_claim() {
+    let ns = with_a_first_pod([]);
+    let claim = bound_claim(&ns.name, "1Gi").created(ago("2d"));
+    let volume = object("v1", "PersistentVolume", &format!("of-{}", ns.name)).with(json!({"spec": {
+        "accessModes": ["ReadWriteOnce"], "capacity": {"storage": "1Gi"}, "hostPath": {"path": "/none"},
+    }}));
+    ns.seed([claim]);
+    let volume = ns.plane.create(volume);
+    let proxy = changing(&ns, move |ns| keep(ns, volume.clone()), Request::forward);
+
+    run_rules(&ns, &proxy, &[FIRST, STORES]).words("--concurrency 1").succeeds();
+
+    assert_eq!(ns.contents(), set([format!("PersistentVolumeClaim/{}", ns.name)]));
 }
 
 #[test]

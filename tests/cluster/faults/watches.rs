@@ -6,16 +6,18 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::late_changes::{
-    FIRST, STORES, assert_keeps_the_mounted_stores, changing, keep, mount_the_stores, stores, with_a_first_pod,
+    FIRST, STORES, assert_keeps_the_mounted_stores, changing, mount_the_stores, stores, with_a_first_pod,
 };
 use super::proxy::{Reply, Request, Verb};
-use super::{assert_explains, run, run_rules};
+use super::{assert_explains, numbered, proxy, run, run_rules};
+use crate::every_kind::assert_one_warning_with;
 use crate::testbed::*;
 
 /// The watch of pods meets the fault, so the new pod can be found only by listing again.
 #[track_caller]
 fn assert_lists_again_after(fault: fn(&Request) -> Reply) {
-    let ns = with_a_first_pod(stores());
+    // A short list would be read again in any case.
+    let ns = with_a_first_pod(stores().into_iter().chain(numbered(0..600).iter().map(|name| pod(name).running())));
     let faulty =
         move |request: &Request| if request.is(Verb::Watch, "pods") { fault(request) } else { request.forward() };
     let proxy = changing(&ns, mount_the_stores, faulty);
@@ -23,7 +25,8 @@ fn assert_lists_again_after(fault: fn(&Request) -> Reply) {
     let run = run_rules(&ns, &proxy, &[FIRST, STORES]).words("--concurrency 1").succeeds();
 
     assert_keeps_the_mounted_stores(&ns, &run.report().within(&ns));
-    assert!(proxy.counts(Verb::List)["pods"] > 1);
+    let first_pages = proxy.requests().into_iter().filter(|it| it.is(Verb::List, "pods") && !it.continues_a_list());
+    assert!(first_pages.count() > 1 && proxy.counts(Verb::Watch)["pods"] > 1);
 }
 
 #[test]
@@ -82,16 +85,27 @@ fn what_can_neither_be_watched_nor_listed_again_keeps_what_rests_on_it() {
 }
 
 #[test]
-fn without_the_permission_it_reads_the_namespace_again_and_says_once_what_it_cannot_see() {
-    let ns = with_a_first_pod([pod("second").succeeded(ago("3d"))]);
-    let forbidding =
-        |request: &Request| if request.verb == Verb::Watch { Reply::forbidden() } else { request.forward() };
-    let proxy = changing(&ns, |ns| keep(ns, ns.itself()), forbidding);
+fn without_the_permission_to_watch_nothing_goes_and_one_message_says_so() {
+    let ns = with_a_first_pod([]);
+    let proxy = proxy(|request| if request.verb == Verb::Watch { Reply::forbidden() } else { request.forward() });
 
-    let report = run(&ns, &proxy).words("--concurrency 1").succeeds().report().within(&ns);
+    let report = run(&ns, &proxy).exits(1).report().within(&ns);
 
-    assert_eq!(report.results(), map([("Pod/first", "deleted"), ("Pod/second", "changed")]));
-    let [notice] = report.notices("CannotWatch")[..] else { panic!("{:#}", report.json["notices"]) };
-    assert!(notice.contains("pods") && notice.contains("kube-gc rbac"), "{notice}");
-    assert!(proxy.counts(Verb::Watch).values().all(|count| *count == 1));
+    assert_eq!(ns.contents(), set(["Pod/first"]));
+    assert_one_warning_with(&report, &["kube-gc rbac"]);
+}
+
+/// As from a cache that lags behind etcd: it stays open for as long as was asked, and ends in good order.
+#[test]
+fn a_watch_that_ends_quietly_and_on_time_proves_nothing() {
+    assert_lists_again_after(|_| Reply::silent_for(Duration::from_secs(3)));
+}
+
+#[test]
+fn a_bookmark_from_before_the_change_proves_nothing() {
+    assert_lists_again_after(|request| {
+        let version = request.parameter("resourceVersion");
+        let stale = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"resourceVersion": version}});
+        Reply::text(200, "application/json", &format!("{}\n", json!({"type": "BOOKMARK", "object": stale})))
+    });
 }

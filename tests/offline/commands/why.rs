@@ -127,7 +127,7 @@ fn says_which_policies_were_loaded() {
 }
 
 #[test]
-fn does_not_take_a_read_that_is_not_needed_yet_for_a_guard() {
+fn reads_all_that_could_keep_an_object_that_is_not_due_yet() {
     let cluster = collect("match: {kinds: [Secret, Namespace], names: [new, ns]}, ttlAfterCreation: 1d")
         .saved()
         .cluster([object("Secret", "new").created("1h"), namespace("ns").created("1h")]);
@@ -135,7 +135,7 @@ fn does_not_take_a_read_that_is_not_needed_yet_for_a_guard() {
         cluster
             .on_cluster(&format!("why {name} -p policy.yaml"))
             .exits(0)
-            .says(&["stays (NotDue)", "at the earliest", "kube-gc also checks"])
-            .never_says(&["did not", "Undetermined", "Guards", "cannot tell", "by hand"]);
+            .says(&["stays (NotDue)", "at 2026-03-02T11:00:00Z, in 23h"])
+            .never_says(&["did not", "Undetermined", "Guards", "cannot tell", "at the earliest"]);
     }
 }

@@ -1,5 +1,7 @@
 //! The signs of tools that would create a run again.
 
+use serde_json::json;
+
 use super::every;
 use crate::harness::*;
 
@@ -22,6 +24,15 @@ fn each_tool_is_known_by_its_sign_and_named() {
         ("Config Sync", done().annotation("configmanagement.gke.io/managed", "enabled")),
         ("Karmada", done().annotation("work.karmada.io/name", "x")),
         ("kapp", done().label("kapp.k14s.io/app", "1")),
+        ("Crossplane", done().written_by("provider-kubernetes/migrate")),
+        ("Crossplane", done().written_by("crossplane-kubernetes-provider")),
+        ("kro", done().label("kro.run/owned", "true")),
+        ("Sveltos", done().annotation("projectsveltos.io/hash", "sha256:1")),
+        ("Sveltos", done().annotation("projectsveltos.io/owner-kind", "ClusterProfile")),
+        ("OpenChoreo", done().label("openchoreo.dev/managed-by", "release-controller")),
+        ("Pulumi", done().written_by("pulumi-kubernetes-1a2b")),
+        ("Pulumi", done().label(MANAGED_BY, "pulumi")),
+        ("Fleet", done().annotation("objectset.rio.cattle.io/id", "default-shop")),
         ("Terraform", done().written_by("HashiCorp")),
         ("Terraform", done().written_by("Terraform")),
         ("Helm", done().label(MANAGED_BY, "Helm").label(INSTANCE, "shop")),
@@ -73,4 +84,31 @@ fn a_tracked_hook_is_held_without_the_claim_that_it_would_run_again() {
             "it is a hook that Argo CD tracks, so kube-gc leaves it to Argo CD. Deleting it would not run it again";
         jobs().plan([hook]).is("x=GitOps").field("x", "message", message);
     }
+}
+
+#[test]
+fn a_job_that_any_program_but_kubectl_applied_is_declared_state() {
+    let applied_by =
+        |manager: &str| done().with("metadata.managedFields", json!([{"manager": manager, "operation": "Apply"}]));
+    jobs().plan([applied_by("new-tool")]).is("x=GitOps").mentions("objects", "new-tool");
+    for job in [
+        applied_by("kubectl"),
+        applied_by("helm").annotation("helm.sh/hook", "test"),
+        applied_by("new-tool").owned_by(&object("CronJob", "nightly")),
+        done().written_by("new-tool"),
+        done().with(
+            "metadata.managedFields",
+            json!([{"manager": "new-tool", "operation": "Apply", "subresource": "status"}]),
+        ),
+    ] {
+        jobs().plan([job]).is("x=TTLAfterFinished");
+    }
+}
+
+#[test]
+fn a_sign_that_a_tekton_run_may_have_inherited_counts_only_if_its_tool_wrote_the_run() {
+    let run = |name| object("PipelineRun.tekton.dev", name).annotation("argocd.argoproj.io/tracking-id", "ci:Pipeline");
+    collect(&every("PipelineRun.tekton.dev", "ignoreGuards: [Active]"))
+        .plan([run("synced").written_by("argocd-controller"), run("inherited").written_by("tkn"), run("unknown")])
+        .is("synced=GitOps inherited=TTLAfterCreation unknown=GitOps");
 }

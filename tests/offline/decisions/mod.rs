@@ -1,18 +1,22 @@
 //! What goes and what stays, and for which reason, on clusters of a few objects.
 
+mod bound_claims;
 mod cascade;
 mod clocks;
+mod every_kind;
 mod expiry_marks;
 mod finishes;
 mod freed;
+mod gaps_in_a_dump;
 mod git_ops;
 mod guards;
-mod in_between;
 mod in_use;
 mod latest_times;
 mod leaving_users;
 mod lifecycles;
+mod managed;
 mod matching;
+mod mentions;
 mod notices;
 mod orphans;
 mod other_cleaners;

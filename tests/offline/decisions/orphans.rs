@@ -170,3 +170,11 @@ fn an_annotation_links_only_by_what_could_be_a_name() {
         ])
         .is("owned=OwnerExists left=Orphaned");
 }
+
+#[test]
+fn a_value_that_could_be_no_objects_name_shows_no_owner_to_be_gone() {
+    let labelled = |name, value| object("ConfigMap", name).label("job", value);
+    collect("match: {kinds: [ConfigMap]}, owners: [{kinds: [Job], nameInLabel: job}], orphaned: {minAge: 1h}")
+        .plan([labelled("orphan", "etl"), labelled("capitals", "My_Job"), labelled("empty", ""), job("other")])
+        .deletes("orphan");
+}

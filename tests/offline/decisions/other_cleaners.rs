@@ -38,3 +38,12 @@ fn a_controllers_ttl_field_is_no_mark_and_kube_gcs_own_mark_still_holds_back() {
     ];
     heeding("{from: janitor}").plan(objects).is("field=NoRule running=Active held=NotDue garbled=Undetermined");
 }
+
+#[test]
+fn what_asks_kyverno_to_orphan_its_dependents_does_not_take_them_along() {
+    let owner = object("ConfigMap", "owner").label("cleanup.kyverno.io/ttl", "1d");
+    let dependent = object("Secret", "dependent").owned_by(&owner);
+    let orphaning = owner.clone().annotation("cleanup.kyverno.io/propagation-policy", "Orphan");
+    heeding("{from: [kyverno]}").plan([owner, dependent.clone()]).deletes("owner dependent");
+    heeding("{from: [kyverno]}").plan([orphaning, dependent]).deletes("owner");
+}

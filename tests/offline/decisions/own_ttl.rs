@@ -51,8 +51,11 @@ fn each_controllers_field_counts_from_the_finish() {
     for run in [
         object("SparkApplication.sparkoperator.k8s.io", "x").status(spark).spec(json!({"timeToLiveSeconds": 3 * DAY})),
         object("SparkApplication.spark.apache.org", "x")
-            .status(apache)
+            .status(apache.clone())
             .spec(json!({"applicationTolerations": {"ttlAfterStopMillis": 3000 * DAY}})),
+        object("SparkApplication.spark.apache.org", "x")
+            .status(apache)
+            .spec(json!({"applicationTolerations": {"resourceRetainDurationMillis": 3000 * DAY}})),
         ended("PyTorchJob.kubeflow.org", "Succeeded").spec(json!({"runPolicy": {"ttlSecondsAfterFinished": 3 * DAY}})),
         ended("JobSet.jobset.x-k8s.io", "Completed").spec(json!({"ttlSecondsAfterFinished": 3 * DAY})),
         workflow("Succeeded").spec(strategy(3, 9, 9)),
@@ -149,4 +152,37 @@ fn the_default_set_defers_for_jobs_hooks_applications_training_jobs_drivers_and_
     by_default(objects.clone()).deletes("job hook application training driver pod");
     by_default(objects.map(|object| object.annotation("janitor/ttl", "200d")))
         .is("job=NotDue hook=NotDue application=NotDue training=NotDue driver=NotDue pod=NotDue");
+}
+
+#[test]
+fn an_application_that_asks_apaches_operator_to_retain_its_resources_keeps_its_drivers_too() {
+    let plan = |tolerations: Value| {
+        let state =
+            json!({"currentStateSummary": "TerminatedWithoutReleaseResources", "lastTransitionTime": ago("1d")});
+        let application = object("SparkApplication.spark.apache.org", "app").status(json!({"currentState": state}));
+        let driver = pod("driver").label("spark-role", "driver").label("spark.operator/spark-app-name", "app");
+        let driver = driver.succeeded("1d").owned_by(&application);
+        let conf = object("ConfigMap", "conf").owned_by(&driver);
+        by_default([application.spec(json!({"applicationTolerations": tolerations})), driver, conf])
+    };
+    plan(json!({})).deletes("conf");
+    plan(json!({"resourceRetainDurationMillis": 3000 * DAY})).deletes("").field(
+        "conf",
+        "dueAt",
+        "2026-03-03T12:00:00Z",
+    );
+}
+
+#[test]
+fn the_policy_for_argo_defers_to_a_workflows_ttl_strategy() {
+    let workflow = |name, seconds: u64| {
+        object("Workflow.argoproj.io", name)
+            .label("workflows.argoproj.io/completed", "true")
+            .status(json!({"phase": "Succeeded", "finishedAt": ago("8d")}))
+            .spec(json!({"ttlStrategy": {"secondsAfterCompletion": seconds}}))
+    };
+    Workspace::new()
+        .cluster([workflow("longer", 90 * DAY), workflow("shorter", DAY)])
+        .plan("-p builtin:argo-workflows")
+        .is("longer=NotDue shorter=TTLAfterFinished");
 }

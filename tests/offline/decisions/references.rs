@@ -5,8 +5,10 @@ use serde_json::{Value, json};
 use super::every;
 use crate::harness::*;
 
+/// A mention would hold much the same, and hide a reference that does not work.
 fn declaring(at: &str) -> Policy {
-    collect(&every("Secret", "")).reference(&format!("from: Site.example.org, to: Secret, at: {at}"))
+    collect(&every("Secret", "ignoreGuards: [Mentioned]"))
+        .reference(&format!("from: Site.example.org, to: Secret, at: {at}"))
 }
 
 fn cluster(spec: Value) -> [Object; 3] {
@@ -112,6 +114,7 @@ fn a_faulty_reference_is_refused_with_its_cause() {
 }
 
 #[test]
-fn rbac_grants_a_list_of_each_declared_referrer() {
-    declaring("spec.name").saved().run("rbac -p policy.yaml").exits(0).says(&["references declared by p", "[sites]"]);
+fn a_role_with_no_wildcard_grants_a_list_of_each_declared_referrer() {
+    let role = declaring("spec.name").saved().run("rbac -p policy.yaml --tolerate-unread *");
+    role.exits(0).says(&["references declared by p", "[sites]"]);
 }

@@ -9,9 +9,9 @@ const KINDS: &str = "Secret, ConfigMap, PersistentVolumeClaim, PersistentVolume,
 const ROUTES: [&str; 5] = ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"];
 const ADMISSION: &str = "admissionregistration.k8s.io";
 
-/// Takes every object of these kinds that is called `x` or `y`.
+/// Takes every object of these kinds that is called `x` or `y`, unless a reference that kube-gc knows holds it.
 fn x_and_y() -> Policy {
-    collect(&format!("match: {{kinds: [{KINDS}], names: [x, y]}}, ttlAfterCreation: 1h"))
+    collect(&format!("match: {{kinds: [{KINDS}], names: [x, y]}}, ttlAfterCreation: 1h, ignoreGuards: [Mentioned]"))
 }
 
 /// An object called `user`, with these fields.
@@ -154,16 +154,32 @@ fn a_token_secret_is_in_use_while_its_account_exists() {
 }
 
 #[test]
-fn only_pods_and_templates_hold_an_object_that_has_an_owner() {
+fn an_object_that_has_an_owner_is_held_only_from_its_own_namespace() {
     let owner = object("Deployment", "owner");
-    let objects = [
-        object("Secret", "x").owned_by(&owner),
-        object("Secret", "y").owned_by(&owner),
-        object("ConfigMap", "y"),
-        user("ServiceAccount", json!({"secrets": [{"name": "x"}]})),
-        user("ReplicaSet", json!({"spec": {"template": {"spec": {"imagePullSecrets": [{"name": "y"}]}}}})),
-    ];
-    x_and_y().plan(objects).is("x=TTLAfterCreation y=InUse y=TTLAfterCreation");
+    let binding = |name: &str| {
+        let subjects = json!([{"kind": "ServiceAccount", "name": name, "namespace": "ns"}]);
+        object("RoleBinding.rbac.authorization.k8s.io", &format!("of-{name}")).with("subjects", subjects)
+    };
+    let accounts = ["x", "y"].map(|name| object("ServiceAccount", name).owned_by(&owner));
+    x_and_y()
+        .plan(accounts.into_iter().chain([binding("x"), binding("y").within("other")]))
+        .is("x=InUse y=TTLAfterCreation");
+}
+
+#[test]
+fn a_pod_needs_its_resource_claims_and_a_stateful_set_its_current_revision() {
+    let resources =
+        pod("user").spec(json!({"resourceClaims": [{"resourceClaimName": "x"}, {"resourceClaimTemplateName": "x"}]}));
+    let set = object("StatefulSet", "user").status(json!({"currentRevision": "x"}));
+    for (kind, user) in [
+        ("ResourceClaim.resource.k8s.io", &resources),
+        ("ResourceClaimTemplate.resource.k8s.io", &resources),
+        ("ControllerRevision.apps", &set),
+    ] {
+        collect(&every(kind, ""))
+            .plan([object(kind, "x"), object(kind, "y"), user.clone()])
+            .is("x=InUse y=TTLAfterCreation");
+    }
 }
 
 #[test]
@@ -178,13 +194,12 @@ fn a_namespace_flag_does_not_hide_a_referrer_elsewhere() {
 }
 
 #[test]
-fn other_referrers_are_read_only_when_an_object_with_no_owner_would_go() {
+fn other_referrers_are_read_only_when_an_object_would_go() {
     let reads_ingresses = |secret: Object| {
         x_and_y().plan([secret]).list("kindsRead").iter().any(|kind| kind == "Ingress.networking.k8s.io")
     };
     assert!(reads_ingresses(object("Secret", "x")));
     assert!(!reads_ingresses(object("Secret", "x").created("1m")));
-    assert!(!reads_ingresses(object("Secret", "x").owned_by(&object("Deployment", "owner"))));
 }
 
 #[test]

@@ -212,3 +212,33 @@ fn a_failed_where_counts_as_taken_only_where_it_is_in_the_way() {
     policy.plan(pods("d")).is("a=OverThreshold b=OverThreshold c=UnderThreshold d=Undetermined");
     policy.plan(pods("a")).is("a=Undetermined b=OverThreshold c=UnderThreshold d=UnderThreshold");
 }
+
+fn in_namespace(namespace: &str, ages: &[&str]) -> Vec<Object> {
+    ages.iter().map(|age| pod(&format!("{namespace}-{age}")).succeeded(age).within(namespace)).collect()
+}
+
+#[test]
+fn fair_across_takes_the_oldest_of_whichever_namespace_has_the_most() {
+    let pods = [in_namespace("flood", &["1h", "2h", "3h", "4h"]), in_namespace("quiet", &["8d", "9d"])].concat();
+    at_most("max: 4").plan(pods.clone()).deletes("quiet-8d quiet-9d");
+    at_most("max: 4, fairAcross: namespace").plan(pods.clone()).deletes("flood-3h flood-4h");
+    at_most("max: 2, fairAcross: namespace").plan(pods).deletes("flood-2h flood-3h flood-4h quiet-9d");
+}
+
+#[test]
+fn fair_across_moves_on_from_a_namespace_that_has_none_to_give() {
+    let marked = in_namespace("flood", &["1h", "2h", "3h"]).into_iter().map(Object::marked_keep);
+    let pods = marked.chain(in_namespace("quiet", &["8d", "9d"]));
+    at_most("max: 4, fairAcross: namespace").plan(pods).deletes("quiet-9d");
+}
+
+#[test]
+fn the_default_set_takes_a_flood_and_spares_the_quiet() {
+    let flood = (0..9_000).map(|index| pod(&format!("flood-{index}")).succeeded("1h").within("flood"));
+    let quiet =
+        (0..2_000).map(|index| pod(&format!("quiet-{index}")).failed("5d").within(&format!("team-{}", index % 20)));
+    let plan = Workspace::new().cluster(flood.chain(quiet)).plan("-p builtin:default");
+    let going = Vec::from_iter(plan.list("objects").iter().filter(|it| it["verdict"] == "delete"));
+    assert_eq!(going.len(), 1_000);
+    assert!(going.iter().all(|it| it["namespace"] == "flood"));
+}

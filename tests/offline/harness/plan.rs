@@ -58,9 +58,11 @@ impl Plan {
     }
 
     /// Every notice, exactly: `"p/r=NoMatch"`, or the reason alone for one that names no rule.
+    /// Left out are those that every plan on a dump of a few objects has, which `gaps_in_a_dump` tests.
     #[track_caller]
     pub fn notices(&self, expected: &str) -> &Self {
-        let notices = self.list("notices").iter().map(|notice| {
+        let is_usual = |notice: &&Value| notice["reason"] == "KindNotChecked" || notice["reason"] == "NoManagedFields";
+        let notices = self.list("notices").iter().filter(|notice| !is_usual(notice)).map(|notice| {
             let reason = notice["reason"].as_str().unwrap();
             notice["rule"].as_str().map_or(reason.into(), |rule| format!("{rule}={reason}"))
         });

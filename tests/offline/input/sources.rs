@@ -57,13 +57,17 @@ fn a_file_may_hold_several_policies() {
 
 #[test]
 fn an_optional_policy_may_be_named_with_its_folder() {
-    loads(Workspace::new(), "-p builtin:optional/tekton", &["tekton/runs"]);
+    loads(Workspace::new(), "-p builtin:optional/tekton", &["tekton/pods-that-never-started", "tekton/runs"]);
 }
 
 #[test]
 fn the_same_policy_given_twice_is_loaded_once() {
     let workspace = Workspace::new().file("all/p.yaml", POLICY).file("copy.yaml", POLICY);
-    loads(workspace, "-p all -p all/p.yaml -p copy.yaml -p builtin:tekton -p builtin:tekton", &["p/r", "tekton/runs"]);
+    loads(
+        workspace,
+        "-p all -p all/p.yaml -p copy.yaml -p builtin:tekton -p builtin:tekton",
+        &["p/r", "tekton/pods-that-never-started", "tekton/runs"],
+    );
 }
 
 #[test]

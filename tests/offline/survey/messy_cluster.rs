@@ -58,13 +58,14 @@ pub fn objects() -> Vec<Object> {
 
 fn runs() -> Vec<Object> {
     let (etl, train, busy) = (job("etl").succeeded("9d"), finished_tf_job("train", "2d"), job("busy"));
+    let etl_pod = pod("etl-pod").succeeded("9d").owned_by(&etl);
     let flow = object("Workflow.argoproj.io", "flow").label("workflows.argoproj.io/completed", "true");
     vec![
         pod("old").succeeded("30d"),
         pod("recent").succeeded("1h"),
         pod("marked").succeeded("30d").marked_keep(),
-        pod("etl-pod").succeeded("9d").owned_by(&etl),
-        claim("etl-scratch", "500Gi").owned_by(&etl),
+        claim("etl-pod-scratch", "500Gi").owned_by(&etl_pod),
+        etl_pod,
         pod("busy-attempt").failed("30d").owned_by(&busy),
         large_pod("busy-pod").owned_by(&busy),
         large_pod("train-ps").label("training.kubeflow.org/replica-type", "ps").owned_by(&train),

@@ -1,5 +1,9 @@
 //! What the proxy answers, and the ways in which an answer can fail to arrive.
 
+use std::io::{self, Read};
+use std::thread::sleep;
+use std::time::Duration;
+
 use http::HeaderMap;
 use serde_json::{Value, json};
 
@@ -12,12 +16,21 @@ pub struct Reply {
 
 pub(super) enum Delivery {
     Whole,
-    /// The head at once, and the body as the real server sends it.
-    Stream(Box<reqwest::blocking::Response>),
+    /// The head at once, and the body as it comes.
+    Stream(Box<dyn Read>),
     HangUp,
     Stall,
     Never,
     Reset,
+}
+
+struct Silence(Duration);
+
+impl Read for Silence {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        sleep(self.0);
+        Ok(0)
+    }
 }
 
 impl Reply {
@@ -68,6 +81,11 @@ impl Reply {
     /// Silence, for as long as the client keeps the connection open.
     pub fn never() -> Self {
         Self { delivery: Delivery::Never, ..Self::html(502) }
+    }
+
+    /// A stream that opens at once, says nothing, and then ends in good order.
+    pub fn silent_for(time: Duration) -> Self {
+        Self { delivery: Delivery::Stream(Box::new(Silence(time))), ..Self::text(200, "application/json", "") }
     }
 
     /// Half of the body, and then the connection closes.

@@ -103,7 +103,11 @@ impl Request {
     }
 
     pub fn limit(&self) -> Option<usize> {
-        self.query.iter().find_map(|pair| pair.strip_prefix("limit=")?.parse().ok())
+        self.parameter("limit")?.parse().ok()
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.query.iter().find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
     }
 
     /// Of a namespaced resource.
