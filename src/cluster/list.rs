@@ -156,7 +156,11 @@ fn selectors(filter: &Filter) -> String {
     let by_fields = |selector: &str| format!("&fieldSelector={}", escape(selector));
     match filter {
         Filter::All | Filter::Mentions(_) | Filter::First => String::new(),
-        Filter::Name(name) | Filter::Body(name) => by_fields(&format!("metadata.name={name}")),
+        Filter::Name(name) | Filter::Body(name) => {
+            // The names of RBAC's kinds can have the characters that mean something in a selector.
+            let name = name.replace('\\', "\\\\").replace(',', "\\,").replace('=', "\\=");
+            by_fields(&format!("metadata.name={name}"))
+        }
         Filter::Release(name) | Filter::Revisions(name) => by_labels(&format!("owner=helm,name={name}")),
         Filter::Labels(labels) => {
             by_labels(&Vec::from_iter(labels.iter().map(|(key, value)| format!("{key}={value}"))).join(","))

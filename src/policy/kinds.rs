@@ -14,6 +14,7 @@ use crate::object::Kind;
 #[derive(Default)]
 pub struct KindFacts {
     pub need_no_look: KindGlobs,
+    pub dormant_pod_specs: KindGlobs,
     pub beyond_a_namespace_admin: KindGlobs,
     scratch_claims: Vec<Matcher>,
 }
@@ -28,6 +29,8 @@ pub struct KindGlob(Globs);
 section!(BuiltinFile {
     /// Kinds that only a controller writes, and that it writes again.
     need_no_look = "needNoLook" required: Vec<String>,
+    /// Kinds that hold a pod spec from which no pod starts by itself.
+    dormant = "dormantPodSpecs" required: Vec<String>,
     /// Namespaced kinds that the role admin cannot list.
     beyond_admin = "beyondANamespaceAdmin" required: Vec<String>,
     /// Each as the match of a rule.
@@ -44,6 +47,7 @@ impl KindFacts {
             let scratch_claims = file.scratch_claims.value?.0.into_iter().map(MatchSection::into_matcher);
             Some(Self {
                 need_no_look: globs(file.need_no_look.value?)?,
+                dormant_pod_specs: globs(file.dormant.value?)?,
                 beyond_a_namespace_admin: globs(file.beyond_admin.value?)?,
                 scratch_claims: scratch_claims.collect::<Option<_>>()?,
             })

@@ -1,4 +1,4 @@
-# What kube-gc must know in order to look at every kind. Each entry of the two lists is a glob of KIND.GROUP.
+# What kube-gc must know in order to look at every kind. Each entry of the first three lists is a glob of KIND.GROUP.
 
 # Only a controller writes these, and it writes them again. Nobody marks them, they keep nothing in use, and a cluster
 # can have more of them than pods. They are read only if a policy names them, or if one turns out to own something.
@@ -16,8 +16,14 @@ needNoLook:
   - "*{Admission,BackgroundScan}Report.kyverno.io"
   - "{SBOM,VulnerabilityManifest,WorkloadConfigurationScan}*.spdx.softwarecomposition.kubescape.io"
 
+# --tolerate-unread covers no kind that holds pod specs. No pod starts from one of these by itself, and a narrow role
+# often lacks them. So it does cover them, but only for an object that has an owner.
+dormantPodSpecs:
+  - PodTemplate
+  - ControllerRevision.apps
+
 # Kubernetes' own role `admin` cannot list these, and its holder can do nothing about that. So under -n a refusal is
-# taken as if --tolerate-unread had the kind, except for an object with no owner that such a kind may use.
+# taken as if --tolerate-unread had the kind.
 beyondANamespaceAdmin:
   - PodTemplate
 

@@ -28,8 +28,11 @@ impl Snapshot {
             _ => &Filter::All,
         };
         let wider = |namespace| self.reads.get(&Query::new(&query.kind, namespace, widest.clone()));
+        // Whoever gives -n may well be allowed there what is forbidden across the cluster.
+        let is_given = query.namespace.as_ref().is_some_and(|namespace| self.namespaces.contains(namespace));
+        let everywhere = wider(None).filter(|outcome| !(is_given && matches!(outcome, Err(it) if it.is_forbidden)));
         let mut coverage = Coverage::NotRead;
-        for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), wider(None)].into_iter().flatten() {
+        for outcome in [self.reads.get(query), wider(query.namespace.as_deref()), everywhere].into_iter().flatten() {
             match outcome {
                 Ok(()) => return Coverage::Complete,
                 Err(unread) => coverage = Coverage::Failed(unread),
@@ -88,7 +91,10 @@ impl Snapshot {
                 && is_for_some_namespaces
                 && policies.kinds.beyond_a_namespace_admin.matches(kind)
                 && !policies.relies_on(kind);
-            unread.tolerance = match policies.could_tolerate_unread(kind) {
+            let is_dormant = policies.kinds.dormant_pod_specs.matches(kind) && !policies.relies_on(kind);
+            // Under -n a rule for volumes has nothing in scope, so they are read only for their keep marks.
+            let is_out_of_scope = is_for_some_namespaces && kind.is(known::VOLUME);
+            unread.tolerance = match policies.could_tolerate_unread(kind) || is_dormant || is_out_of_scope {
                 _ if cannot_be_helped => Tolerance::Granted,
                 true if policies.tolerated_unread.matches(kind) => Tolerance::Granted,
                 true => Tolerance::Possible,

@@ -67,6 +67,8 @@ pub fn summed_up<'a>(failures: &[(&'a Failure, Tolerance)]) -> Vec<String> {
     };
     let mut by_fault = HashMap::<_, Vec<_>>::new();
     failures.iter().for_each(|failed| by_fault.entry(fault(failed.0)).or_default().push(*failed));
+    // The kinds that no flag can excuse matter most, so they are the ones to be named.
+    by_fault.values_mut().for_each(|alike| alike.sort_by_key(|(_, tolerance)| *tolerance != Tolerance::Impossible));
     failures.iter().filter_map(|(failure, _)| line(&by_fault.remove(&fault(failure))?)).collect()
 }
 
@@ -74,7 +76,8 @@ fn line(alike: &[(&Failure, Tolerance)]) -> Option<String> {
     let (first, _) = alike.first()?;
     let Some((query, cause)) = first.read_and_cause() else { return Some(first.to_string()) };
     let reads = || alike.iter().filter_map(|(failure, tolerance)| Some((failure.read_and_cause()?.0, *tolerance)));
-    let others: BTreeSet<_> = reads().map(|(other, _)| &other.kind).filter(|kind| **kind != query.kind).collect();
+    let mut seen = BTreeSet::from([&query.kind]);
+    let others = Vec::from_iter(reads().map(|(other, _)| &other.kind).filter(|kind| seen.insert(kind)));
     let others = match (alike.len() - 1, others.len()) {
         (0, _) => String::new(),
         (1, 0) => ", and 1 more read of this kind failed too".to_owned(),

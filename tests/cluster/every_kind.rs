@@ -177,3 +177,21 @@ fn a_mention_by_a_custom_resource_keeps_a_claim_from_a_run_and_from_the_survey()
     assert_eq!(report.keep_reasons(), map([("PersistentVolumeClaim/disk", "Mentioned")]));
     assert_eq!(report.deletes(), set(["PersistentVolumeClaim/idle"]));
 }
+
+#[test]
+fn a_dormant_pod_spec_may_go_unread_only_for_an_object_that_has_an_owner() {
+    let ns = ControlPlane::shared().namespace("dormant");
+    let owner = job("owner");
+    ns.seed([owner.clone(), config_map("owned").owned_by(&owner), config_map("loose")]);
+    let is_dormant = |resource: &str| ["podtemplates", "controllerrevisions"].contains(&resource);
+    let proxy =
+        proxy(move |request| if is_dormant(&request.resource) { Reply::forbidden() } else { request.forward() });
+    let maps =
+        "{name: maps, match: {kinds: [ConfigMap], names: ['*']}, ttlAfterCreation: 1h, ignoreGuards: [ActiveOwner]}";
+
+    let tolerant = run(&ns, &[maps]).words("--tolerate-unread *").kubeconfig(proxy.kubeconfig());
+
+    let report = tolerant.exits(1).report().within(&ns);
+    assert_eq!(report.results(), map([("ConfigMap/owned", "deleted")]));
+    assert_eq!(report.keep_reasons(), map([("ConfigMap/loose", "Undetermined")]));
+}

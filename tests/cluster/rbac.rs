@@ -73,13 +73,21 @@ fn with_a_namespace_is_enough_there_and_grants_nothing_elsewhere() {
     let ns = ControlPlane::shared().namespace("rbac");
     mixed_cluster::fill(&ns);
 
-    let flags = format!("{} -n {}", mixed_cluster::POLICIES, ns.name);
-    let report = run_with_least_rights(&ns, "tenant", &flags);
+    run_with_least_rights(&ns, "tenant", &format!("-p builtin:default -n {}", ns.name));
 
-    mixed_cluster::assert_judged_in_full(&report, &ns);
     let tenant = ns.plane.kubeconfig_for(&ns.plane.service_account(&ns.name, "tenant"));
     let elsewhere = ns.plane.kubectl().words("get pods -n default").kubeconfig(tenant);
     elsewhere.exits(1).complains("forbidden");
+}
+
+#[test]
+fn with_a_namespace_is_enough_for_objects_that_could_be_named_from_anywhere() {
+    let ns = ControlPlane::shared().namespace("rbac");
+    mixed_cluster::fill(&ns);
+
+    let report = run_with_least_rights(&ns, "tenant", &format!("{} -n {}", mixed_cluster::POLICIES, ns.name));
+
+    mixed_cluster::assert_judged_in_full(&report, &ns);
 }
 
 #[test]
@@ -87,7 +95,10 @@ fn with_no_wildcard_for_pods_needs_no_access_to_secrets() {
     let ns = ControlPlane::shared().namespace("rbac");
     mixed_cluster::fill(&ns);
 
-    run_with_least_rights(&ns, "pods", &format!("-p builtin:terminated-pods --tolerate-unread * -n {}", ns.name));
+    let flags = format!("-p builtin:terminated-pods --tolerate-unread * -n {}", ns.name);
+    let run = kube_gc("run --yes -o json").words(&flags).kubeconfig(install(&ns, "pods", &flags));
+
+    assert!(run.succeeds().report().within(&ns).deletes().contains("Pod/bulky"));
 
     let account = ns.plane.kubeconfig_for(&ns.plane.service_account(&ns.name, "pods"));
     let secrets = ns.plane.kubectl().words("get secrets").inside(&ns).kubeconfig(account);

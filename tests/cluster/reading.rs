@@ -98,7 +98,8 @@ fn due_namespaces_share_their_lists_and_hold_up_nothing_else_when_time_runs_out(
     previews[3].seed([marked.clone()]);
     other.seed([marked, pod("old").succeeded(ago("3d"))]);
 
-    let is_silent = |request: &Request| ["backups", "leases"].contains(&&*request.resource);
+    let is_silent =
+        |request: &Request| ["backups", "leases"].contains(&&*request.resource) && request.namespace().is_none();
     let slow = Proxy::start(&plane, move |request| if is_silent(request) { Reply::never() } else { request.forward() });
     let report = kube_gc(PREVIEWS).words("--deadline 12s").kubeconfig(slow.kubeconfig()).exits(1).report();
 
@@ -107,13 +108,13 @@ fn due_namespaces_share_their_lists_and_hold_up_nothing_else_when_time_runs_out(
     let [warning] = &report.json["warnings"].as_array().unwrap()[..] else { panic!("{:#}", report.json["warnings"]) };
     assert!(warning["message"].as_str().unwrap().contains("raise --deadline"), "{warning}");
 
-    // One object in an unrelated namespace can make a list of the cluster fail.
+    // A Namespace can own an object in any other, so only the list of the cluster will do.
     let is_spoilt = |request: &Request| request.is(Verb::List, "backups") && request.namespace().is_none();
     let spoil = move |it: &Request| if is_spoilt(it) { Reply::failure(500, "InternalError") } else { it.forward() };
     let spoilt = Proxy::start(&plane, spoil);
-    let report = kube_gc(PREVIEWS).arg("--dry-run").kubeconfig(spoilt.kubeconfig()).succeeds().report();
+    let report = kube_gc(PREVIEWS).arg("--dry-run").kubeconfig(spoilt.kubeconfig()).exits(1).report();
 
-    assert_eq!(report.keep_reasons(), map([("Namespace/pr-3", "Cascade")]));
+    assert_eq!(report.deletes(), NOTHING);
 
     let proxy = Proxy::start(&plane, Request::forward);
     let report = kube_gc(PREVIEWS).kubeconfig(proxy.kubeconfig()).succeeds().report();

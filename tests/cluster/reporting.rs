@@ -42,7 +42,7 @@ fn run(namespace: &TestNamespace, flags: &str) -> Invocation {
 fn account(namespace: &TestNamespace, verbs: &[&str]) -> User {
     let (plane, scope) = (namespace.plane, Some(namespace.name.as_str()));
     let user = plane.service_account(&namespace.name, "kube-gc");
-    plane.grant(&user, scope, &["get", "list"], &["*.*"]);
+    plane.grant(&user, scope, &["get", "list", "watch"], &["*.*"]);
     plane.grant(&user, scope, verbs, &["pods", "jobs.batch"]);
     user
 }

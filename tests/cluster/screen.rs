@@ -89,17 +89,19 @@ fn a_run_tells_of_each_object_once() {
 
 #[test]
 fn a_refused_read_or_delete_is_told_once() {
+    const REMEDY: &str = "prints the role that is needed";
     let ns = ControlPlane::shared().namespace("screen");
     ns.seed(tf_job("mnist", |it| it.succeeded(ago("8d"))));
     ns.seed([pod("old").succeeded(ago("2d"))]);
     let user = ns.plane.service_account(&ns.name, "limited");
     ns.plane.grant(&user, Some(&ns.name), &["get", "list", "watch"], &["*", "*.batch", "*.apps"]);
     for (command, messages) in [
-        ("plan", &["cannot list tfjobs"][..]),
-        ("why pod/mnist-ps-0", &["cannot list tfjobs"]),
-        ("run --yes -p builtin:default", &["cannot list tfjobs", "/old"]),
+        ("plan", &[REMEDY][..]),
+        ("why pod/mnist-ps-0", &[REMEDY]),
+        ("run --yes -p builtin:default", &[REMEDY, "/old"]),
     ] {
-        let limited = kube_gc(command).inside(&ns).kubeconfig(ns.plane.kubeconfig_for(&user));
+        let limited =
+            kube_gc(command).words("--tolerate-unread *").inside(&ns).kubeconfig(ns.plane.kubeconfig_for(&user));
         let shown = on_a_screen(limited).wait().exited(1).stdout;
         for message in messages {
             assert_eq!(prose(&shown).matches(message).count(), 1, "{message}:\n{shown}");

@@ -17,10 +17,12 @@ fn litter(namespace: &TestNamespace) {
     let volumes = json!([{"name": "a", "secret": {"secretName": "mounted"}}]);
     let zombie =
         pod("zombie").with(json!({"spec": {"nodeName": "node", "containers": containers, "volumes": volumes}}));
+    let worker = pod("worker").owned_by(&etl).succeeded(ago("9d"));
     namespace.seed([
         etl.clone(),
         crashed.clone(),
-        bound_claim("shuffle", "500Gi").owned_by(&etl),
+        worker.clone(),
+        bound_claim("worker-shuffle", "500Gi").owned_by(&worker),
         zombie.owned_by(&crashed).running(),
         pod("old").succeeded(ago("2d")),
         pod("recent").succeeded(ago("1h")),
@@ -44,9 +46,15 @@ fn findings(survey: &Value) -> Vec<Value> {
     survey["findings"].as_array().unwrap().iter().map(brief).collect()
 }
 
+#[track_caller]
+fn assert_explains_the_gaps(survey: &Value) {
+    let reasons = set(survey["notes"].as_array().unwrap().iter().map(|note| note["reason"].as_str().unwrap()));
+    assert!(reasons.is_superset(&set(["Unreadable", "Undetermined"])), "{reasons:?}");
+}
+
 fn all_the_litter() -> Vec<Value> {
     vec![
-        json!(["FinishedPods", 2, 1, 0, 0]),
+        json!(["FinishedPods", 3, 2, 0, 0]),
         json!(["FinishedRuns", 1, 1, 0, 500]),
         json!(["RunningUnderFinished", 1, 0, 8, 0]),
         json!(["StuckPending", 1, 1, 0, 0]),
@@ -78,7 +86,7 @@ fn a_survey_only_reads_and_each_of_its_commands_plans_for_its_finding() {
         waiting.retain(|_, reason| reason == "NotDue");
         Some((report.deletes(), set(waiting.into_keys())))
     };
-    let by_default = ["Job/etl", "PersistentVolumeClaim/shuffle", "Pod/old"];
+    let by_default = ["Job/etl", "Pod/worker", "PersistentVolumeClaim/worker-shuffle", "Pod/old"];
     let not_due = || set(["Job/crashed", "Pod/recent"]);
     let expected = [
         Some((set(by_default), not_due())),
@@ -100,11 +108,16 @@ fn a_tenant_surveys_their_namespace_and_learns_what_they_could_not_read() {
     plane.grant(&tenant, Some(&namespace.name), &["get", "list"], &["*.*"]);
     let as_the_tenant = |survey: Invocation| survey.kubeconfig(plane.kubeconfig_for(&tenant));
 
-    let survey = json_of(as_the_tenant(kube_gc("survey").inside(&namespace)), 0);
-    // A cluster-scoped object, which the tenant cannot see, may refer to the ConfigMap.
-    let visible = Vec::from_iter(all_the_litter().into_iter().filter(|finding| finding[0] != "UnusedConfig"));
+    let survey = json_of(as_the_tenant(kube_gc("survey --tolerate-unread PersistentVolume").inside(&namespace)), 0);
+    // An object that the tenant cannot see may name the ConfigMap or the claim.
+    let visible = Vec::from_iter(
+        all_the_litter().into_iter().filter(|finding| finding[0] != "UnusedConfig" && finding[0] != "UnusedClaims"),
+    );
     assert_eq!(findings(&survey), visible);
-    assert_eq!([&survey["notes"][0]["reason"], &survey["notes"][1]["reason"]], ["Unreadable", "Undetermined"]);
+    assert_explains_the_gaps(&survey);
+
+    let tolerant = json_of(as_the_tenant(kube_gc("survey --tolerate-unread *").inside(&namespace)), 0);
+    assert!(findings(&tolerant).contains(&json!(["UnusedClaims", 1, 0, 0, 21_000])), "{tolerant:#}");
 
     let everywhere = as_the_tenant(kube_gc("survey")).exits(1).stdout;
     assert!(everywhere.contains("No garbage found in what could be read."), "{everywhere}");
@@ -126,7 +139,7 @@ fn with_few_permissions_what_has_finished_is_still_found_and_nothing_is_called_u
     let categories = set(findings(&survey).iter().map(|finding| finding[0].as_str().unwrap()));
     assert_eq!(categories, set(["FinishedPods", "FinishedRuns", "RunningUnderFinished", "StuckPending"]), "{survey:#}");
     assert_eq!(survey["totals"]["due"], 0, "a run by this user could delete none");
-    assert_eq!([&survey["notes"][0]["reason"], &survey["notes"][1]["reason"]], ["Unreadable", "Undetermined"]);
+    assert_explains_the_gaps(&survey);
 }
 
 #[test]

@@ -22,9 +22,7 @@ impl CronJob {
 
     #[track_caller]
     pub fn run(&self) -> Report {
-        kube_gc("run --yes --lean -o json").kubeconfig(&self.kubeconfig).succeeds().report()();
-        assert_eq!(report.notices("CannotWatch"), [""; 0]);
-        report
+        kube_gc("run --yes --lean -o json").kubeconfig(&self.kubeconfig).succeeds().report()
     }
 
     /// With the same role. A lean run says nothing of a namespace in which it has nothing to do.

@@ -80,7 +80,10 @@ fn doubts(world: &World, at_stake: &[Id]) -> HashMap<Id, Doubt> {
     let unclear = Vec::from_iter(snapshot.mentioners().filter(|(_, it)| it.is_incomplete).map(|(id, _)| id));
     let doubt_about = |object: &Object| {
         world.look.lists_of_mentioners(object).find_map(|list| {
-            let unread = world.doubt_left_by_a_look(&list, world.look.searched(&list, object));
+            let unread = match world.look.searched(&list, object) {
+                failed if world.cannot_do_without(&list, &failed, object) => snapshot.doubt_left_by(&list, failed),
+                coverage => world.doubt_left_by_a_look(&list, coverage),
+            };
             let unclear = || unclear.iter().find(|user| list.finds(snapshot.object(**user)));
             unread.map(|doubt| doubt.so(Consequence::MentionsUnknown)).or_else(|| {
                 Some(Cause::PossibleUser { user: *unclear()?, flaw: "is nested too deeply to search" }.into())

@@ -8,7 +8,6 @@ use crate::object::Query;
 use crate::object::{Kind, Label, Location, Object, Use};
 use crate::plan::needs::could_go;
 use crate::policy::{Reading, Reference, Selector};
-use crate::snapshot::Coverage;
 use crate::snapshot::{Cause, Doubt, Id};
 
 #[derive(Default)]
@@ -232,12 +231,7 @@ fn doubts(world: &World, used: &[Id]) -> HashMap<Id, Doubt> {
     let doubt_about = |object: &Object| {
         let queries = world.needs.lists_of_users(snapshot, object);
         let coverage = |query: &Query| match snapshot.coverage(query) {
-            // What a namespace's admin cannot help is excused only for an object that has an owner.
-            failed @ Coverage::Failed(_)
-                if object.owners.is_empty() && !world.policies.tolerates_unread(&query.kind) =>
-            {
-                failed
-            }
+            failed if world.cannot_do_without(query, &failed, object) => failed,
             coverage => coverage.unless_tolerated(),
         };
         let unread = queries.iter().find_map(|query| snapshot.doubt_left_by(query, coverage(query)));

@@ -183,6 +183,14 @@ impl<'a> World<'a> {
         }
     }
 
+    /// Whether the list of what may use or mention the object has failed, and no tolerance covers that for this object.
+    /// A dormant pod spec may go unread only for an object that has an owner.
+    pub fn cannot_do_without(&self, list: &Query, coverage: &Coverage, object: &Object) -> bool {
+        matches!(coverage, Coverage::Failed(_))
+            && object.owners.is_empty()
+            && !self.policies.tolerates_unread(&list.kind)
+    }
+
     /// Its owners, if it has any left and all of them have finished.
     pub fn finished_owners(&self, id: Id) -> Option<Vec<Id>> {
         let finished = |edge: &Ownership| edge.owner().filter(|owner| self.object(*owner).state.outcome().is_some());

@@ -56,7 +56,7 @@ impl Store {
 
 fn may_not_delete(site: &Site) -> PathBuf {
     let reader = site.ns.plane.service_account(&site.ns.name, "reader");
-    site.ns.plane.grant(&reader, None, &["get", "list"], &["*.*"]);
+    site.ns.plane.grant(&reader, None, &["get", "list", "watch"], &["*.*"]);
     site.ns.plane.kubeconfig_for(&reader)
 }
 

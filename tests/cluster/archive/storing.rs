@@ -3,15 +3,13 @@
 use super::*;
 
 #[test]
-fn stores_an_object_and_all_that_was_read_and_goes_with_it() {
+fn stores_an_object_and_all_that_goes_with_it() {
     let site = Site::new();
     site.seed(spark_application("etl", done));
     site.seed([pod("busy").running()]);
     let driver = site.ns.get("Pod/etl-driver");
-    // No rule names ConfigMaps, so they are not read.
     let spec = "collect:
-- {name: drivers, match: {kinds: [Pod], selector: spark-role=driver}, ttlAfterFinished: 1h}
-- {name: marked, match: {kinds: [Service, Secret]}, expiryMarks: true}";
+- {name: drivers, match: {kinds: [Pod], selector: spark-role=driver}, ttlAfterFinished: 1h}";
 
     let report = site.sweep(spec, 0);
 
@@ -20,6 +18,7 @@ fn stores_an_object_and_all_that_was_read_and_goes_with_it() {
         ("pods/etl-driver", &["spark-kubernetes-driver"]),
         ("pods/etl-exec-1", &["spark-kubernetes-executor"]),
         ("services/etl-svc", &[]),
+        ("configmaps/etl-conf", &[]),
         ("secrets/etl-keytab", &[]),
     ]);
     assert_eq!(site.layout(), expected);
@@ -211,14 +210,14 @@ fn a_name_that_is_used_again_overwrites_nothing() {
 fn no_name_leads_outside_the_archive() {
     let site = Site::new();
     let long = ":".repeat(250);
-    let names = ["...", r"..\..\outside", "~root", "a b#1?c", "é", "record.json", &long];
+    let names = ["...", r"..\..\outside", "~root", "a b#1?c,d=e", "é", "record.json", &long];
     site.seed(names.map(|name| object("rbac.authorization.k8s.io/v1", "Role", name)));
 
     let report = site.sweep("collect: [{name: roles, match: {kinds: [Role], where: 'true'}, ttlAfterCreation: 1h}]", 0);
 
     assert_eq!(report.results(), each(names.map(|name| format!("Role/{name}")), "deleted"));
     let cut = "=3A".repeat(85);
-    let folders = ["=2E..", "=2E.=5C..=5Coutside", "=7Eroot", "a=20b=231=3Fc", "=C3=A9", "record.json", &cut];
+    let folders = ["=2E..", "=2E.=5C..=5Coutside", "=7Eroot", "a=20b=231=3Fc=2Cd=3De", "=C3=A9", "record.json", &cut];
     let folders = folders.map(|name| format!("roles.rbac.authorization.k8s.io/{name}"));
     assert_eq!(site.layout(), stored(folders.each_ref().map(|folder| (&**folder, &[][..]))));
     assert_eq!(files_in(site.scratch.path()).len(), files_in(&site.folder()).len());

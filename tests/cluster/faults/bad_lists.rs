@@ -51,8 +51,8 @@ fn assert_holds_what_rests_on_the_list(fault: Fault, cause: &str) {
 
     let report = run_rules(&ns, &proxy, &RULES).exits(1).report().within(&ns);
 
-    assert_eq!(report.results(), map([("Pod/old", "deleted")]));
-    let held = ["ConfigMap/index", "ConfigMap/stray"];
+    // A Backup could go along with the pod.
+    let held = ["ConfigMap/index", "ConfigMap/stray", "Pod/old"];
     let mut kept = each(held, "Undetermined");
     kept.extend(each(["Pod/busy"], "NotFinished"));
     assert_eq!(report.keep_reasons(), kept);

@@ -167,6 +167,8 @@ fn leaves_the_leftovers_of_a_helm_release_that_is_installed_again() {
     });
 
     let rule = orphans_of(&format!("{{helmRelease: {}/shop}}", ns.name));
+    // The look at what would go along would find the new record before there is a plan.
+    let rule = rule.replacen('{', "{propagationPolicy: Orphan, ", 1);
     let report = run_rules(&ns, &proxy, &[&rule]).succeeds().report().within(&ns);
 
     assert_eq!(report.results(), each(["ConfigMap/one", "ConfigMap/two"], "changed"));

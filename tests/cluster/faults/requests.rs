@@ -18,8 +18,10 @@ fn lists_each_kind_once_deletes_each_object_once_and_reads_each_owner_once() {
 
     run(&ns, &proxy).succeeds();
 
-    let lists = proxy.counts(Verb::List);
-    assert!(lists.contains_key("pods") && lists.values().all(|count| *count == 1), "{lists:#?}");
+    let mut lists = proxy.counts(Verb::List);
+    // The running pod is read again, and searched for the names of what would go.
+    assert_eq!(lists.remove("pods"), Some(2));
+    assert!(lists.values().all(|count| *count == 1), "{lists:#?}");
     let parts = [("pods", "exec-1"), ("services", "svc"), ("configmaps", "conf"), ("secrets", "keytab")];
     let deleted = parts.iter().flat_map(|(kind, part)| ["one", "two"].map(|name| format!("{kind}/{name}-{part}")));
     assert_eq!(proxy.counts(Verb::Delete), once(deleted.chain(["pods/loose".to_owned()])));

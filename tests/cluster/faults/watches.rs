@@ -8,7 +8,7 @@ use serde_json::json;
 use super::late_changes::{
     FIRST, STORES, assert_keeps_the_mounted_stores, changing, mount_the_stores, stores, with_a_first_pod,
 };
-use super::proxy::{Reply, Request, Verb};
+use super::proxy::{Proxy, Reply, Request, Verb};
 use super::{assert_explains, numbered, proxy, run, run_rules};
 use crate::every_kind::assert_one_warning_with;
 use crate::testbed::*;
@@ -25,8 +25,12 @@ fn assert_lists_again_after(fault: fn(&Request) -> Reply) {
     let run = run_rules(&ns, &proxy, &[FIRST, STORES]).words("--concurrency 1").succeeds();
 
     assert_keeps_the_mounted_stores(&ns, &run.report().within(&ns));
-    let first_pages = proxy.requests().into_iter().filter(|it| it.is(Verb::List, "pods") && !it.continues_a_list());
-    assert!(first_pages.count() > 1 && proxy.counts(Verb::Watch)["pods"] > 1);
+    // Beyond the first list and the search for mentions.
+    assert!(first_pages_of_pods(&proxy) > 2 && proxy.counts(Verb::Watch)["pods"] > 1);
+}
+
+fn first_pages_of_pods(proxy: &Proxy) -> usize {
+    proxy.requests().iter().filter(|request| request.is(Verb::List, "pods") && !request.continues_a_list()).count()
 }
 
 #[test]
@@ -108,4 +112,25 @@ fn a_bookmark_from_before_the_change_proves_nothing() {
         let stale = json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"resourceVersion": version}});
         Reply::text(200, "application/json", &format!("{}\n", json!({"type": "BOOKMARK", "object": stale})))
     });
+}
+
+#[test]
+fn a_bookmark_at_etcds_version_spares_reading_a_long_list_again() {
+    let ns = with_a_first_pod(numbered(0..600).iter().map(|name| pod(name).running()));
+    ns.seed([pod("second").succeeded(ago("2d"))]);
+    let with_a_bookmark = |request: &Request| {
+        if !request.is(Verb::Watch, "pods") {
+            return request.forward();
+        }
+        let latest = ControlPlane::shared().api.get("/api/v1/pods?limit=1").success()["metadata"].take();
+        let bookmark = json!({"type": "BOOKMARK", "object": {"apiVersion": "v1", "kind": "Pod", "metadata": latest}});
+        Reply::text(200, "application/json", &format!("{bookmark}\n"))
+    };
+    let proxy = changing(&ns, |_| {}, with_a_bookmark);
+
+    let rule = "{name: pods, match: {kinds: [Pod]}, ttlAfterFinished: 1h}";
+    let report = run_rules(&ns, &proxy, &[rule]).words("--concurrency 1").succeeds().report().within(&ns);
+
+    assert_eq!(report.results(), each(["Pod/first", "Pod/second"], "deleted"));
+    assert_eq!(first_pages_of_pods(&proxy), 1);
 }

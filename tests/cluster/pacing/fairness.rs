@@ -41,7 +41,7 @@ fn confine(ns: &TestNamespace, user: &User) {
 fn finishes_within_a_tiny_priority_level_and_is_seldom_turned_away() {
     let ns = due_pods(numbered(0..PODS));
     let user = ns.plane.service_account(&ns.name, "confined");
-    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "delete"], &["*.*"]);
+    ns.plane.grant(&user, Some(&ns.name), &["get", "list", "watch", "delete"], &["*.*"]);
     confine(&ns, &user);
     let rejections = Arc::new(AtomicUsize::new(0));
     let counter = rejections.clone();
