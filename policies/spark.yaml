@@ -33,6 +33,7 @@ spec:
       owners:
         - {kinds: [Pod], selector: spark-role=driver}
       ttlAfterOwnerFinished: 10m
+      spareBoundClaims: true
 
     # Apache's operator lets an application ask for these to stay, by resourceRetainDurationMillis.
     # Where both rules apply, the later time decides.
@@ -42,6 +43,7 @@ spec:
         - {kinds: [Pod], selector: "spark-role=driver, spark.operator/spark-app-name"}
       ttlAfterOwnerFinished: 10m
       deferToOwnTTL: true
+      spareBoundClaims: true
 
     - name: applications
       match:

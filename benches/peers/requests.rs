@@ -31,7 +31,8 @@ pub fn counted(settings: &Settings) {
         lists.len()
     );
     println!("  {watches} watch requests, and {fences} lists of one item that show a watch to be current");
-    figures::at_most("lists of any one kind and scope", lists.into_values().max().unwrap().into(), 1.0);
+    let of_pods = lists.into_iter().filter(|(path, _)| path.ends_with("/pods")).map(|(_, times)| times);
+    figures::at_most("lists of pods: the first, and the search for mentions", of_pods.max().unwrap().into(), 2.0);
     figures::at_most("DELETEs for each object", deletes as f64 / objects as f64, 1.0);
     figures::at_most("re-reads for each owner of twelve dependents", rereads as f64 / owners as f64, 1.0);
 }

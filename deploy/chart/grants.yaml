@@ -2,28 +2,76 @@
 # Written by: KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac
 default:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
@@ -33,37 +81,49 @@ default:
     - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets","services"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets","services"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
@@ -71,425 +131,624 @@ default:
     - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 helm-hooks:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 jobs:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 kubeflow:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["grpcroutes","httproutes","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers","services"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["grpcroutes","httproutes","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers","services"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["grpcroutes","httproutes","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers","services"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["services"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["grpcroutes","httproutes","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["services"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 spark:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets","services"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","replicationcontrollers","secrets","services"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets","services"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets","services"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 terminated-pods:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 argo-workflows:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 cert-manager-orphans:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["certificates"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["secrets"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["cert-manager.io"], resources: ["certificates"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["secrets"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["certificates"], verbs: [get, list]}
@@ -497,45 +756,38 @@ cert-manager-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["certificates","clusterissuers","issuers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["secrets"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["clusterissuers","issuers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["certificates","clusterissuers","issuers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
@@ -543,7 +795,6 @@ cert-manager-orphans:
     - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["cert-manager.io"], resources: ["certificates"], verbs: [get]}
@@ -553,39 +804,70 @@ cert-manager-orphans:
     - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["secrets"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["cert-manager.io"], resources: ["certificates","clusterissuers","issuers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["secrets"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["secrets"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["cert-manager.io"], resources: ["clusterissuers","issuers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 expiry-marks:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
@@ -593,17 +875,16 @@ expiry-marks:
     - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
@@ -612,15 +893,16 @@ expiry-marks:
     - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
@@ -629,24 +911,14 @@ expiry-marks:
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
@@ -654,7 +926,6 @@ expiry-marks:
     - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
@@ -664,19 +935,21 @@ expiry-marks:
     - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","secrets","services"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
@@ -684,154 +957,189 @@ expiry-marks:
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","secrets","services"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["apps"], resources: ["deployments","statefulsets"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 helm-history:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","replicationcontrollers","secrets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","replicationcontrollers","secrets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","replicationcontrollers","secrets"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","replicationcontrollers","secrets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","replicationcontrollers","secrets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 idle-claims:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 idle-previews:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get]}
@@ -854,18 +1162,251 @@ idle-previews:
     - {for: delete, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["limitranges","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","resourcequotas","serviceaccounts","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses","networkpolicies"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings","roles"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","limitranges","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","resourcequotas","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses","networkpolicies"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings","roles"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","limitranges","namespaces","persistentvolumes","pods","podtemplates","replicationcontrollers","resourcequotas","secrets","serviceaccounts","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses","networkpolicies"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings","roles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","pods","secrets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","limitranges","namespaces","persistentvolumes","pods","podtemplates","replicationcontrollers","resourcequotas","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses","networkpolicies"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings","roles"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+katib:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+keda:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
@@ -876,104 +1417,16 @@ idle-previews:
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["limitranges","pods","resourcequotas","serviceaccounts","services"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","secrets"], verbs: [delete, patch]}
-    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses","networkpolicies"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["policy"], resources: ["poddisruptionbudgets"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
-katib:
-  cluster:
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","suggestions","tfjobs","trials","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
-    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
-    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","trials","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments","jaxjobs","mpijobs","paddlejobs","pytorchjobs","suggestions","tfjobs","trials","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
-    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["kubeflow.org"], resources: ["suggestions"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-keda:
-  cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
@@ -981,66 +1434,83 @@ keda:
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 kubeflow-orphans:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
@@ -1048,7 +1518,6 @@ kubeflow-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
@@ -1058,7 +1527,6 @@ kubeflow-orphans:
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
@@ -1066,7 +1534,7 @@ kubeflow-orphans:
     - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
@@ -1074,23 +1542,13 @@ kubeflow-orphans:
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
@@ -1102,7 +1560,6 @@ kubeflow-orphans:
     - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","services"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
@@ -1112,9 +1569,10 @@ kubeflow-orphans:
     - {for: plan, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","services"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
@@ -1123,7 +1581,7 @@ kubeflow-orphans:
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","services"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
@@ -1131,151 +1589,186 @@ kubeflow-orphans:
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","services"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","services"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","services"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 manual-cronjob-jobs:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 old-replicasets:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["replicasets"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["replicasets"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["replicasets"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["apps"], resources: ["replicasets"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 other-cleaners:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
@@ -1294,15 +1787,137 @@ other-cleaners:
     - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete, patch]}
     - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","secrets","services"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","secrets","services"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","services"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["serviceaccounts"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["serviceaccounts"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","secrets","services"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+parameter-servers:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1314,85 +1929,65 @@ other-cleaners:
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apiextensions.k8s.io"], resources: ["customresourcedefinitions"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apiregistration.k8s.io"], resources: ["apiservices"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","grpcroutes","httproutes","listenersets","tcproutes","tlsroutes","udproutes"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","secrets","services"], verbs: [delete, patch]}
-    - {for: delete, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [delete, patch]}
-    - {for: delete, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [delete, patch]}
-    - {for: delete, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [delete, patch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
-parameter-servers:
-  cluster:
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: previews, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["tfjobs"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["tfjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 preview-namespaces:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
@@ -1408,8 +2003,199 @@ preview-namespaces:
     - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [get]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+ray:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","rayjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+released-volumes:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1420,170 +2206,106 @@ preview-namespaces:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [get]}
-ray:
-  cluster:
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs","rayjobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
-    - {for: delete, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
-    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: previews, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [list]}
-    - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: previews-watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
-    - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters"], verbs: [delete, patch]}
-    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["ray.io"], resources: ["rayclusters","raycronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-released-volumes:
-  cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 spark-client-mode:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [list]}
@@ -1592,33 +2314,25 @@ spark-client-mode:
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [list]}
@@ -1627,7 +2341,6 @@ spark-client-mode:
     - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
@@ -1635,281 +2348,365 @@ spark-client-mode:
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 stuck-pending:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
-    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
-    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-tekton:
-  cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
-    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
-    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
-    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-unused-claims:
-  cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
-    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
-    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+tekton:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+unused-claims:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 unused-config:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","persistentvolumes","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [list]}
@@ -1918,7 +2715,6 @@ unused-config:
     - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
@@ -1927,122 +2723,177 @@ unused-config:
     - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["networking.istio.io"], resources: ["destinationrules","gateways"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses","ingresses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["storage.k8s.io"], resources: ["storageclasses","volumeattachments"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["networking.k8s.io"], resources: ["ingresses"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 volcano:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","nodes","persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","replicationcontrollers"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","replicationcontrollers"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods/log","replicationcontrollers"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 yunikorn:
   cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations"], resourceNames: ["yunikorn-admission-controller-mutations"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["validatingwebhookconfigurations"], resourceNames: ["yunikorn-admission-controller-validations"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings"], resourceNames: ["yunikorn-admission-controller-cluster-rbac","yunikorn-rbac","yunikorn-rbac-kube-scheduler","yunikorn-rbac-volume-scheduler"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], resourceNames: ["yunikorn-admission-controller-cluster-role","yunikorn-scheduler"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
+    - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
+    - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [list]}
@@ -2053,13 +2904,12 @@ yunikorn:
     - {for: plan, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","nodes","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [watch]}
@@ -2068,7 +2918,7 @@ yunikorn:
     - {for: watch, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
@@ -2080,17 +2930,8 @@ yunikorn:
     - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
     - {for: delete, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["configmaps","nodes","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","mutatingwebhookconfigurations","validatingadmissionpolicybindings","validatingwebhookconfigurations"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["networking.k8s.io"], resources: ["ingressclasses"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","clusterroles","rolebindings","roles"], verbs: [get]}
-    - {for: archive, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
-  singleNamespace:
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","secrets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["deployments"], verbs: [get, list]}
@@ -2103,7 +2944,6 @@ yunikorn:
     - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers","serviceaccounts"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [list]}
@@ -2112,11 +2952,11 @@ yunikorn:
     - {for: plan, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["serviceaccounts"], verbs: [list]}
     - {for: previews, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [list]}
-    - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [list]}
     - {for: watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingadmissionpolicybindings","validatingadmissionpolicybindings"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["flowcontrol.apiserver.k8s.io"], resources: ["flowschemas"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["gateway.networking.k8s.io"], resources: ["gatewayclasses","gateways","listenersets"], verbs: [watch]}
@@ -2124,27 +2964,22 @@ yunikorn:
     - {for: watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterrolebindings","rolebindings"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows","workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
-    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications","sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","serviceaccounts"], verbs: [watch]}
     - {for: previews-watch, in: ClusterRole, apiGroups: ["admissionregistration.k8s.io"], resources: ["mutatingwebhookconfigurations","validatingwebhookconfigurations"], verbs: [watch]}
-    - {for: previews-watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["rbac.authorization.k8s.io"], resources: ["clusterroles","roles"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["serviceaccounts"], resourceNames: ["yunikorn-admin","yunikorn-admission-controller"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps"], resourceNames: ["yunikorn-configs"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings"], resourceNames: ["yunikorn-admission-controller-rbac","yunikorn-rbac"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["roles"], resourceNames: ["yunikorn-admission-controller-role","yunikorn-scheduler"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
-    - {for: archive, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods/log","podtemplates","replicationcontrollers","secrets","serviceaccounts"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","replicasets","statefulsets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["argoproj.io"], resources: ["cronworkflows"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["gateway.networking.k8s.io"], resources: ["backendtlspolicies","gatewayclasses","gateways","listenersets"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["rbac.authorization.k8s.io"], resources: ["rolebindings","roles"], verbs: [get]}
-    - {for: archive, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["scheduledsparkapplications"], verbs: [get]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}

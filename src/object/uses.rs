@@ -23,7 +23,7 @@ pub struct Usage {
     pub is_found_by_label: bool,
     /// For a claim: the volume that it is bound to.
     pub volume: Option<Box<str>>,
-    /// For a claim: it is bound and has an owner, and was not made as that owner's scratch space.
+    /// For a claim: it is bound and has an owner, and nothing on the claim itself shows it to be scratch space.
     pub holds_lasting_data: bool,
 }
 

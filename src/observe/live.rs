@@ -1,15 +1,16 @@
 //! Reads from a cluster.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use tokio::time::Instant;
 
 use super::reader::{Answer, Learnt, Reader};
-use super::{Breadth, Listed, Observation, Side, WhatToObserve, is_to_be_followed};
+use super::{Breadth, Listed, Observation, Side, WhatToObserve, is_to_be_followed, repeats_a_list};
 use crate::cluster::{Cluster, Shape};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Kind, Origin, Resource, Time, known};
+use crate::object::{Catalog, Kind, Origin, Query, Resource, Time, known};
 use crate::plan::lean;
 use crate::printable::Printable;
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
@@ -74,18 +75,28 @@ async fn read_in_stages(
         let queries: Vec<_> = queries.filter(|query| !sides[0].spare.contains_key(query)).collect();
         let looked_at = stage.iter().filter(|read| read.is_a_look).map(|read| &read.query.kind);
         let only_looked_at = looked_at.filter(|kind| kind.is_custom() && !sides[0].policies.relies_on(kind)).collect();
+        let only_searched = &only_searched(stage, sides);
         let reducers = RefCell::new(sides.iter_mut().map(|side| &mut side.reducer).collect());
-        let mut answers = Reader { cluster, catalog, reducers, namespaces_in_all, cut_off, only_looked_at, learnt }
-            .read_all(&queries)
-            .await;
+        let mut answers =
+            Reader { cluster, catalog, reducers, namespaces_in_all, cut_off, only_looked_at, only_searched, learnt }
+                .read_all(&queries)
+                .await;
         for read in stage {
             if let Some(answer) = answers.remove(&read.query) {
-                put_aside(read, answer, sides);
+                put_aside(read, answer, only_searched.contains(&read.query.kind), sides);
             }
             let result = sides[0].spare.remove(&read.query).unwrap_or(Err("it was not read".to_owned().into()));
             sides[0].snapshot.record(read.clone(), result);
         }
     }
+}
+
+/// The kinds of which each read is a search of a list that every side already has.
+fn only_searched<'r>(reads: &'r [Read], sides: &[Side]) -> BTreeSet<&'r Kind> {
+    let is_a_repeat = |query: &&Query| sides.iter().all(|side| repeats_a_list(&side.snapshot, query));
+    let (repeats, others): (Vec<_>, Vec<_>) = reads.iter().map(|read| &read.query).partition(is_a_repeat);
+    let kinds = |queries: Vec<&'r Query>| BTreeSet::from_iter(queries.into_iter().map(|query| &query.kind));
+    &kinds(repeats) - &kinds(others)
 }
 
 /// `None` under `-n`, where the role may allow no list of the cluster.
@@ -94,11 +105,12 @@ fn namespaces_in_all(snapshot: &Snapshot) -> Option<usize> {
     snapshot.namespaces.is_empty().then(|| when_scouted.unwrap_or_else(|| snapshot.namespaces_read()))
 }
 
-fn put_aside(read: &Read, answer: Result<Answer, ReadError>, sides: &mut [Side]) {
+fn put_aside(read: &Read, answer: Result<Answer, ReadError>, is_only_searched: bool, sides: &mut [Side]) {
     let Read { query, is_a_look, .. } = read;
     let mut shares = vec![Vec::<Arc<Entry>>::new(); sides.len()];
     let outcome = answer.map(|Answer { entries, version, asked_at, is_long, is_from_the_whole_cluster }| {
-        let is_followed = is_to_be_followed(read, entries.len()) && sides[0].snapshot.serves(&query.kind);
+        let is_followed =
+            (is_only_searched || is_to_be_followed(read, entries.len())) && sides[0].snapshot.serves(&query.kind);
         entries.into_iter().zip((0..sides.len()).cycle()).for_each(|(entry, side)| shares[side].push(entry));
         if is_followed {
             sides[0].listed.push(Listed {

@@ -20,10 +20,10 @@ pub use moment::Moment;
 pub use recheck::Recheck;
 use tokio::time::Instant;
 
-use crate::object::{AsOf, Catalog, Query, Time, Version};
+use crate::object::{AsOf, Catalog, Filter, Query, Time, Version};
 use crate::plan::reads;
 use crate::policy::PolicySet;
-use crate::snapshot::{Entry, Focus, Narrowing, Read, ReadError, Reducer, Snapshot};
+use crate::snapshot::{Coverage, Entry, Focus, Narrowing, Read, ReadError, Reducer, Snapshot};
 
 /// What to observe, and for whom.
 #[derive(Clone, Copy)]
@@ -100,6 +100,13 @@ impl<'a> WhatToObserve<'a> {
 /// A kind that was only looked at, and had no object, is left until the next reading of the cluster.
 fn is_to_be_followed(read: &Read, objects: usize) -> bool {
     read.query.filter.is_a_whole_list() && !(read.is_a_look && objects == 0)
+}
+
+/// Whether the query is a search of a list that the snapshot already has. It is followed even if it finds nothing, as
+/// the watch of that list would not search what is new.
+fn repeats_a_list(snapshot: &Snapshot, query: &Query) -> bool {
+    matches!(query.filter, Filter::Mentions(_))
+        && matches!(snapshot.coverage(&Query { filter: Filter::All, ..query.clone() }), Coverage::Complete)
 }
 
 impl Side<'_> {

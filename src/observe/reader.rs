@@ -34,6 +34,8 @@ pub struct Reader<'a, 'p> {
     pub cut_off: Option<Instant>,
     /// The custom kinds that no policy names. Their reads get one time-out, which their whole API group shares.
     pub only_looked_at: BTreeSet<&'a Kind>,
+    /// The kinds that were listed before, and are now only searched. An object that mentions nothing is dropped.
+    pub only_searched: &'a BTreeSet<&'a Kind>,
     pub learnt: &'a Learnt,
 }
 
@@ -136,8 +138,12 @@ impl Reader<'_, '_> {
             Presence::Unknown(cause) => Err(cause.into()),
             Presence::Served(resource) => {
                 let reduce = |item: &Item, entries: &mut Vec<_>| {
-                    if item.namespace().is_none_or(&is_wanted) {
-                        for reducer in self.reducers.borrow_mut().iter_mut() {
+                    let mut reducers = self.reducers.borrow_mut();
+                    let has_news = || reducers.iter().any(|it| it.mentions(query, &resource, item).is_some());
+                    if item.namespace().is_none_or(&is_wanted)
+                        && (!self.only_searched.contains(&query.kind) || has_news())
+                    {
+                        for reducer in reducers.iter_mut() {
                             entries.push(Arc::new(reducer.answer(query, &resource, item)?));
                         }
                     }

@@ -27,12 +27,11 @@ dormantPodSpecs:
 beyondANamespaceAdmin:
   - PodTemplate
 
-# Claims that are made as scratch space, and are meant to go with their owner. `spareBoundClaims` lets them.
+# Claims that are made as scratch space, and are meant to go with their owner. `spareBoundClaims` lets them, as it does
+# the claims of their owner's ephemeral volumes.
 scratchClaims:
-  # Kubernetes names the claim of an ephemeral volume after its pod and that volume.
+  # Spark's claims on demand. It also puts its label on claims that the user named, but these names it makes up.
   - kinds: [PersistentVolumeClaim]
-    where: >-
-      object.metadata.ownerReferences.exists(owner,
-        owner.kind == "Pod" && object.metadata.name.startsWith(owner.name + "-"))
-  # Spark's claims on demand, which belong to the driver or to an executor.
-  - {kinds: [PersistentVolumeClaim], selector: spark-app-selector, ownerKinds: [Pod]}
+    selector: spark-app-selector
+    names: ["*-driver-pvc-[0-9]*", "*-exec-[0-9]*-pvc-[0-9]*"]
+    ownerKinds: [Pod]

@@ -16,7 +16,7 @@ use crate::object::{
     Catalog, Holding, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage,
     WhyUnknown, known, pod, service_selector, storage,
 };
-use crate::object::{Filter, Query};
+use crate::object::{Filter, Mentions, Query};
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
 pub struct Reducer<'p> {
@@ -108,12 +108,15 @@ impl<'p> Reducer<'p> {
         let entry = self.item(resource, item)?;
         Ok(match &query.filter {
             Filter::Body(_) => entry.with_its_body_decoded(item.json),
-            Filter::Mentions(sought) => {
-                let mentions = self.policies.references.mentions(&resource.kind, item.json, Some(sought));
-                Entry { mentions: (!mentions.is_empty()).then(|| Box::new(mentions)), ..entry }
-            }
-            _ => entry,
+            _ => Entry { mentions: self.mentions(query, resource, item), ..entry },
         })
+    }
+
+    /// `None` unless the query is a search, and the item mentions something that is sought.
+    pub fn mentions(&self, query: &Query, resource: &Resource, item: &Item) -> Option<Box<Mentions>> {
+        let Filter::Mentions(sought) = &query.filter else { return None };
+        let mentions = self.policies.references.mentions(&resource.kind, item.json, Some(sought));
+        (!mentions.is_empty()).then(|| Box::new(mentions))
     }
 
     pub fn reduce(&mut self, resource: &Resource, envelope: &Envelope, json: &str) -> serde_json::Result<Entry> {

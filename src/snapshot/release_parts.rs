@@ -35,8 +35,7 @@ pub enum Role {
     NewestRecord,
     OlderRecord,
     Member,
-    /// It does not go with the release, and does not hold it by using a member. It is a member that Helm keeps, or what
-    /// is left of a member that has been deleted.
+    /// It does not go with the release. It is a member that Helm keeps, or what is left of a member that has been deleted.
     Bystander,
 }
 

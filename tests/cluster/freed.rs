@@ -40,8 +40,7 @@ fn a_run_counts_what_followed_its_deletes_and_not_what_it_left() {
 #[test]
 fn the_default_set_says_what_storage_it_frees() {
     let namespace = with_two_jobs("default-set");
-    let owner = pod("worker").succeeded(ago("2d"));
-    namespace.seed([owner.clone(), bound_claim("worker-ephemeral", "7Gi").owned_by(&owner)]);
+    namespace.seed(with_an_ephemeral_claim(pod("worker").succeeded(ago("2d")), "7Gi"));
     let plan = kube_gc("plan").inside(&namespace).succeeds().stdout;
     assert!(plan.contains("Would free at most 7 GiB of storage.\n"), "{plan}");
 }

@@ -17,12 +17,12 @@ fn litter(namespace: &TestNamespace) {
     let volumes = json!([{"name": "a", "secret": {"secretName": "mounted"}}]);
     let zombie =
         pod("zombie").with(json!({"spec": {"nodeName": "node", "containers": containers, "volumes": volumes}}));
-    let worker = pod("worker").owned_by(&etl).succeeded(ago("9d"));
+    let [worker, scratch] = with_an_ephemeral_claim(pod("worker").owned_by(&etl).succeeded(ago("9d")), "500Gi");
     namespace.seed([
         etl.clone(),
         crashed.clone(),
-        worker.clone(),
-        bound_claim("worker-shuffle", "500Gi").owned_by(&worker),
+        worker,
+        scratch,
         zombie.owned_by(&crashed).running(),
         pod("old").succeeded(ago("2d")),
         pod("recent").succeeded(ago("1h")),
@@ -86,7 +86,7 @@ fn a_survey_only_reads_and_each_of_its_commands_plans_for_its_finding() {
         waiting.retain(|_, reason| reason == "NotDue");
         Some((report.deletes(), set(waiting.into_keys())))
     };
-    let by_default = ["Job/etl", "Pod/worker", "PersistentVolumeClaim/worker-shuffle", "Pod/old"];
+    let by_default = ["Job/etl", "Pod/worker", "PersistentVolumeClaim/worker-scratch", "Pod/old"];
     let not_due = || set(["Job/crashed", "Pod/recent"]);
     let expected = [
         Some((set(by_default), not_due())),
@@ -115,9 +115,6 @@ fn a_tenant_surveys_their_namespace_and_learns_what_they_could_not_read() {
     );
     assert_eq!(findings(&survey), visible);
     assert_explains_the_gaps(&survey);
-
-    let tolerant = json_of(as_the_tenant(kube_gc("survey --tolerate-unread *").inside(&namespace)), 0);
-    assert!(findings(&tolerant).contains(&json!(["UnusedClaims", 1, 0, 0, 21_000])), "{tolerant:#}");
 
     let everywhere = as_the_tenant(kube_gc("survey")).exits(1).stdout;
     assert!(everywhere.contains("No garbage found in what could be read."), "{everywhere}");

@@ -90,6 +90,7 @@ fn assert_grants_are_current() {
             "# What `kube-gc rbac` prints for each built-in policy, by scope and purpose.\n\
              # Written by: KUBE_GC_UPDATE_RBAC=1 cargo test --test deploy rbac\n",
         );
+        let mut of_previews = BTreeMap::new();
         for policy in built_in_policies() {
             writeln!(table, "{policy}:").unwrap();
             for (scope, flags) in [
@@ -100,14 +101,16 @@ fn assert_grants_are_current() {
             ] {
                 let with = |more: &str| needed(&format!("-p builtin:{policy} {flags} {more}"));
                 let (plan, delete) = (with("--read-only"), with(""));
+                let [previews_plan, previews_delete] = of_previews.entry(scope).or_insert_with(|| {
+                    ["--read-only", ""].map(|mode| needed(&format!("{COLLECTS_NAMESPACES} {flags} {mode}")))
+                });
                 writeln!(table, "  {scope}:").unwrap();
                 write_grants(&mut table, "plan", &plan);
-                let alone = &plan | &needed(&format!("{COLLECTS_NAMESPACES} {flags} --read-only"));
+                let alone = &plan | previews_plan;
                 write_grants(&mut table, "previews", &(&with(&format!("{COLLECTS_NAMESPACES} --read-only")) - &alone));
                 let (watch, rest) = (&delete - &plan).into_iter().partition(|it| it.verb == "watch");
                 write_grants(&mut table, "watch", &watch);
-                let alone = &delete | &needed(&format!("{COLLECTS_NAMESPACES} {flags}"));
-                let mut beside_previews = &with(COLLECTS_NAMESPACES) - &alone;
+                let mut beside_previews = &with(COLLECTS_NAMESPACES) - &(&delete | previews_delete);
                 beside_previews.retain(|it| it.verb == "watch");
                 write_grants(&mut table, "previews-watch", &beside_previews);
                 write_grants(&mut table, "delete", &rest);
@@ -166,7 +169,8 @@ fn assert_chart_grants_what_is_needed(policies: &[String], values: &str, flags: 
 fn the_chart_grants_exactly_what_each_built_in_policy_needs() {
     for policy in built_in_policies() {
         let policies = [policy];
-        for (values, flags) in SCOPES {
+        // Rendering is slow, and the test of several policies has every built-in one in the other scopes too.
+        for (values, flags) in &SCOPES[..2] {
             assert_chart_grants_what_is_needed(&policies, values, flags);
         }
     }

@@ -65,4 +65,4 @@ pub use terminal::Terminal;
 pub use time::{ago, now, wait_for, wait_until};
 pub use tls::{Certificates, http_client};
 pub use tool::{Tool, kubernetes_version};
-pub use workloads::{job_with_pod, spark_application, tf_job};
+pub use workloads::{job_with_pod, spark_application, tf_job, with_an_ephemeral_claim};

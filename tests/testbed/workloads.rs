@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Manifest, Status, config_map, job, object, pod, secret, service};
+use super::{Manifest, Status, bound_claim, config_map, job, object, pod, secret, service};
 
 /// What spark-submit makes: `NAME-driver`, and under it `NAME-exec-1`, `NAME-svc`, `NAME-conf`
 /// and `NAME-keytab`. The last three have no labels. `state` gives each pod its status.
@@ -53,6 +53,13 @@ pub fn tf_job(name: &str, state: impl Fn(Value) -> Value) -> Vec<Value> {
 pub fn job_with_pod(name: &str, state: impl Fn(Value) -> Value) -> Vec<Value> {
     let pod = pod(&format!("{name}-pod")).label("job-name", name);
     tree(state(job(name)), [state(pod)])
+}
+
+/// The pod with an ephemeral volume, and the bound claim `POD-scratch` that Kubernetes makes for that.
+pub fn with_an_ephemeral_claim(pod: Value, size: &str) -> [Value; 2] {
+    let claim = bound_claim(&format!("{}-scratch", pod["metadata"]["name"].as_str().unwrap()), size).owned_by(&pod);
+    let volume = json!({"name": "scratch", "ephemeral": {"volumeClaimTemplate": {"spec": claim["spec"]}}});
+    [pod.with(json!({"spec": {"volumes": [volume]}})), claim]
 }
 
 fn service_for(name: &str, pod: &Value) -> Value {

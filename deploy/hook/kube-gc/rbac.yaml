@@ -34,42 +34,30 @@ rules:
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]
-  # may stand between an owner and a pod
-  - apiGroups: [""]
-    resources: [nodes]
-    verbs: [list, watch]
-  # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [""]
     resources: [replicationcontrollers]
     verbs: [list, watch]
-  # may stand between an owner and a pod
-  # their templates keep things in use
-  - apiGroups: [apps]
-    resources: [daemonsets, replicasets, statefulsets]
-    verbs: [list, watch]
   # owners for uninstall/binding
   # owners for uninstall/service-account
   # owners for uninstall/settings
-  # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [apps]
     resources: [deployments]
     verbs: [get, list, watch]
+  # their templates keep things in use
+  - apiGroups: [apps]
+    resources: [daemonsets, replicasets, statefulsets]
+    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
     resources: [workflows]
     verbs: [get, list, watch]
-  # may stand between an owner and a pod
-  - apiGroups: [argoproj.io]
-    resources: [cronworkflows]
-    verbs: [list, watch]
   # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [batch]
     resources: [jobs]
     verbs: [get, list, watch]
-  # may stand between an owner and a pod
   # their templates keep things in use
   - apiGroups: [batch]
     resources: [cronjobs]
@@ -99,10 +87,6 @@ rules:
   - apiGroups: [sparkoperator.k8s.io]
     resources: [sparkapplications]
     verbs: [get, list, watch]
-  # may stand between an owner and a pod
-  - apiGroups: [sparkoperator.k8s.io]
-    resources: [scheduledsparkapplications]
-    verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [tekton.dev]
     resources: [pipelineruns, taskruns]

@@ -3,10 +3,6 @@ kind: ClusterRole
 metadata:
   name: kube-gc
 rules:
-  # checked before an owner goes
-  - apiGroups: [""]
-    resources: [persistentvolumeclaims]
-    verbs: [list, watch]
   # collected by ci/builds
   # collected by helm-hooks/finished
   # collected by kubeflow/pods
@@ -15,99 +11,79 @@ rules:
   # collected by spark/executors
   # collected by terminated-pods/finished
   # collected by terminated-pods/threshold
-  # preserved by spark/latest-failures
-  # preserved by spark/recent-drivers
   # owners for spark/driver-dependents
-  # checked before an owner goes
+  # owners for spark/driver-dependents-retained
   # an unfinished owner keeps what is below it
   - apiGroups: [""]
     resources: [pods]
-    verbs: [get, list, watch, delete]
+    verbs: [get, delete]
   # collected by kubeflow/services
   # collected by spark/driver-dependents
+  # collected by spark/driver-dependents-retained
   - apiGroups: [""]
     resources: [services]
-    verbs: [list, watch, delete]
+    verbs: [delete]
   # collected by spark/driver-dependents
+  # collected by spark/driver-dependents-retained
   - apiGroups: [""]
     resources: [configmaps, secrets]
-    verbs: [list, watch, delete]
+    verbs: [delete]
   # keep marks and namespace selectors
   - apiGroups: [""]
     resources: [namespaces]
-    verbs: [get, list, watch]
-  # may stand between an owner and a pod
-  # their templates keep things in use
-  - apiGroups: [""]
-    resources: [replicationcontrollers]
-    verbs: [list, watch]
-  # may stand between an owner and a pod
-  # their templates keep things in use
-  - apiGroups: [apps]
-    resources: [daemonsets, deployments, replicasets, statefulsets]
+    verbs: [get]
+  # any kind may go along with an object, or name it
+  - apiGroups: ["*"]
+    resources: ["*"]
     verbs: [list, watch]
   # an unfinished owner keeps what is below it
   - apiGroups: [argoproj.io]
     resources: [workflows]
-    verbs: [get, list, watch]
-  # may stand between an owner and a pod
-  - apiGroups: [argoproj.io]
-    resources: [cronworkflows]
-    verbs: [list, watch]
+    verbs: [get]
   # collected by helm-hooks/finished
   # collected by jobs/finished
-  # checked before an owner goes
   # an unfinished owner keeps what is below it
   - apiGroups: [batch]
     resources: [jobs]
-    verbs: [get, list, watch, delete]
-  # may stand between an owner and a pod
-  # their templates keep things in use
-  - apiGroups: [batch]
-    resources: [cronjobs]
-    verbs: [list, watch]
+    verbs: [get, delete]
   # an unfinished owner keeps what is below it
   - apiGroups: [jobset.x-k8s.io]
     resources: [jobsets]
-    verbs: [get, list, watch]
+    verbs: [get]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [mpijobs]
-    verbs: [get, list, watch, delete]
+    verbs: [get, delete]
   # collected by kubeflow/jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
-    verbs: [get, list, watch, delete]
+    verbs: [get, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications]
-    verbs: [get, list, watch, delete]
+    verbs: [get, delete]
   # collected by spark/applications
   # an unfinished owner keeps what is below it
   - apiGroups: [sparkoperator.k8s.io]
     resources: [sparkapplications]
-    verbs: [get, list, watch, delete]
-  # may stand between an owner and a pod
-  - apiGroups: [sparkoperator.k8s.io]
-    resources: [scheduledsparkapplications]
-    verbs: [list, watch]
+    verbs: [get, delete]
   # an unfinished owner keeps what is below it
   - apiGroups: [tekton.dev]
     resources: [pipelineruns, taskruns]
-    verbs: [get, list, watch]
+    verbs: [get]
   # collected by kubeflow/jobs
   # owners for kubeflow/pods-under-jobs
   # owners for kubeflow/services
   # an unfinished owner keeps what is below it
   - apiGroups: [trainer.kubeflow.org]
     resources: [trainjobs]
-    verbs: [get, list, watch, delete]
+    verbs: [get, delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -19,7 +19,7 @@ use self::feed::{Feed, Part, State};
 use self::mirror::Mirror;
 use self::replica::Replica;
 use super::reader::read_error;
-use super::{Listed, Moment, Recheck, is_to_be_followed};
+use super::{Listed, Moment, Recheck, is_to_be_followed, repeats_a_list};
 use crate::cluster::Listing;
 use crate::cluster::{ApiError, Cluster, READS_AT_ONCE};
 use crate::object::{Filter, Kind, Object, Query};
@@ -179,7 +179,9 @@ impl<'a> Following<'a> {
                 Err(ApiError::Stopped) => return None,
                 Err(error) => Err(read_error(error)),
                 Ok(Listing { items, version, is_long, .. }) => {
-                    if is_to_be_followed(&read, items.len()) && self.mirror().snapshot.serves(&read.query.kind) {
+                    let snapshot = &self.mirror().snapshot;
+                    let is_followed = is_to_be_followed(&read, items.len()) || repeats_a_list(snapshot, &read.query);
+                    if is_followed && snapshot.serves(&read.query.kind) {
                         let Read { query, is_a_look, .. } = read.clone();
                         let is_from_the_whole_cluster = query.namespace.is_none();
                         listed.push(Listed { query, version, asked_at, is_long, is_from_the_whole_cluster, is_a_look });

@@ -7,8 +7,8 @@ use super::graph::{Ownership, closure, spread};
 use super::own_guards::OwnGuards;
 use super::usage::By;
 use super::world::World;
-use crate::object::Object;
-use crate::object::{RunState, SYSTEM_NAMESPACES};
+use crate::object::{RunState, SYSTEM_NAMESPACES, known};
+use crate::policy::Reading;
 use crate::snapshot::{Consequence, Doubt, Id, Role};
 
 /// Each map leads from an object to one below it that is in the way.
@@ -74,7 +74,7 @@ impl Below {
             active: over(&|id| world.object(id).state == RunState::Unfinished),
             always_in_use: spread(dependents().filter(|id| is_always_in_use(*id)).flat_map(held_for_good), up),
             with_users: over(&|id| own.users.has_any(id)),
-            lasting_claims: over(&|id| is_a_lasting_claim(world.object(id))),
+            lasting_claims: over(&|id| is_a_lasting_claim(world, id)),
             notice_pending: spread(pending.chain(world.forecast.linked_to_pending.iter().copied()), up),
             outside: over(&|id| !snapshot.in_scope(world.object(id))),
             system: SYSTEM_NAMESPACES.map(|name| over(&|id| world.object(id).home() == Some(name))),
@@ -105,7 +105,7 @@ impl Below {
             || own.preserved.doubts.contains_key(&id)
             || own.users.has_any(id)
             || own.is_always_in_use(world, id)
-            || (is_spared && (is_a_lasting_claim(object) || self.lasting_claims.contains_key(&id)))
+            || (is_spared && (is_a_lasting_claim(world, id) || self.lasting_claims.contains_key(&id)))
     }
 
     /// The users that would be left without something if only this owner were deleted.
@@ -117,16 +117,33 @@ impl Below {
         let mut seen = HashSet::new();
         dependents.retain(|dependent| seen.insert(own.users.first_alike(*dependent, by)));
         let pairs = move |dependent| own.users.of(dependent, by).iter().map(move |&user| UsedBelow { dependent, user });
-        dependents.into_iter().flat_map(pairs).filter(move |used| !takes(world, owner, used.user))
+        let is_left_without =
+            move |used: &UsedBelow| is_needed_by_a_kept_member(world, used, by) || !takes(world, owner, used.user);
+        dependents.into_iter().flat_map(pairs).filter(is_left_without)
     }
 }
 
-fn is_a_lasting_claim(object: &Object) -> bool {
-    object.usage.holds_lasting_data && !object.terminating
+fn is_a_lasting_claim(world: &World, id: Id) -> bool {
+    let claim = world.object(id);
+    let references = &world.policies.references.all;
+    let has_it_as_an_ephemeral_volume = |owner| {
+        let usage = &world.object(owner).usage;
+        let mut uses = usage.uses.iter().chain(&usage.used_until_its_finish);
+        uses.any(|it| references[it.reference].reading == Reading::EphemeralVolume && it.name == *claim.name)
+    };
+    claim.usage.holds_lasting_data && !claim.terminating && !world.graph.above(id).any(has_it_as_an_ephemeral_volume)
+}
+
+/// A member that Helm keeps outlives its release. It holds what it mentions, and what no archive can bring back.
+fn is_needed_by_a_kept_member(world: &World, used: &UsedBelow, by: By) -> bool {
+    let kind = &world.object(used.dependent).kind;
+    world.snapshot.has_role(used.user, Role::Bystander)
+        && world.object(used.user).owners.is_empty()
+        && (matches!(by, By::Mention) || kind.is(known::SECRET) || kind.is(known::CLAIM))
 }
 
 /// Whether the object goes when only `owner` is deleted. One with a second owner may not.
-/// A bystander of a release counts as going with it, so that it holds nothing.
+/// A bystander of a release counts as going with it.
 fn takes(world: &World, owner: Id, object: Id) -> bool {
     let graph = &world.graph;
     if object == owner || graph.container(object) == Some(owner) {

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::graph::closure;
 use super::mentions::Mentioners;
 use super::world::World;
 use crate::object::Query;
@@ -193,13 +194,20 @@ impl<'a> ByName<'a> {
     }
 }
 
-/// A finished Spark driver's Ingress, for example, does not hold that driver's Service.
 fn holds(world: &World, reference: &Reference, user: Id, used: Id) -> bool {
     reference.is_firm
         || world.object(used).owners.is_empty()
         || (reference.may_hold_owned()
             && world.object(user).namespace() == world.object(used).namespace()
-            && world.finished_owners(user).is_none())
+            && !are_leftovers_of_the_same_work(world, user, used))
+}
+
+/// A finished Spark driver's Ingress, for example, does not hold that driver's Service.
+fn are_leftovers_of_the_same_work(world: &World, user: Id, used: Id) -> bool {
+    world.finished_owners(user).is_some_and(|owners| {
+        let above = closure([used], |id| world.graph.above(id));
+        owners.iter().all(|owner| above.contains(owner))
+    })
 }
 
 /// `None` is any namespace.

@@ -191,8 +191,11 @@ impl<'a> World<'a> {
             && !self.policies.tolerates_unread(&list.kind)
     }
 
-    /// Its owners, if it has any left and all of them have finished.
+    /// Its owners, if it is a leftover: it has owners, all that are left have finished, and nobody has marked it to stay.
     pub fn finished_owners(&self, id: Id) -> Option<Vec<Id>> {
+        if self.keep_marks(id).own_keep(self.now).is_some() {
+            return None;
+        }
         let finished = |edge: &Ownership| edge.owner().filter(|owner| self.object(*owner).state.outcome().is_some());
         let left = self.graph.edges(id).iter().filter(|edge| **edge != Ownership::Absent);
         left.map(finished).collect::<Option<Vec<_>>>().filter(|owners| !owners.is_empty())

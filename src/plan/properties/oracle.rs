@@ -81,11 +81,11 @@ impl Oracle<'_> {
         users.flat_map(|user| ways(user).map(move |how| Need { user, used, how })).collect()
     }
 
-    /// It has an owner left, and all that it has left have finished.
+    /// It has no mark and has an owner left, and all that it has left have finished.
     fn is_left_over(&self, thing: &Thing) -> bool {
         let is_gone = |owner: &&Thing| !owner.exists && owner.phase.is_some();
         let left = Vec::from_iter(thing.owners.iter().map(|owner| &self.things[*owner]).filter(|it| !is_gone(it)));
-        !left.is_empty() && left.iter().all(|owner| owner.phase.is_some() && !owner.is_running())
+        !thing.keep && !left.is_empty() && left.iter().all(|owner| owner.phase.is_some() && !owner.is_running())
     }
 
     fn how_it_mentions(&self, user_index: usize, used_index: usize) -> Option<How> {
@@ -100,7 +100,11 @@ impl Oracle<'_> {
 
     fn how_it_holds(&self, user_index: usize, used_index: usize) -> Option<How> {
         let (user, used) = (&self.things[user_index], &self.things[used_index]);
-        let is_in_reach = used.owners.is_empty() || (user.namespace == used.namespace && !self.is_left_over(user));
+        let existing = |owners: &[usize]| Vec::from_iter(owners.iter().copied().filter(|it| self.things[*it].exists));
+        let above = reach(existing(&used.owners), |index| existing(&self.things[index].owners));
+        let is_of_the_same_work = existing(&user.owners).iter().all(|it| *it == used_index || above.contains(it));
+        let is_in_reach = used.owners.is_empty()
+            || (user.namespace == used.namespace && !(self.is_left_over(user) && is_of_the_same_work));
         let holds = |way: Way| match (user.kind, way) {
             _ if way.is_only_a_mention() => false,
             ("Pod", Way::MountsClaim) => user.is_running() || user.scheduled,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::step::{Planned, Schedule};
 use super::wording::{Topic, Wording};
 use crate::plan::Plan;
+use crate::plan::Reason;
 
 pub struct Revision {
     /// It can have steps that the first has not. Those are left for the next run, but others may have to follow them.
@@ -63,6 +64,7 @@ fn why_dropped(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
         }
         Some(verdict) if verdict.deletes() => Dropped::LeftToItsOwner,
         Some(verdict) => Dropped::Kept(wording(plan, Topic::Verdict(id, verdict)).into()),
+        None if planned.grounds.as_ref().is_some_and(|it| it.reason == Reason::WithOwner) => Dropped::LeftToItsOwner,
         None => Dropped::Unmatched,
     }
 }

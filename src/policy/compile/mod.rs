@@ -15,6 +15,7 @@ use super::kinds::KindFacts;
 use super::namespace_limit::NamespaceLimit;
 use super::problem::{Notes, Problem, Problems};
 use super::recreators::Recreators;
+use super::references::Reading;
 use super::retention::Retentions;
 use super::rule::Last;
 use super::scalars::Name;
@@ -113,7 +114,8 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
     references.retain(|it| it.may_hold_owned() || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
     references.retain(|it| !it.is_only_for_unused || set.times_the_unused(it.used().guess()));
     for reference in &mut references {
-        reference.counts_after_the_finish = set.times_the_unused(reference.used().guess());
+        reference.counts_after_the_finish =
+            reference.reading == Reading::EphemeralVolume || set.times_the_unused(reference.used().guess());
     }
     set.references.all = references;
 }

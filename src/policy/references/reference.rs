@@ -20,7 +20,8 @@ pub struct Reference {
     pub is_reversed: bool,
     /// It is dropped unless some rule has `unusedFor` for the kind.
     pub is_only_for_unused: bool,
-    /// A rule with `unusedFor` wants to know when a finished referrer last used the object.
+    /// A rule with `unusedFor` wants to know when a finished referrer last used the object, and `spareBoundClaims`
+    /// which claims were its ephemeral volumes.
     pub counts_after_the_finish: bool,
     /// The policy that has it under `spec.references`. `None` for a built-in one.
     pub declared_by: Option<String>,

@@ -20,7 +20,7 @@ pub struct SurveyNote {
 /// The weightiest first.
 pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snapshot: &Snapshot) -> Vec<SurveyNote> {
     let has = |category| categories.contains_key(&category);
-    let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.plural().to_owned()).collect();
+    let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.resource_name()).collect();
     let tolerated: BTreeSet<_> = snapshot.tolerated_reads().map(|(query, _)| query.kind.resource_name()).collect();
     let is_refused_the_cluster = snapshot
         .failed_reads()

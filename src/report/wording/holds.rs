@@ -110,6 +110,9 @@ fn stray_member(plan: &Plan, release: &Object, listed: u32, why: Stray) -> Strin
 
 fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
     let state = match obstacle {
+        Obstacle::MarkedOrPreserved if dependent.usage.volume.is_some() => {
+            "has a keep mark, on itself or its volume, or is preserved by a rule"
+        }
         Obstacle::MarkedOrPreserved => "has a keep mark or is preserved by a rule",
         Obstacle::Unfinished => "has not finished",
         Obstacle::InUse(Use::By(user)) => {

@@ -147,6 +147,9 @@ impl Ledger {
                 in_use(Fate::Changed, "another client deleted it first, and may have left its dependents behind"),
             ),
             _ if is_finalizing => (None, in_use(Fate::Deferred, "a finalizer holds it")),
+            _ if step.takes_along.iter().any(|follower| follower.planned.object().has_finalizers) => {
+                (None, in_use(Fate::Deferred, "a finalizer may hold something that goes with it"))
+            }
             _ => return,
         };
         for (later, tie) in &schedule.groups[group].followed_by {

@@ -106,6 +106,17 @@ fn a_user_that_a_finalizer_holds_keeps_what_it_uses_for_the_next_run() {
 }
 
 #[test]
+fn so_does_one_that_goes_with_its_owner() {
+    let (ns, proxy) = (mounted(), proxy(Request::forward));
+    ns.seed([ns.get("Pod/user").finalizer("example.org/clean-up")]);
+
+    let report = run_rules(&ns, &proxy, &[SETTINGS, JOBS]).succeeds().report().within(&ns);
+
+    assert_eq!(report.results()["ConfigMap/settings"], "deferred");
+    assert_eq!(deletes(&proxy), ["jobs/owner"]);
+}
+
+#[test]
 fn an_account_whose_delete_fails_keeps_its_token() {
     let ns = ControlPlane::shared().namespace("users");
     let token = secret("ci").annotation("kubernetes.io/service-account.name", "ci").created(ago("9d"));

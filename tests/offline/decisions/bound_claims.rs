@@ -13,6 +13,10 @@ fn volume() -> Object {
     object("PersistentVolume", "disk").with("metadata.namespace", json!(null))
 }
 
+fn with_an_ephemeral_volume(pod: Object) -> Object {
+    pod.spec(json!({"volumes": [{"name": "tmp", "ephemeral": {}}]}))
+}
+
 fn jobs() -> Policy {
     collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
 }
@@ -53,12 +57,24 @@ fn a_claim_with_no_disk_and_one_that_is_scratch_space_still_go() {
     let pending = object("PersistentVolumeClaim", "x").status(json!({"phase": "Pending"}));
     by_default([pending.owned_by(&owner), owner.clone()]).deletes("owner x");
 
-    let worker = pod("worker").succeeded("40d").owned_by(&owner);
+    let worker = with_an_ephemeral_volume(pod("worker").succeeded("40d").owned_by(&owner));
     by_default([bound_claim("worker-tmp").owned_by(&worker), worker, owner]).deletes("owner worker worker-tmp");
 
     let driver = pod("driver").label("spark-role", "driver").succeeded("40d");
-    let on_demand = bound_claim("x").label("spark-app-selector", "spark-1").owned_by(&driver);
-    by_default([on_demand, driver]).deletes("driver x");
+    let on_demand = bound_claim("etl-exec-1-pvc-0").label("spark-app-selector", "spark-1").owned_by(&driver);
+    by_default([on_demand, driver]).deletes("driver etl-exec-1-pvc-0");
+}
+
+#[test]
+fn neither_a_pods_name_nor_sparks_label_makes_a_claim_scratch_space() {
+    let worker = with_an_ephemeral_volume(pod("worker").succeeded("40d"));
+    by_default([bound_claim("worker-checkpoints").owned_by(&worker), worker]).is("worker=Cascade");
+
+    let driver = pod("driver").label("spark-role", "driver").succeeded("40d");
+    let conf = object("ConfigMap", "conf").owned_by(&driver);
+    let named = bound_claim("warehouse").label("spark-app-selector", "spark-1");
+    by_default([named.clone().owned_by(&driver), driver.clone()]).is("driver=Cascade");
+    by_default([named.owned_by(&conf), conf, driver]).deletes("");
 }
 
 #[test]

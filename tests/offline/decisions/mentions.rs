@@ -97,11 +97,12 @@ fn in_a_pod_spec_a_whole_word_of_a_command_an_argument_or_a_variable_counts() {
 }
 
 #[test]
-fn finished_work_mentions_nothing_and_nor_does_what_only_finished_work_owns() {
+fn finished_work_mentions_nothing_and_nor_does_an_unmarked_leftover_of_it() {
     let (done, busy) = (job("done").succeeded("1m"), job("busy"));
     let user = || gadget(json!({"ref": "x"}));
     secrets().plan([secret(), pod_with(json!({"args": ["x"]})).succeeded("1m")]).is(GONE);
     secrets().plan([secret(), user().owned_by(&done), done.clone()]).is(GONE);
+    secrets().plan([secret(), user().owned_by(&done).marked_keep(), done.clone()]).is("x=Mentioned");
     secrets().plan([secret(), user().owned_by(&done).owned_by(&busy), done, busy]).is("x=Mentioned");
 }
 
@@ -150,6 +151,7 @@ fn what_no_mention_can_show_is_in_use() {
 #[test]
 fn a_spark_drivers_service_goes_although_the_ingress_that_the_driver_owns_leads_to_it() {
     let driver = pod("driver").label("spark-role", "driver").succeeded("1h");
+    let other_work = job("publish").succeeded("1h");
     let ingress = |name, service| {
         object("Ingress.networking.k8s.io", name).spec(json!({"defaultBackend": {"service": {"name": service}}}))
     };
@@ -157,7 +159,8 @@ fn a_spark_drivers_service_goes_although_the_ingress_that_the_driver_owns_leads_
         object("Service", "ui").owned_by(&driver),
         ingress("its-own", "ui").owned_by(&driver),
         object("Service", "shared").owned_by(&driver),
-        ingress("foreign", "shared"),
+        ingress("foreign", "shared").owned_by(&other_work),
+        other_work,
         driver,
     ];
     Workspace::new().cluster(objects).plan("-p builtin:default").deletes("ui").field("shared", "reason", "InUse");

@@ -98,7 +98,7 @@ fn a_member_that_may_not_go_holds_the_release_and_is_named() {
 }
 
 #[test]
-fn a_kept_member_stays_and_holds_nothing() {
+fn a_kept_member_stays_and_does_not_hold_a_config_map_that_it_mounts() {
     let kept = |object: Object| object.annotation("helm.sh/resource-policy", "keep");
     let user = kept(using_settings(member("Deployment", "user"), "spec.template.spec"));
     let (claim, later) = (kept(member("PersistentVolumeClaim", "data")), member("Secret", "kept-by-hand"));
@@ -106,6 +106,20 @@ fn a_kept_member_stays_and_holds_nothing() {
     releases("")
         .plan([record(&[&user, &claim, &later, &settings]), user, claim, kept(later), settings])
         .is("shop=TTLAfter settings=WithOwner");
+}
+
+#[test]
+fn a_kept_member_holds_a_secret_or_a_claim_that_it_mounts_and_whatever_it_mentions() {
+    let kept = |kind, at, spec| member(kind, "user").annotation("helm.sh/resource-policy", "keep").with(at, spec);
+    let mounting = |volume: Value| kept("Deployment", "spec.template.spec", json!({"volumes": [volume]}));
+    for (user, kind) in [
+        (mounting(json!({"secret": {"secretName": "x"}})), "Secret"),
+        (mounting(json!({"persistentVolumeClaim": {"claimName": "x"}})), "PersistentVolumeClaim"),
+        (kept("Machine.example.org", "spec.settings", json!("x")), "ConfigMap"),
+    ] {
+        let policy = releases("members: [default, PersistentVolumeClaim]");
+        plan(policy, &[&user, &member(kind, "x")], &[]).is("shop=Cascade").mentions("objects", "/user");
+    }
 }
 
 #[test]
