@@ -202,7 +202,8 @@ fn one_list_is_cheaper(objects: Option<usize>, wanted: usize, in_all: usize, sha
     let others = in_all.saturating_sub(wanted);
     let Some(objects) = objects else { return wanted >= others };
     let objects_a_request = if shape == Shape::Whole { WHOLE_OBJECTS_A_REQUEST } else { METADATA_A_REQUEST };
-    objects.saturating_mul(others) / in_all.max(1) <= (wanted - 1) * objects_a_request
+    // Long lists side by side each take their own buffers, which is not worth saving a tenth of the bytes.
+    others * 10 <= wanted || objects.saturating_mul(others) / in_all.max(1) <= (wanted - 1) * objects_a_request
 }
 
 /// Deals the objects of one list of the cluster out to the lists that it stands for.
@@ -241,6 +242,7 @@ mod tests {
     fn lists_the_cluster_when_few_objects_would_be_read_in_vain() {
         assert!(one_list_is_cheaper(Some(40), 5, 500, Shape::Whole));
         assert!(one_list_is_cheaper(Some(50_000), 495, 500, Shape::Whole));
+        assert!(one_list_is_cheaper(Some(150_000), 100, 104, Shape::Whole));
         assert!(!one_list_is_cheaper(Some(50_000), 5, 500, Shape::Whole));
         assert!(one_list_is_cheaper(Some(20_000), 200, 500, Shape::Metadata));
         assert!(!one_list_is_cheaper(Some(20_000), 200, 500, Shape::Whole));

@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use crate::kube_gc;
-use crate::testbed::{ControlPlane, Manifest, Status, TestNamespace, ago, bound_claim, job, pod};
+use crate::testbed::{
+    ControlPlane, Manifest, Status, TestNamespace, ago, bound_claim, job, pod, with_an_ephemeral_claim,
+};
 
 const GIB: u64 = 1 << 30;
 

@@ -6,7 +6,7 @@ use crate::faults::proxy::{Proxy, Request, Verb};
 use crate::kube_gc;
 use crate::testbed::{
     ControlPlane, Invocation, Manifest, Options, Status, TestNamespace, ago, bound_claim, config_map, crd, job, object,
-    pod, secret, set,
+    pod, secret, set, with_an_ephemeral_claim,
 };
 
 const GIB: u64 = 1 << 30;

@@ -32,7 +32,7 @@ impl Python {
         lock.lock().unwrap();
         if !complete.exists() {
             // Not `eprintln!`, which the test harness would hide during a long download.
-            writeln!(io::stderr(), "installing {}", venv.display()).unwrap();
+            _ = writeln!(io::stderr(), "installing {}", venv.display());
             run_installer(Command::new(interpreter).args(["-I", "-m", "venv", "--clear"]).arg(&venv));
             run_installer(
                 Command::new(venv.join("bin/python"))
