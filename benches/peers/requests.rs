@@ -32,7 +32,7 @@ pub fn counted(settings: &Settings) {
     );
     println!("  {watches} watch requests, and {fences} lists of one item that show a watch to be current");
     let of_pods = lists.into_iter().filter(|(path, _)| path.ends_with("/pods")).map(|(_, times)| times);
-    figures::at_most("lists of pods: the first, and the search for mentions", of_pods.max().unwrap().into(), 2.0);
+    figures::at_most("lists of pods in any one scope, with the search", of_pods.max().unwrap().into(), 2.0);
     figures::at_most("DELETEs for each object", deletes as f64 / objects as f64, 1.0);
     figures::at_most("re-reads for each owner of twelve dependents", rereads as f64 / owners as f64, 1.0);
 }
