@@ -22,7 +22,6 @@ default:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -33,7 +32,6 @@ default:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
@@ -150,7 +148,6 @@ helm-hooks:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -161,7 +158,6 @@ helm-hooks:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
@@ -239,7 +235,6 @@ jobs:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -250,7 +245,6 @@ jobs:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -327,7 +321,6 @@ kubeflow:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -338,7 +331,6 @@ kubeflow:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [delete]}
@@ -439,7 +431,6 @@ spark:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -450,7 +441,6 @@ spark:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["configmaps","pods","secrets","services"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [delete]}
@@ -553,7 +543,6 @@ terminated-pods:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -564,7 +553,6 @@ terminated-pods:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -639,7 +627,6 @@ argo-workflows:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -650,7 +637,6 @@ argo-workflows:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -1316,7 +1302,6 @@ katib:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1327,7 +1312,6 @@ katib:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["kubeflow.org"], resources: ["experiments"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -1404,7 +1388,6 @@ keda:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
@@ -1416,7 +1399,6 @@ keda:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
@@ -1614,7 +1596,6 @@ manual-cronjob-jobs:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1625,7 +1606,6 @@ manual-cronjob-jobs:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -1700,7 +1680,6 @@ old-replicasets:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1711,7 +1690,6 @@ old-replicasets:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["apps"], resources: ["replicasets"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -1917,7 +1895,6 @@ parameter-servers:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -1928,7 +1905,6 @@ parameter-servers:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -2092,7 +2068,6 @@ ray:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
@@ -2105,7 +2080,6 @@ ray:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["ray.io"], resources: ["rayjobs"], verbs: [delete]}
@@ -2386,7 +2360,6 @@ stuck-pending:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -2397,7 +2370,6 @@ stuck-pending:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
@@ -2473,7 +2445,6 @@ tekton:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
@@ -2484,7 +2455,6 @@ tekton:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
@@ -2767,7 +2737,6 @@ volcano:
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [list]}
@@ -2780,7 +2749,6 @@ volcano:
     - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
-    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: ["batch.volcano.sh"], resources: ["jobs"], verbs: [delete, patch]}

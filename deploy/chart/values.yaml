@@ -29,8 +29,7 @@ singleNamespace: false
 # the report and the metrics of kept objects leave out the other namespaces.
 lean: true
 # Globs of KIND.GROUP. A kind of these that cannot be read keeps nothing, at the risk of what it hides.
-# With ['*'], the role has no wildcard. With [PersistentVolume], singleNamespace needs no ClusterRole
-# for the default set.
+# With ['*'], the role has no wildcard.
 tolerateUnread: []
 
 # A run starts no new delete after this long. Kubernetes ends it two minutes later.

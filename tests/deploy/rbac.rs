@@ -17,10 +17,13 @@ const PLACEHOLDER: &str = "release-namespace";
 /// Beside this one, another policy can need more than it does alone.
 const COLLECTS_NAMESPACES: &str = "-p builtin:preview-namespaces";
 const NO_WILDCARD: &str = "--tolerate-unread *";
-/// The chart's values and the flags of `rbac` that mean the same.
+/// A namespace's administrator cannot grant a ClusterRole, so `singleNamespace` leaves out the one for volumes.
+/// The run does not get this flag, and so keeps a claim whose volume it cannot read.
+const NO_VOLUMES: &str = "--tolerate-unread PersistentVolume";
+/// The chart's values, and the flags with which `rbac` prints the same role.
 const SCOPES: [(&str, &str); 4] = [
     ("", ""),
-    ("singleNamespace: true,", "-n tenant"),
+    ("singleNamespace: true,", "-n tenant --tolerate-unread PersistentVolume"),
     ("tolerateUnread: ['*'],", NO_WILDCARD),
     ("singleNamespace: true, tolerateUnread: ['*'],", "-n tenant --tolerate-unread *"),
 ];
@@ -95,7 +98,7 @@ fn assert_grants_are_current() {
             writeln!(table, "{policy}:").unwrap();
             for (scope, flags) in [
                 ("cluster", String::new()),
-                ("singleNamespace", format!("-n {PLACEHOLDER}")),
+                ("singleNamespace", format!("-n {PLACEHOLDER} {NO_VOLUMES}")),
                 ("clusterNoWildcard", NO_WILDCARD.to_owned()),
                 ("singleNamespaceNoWildcard", format!("-n {PLACEHOLDER} {NO_WILDCARD}")),
             ] {
@@ -250,11 +253,4 @@ fn the_wildcard_never_allows_more_than_to_list_and_watch() {
     let permissions = needed(&format!("{every_policy} --events --archive"));
     let on_everything = permissions.iter().filter(|it| it.resource == "*" || it.group == "*");
     assert_eq!(Vec::from_iter(on_everything.map(|it| &it.verb)), ["list", "watch"]);
-}
-
-#[test]
-fn a_tenant_who_does_without_volumes_needs_no_cluster_role() {
-    let values = "singleNamespace: true, tolerateUnread: [PersistentVolume]";
-    assert_chart_grants_what_is_needed(&["default".to_owned()], values, "-n tenant --tolerate-unread PersistentVolume");
-    assert!(render::chart(&format!("{{{values}}}")).iter().all(|object| object["kind"] != "ClusterRole"));
 }

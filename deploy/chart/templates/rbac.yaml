@@ -5,8 +5,6 @@ This adds up the entries that the values choose.
 {{- $grants := .Files.Get "grants.yaml" | replace "release-namespace" .Release.Namespace | fromYaml }}
 {{- $scope := ternary "singleNamespace" "cluster" .Values.singleNamespace }}
 {{- if has "*" (.Values.tolerateUnread | default list) }}{{ $scope = print $scope "NoWildcard" }}{{ end }}
-{{- /* Volumes are cluster-scoped, and a tenant may be unable to grant a look at their keep marks. */}}
-{{- $sparesVolumes := and (eq $scope "singleNamespace") (has "PersistentVolume" (.Values.tolerateUnread | default list)) }}
 {{- $purposes := list "plan" }}
 {{- /* A policy that is limited to some namespaces reads as much as one that is not. */}}
 {{- $builtin := list }}
@@ -33,8 +31,7 @@ This adds up the entries that the values choose.
 {{- fail (printf "policies.builtin: there is no built-in policy %q; choose from %s" $name (keys $grants | sortAlpha | join ", ")) }}
 {{- end }}
 {{- range $grant := get $policy $scope }}
-{{- $spared := and $sparesVolumes (eq (join "," $grant.resources) "persistentvolumes") }}
-{{- if and (has $grant.for $purposes) (not $spared) (not (hasKey $seen (toJson $grant))) }}
+{{- if and (has $grant.for $purposes) (not (hasKey $seen (toJson $grant))) }}
 {{- $_ := set $seen (toJson $grant) true }}
 {{- $entry := dict "rule" (omit $grant "for" "in") "why" (printf "builtin:%s: %s" $name $grant.for) }}
 {{- $_ := set $roles $grant.in (append (get $roles $grant.in) $entry) }}
