@@ -14,8 +14,7 @@ use crate::cluster::Login;
 use crate::object::time::parse_duration;
 use crate::object::{AsOf, is_namespace_name};
 use crate::observe::Breadth;
-use crate::policy::KindGlob;
-use crate::policy::{self, Notifications, PolicySet};
+use crate::policy::{self, KindGlob, Notifications, PolicySet};
 use crate::printable::Printable;
 use crate::report::{Format, Report};
 

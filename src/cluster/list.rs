@@ -2,16 +2,14 @@
 
 use bytes::Bytes;
 use serde::Deserialize;
-
 use serde_json::value::RawValue;
 
 use super::page_reader::PageMetadata;
 use super::pages::{List, Listing, MOST_ITEMS, Reduce};
 use super::request::{JSON, Request, collection_path, escape, object_path, parse};
 use super::{ApiError, Cluster};
-use crate::object::known;
 use crate::object::wire::{Item, or_default};
-use crate::object::{Filter, Phases, Query, Resource, Version};
+use crate::object::{Filter, Phases, Query, Resource, Version, known};
 
 /// One custom resource can be a megabyte. Later pages are sized by what this one shows.
 const FIRST_CUSTOM_ITEMS: usize = 50;

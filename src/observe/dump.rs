@@ -10,9 +10,8 @@ use std::sync::Arc;
 
 use super::dump_format::{DumpError, Item, Part};
 use super::{Observation, Side, WhatToObserve};
-use crate::object::Mentions;
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Filter, Kind, Resource, Time, is_namespace_name};
+use crate::object::{Catalog, Filter, Kind, Mentions, Resource, Time, is_namespace_name};
 use crate::policy::InlineObject;
 use crate::snapshot::{Entry, Reducer};
 

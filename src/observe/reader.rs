@@ -10,11 +10,9 @@ use tokio::sync::SetOnce;
 use tokio::time::{Instant, timeout_at};
 
 use super::Moment;
-use crate::cluster::Reduce;
-use crate::cluster::{ApiError, Census, Cluster, Listing, READS_AT_ONCE, Shape};
-use crate::object::Kind;
+use crate::cluster::{ApiError, Census, Cluster, Listing, READS_AT_ONCE, Reduce, Shape};
 use crate::object::wire::Item;
-use crate::object::{Catalog, Filter, Presence, Query, Resource, Version};
+use crate::object::{Catalog, Filter, Kind, Presence, Query, Resource, Version};
 use crate::snapshot::{Entry, ReadError, Reducer};
 
 /// Counting a kind and then listing it takes two requests, so fewer namespaces than this are listed one by one.

@@ -8,8 +8,7 @@ use serde::Serialize;
 use super::globs::Globs;
 use super::time_source::TimeSource;
 use super::{Matcher, Selector};
-use crate::object::known;
-use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl};
+use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl, known};
 
 /// A policy's `spec.namespaces`.
 #[derive(Default)]

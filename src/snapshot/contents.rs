@@ -10,8 +10,7 @@ use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
 use super::release_parts::Releases;
 use super::searches::Searches;
-use crate::object::Mentions;
-use crate::object::{Catalog, Filter, Kind, Object, OwnerRef, Presence, Query, Resource, Time, known};
+use crate::object::{Catalog, Filter, Kind, Mentions, Object, OwnerRef, Presence, Query, Resource, Time, known};
 
 /// A copy shares its entries with the original, so it costs little.
 #[derive(Clone)]

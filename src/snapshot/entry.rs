@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::doubt::Doubt;
 use super::id::Target;
-use crate::object::Mentions;
 use crate::object::helm::{PackedBody, ReleaseBody};
-use crate::object::{Finish, Kind, Object, RunState, WhyUnknown};
+use crate::object::{Finish, Kind, Mentions, Object, RunState, WhyUnknown};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {

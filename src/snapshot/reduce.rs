@@ -13,10 +13,9 @@ use super::{Cause, Doubt, Entry, Match, Target};
 use crate::object::helm::{self, PackedBody};
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
-    Catalog, Holding, Kind, Label, LabelSource, Labels, Marks, Object, OwnerRef, Resource, RunState, Time, Usage,
-    WhyUnknown, known, pod, service_selector, storage,
+    Catalog, Filter, Holding, Kind, Label, LabelSource, Labels, Marks, Mentions, Object, OwnerRef, Query, Resource,
+    RunState, Time, Usage, WhyUnknown, known, pod, service_selector, storage,
 };
-use crate::object::{Filter, Mentions, Query};
 use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
 
 pub struct Reducer<'p> {

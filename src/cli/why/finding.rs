@@ -3,8 +3,7 @@
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::observing::{Observed, Source};
 use crate::cli::wanted::Wanted;
-use crate::object::Presence;
-use crate::object::{Filter, Kind, Object, Query};
+use crate::object::{Filter, Kind, Object, Presence, Query};
 use crate::observe::Recheck;
 use crate::plan::Plan;
 use crate::report::story::{PolicySources, Story};

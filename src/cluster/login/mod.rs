@@ -8,7 +8,6 @@
 
 mod client;
 mod credential;
-
 mod kubeconfig;
 mod obtain;
 mod oidc;

@@ -21,7 +21,6 @@ mod guards;
 mod hold;
 mod holders;
 mod idleness;
-
 mod latest_time;
 mod leaving_users;
 mod linked_owners;

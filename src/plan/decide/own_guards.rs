@@ -5,8 +5,7 @@ use super::preserve::Preserved;
 use super::usage::Users;
 use super::world::World;
 use crate::plan::needs::Needs;
-use crate::snapshot::Consequence;
-use crate::snapshot::{Doubt, Id};
+use crate::snapshot::{Consequence, Doubt, Id};
 
 pub struct OwnGuards {
     pub preserved: Preserved,

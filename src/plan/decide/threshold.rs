@@ -13,8 +13,7 @@ use super::timing::Timing;
 use super::verdict::{Excess, Verdict, WhyDeleted, WhyKept, Youth};
 use super::{expiry_marks, groups};
 use crate::object::{Finish, Time};
-use crate::policy::FairAcross;
-use crate::policy::{Guard, Per, Threshold};
+use crate::policy::{FairAcross, Guard, Per, Threshold};
 use crate::snapshot::{Doubt, Id, Target};
 
 /// One threshold at work, trimming its groups down to the target.

@@ -5,17 +5,12 @@ use std::sync::Arc;
 
 use super::amendment::Amendment;
 use super::forecast::Forecast;
-use super::graph::Ownership;
-use super::graph::{Graph, closure};
+use super::graph::{Graph, Ownership, closure};
 use super::idleness::Idleness;
-use crate::object::Kind;
-use crate::object::Query;
-use crate::object::{Due, Marks, Object, RunState, Time, known};
-use crate::plan::needs::Look;
-use crate::plan::needs::Needs;
+use crate::object::{Due, Kind, Marks, Object, Query, RunState, Time, known};
+use crate::plan::needs::{Look, Needs};
 use crate::policy::{Collect, Ignorable, Matcher, PolicySet, Propagation, Scope, Trigger};
-use crate::snapshot::Coverage;
-use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
+use crate::snapshot::{Cause, Consequence, Coverage, Doubt, Id, Snapshot, Target};
 
 pub struct World<'a> {
     pub snapshot: &'a Snapshot,

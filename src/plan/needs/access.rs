@@ -3,10 +3,8 @@
 use super::needed_read::{Lookup, NeededRead, Purpose, When};
 pub use super::permission::{Access, Objects, Permission};
 use super::table::Needs;
-use crate::object::is_mentionable;
-use crate::object::{Kind, KindName, known};
-use crate::policy::{Collect, Ignorable};
-use crate::policy::{Place, PolicySet};
+use crate::object::{Kind, KindName, is_mentionable, known};
+use crate::policy::{Collect, Ignorable, Place, PolicySet};
 
 #[derive(Default)]
 pub struct Wishes {

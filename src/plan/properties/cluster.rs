@@ -5,8 +5,7 @@ use fastrand::Rng;
 use super::own_ttl::OwnTtl;
 use super::references::{Use, Way};
 use super::signs::Sign;
-use super::thing::stranger;
-use super::thing::{BACKUP, CLAIM, GADGET, KINDS, Phase, Thing, VOLUME, WIDGET};
+use super::thing::{BACKUP, CLAIM, GADGET, KINDS, Phase, Thing, VOLUME, WIDGET, stranger};
 
 const NAMESPACES: [&str; 3] = ["a", "b", "kube-system"];
 

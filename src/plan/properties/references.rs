@@ -2,8 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::thing::{BACKUP, GADGET};
-use super::thing::{CLAIM, Thing, VOLUME, WIDGET};
+use super::thing::{BACKUP, CLAIM, GADGET, Thing, VOLUME, WIDGET};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Use {

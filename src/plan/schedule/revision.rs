@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use super::step::{Planned, Schedule};
 use super::wording::{Topic, Wording};
-use crate::plan::Plan;
-use crate::plan::Reason;
+use crate::plan::{Plan, Reason};
 
 pub struct Revision {
     /// It can have steps that the first has not. Those are left for the next run, but others may have to follow them.

@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::object::Kind;
-use crate::object::{Object, Query};
+use crate::object::{Kind, Object, Query};
 use crate::plan::Reason;
 use crate::policy::Propagation;
 use crate::snapshot::{ByUid, Entry};

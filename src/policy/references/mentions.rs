@@ -46,6 +46,11 @@ pub fn search(json: &str, is_custom: bool, sought: Option<&SoughtNames>) -> Ment
     mentions
 }
 
+/// `job/db-init,x` has the word `db-init`, and `db-init-2` has not.
+pub(super) fn whole_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)).map(|word| word.trim_matches(['-', '.']))
+}
+
 impl Search<'_> {
     fn string(&mut self, text: &str) {
         let place = self.path.trim_end_matches("[]");
@@ -61,8 +66,7 @@ impl Search<'_> {
 
     /// `--db=postgres://db.shop.svc:5432` has `db`, and `db-2` has not.
     fn words(&mut self, text: &str) {
-        for word in text.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c)) {
-            let word = word.trim_matches(['-', '.']);
+        for word in whole_words(text) {
             self.note(None, word);
             let starts = [0].into_iter().chain(word.match_indices('.').map(|(dot, _)| dot + 1));
             for rest in starts.map(|start| &word[start..]).filter(|_| word.contains('.')) {

@@ -16,8 +16,7 @@ use super::form::{Each, Field};
 use super::paths::Path;
 use super::problem::{Notes, Problems};
 use super::{Matcher, builtin_data};
-use crate::object::{Kind, known};
-use crate::object::{KindName, Mentions, SoughtNames};
+use crate::object::{Kind, KindName, Mentions, SoughtNames, known};
 
 #[derive(Default)]
 pub struct References {

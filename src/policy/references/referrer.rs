@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::mentions::whole_words;
 use super::reference::{Reading, Reference, While};
 use super::search::Search;
 use super::{AlwaysInUse, References};
@@ -176,11 +177,10 @@ fn text(value: &Json) -> Option<String> {
     value.as_str().map(str::to_owned).or_else(|| value.as_number().map(ToString::to_string))
 }
 
-/// The whole words that could be a name: `job/db-init,x` has `db-init`, and `db-init-2` has not.
+/// The whole words that could be a Job's name.
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|c: char| !c.is_alphanumeric() && !"-._".contains(c));
     let could_be_a_name = |word: &&str| {
         word.len() <= LONGEST_WORD && word.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '-' | '.'))
     };
-    words.map(|word| word.trim_matches(['-', '.'])).filter(could_be_a_name)
+    whole_words(text).filter(could_be_a_name)
 }

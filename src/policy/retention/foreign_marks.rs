@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use crate::object::time::parse_duration;
 use crate::object::{Asked, Cleaner, Due, LabelSource, Retention, Time};
-use crate::policy::Selector;
-use crate::policy::Subject;
 use crate::policy::form::{NonEmpty, section, words};
 use crate::policy::time_source::{FoundTime, TimeSource};
+use crate::policy::{Selector, Subject};
 
 section!(ForeignMark {
     /// Whose mark it is, as expiryMarks names that.

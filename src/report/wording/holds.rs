@@ -2,10 +2,8 @@
 
 use super::doubts;
 use crate::object::helm::Listed;
-use crate::object::known;
-use crate::object::{Due, Object, Tracking};
-use crate::plan::path_of_mention;
-use crate::plan::{Hold, Obstacle, Plan, Stray, Use};
+use crate::object::{Due, Object, Tracking, known};
+use crate::plan::{Hold, Obstacle, Plan, Stray, Use, path_of_mention};
 use crate::policy::builtin_with_a_lifecycle_for;
 use crate::printable::with_long_values_cut;
 use crate::snapshot::Id;
