@@ -72,7 +72,8 @@ fn main() {
 
 /// A rule with `notice` meets a team's overdue ConfigMaps.
 fn warn_first(demo: &Demo) {
-    let (plane, chat) = (&demo.plane, Receiver::start());
+    let plane = &demo.plane;
+    let chat = Receiver::start();
     let web = plane.namespace_named("web");
     web.seed(["feature-flags", "load-test", "old-banner"].map(|name| config_map(name).label("purpose", "scratch")));
     plane.scratch.write("scratch.yaml", include_str!("../deploy/overlays/notify/policies/scratch.yaml"));

@@ -26,7 +26,8 @@ const LONGEST_WORD: usize = 400;
 
 /// The message with each overlong value cut, so that what follows the value is still read.
 pub fn with_long_values_cut(message: &str) -> String {
-    let (mut text, mut rest) = (String::new(), message);
+    let mut text = String::new();
+    let mut rest = message;
     while let Some((before, value, after)) = first_quoted(rest) {
         text += &format!("{before}\"{}\"", cut(value, LONGEST_VALUE));
         rest = after;

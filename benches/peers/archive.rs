@@ -42,7 +42,9 @@ fn there_and_back(
     store: &str,
     archive: impl Fn(Invocation) -> Invocation,
 ) {
-    let (ns, kubelet, lines_each) = (plane.namespace("archive"), Kubelet::start(plane), lines.div_ceil(pods).max(1));
+    let ns = plane.namespace("archive");
+    let kubelet = Kubelet::start(plane);
+    let lines_each = lines.div_ceil(pods).max(1);
     for name in (0..pods).map(|number| format!("pod-{number}")) {
         ns.seed([kubelet.host(pod(&name).label("app", "chatty").succeeded(ago("2d")))]);
         kubelet.serve(&format!("{name}/main"), Log::Generated(lines_each));

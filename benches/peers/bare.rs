@@ -22,7 +22,8 @@ pub enum Encoding {
 /// Receives every page and parses none: the token for the next is in the first bytes.
 /// Returns the size of the JSON.
 pub fn page_through_pods(plane: &ControlPlane, encoding: Encoding) -> u64 {
-    let (mut token, mut size) = (String::new(), 0);
+    let mut token = String::new();
+    let mut size = 0;
     loop {
         let mut request = plane.api.request(Method::GET, &format!("/api/v1/pods?limit={PAGE}&continue={token}"));
         if encoding == Encoding::Gzip {

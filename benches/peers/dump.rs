@@ -12,7 +12,8 @@ use crate::testbed::{Manifest, Scratch, ago};
 use crate::{Settings, figures, kube_gc};
 
 pub fn streamed(settings: &Settings) {
-    let (count, scratch) = (settings.scaled(LARGEST), Scratch::new());
+    let count = settings.scaled(LARGEST);
+    let scratch = Scratch::new();
     let path = scratch.join("pods.json");
     write(&path, finished_pods(count));
     let megabytes = path.metadata().unwrap().len() / 1_000_000;
@@ -30,7 +31,8 @@ pub fn streamed(settings: &Settings) {
 
 /// A List with its keys in kubectl's order, where `kind` comes after the items.
 pub fn write(path: &Path, objects: impl IntoIterator<Item = Value>) {
-    let (mut file, created) = (BufWriter::new(File::create(path).unwrap()), ago("90d"));
+    let mut file = BufWriter::new(File::create(path).unwrap());
+    let created = ago("90d");
     file.write_all(br#"{"apiVersion":"v1","items":["#).unwrap();
     for (index, object) in objects.into_iter().enumerate() {
         file.write_all(if index == 0 { b"\n" } else { b",\n" }).unwrap();

@@ -16,7 +16,8 @@ const PODS_A_NAMESPACE: usize = 1_500;
 /// A plane with no controllers, holding these objects and their namespaces, and at rest.
 pub fn plane_with(objects: impl IntoIterator<Item = Value>) -> ControlPlane {
     let plane = ControlPlane::start(Options::without_controllers());
-    let (mut namespaces, mut last_pod) = (NOTHING, None);
+    let mut namespaces = NOTHING;
+    let mut last_pod = None;
     plane.seed(objects.into_iter().inspect(|object| {
         namespaces.extend(object["metadata"]["namespace"].as_str().map(str::to_owned));
         if object["kind"] == "Pod" {
@@ -74,7 +75,8 @@ pub fn busy_applications_in(
         let finished_at = finished_at(n);
         let state = move |pod: Value| if n % 10 == 0 { pod.succeeded(finished_at) } else { pod.running() };
         let mut objects = spark_application(&format!("nightly-report-{n:08x}"), state);
-        let (driver, first) = (objects[0].clone(), objects[1].clone());
+        let driver = objects[0].clone();
+        let first = objects[1].clone();
         objects.extend((2..10).map(|index| {
             let executor = pod(&format!("nightly-report-{n:08x}-exec-{index}")).owned_by(&driver);
             state(executor.with(json!({"metadata": {"labels": first["metadata"]["labels"]}})))

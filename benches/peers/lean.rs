@@ -21,7 +21,8 @@ pub fn beside_a_full_run(settings: &Settings) {
         let finished_at = move |application| if is_due(application) { ago("2d") } else { in_an_hour };
         busy_applications_in(numbers, APPLICATIONS_A_NAMESPACE, finished_at)
     };
-    let (all, due) = (Vec::from_iter(0..applications), Vec::from_iter((0..applications).filter(|it| is_due(*it))));
+    let all = Vec::from_iter(0..applications);
+    let due = Vec::from_iter((0..applications).filter(|it| is_due(*it)));
     let plane = plane_with(objects(all));
     println!("  {} pods in {} namespaces; something is due in {}", applications * 10, applications / 10, due.len());
 
@@ -46,7 +47,8 @@ pub fn beside_a_full_run(settings: &Settings) {
         figures::cost(what, applications * 13, cost);
         figures::traffic(traffic);
     }
-    let (bytes, cpu) = (lean_traffic.megabytes / full_traffic.megabytes, lean.server_seconds / full.server_seconds);
+    let bytes = lean_traffic.megabytes / full_traffic.megabytes;
+    let cpu = lean.server_seconds / full.server_seconds;
     figures::at_most("bytes, over a full run's", bytes, 0.2);
     figures::at_most("the servers' CPU, over a full run's (etcd 3.5)", cpu, 0.33);
     figures::at_most("the same (etcd 3.4)", cpu, 2.0);

@@ -51,7 +51,8 @@ impl Cost {
     /// Adds what the work costs the servers.
     pub fn on(plane: &ControlPlane, work: impl FnOnce() -> Self) -> Self {
         let used = || plane.process_ids().into_iter().map(cpu_seconds).sum::<f64>();
-        let (before, cost) = (used(), work());
+        let before = used();
+        let cost = work();
         Self { server_seconds: used() - before, ..cost }
     }
 

@@ -13,8 +13,9 @@ const RULE: &str = "name: pods, match: {kinds: [Pod]}, ttlAfterFinished: 1h";
 
 pub fn beside_their_plan(settings: &Settings) {
     let count = settings.scaled(NOTICES);
-    let (plane, folder, receivers) =
-        (plane_with(finished_pods(count)), Scratch::new(), FORMATS.map(|_| Receiver::start()));
+    let plane = plane_with(finished_pods(count));
+    let folder = Scratch::new();
+    let receivers = FORMATS.map(|_| Receiver::start());
     let target = |(format, receiver): (&str, &Receiver)| json!({"name": format, "format": format, "urlFromFile": folder.write(format, receiver.url())});
     let targets: Vec<_> = FORMATS.into_iter().zip(&receivers).map(target).collect();
     let file = json!({"apiVersion": "kube-gc/v1", "kind": "Notifications", "spec": {"targets": targets}});

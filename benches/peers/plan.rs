@@ -22,7 +22,8 @@ pub fn beside_kubectl(settings: &Settings) {
 
     let paging = |encoding| Cost::on(&plane, || Cost::of(|| _ = page_through_pods(&plane, encoding)));
     let planning = |kubeconfig: &Path| Cost::on(&plane, || measure(kube_gc("plan").kubeconfig(kubeconfig)).0);
-    let (usual, without_gzip) = (plane.kubeconfig(), kubeconfig_without_gzip(&plane));
+    let usual = plane.kubeconfig();
+    let without_gzip = kubeconfig_without_gzip(&plane);
     let contestants: [&dyn Fn() -> Cost; 4] =
         [&|| paging(Encoding::Plain), &|| planning(&without_gzip), &|| paging(Encoding::Gzip), &|| planning(&usual)];
     let [plain, ours_plain, gzip, ours] = Cost::medians(settings.rounds.max(15), |_| in_any_order(contestants));
@@ -48,7 +49,8 @@ pub fn beside_kubectl(settings: &Settings) {
 
 /// The server collects its garbage about once a round. In a fixed order, the same contestant would pay for that each time.
 fn in_any_order<const N: usize>(contestants: [&dyn Fn() -> Cost; N]) -> [Cost; N] {
-    let (mut order, mut costs) = (Vec::from_iter(0..N), [Cost::default(); N]);
+    let mut order = Vec::from_iter(0..N);
+    let mut costs = [Cost::default(); N];
     fastrand::shuffle(&mut order);
     for place in order {
         costs[place] = contestants[place]();

@@ -35,7 +35,8 @@ fn tenant(name: &str) -> impl Iterator<Item = serde_json::Value> + use<> {
 
 /// Each holds an application, and one object of a custom kind. No controller empties them afterwards.
 pub fn due_namespaces(settings: &Settings) {
-    let (namespaces, kinds) = (settings.scaled(200), settings.scaled(300));
+    let namespaces = settings.scaled(200);
+    let kinds = settings.scaled(300);
     let plane = plane_with([]);
     let group = |kind: usize| format!("group{}.example.org/v1", kind / 10);
     plane.install_crds(&Vec::from_iter((0..kinds).map(|n| crd((&group(n), &format!("Kind{n}"))))));
@@ -68,7 +69,8 @@ pub fn many_namespace_flags(settings: &Settings) {
 
 /// The default policies read Workflows because they own pods.
 pub fn large_objects(settings: &Settings) {
-    let (count, plane) = (settings.scaled(1_000), plane_with([pod("first").in_namespace("argo")]));
+    let count = settings.scaled(1_000);
+    let plane = plane_with([pod("first").in_namespace("argo")]);
     plane.install_crds(&[crd(("argoproj.io/v1alpha1", "Workflow"))]);
     let node =
         |n| (format!("node-{n}"), json!({"phase": "Succeeded", "outputs": fastrand::u128(..).to_string().repeat(50)}));

@@ -20,7 +20,8 @@ const RULE: &str = "collect: [{name: idle, match: {kinds: [Release.helm.sh], nam
 
 pub fn few_due_among_many(settings: &Settings) {
     let count = settings.scaled(RELEASES);
-    let (plane, due) = (plane_with((0..count).flat_map(release)), count.div_ceil(ONE_DUE_IN));
+    let plane = plane_with((0..count).flat_map(release));
+    let due = count.div_ceil(ONE_DUE_IN);
 
     let proxy = Proxy::start(&plane, Request::forward);
     let outcome = kube_gc("plan -o json").spec(RULE).kubeconfig(proxy.kubeconfig()).succeeds();
@@ -44,7 +45,8 @@ pub fn few_due_among_many(settings: &Settings) {
 
 /// Its records, a Service and a ConfigMap.
 fn release(n: usize) -> Vec<Value> {
-    let (name, namespace) = (format!("pr-{n}"), format!("team-{}", n / ONE_DUE_IN % NAMESPACES));
+    let name = format!("pr-{n}");
+    let namespace = format!("team-{}", n / ONE_DUE_IN % NAMESPACES);
     let members = [service(&name), config_map(&name)];
     let manifest: String = members.iter().map(|member| format!("---\n{member}\n")).collect();
     // A small chart, which does not shrink when it is packed.

@@ -13,7 +13,8 @@ pub fn counted(settings: &Settings) {
 
     let outcome = kube_gc("run --yes -p builtin:default -o json").kubeconfig(proxy.kubeconfig()).succeeds();
 
-    let (owners, objects) = (applications.div_ceil(10), deletes_in(&outcome));
+    let owners = applications.div_ceil(10);
+    let objects = deletes_in(&outcome);
     assert_eq!(objects, owners * 12);
     let requests = proxy.requests();
     let with = |verb| requests.iter().filter(move |request| request.verb == verb);

@@ -39,9 +39,11 @@ const AXES: [Axis; 10] = [
 
 pub fn tenfold(settings: &Settings) {
     for (axis, size, input) in AXES {
-        let (size, scratch) = (settings.scaled(size), Scratch::new());
+        let size = settings.scaled(size);
+        let scratch = Scratch::new();
         let cases = [size, size * 10].map(|size| {
-            let (mut input, path) = (input(size), scratch.join(&format!("{size}.json")));
+            let mut input = input(size);
+            let path = scratch.join(&format!("{size}.json"));
             let count = input.objects.len();
             dump::write(&path, std::mem::take(&mut input.objects));
             (size, count, input, path)
@@ -143,7 +145,8 @@ fn one_value_for_dependents(count: usize) -> Input {
 fn one_selector(count: usize) -> Input {
     let owner = job("owner").succeeded(ago("2d"));
     let pair = |n| {
-        let (name, selector) = (format!("web-{n}"), json!({"spec": {"selector": {"app": "web"}}}));
+        let name = format!("web-{n}");
+        let selector = json!({"spec": {"selector": {"app": "web"}}});
         [pod(&name).label("app", "web").running(), service(&name).with(selector)].map(|it| it.owned_by(&owner))
     };
     let rules = vec![

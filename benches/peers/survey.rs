@@ -6,7 +6,8 @@ use crate::testbed::ControlPlane;
 use crate::{Settings, figures, kube_gc};
 
 pub fn at_the_largest(settings: &Settings) {
-    let (pods, applications) = (settings.scaled(LARGEST), settings.scaled(LARGEST / 10));
+    let pods = settings.scaled(LARGEST);
+    let applications = settings.scaled(LARGEST / 10);
     survey(&plane_with(finished_pods(pods)), pods, pods);
     survey(&plane_with(busy_applications(applications)), applications * 10, applications.div_ceil(10) * 10);
 }

@@ -77,7 +77,8 @@ impl Archive {
         if objects.is_empty() {
             return Ok(());
         }
-        let (path, cluster) = (layout::run_file(&run.id), run.cluster.clone());
+        let path = layout::run_file(&run.id);
+        let cluster = run.cluster.clone();
         let record =
             RunRecord { format: Format::V1, run: run.id.clone(), cluster, ended_at: Timestamp::now(), objects };
         let json = serde_json::to_vec(&record).map_err(|error| damaged(&path, error))?;

@@ -49,7 +49,8 @@ pub fn unusable(text: &str, cause: String) -> ArchiveError {
 /// On one line, with the root cause, which the store's own message leaves out.
 pub fn explain(error: &object_store::Error) -> String {
     let root = std::iter::successors(Some(error as &dyn std::error::Error), |error| error.source()).last();
-    let (mut text, root) = (error.to_string(), root.map(ToString::to_string).unwrap_or_default());
+    let mut text = error.to_string();
+    let root = root.map(ToString::to_string).unwrap_or_default();
     if !text.contains(&root) {
         text = format!("{text}: {root}");
     }
@@ -75,7 +76,8 @@ fn by_url(text: &str, create: bool) -> Opened {
     if !url.username().is_empty() || url.password().is_some() {
         return Err("credentials come from the environment, not from the URL".into());
     }
-    let (bucket, prefix) = (url.host_str().ok_or(WHAT_TO_GIVE)?, Path::from_url_path(url.path())?);
+    let bucket = url.host_str().ok_or(WHAT_TO_GIVE)?;
+    let prefix = Path::from_url_path(url.path())?;
     let timeouts = READING_TIMEOUTS.into_iter().filter(|_| !create);
     let store: Box<dyn ObjectStore> = match url.scheme() {
         "s3" => {

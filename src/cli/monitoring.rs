@@ -74,7 +74,8 @@ impl Monitoring {
     async fn send_metrics(&self, started: Instant, exit: Exit, report: Option<&Report<'_>>) {
         let ended = jiff::Timestamp::now().as_second();
         let last_success = (exit == Exit::Done).then_some(ended);
-        let (duration, most_namespaces) = (started.elapsed(), self.metrics_namespaces);
+        let duration = started.elapsed();
+        let most_namespaces = self.metrics_namespaces;
         let run = metrics::Run { ended, duration, exit_code: exit as u8, last_success, most_namespaces };
         if let Some(path) = &self.metrics_file {
             let run = metrics::Run { last_success: last_success.or_else(|| last_success_in(path)), ..run };

@@ -17,7 +17,8 @@ impl Stop {
         let stop = Self { token: CancellationToken::new(), signal: Arc::default() };
         match signals() {
             Ok(mut next) => {
-                let (token, signal) = (stop.token.clone(), stop.signal.clone());
+                let token = stop.token.clone();
+                let signal = stop.signal.clone();
                 tokio::spawn(async move {
                     let first = next.wait().await;
                     signal.get_or_init(|| first);

@@ -56,7 +56,8 @@ fn differences(test: &PolicyTest) -> Result<Vec<String>, Failure> {
     let sets = &[&policies];
     let what = WhatToObserve { at: AsOf::Time(test.at), ..WhatToObserve::new(sets, &[]) };
     let observed = observing::from_dump(&test.objects, &test.inline_objects, what)?;
-    let (snapshot, mut differences) = (&observed.first().snapshot, Vec::new());
+    let snapshot = &observed.first().snapshot;
+    let mut differences = Vec::new();
     let plan = Plan::make(snapshot, &policies);
     let unread = if let Source::Dump(entries) = &observed.source { &entries[..] } else { &[] };
     let read = snapshot.ids().map(|id| (snapshot.object(id), plan.verdict(id).map(|verdict| (id, verdict))));

@@ -29,7 +29,8 @@ impl Args {
             return Err(Failure::bad_input("name the policies to check, with -p FILE or -p FOLDER"));
         }
         let loaded = (!arguments.is_empty()).then(|| policy::load(&arguments)).transpose()?;
-        let (mut parts, mut warnings) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut warnings = 0;
         if let Some(policy::Loaded { policies: set, warnings: doubts }) = &loaded {
             doubts.iter().for_each(|warning| terminal::caution(&warning.to_string()));
             warnings += doubts.len();

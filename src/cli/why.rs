@@ -71,10 +71,8 @@ impl Args {
     }
 
     async fn explain(&self, stop: &CancellationToken) -> Result<Exit, Failure> {
-        let (wanted, policies) = (
-            Wanted::parse(&self.object, &self.namespaces.names)?,
-            self.tolerance.added_to(self.policies.or_default()?),
-        );
+        let wanted = Wanted::parse(&self.object, &self.namespaces.names)?;
+        let policies = self.tolerance.added_to(self.policies.or_default()?);
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name, stop).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {

@@ -69,7 +69,9 @@ impl Cluster {
     }
 
     async fn logs_as_sent(&self, wanted: &LogRequest<'_>) -> Result<Logs, ApiError> {
-        let (namespace, pod, container) = (escape(wanted.namespace), escape(wanted.pod), escape(wanted.container));
+        let namespace = escape(wanted.namespace);
+        let pod = escape(wanted.pod);
+        let container = escape(wanted.container);
         let mut path = format!("/api/v1/namespaces/{namespace}/pods/{pod}/log?container={container}");
         path.extend(wanted.previous.then_some("&previous=true"));
         path.extend(wanted.tail.map(|lines| format!("&tailLines={lines}")));

@@ -79,7 +79,8 @@ impl Pacer {
         let _turn = self.turnstile.lock().await;
         loop {
             let wait_until = {
-                let (mut state, now) = (lock(&self.state), Instant::now());
+                let mut state = lock(&self.state);
+                let now = Instant::now();
                 if state.not_before <= now && state.has_room() {
                     state.in_flight += 1;
                     state.not_before = state.not_before.max(now.checked_sub(CATCH_UP).unwrap_or(now)) + state.interval;
@@ -115,7 +116,8 @@ impl Permit<'_> {
         if self.stalled_at.is_none() {
             let mut state = lock(&self.pacer.state);
             self.stalled_at = Some(Instant::now());
-            (state.stalled, state.last_stall) = (state.stalled + 1, self.stalled_at);
+            state.stalled = state.stalled + 1;
+            state.last_stall = self.stalled_at;
             self.pacer.freed.notify_one();
         }
     }
@@ -130,7 +132,8 @@ impl Permit<'_> {
 
     /// Learns from the request that was sent at `sent`.
     pub fn finish(self, sent: Instant, error: Option<&ApiError>) {
-        let (mut state, now) = (lock(&self.pacer.state), Instant::now());
+        let mut state = lock(&self.pacer.state);
+        let now = Instant::now();
         if let Some(pause) = error.and_then(ApiError::retry_after) {
             state.paused_until = state.paused_until.max(now + pause);
             state.not_before = state.not_before.max(now + pause);
@@ -225,7 +228,8 @@ mod tests {
 
     #[test]
     fn halves_once_for_a_burst_of_refusals() {
-        let (mut window, mut clock) = (Window::new(32), Instant::now());
+        let mut window = Window::new(32);
+        let mut clock = Instant::now();
         limits(&mut window, &mut clock, 40, 10);
         (1..10).for_each(|late| window.cut(0.5, clock, clock + Duration::from_millis(late)));
         assert_eq!(window.limit as usize, 16);
@@ -233,7 +237,8 @@ mod tests {
 
     #[test]
     fn stays_below_a_limit_that_cost_a_pause_for_ten_times_as_long() {
-        let (mut window, mut clock) = (Window::new(32), Instant::now());
+        let mut window = Window::new(32);
+        let mut clock = Instant::now();
         window.cut(0.5, clock, clock);
         window.stay_calm_after(Duration::from_secs(1), clock);
         assert_eq!(limits(&mut window, &mut clock, 99, 100), [2; 99]);
@@ -242,7 +247,8 @@ mod tests {
 
     #[test]
     fn yields_to_rising_latency_and_recovers_if_that_does_not_help() {
-        let (mut window, mut clock) = (Window::new(32), Instant::now());
+        let mut window = Window::new(32);
+        let mut clock = Instant::now();
         limits(&mut window, &mut clock, 40, 10);
         let slow = limits(&mut window, &mut clock, 100, 1000);
         assert_eq!((slow.iter().min(), slow.last() > Some(&8)), (Some(&1), true));

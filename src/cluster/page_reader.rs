@@ -177,7 +177,8 @@ mod tests {
 
     /// The token, and each item with whether it had an envelope.
     fn read(page: &[u8], chunk: usize) -> Result<(String, Vec<(String, bool)>), String> {
-        let (mut reader, mut items) = (PageReader::default(), Vec::new());
+        let mut reader = PageReader::default();
+        let mut items = Vec::new();
         let mut each = |item: &Item| {
             items.push((item.json.to_owned(), item.envelope.is_some()));
             Ok(())

@@ -73,9 +73,12 @@ impl<T> Listing<T> {
 impl Cluster {
     pub(super) async fn pages<T>(&self, list: &List, reduce: &mut impl Reduce<T>) -> Result<Listing<T>, ApiError> {
         let mut paging = Paging { cluster: self, list, limit: list.first_limit, items: 0, bytes: 0, ahead: None };
-        let (mut items, mut backoff, mut page) = (Vec::new(), self.backoff(), paging.ask("", Duration::ZERO));
+        let mut items = Vec::new();
+        let mut backoff = self.backoff();
+        let mut page = paging.ask("", Duration::ZERO);
         loop {
-            let (token, kept_before) = (page.token.clone(), items.len());
+            let token = page.token.clone();
+            let kept_before = items.len();
             page = match paging.take_in(page, |item| reduce(item, &mut items)).await {
                 // Every page of a list has the same version.
                 Ok(last) if last.next.is_empty() => {
@@ -106,7 +109,9 @@ impl Cluster {
 
     /// One attempt. The first bytes are handed over at once, as they may have the token for the next page.
     async fn receive(&self, request: &Request, chunks: &mpsc::Sender<Vec<u8>>) -> Result<(), ApiError> {
-        let (mut body, mut chunk, mut wanted) = (self.open(request).await?.into_body(), Vec::new(), 0);
+        let mut body = self.open(request).await?.into_body();
+        let mut chunk = Vec::new();
+        let mut wanted = 0;
         while let Some(frame) = body.frame().await {
             chunk.extend_from_slice(&frame.map_err(lost)?.into_data().unwrap_or_default());
             if chunk.len() > wanted {
@@ -125,8 +130,9 @@ impl Paging<'_> {
         let from = if token.is_empty() { String::new() } else { format!("&continue={}", escape(token)) };
         // No resourceVersion: "0" may be stale, and ignores the limit.
         let request = Request::get(format!("{path}?limit={}{selectors}{from}", self.limit), accept);
-        let (cluster, (sender, chunks), mut ending) =
-            (self.cluster.clone(), mpsc::channel(CHUNKS_AHEAD), JoinSet::new());
+        let cluster = self.cluster.clone();
+        let (sender, chunks) = mpsc::channel(CHUNKS_AHEAD);
+        let mut ending = JoinSet::new();
         ending.spawn(async move {
             let attempt = async {
                 if !pause.is_zero() {
@@ -144,7 +150,9 @@ impl Paging<'_> {
         mut page: Coming,
         mut reduce: impl FnMut(&Item) -> Result<(), String>,
     ) -> Result<PageMetadata, PageError> {
-        let (mut reader, mut count, mut bytes) = (PageReader::default(), 0, 0);
+        let mut reader = PageReader::default();
+        let mut count = 0;
+        let mut bytes = 0;
         let mut each = |item: &Item| {
             count += 1;
             reduce(item)

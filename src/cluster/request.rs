@@ -85,7 +85,8 @@ impl Cluster {
     /// One attempt at a read. If reads are paced, it waits for its turn, and the pacer learns from it.
     pub(super) async fn in_turn<T>(&self, attempt: impl Future<Output = Result<T, ApiError>>) -> Result<T, ApiError> {
         let Some(pacer) = &self.read_pacer else { return attempt.await };
-        let (permit, sent) = (pacer.admit().await, Instant::now());
+        let permit = pacer.admit().await;
+        let sent = Instant::now();
         let result = attempt.await;
         permit.finish(sent.into(), result.as_ref().err());
         result
@@ -137,8 +138,8 @@ impl Cluster {
             return Ok(response);
         }
         let seconds = header(&response, RETRY_AFTER).and_then(|seconds| seconds.parse::<u64>().ok());
-        let (code, retry_after) =
-            (response.status().as_u16(), seconds.map(|s| Duration::from_secs(s.min(LONGEST_RETRY_AFTER))));
+        let code = response.status().as_u16();
+        let retry_after = seconds.map(|s| Duration::from_secs(s.min(LONGEST_RETRY_AFTER)));
         let body = response.into_body().collect_bytes().await.map_err(lost)?;
         let status = serde_json::from_slice::<Box<Status>>(&body).ok().filter(|status| status.kind == "Status");
         Err(ApiError::Refused { code, status, retry_after })

@@ -75,8 +75,9 @@ impl Cluster {
         after_version: &Version,
         span: Duration,
     ) -> Result<Watch, ApiError> {
-        let (path, version, seconds) =
-            (collection_path(resource, namespace), after_version.to_string(), span.as_secs());
+        let path = collection_path(resource, namespace);
+        let version = after_version.to_string();
+        let seconds = span.as_secs();
         let path = format!(
             "{path}?watch=true&allowWatchBookmarks=true&resourceVersion={}&timeoutSeconds={seconds}",
             escape(&version)

@@ -77,7 +77,8 @@ pub struct Entry<'a> {
 impl<'a> News<'a> {
     /// `rule` is the index of a collect rule. A target for some namespaces hears nothing of what is in none.
     fn concerns(&self, recipient: &Recipient, occasion: Occasion, object: &Object, rule: usize) -> bool {
-        let (snapshot, scope) = (self.plan.snapshot(), &recipient.scope);
+        let snapshot = self.plan.snapshot();
+        let scope = &recipient.scope;
         recipient.wants(occasion, &self.plan.policies().collect[rule].name)
             && object.home().map_or(!scope.is_narrowed(), |home| {
                 scope.admits_name(home) && snapshot.selected(scope, &snapshot.namespace(home)) == Ok(true)
@@ -106,7 +107,8 @@ impl<'a> News<'a> {
     }
 
     fn notices_for(&self, recipient: &Recipient) -> Part<'a> {
-        let (plan, mut part) = (self.plan, Part::default());
+        let plan = self.plan;
+        let mut part = Part::default();
         for step in self.notices.iter().filter(|step| self.is_to_be_told(recipient, step)) {
             let (Some(Stamping::Give(notice)), Some(id)) = (step.notice, plan.snapshot().counterpart(step.object()))
             else {
@@ -123,7 +125,8 @@ impl<'a> News<'a> {
 
     /// What was deleted, or what failed.
     fn part(&self, recipient: &Recipient, occasion: Occasion) -> Part<'a> {
-        let (plan, mut part) = (self.plan, Part::default());
+        let plan = self.plan;
+        let mut part = Part::default();
         if !recipient.takes(occasion) {
             return part;
         }
@@ -144,7 +147,8 @@ impl<'a> News<'a> {
     }
 
     fn entry(&self, id: Id, rule: usize, message: String) -> Entry<'a> {
-        let (snapshot, object) = (self.plan.snapshot(), self.plan.snapshot().object(id));
+        let snapshot = self.plan.snapshot();
+        let object = self.plan.snapshot().object(id);
         Entry {
             api_version: snapshot.resource(&object.kind).api_version(),
             kind: object.kind.name(),

@@ -69,7 +69,8 @@ impl Webhook {
     }
 
     pub async fn deliver(&self, body: String) -> Result<(), String> {
-        let (started, mut pauses) = (Instant::now(), (1..ATTEMPTS).map(|attempt| FIRST_PAUSE * (1 << (attempt - 1))));
+        let started = Instant::now();
+        let mut pauses = (1..ATTEMPTS).map(|attempt| FIRST_PAUSE * (1 << (attempt - 1)));
         loop {
             let Err(Undelivered { cause, retry }) = self.attempt(body.clone()).await else { return Ok(()) };
             let pause = match (retry, pauses.next()) {

@@ -35,7 +35,8 @@ impl<'a> Containers<'a> {
 
     pub fn logs(&self) -> impl Iterator<Item = ContainerLog<'a>> {
         self.names().flat_map(|container| {
-            let (state, restarted) = (&self.status(container)["state"], self.has_restarted(container));
+            let state = &self.status(container)["state"];
+            let restarted = self.has_restarted(container);
             let current = ContainerLog {
                 container,
                 previous: false,

@@ -168,7 +168,8 @@ fn latest<T: std::str::FromStr<Err = String> + Ord>(metadata: &Metadata, key: &s
 }
 
 fn expiry(metadata: &Metadata) -> Result<Option<Expiry>, String> {
-    let (ttl, expires) = (latest(metadata, TTL)?, latest(metadata, EXPIRES)?);
+    let ttl = latest(metadata, TTL)?;
+    let expires = latest(metadata, EXPIRES)?;
     Ok((ttl.is_some() || expires.is_some()).then_some(Expiry { ttl, expires }))
 }
 

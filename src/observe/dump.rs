@@ -27,7 +27,8 @@ pub fn from_dump(
 ) -> Result<Vec<(Observation, Vec<Entry>)>, DumpError> {
     let now = what.at.time(Time::from_timestamp(jiff::Timestamp::now()));
     let mut sides = what.sides(&Catalog::serving_everything(), now);
-    let (mut shelves, mut resources) = (vec![Shelves::new(); sides.len()], BTreeMap::<Kind, Resource>::new());
+    let mut shelves = vec![Shelves::new(); sides.len()];
+    let mut resources = BTreeMap::<Kind, Resource>::new();
     let mut mentioners = Mentioners::new();
     let mut has_managed_fields = false;
     for part in files::files_of(paths)?.into_iter().map(Part::File).chain(inline.iter().map(Part::Inline)) {

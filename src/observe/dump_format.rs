@@ -71,7 +71,8 @@ fn read_objects(path: &Path, sink: Sink) -> Result<(), DumpError> {
     let unreadable = |cause| DumpError::Unreadable { file: file.clone(), cause };
     let input: Box<dyn Read> =
         if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path).map_err(unreadable)?) };
-    let (mut input, mut head) = (yaml::as_utf8(input), Vec::new());
+    let mut input = yaml::as_utf8(input);
+    let mut head = Vec::new();
     input.by_ref().take(HEAD).read_to_end(&mut head).map_err(unreadable)?;
     let (documents, has_log_lines) = if is_json(&head) {
         let mut input = BufReader::with_capacity(1 << 16, head.as_slice().chain(input));
@@ -157,7 +158,8 @@ fn read_yaml(text: &str, mut sink: Sink) -> Documents {
     let flaw = |flaw: yaml::Flaw| (flaw.at.line, flaw.message);
     let mut reader = yaml::Reader::new(text, LIMITS).map_err(flaw)?;
     for count in 0.. {
-        let (mut document, mut failure) = (Document { sink: &mut sink, waiting: Vec::new(), items: 0 }, Ok(()));
+        let mut document = Document { sink: &mut sink, waiting: Vec::new(), items: 0 };
+        let mut failure = Ok(());
         let mut take = |node: Node| {
             if failure.is_ok() {
                 failure = document.item(&node.to_json().to_string(), None).map_err(|cause| (node.at.line, cause));

@@ -21,13 +21,16 @@ const SHARE_FOR_LATER_READS: f64 = 0.75;
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
 pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
-    let (cluster, now) = (&cluster.pacing_its_reads(), what.at.time(cluster.now()));
+    let now = what.at.time(cluster.now());
+    let cluster = &cluster.pacing_its_reads();
     let narrowing = match what.breadth {
         Breadth::Whole => None,
         Breadth::Lean => scout(cluster, catalog, what, now).await,
         Breadth::Narrowed(narrowing) => Some(narrowing.clone()),
     };
-    let (mut sides, mut observations, mut cut_off) = (what.sides(catalog, now), Vec::new(), None);
+    let mut sides = what.sides(catalog, now);
+    let mut observations = Vec::new();
+    let mut cut_off = None;
     let learnt = &Learnt::default();
     sides.iter_mut().for_each(|side| side.snapshot.narrowing = narrowing.clone());
     while !sides.is_empty() {

@@ -33,7 +33,8 @@ fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<
         whole.ids().map(|id| whole.entry(id).clone()).chain(rest.into_iter().map(Arc::new)).collect();
     let homes: BTreeSet<_> = entries.iter().filter_map(|entry| entry.object.home()).map(str::to_owned).collect();
     [Vec::new(), Vec::from_iter(homes)].map(|namespaces| {
-        let (mut snapshot, mut granted) = (Snapshot::new(test.at, whole.catalog.clone(), &namespaces), Vec::new());
+        let mut snapshot = Snapshot::new(test.at, whole.catalog.clone(), &namespaces);
+        let mut granted = Vec::new();
         while let reads @ [_, ..] = &reads::next(&snapshot, policies)[..] {
             for read in reads {
                 let found = entries.iter().filter(|entry| read.query.finds(&entry.object));
@@ -76,7 +77,8 @@ fn covers_every_read_that_a_shipped_policy_counts_on() {
     let mut tests = PolicyTest::load(&[policies_folder().join("tests")]).unwrap();
     tests.sort_by(|a, b| a.objects.cmp(&b.objects));
     tests.dedup_by(|a, b| a.objects == b.objects);
-    let (mut refused, mut seen) = (BTreeSet::new(), BTreeSet::new());
+    let mut refused = BTreeSet::new();
+    let mut seen = BTreeSet::new();
     for name in shipped_policies() {
         let policies = policy::load(std::slice::from_ref(&name)).unwrap().policies;
         for (namespaces, queries) in tests.iter().flat_map(|test| granted_reads(&policies, test)) {

@@ -52,7 +52,8 @@ impl Expression {
             None => format!("the CEL expression is refused: {cause}"),
         })?;
         let reads = reads::of(&tree);
-        let (view, on_secrets) = (view_of(&reads), Box::new(OnSecrets::new(&tree, &reads)));
+        let view = view_of(&reads);
+        let on_secrets = Box::new(OnSecrets::new(&tree, &reads));
         let source = source.trim().to_owned();
         Ok(Self { only_asks_for_annotation: annotation_asked_for(&source), source, tree, reads, view, on_secrets })
     }

@@ -148,7 +148,8 @@ impl Lifecycles {
 
     /// A pod's state here is that of its phase. Main containers are applied by the caller.
     pub fn state(&self, subject: &Subject) -> serde_json::Result<RunState> {
-        let (kind, envelope) = (&subject.resource.kind, subject.envelope);
+        let kind = &subject.resource.kind;
+        let envelope = subject.envelope;
         match self.find(kind) {
             Some(Lifecycle::Run(endings)) => endings.state(subject),
             None if kind.is(known::POD) => pod::Status::of(envelope)?.state(envelope),

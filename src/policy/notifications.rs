@@ -96,7 +96,8 @@ section!(TargetSection {
 impl Notifications {
     /// No URL is read yet, so this works where the secrets are not at hand.
     pub fn load(path: &Path) -> Result<Self, Problems> {
-        let (mut problems, name) = (Problems::default(), path.display().to_string());
+        let mut problems = Problems::default();
+        let name = path.display().to_string();
         if name.contains("://") {
             problems.add_for_file("--notify", "this takes a file of kind: Notifications, and not a webhook's URL");
             return Err(problems);
@@ -198,7 +199,8 @@ impl Recipient {
 impl UrlSource {
     /// A mistake here never quotes the value, which may be the URL itself.
     fn read(target: &TargetSection, notes: &mut Notes) -> Option<Self> {
-        let (variable, file) = (&target.url_from_env, &target.url_from_file);
+        let variable = &target.url_from_env;
+        let file = &target.url_from_file;
         match (variable.at, file.at) {
             (Some(at), None) => match variable.value.clone()? {
                 name if !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) => {

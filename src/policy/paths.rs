@@ -54,7 +54,8 @@ impl FromStr for Path {
                  Quote a key that has dots, like metadata.annotations[\"example.org/secret\"]"
             )
         };
-        let (mut rest, mut steps) = (text.trim().trim_start_matches("object."), Vec::new());
+        let mut rest = text.trim().trim_start_matches("object.");
+        let mut steps = Vec::new();
         while !rest.is_empty() {
             let (step, after) = next_step(rest, steps.is_empty()).ok_or_else(malformed)?;
             steps.push(step);
@@ -88,14 +89,16 @@ fn alternatives(text: &str) -> Result<Vec<String>, String> {
     if text.len() > LONGEST {
         return Err(format!("the path is longer than the limit of {LONGEST} bytes"));
     }
-    let (mut written, mut rest) = (vec![String::new()], text);
+    let mut written = vec![String::new()];
+    let mut rest = text;
     while let Some((before, (choices, after))) =
         rest.split_once('{').and_then(|(before, inside)| Some((before, inside.split_once('}')?)))
     {
         let longer = |start: &String| {
             choices.split(',').map(|choice| format!("{start}{before}{}", choice.trim())).collect::<Vec<_>>()
         };
-        (written, rest) = (written.iter().flat_map(longer).take(MOST_ALTERNATIVES + 1).collect(), after);
+        written = written.iter().flat_map(longer).take(MOST_ALTERNATIVES + 1).collect();
+        rest = after;
         if written.len() > MOST_ALTERNATIVES {
             return Err(format!("the braces give more than the limit of {MOST_ALTERNATIVES} paths"));
         }

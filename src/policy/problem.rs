@@ -92,7 +92,8 @@ impl Problems {
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let message = with_long_values_cut(&self.message);
-        let (file, message) = (Printable(&self.file), Printable(&message));
+        let file = Printable(&self.file);
+        let message = Printable(&message);
         let Some(Position { line, column }) = self.at else { return write!(f, "{file}: {message}") };
         write!(f, "{file}:{line}:{column}: {message}")?;
         let Some(text) = &self.source_line else { return Ok(()) };

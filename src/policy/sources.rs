@@ -90,7 +90,8 @@ impl Gathered {
     /// `request` is `NAME` or `NAME:LIMIT`.
     fn add_builtin(&mut self, request: &str) -> Result<(), String> {
         let (name, limit) = request.split_once(':').map_or((request, None), |(name, limit)| (name, Some(limit)));
-        let (policies, limit) = (BuiltinPolicy::named(name)?, limit.map(NamespaceLimit::parse).transpose()?);
+        let policies = BuiltinPolicy::named(name)?;
+        let limit = limit.map(NamespaceLimit::parse).transpose()?;
         for policy in policies {
             let source = Source { name: format!("builtin:{}", policy.name), text: policy.text.into() };
             let mention = Mention { source: source.name.clone(), is_by_the_set: name == DEFAULT_SET };

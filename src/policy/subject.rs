@@ -64,7 +64,9 @@ impl View {
         if self.everything {
             return serde_json::from_str(subject.json);
         }
-        let (envelope, mut object, mut top_level) = (subject.envelope, Map::new(), None::<Fields>);
+        let envelope = subject.envelope;
+        let mut object = Map::new();
+        let mut top_level = None::<Fields>;
         for (field, inners) in &self.fields {
             let raw = match field.as_str() {
                 "metadata" if let Some(metadata) = inners.as_ref().and_then(|it| at_hand(&envelope.metadata, it)) => {

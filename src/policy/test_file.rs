@@ -94,7 +94,8 @@ section!(ExpectSection {
 impl PolicyTest {
     /// The tests in the files and folders. A folder may hold other documents beside them.
     pub fn load(paths: &[PathBuf]) -> Result<Vec<Self>, Problems> {
-        let (mut tests, mut problems) = (Vec::new(), Problems::default());
+        let mut tests = Vec::new();
+        let mut problems = Problems::default();
         for path in paths {
             // An empty folder is a failed test run, which the caller reports, and not a bad file.
             if path.is_dir() && sources::folder(path).is_ok_and(|files| files.is_empty()) {
@@ -116,7 +117,8 @@ impl PolicyTest {
             |path: String| if path.starts_with("builtin:") { path } else { folder.join(path).display().to_string() };
         let spec = document.spec.value?;
         let expect = spec.expect.value?;
-        let (mut objects, mut inline_objects) = (Vec::new(), Vec::new());
+        let mut objects = Vec::new();
+        let mut inline_objects = Vec::new();
         for item in spec.objects.value?.0 {
             match item {
                 Objects::Path(path) => objects.push(folder.join(path)),

@@ -46,7 +46,8 @@ pub fn of_notice(
 ) -> Option<Event> {
     let id = plan.snapshot().counterpart(object)?;
     let notice = plan.notice(id)?;
-    let (rule, cause) = (&plan.policies().collect[notice.rule].name, notices::cause(plan, id, &notice));
+    let rule = &plan.policies().collect[notice.rule].name;
+    let cause = notices::cause(plan, id, &notice);
     let keep = notices::command_to_keep(object);
     let about = ObjectReference {
         api_version: Some(plan.snapshot().resource(&object.kind).api_version()),

@@ -40,8 +40,10 @@ impl Freed {
         ids: impl IntoIterator<Item = Id>,
         group: impl Fn(Id) -> Group,
     ) -> BTreeMap<Group, Self> {
-        let (mut groups, mut volumes) = (BTreeMap::<_, Self>::new(), HashSet::new());
-        let (holding, volume_kind) = (|id| snapshot.object(id).holding.as_deref(), Kind::of(known::VOLUME));
+        let mut groups = BTreeMap::<_, Self>::new();
+        let mut volumes = HashSet::new();
+        let holding = |id| snapshot.object(id).holding.as_deref();
+        let volume_kind = Kind::of(known::VOLUME);
         for id in ids {
             let volume = match holding(id) {
                 Some(Holding::Claim(claim)) => snapshot.find(&volume_kind, None, &claim.volume),

@@ -37,7 +37,8 @@ pub(super) fn code(text: &str) -> String {
         return text;
     }
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, pad) = ("`".repeat(longest_run + 1), if longest_run > 0 { " " } else { "" });
+    let fence = "`".repeat(longest_run + 1);
+    let pad = if longest_run > 0 { " " } else { "" };
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 

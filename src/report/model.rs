@@ -97,7 +97,9 @@ impl<'a> Report<'a> {
         let count = |change| report.objects.iter().filter(|row| row.change == Some(change)).count();
         let [deleted, kept, noticed] = [Change::NewlyDeleted, Change::NewlyKept, Change::NewlyNoticed].map(count);
         let summary = &mut report.summary;
-        (summary.newly_deleted, summary.newly_kept, summary.newly_noticed) = (Some(deleted), Some(kept), noticed);
+        summary.newly_deleted = Some(deleted);
+        summary.newly_kept = Some(kept);
+        summary.newly_noticed = noticed;
         report
     }
 
@@ -112,7 +114,8 @@ impl<'a> Report<'a> {
     }
 
     fn new(objects: Rows<'a>, cluster: &'a Origin) -> Self {
-        let (plan, snapshot) = (objects.plan, objects.plan.snapshot());
+        let plan = objects.plan;
+        let snapshot = objects.plan.snapshot();
         let delete = plan.verdicts().filter(|(_, verdict)| verdict.deletes()).count();
         let read = snapshot.reads().filter(|(_, outcome)| outcome.is_ok());
         Self {

@@ -100,7 +100,8 @@ pub fn cause(plan: &Plan, id: Id, notice: &Notice) -> String {
 pub fn command_to_keep(object: &Object) -> String {
     let namespace = object.namespace().map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
     // Helm carries a record's labels on to the next revision, and drops its annotations.
-    let (verb, object) = (if object.release().is_some() { "label" } else { "annotate" }, object.stored());
+    let verb = if object.release().is_some() { "label" } else { "annotate" };
+    let object = object.stored();
     let name = shell_word(&format!("{}/{}", object.kind.resource_name(), object.name));
     format!("kubectl {verb}{namespace} {name} {KEEP}=true --overwrite")
 }

@@ -62,7 +62,9 @@ pub fn what_goes(plan: &Plan) -> String {
     let snapshot = plan.snapshot();
     let going = || plan.verdicts().filter(|(_, verdict)| verdict.deletes()).map(|(id, _)| snapshot.object(id));
     let of_kind = |kind| going().filter(|object| object.kind.is(kind)).collect::<Vec<_>>();
-    let (namespaces, claims, volumes) = (of_kind(known::NAMESPACE), of_kind(known::CLAIM), of_kind(known::VOLUME));
+    let namespaces = of_kind(known::NAMESPACE);
+    let claims = of_kind(known::CLAIM);
+    let volumes = of_kind(known::VOLUME);
     let names: BTreeSet<&str> = namespaces.iter().map(|namespace| &*namespace.name).collect();
     let is_inside = |object: &&Object| object.namespace().is_some_and(|home| names.contains(home));
     let is_weighty = |object: &&Object| {

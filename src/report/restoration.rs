@@ -14,7 +14,9 @@ use crate::printable::Printable;
 use crate::restore::{Disposition, Item, Maker, Refusal, Restoration};
 
 pub fn write_plan(restoration: &Restoration, out: &mut impl Write) -> io::Result<()> {
-    let (mut to_create, mut refused, mut left_out) = (Vec::new(), Vec::new(), BTreeMap::<_, Vec<_>>::new());
+    let mut to_create = Vec::new();
+    let mut refused = Vec::new();
+    let mut left_out = BTreeMap::<_, Vec<_>>::new();
     for Item { record, disposition } in &restoration.items {
         let row = |group: String, note| row(group, record.namespace.as_deref(), &record.kind, &record.name, note);
         match disposition {
@@ -152,7 +154,8 @@ pub fn write_runs(runs: &[RunRecord], in_all: usize, namespaces: &[String], out:
 
 /// For `why --archive`: the command that gets the object back, if one does, and what to know before using it.
 pub(super) fn advice(record: &Record, archive: &str, lifecycles: &Lifecycles) -> (Option<String>, Option<String>) {
-    let (kind, namespace) = (record.kind(), record.namespace.as_deref());
+    let kind = record.kind();
+    let namespace = record.namespace.as_deref();
     let namespace = namespace.map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
     let command = format!(
         "kube-gc restore {}{namespace} --archive {}",

@@ -120,7 +120,8 @@ impl<'a> Rows<'a> {
     }
 
     fn with_results(&self, id: Id) -> Row<'a> {
-        let (deletion, stamp) = (self.outcome(id), self.stamp_outcome(id));
+        let deletion = self.outcome(id);
+        let stamp = self.stamp_outcome(id);
         Row {
             result: deletion.map(|it| it.fate),
             action_result: stamp.map(|it| it.fate),

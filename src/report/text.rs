@@ -106,7 +106,8 @@ pub(super) fn write_table(table: &Table, out: &mut impl Write) -> io::Result<()>
         let widths = table.rows.iter().map(|row| cell(row, column).chars().count());
         widths.filter(|width| *width <= WIDEST_COLUMN).max().unwrap_or(0)
     };
-    let (namespace_width, object_width) = (width(1), width(2));
+    let namespace_width = width(1);
+    let object_width = width(2);
     for group in table.rows.chunk_by(|a, b| a[0] == b[0]) {
         if !group[0][0].is_empty() {
             writeln!(out, "  {BOLD}{}{BOLD:#}", cell(&group[0], 0))?;

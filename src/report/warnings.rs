@@ -88,7 +88,8 @@ fn over_threshold<'a>(plan: &Plan<'a>, count: &Count) -> Option<Warning<'a>> {
     let name =
         |reason: &Reason| if *reason == Reason::NotDue { "NotDue (minAge)".to_owned() } else { reason.to_string() };
     let reasons: Vec<_> = reasons.iter().map(|(reason, count)| format!("{count} {}", name(reason))).collect();
-    let (rule, groups) = (&*plan.policies().collect[count.rule].name, over.len());
+    let rule = &*plan.policies().collect[count.rule].name;
+    let groups = over.len();
     let groups = if count.groups.len() > 1 { format!(" in {groups} of its groups") } else { String::new() };
     let message =
         format!("{rule} cannot get down to {}{groups}: {fullest} must stay ({})", count.max, reasons.join(", "));

@@ -33,7 +33,8 @@ impl<W: Write> Quoting<'_, W> {
         self.block_indent = value.starts_with('|').then_some(key_start);
         let value = if is_ambiguous(value) { &format!("'{value}'") } else { value };
         // A manifest's keys are users' text too, such as `on` in a ConfigMap.
-        let (indent, entry) = (&line[..key_start], line[key_start..].split_once(": ").map(|(name, _)| name));
+        let indent = &line[..key_start];
+        let entry = line[key_start..].split_once(": ").map(|(name, _)| name);
         match (entry, line[key_start..].strip_suffix(':')) {
             (Some(name), _) if is_ambiguous(name) => writeln!(self.out, "{indent}'{name}': {value}"),
             (None, Some(name)) if is_ambiguous(name) => writeln!(self.out, "{indent}'{name}':"),

@@ -69,7 +69,8 @@ impl Creator<'_> {
         let holders = self.look_up(names_that_matter(restoration)).await;
         let mut new_namespaces = HashSet::new();
         for item in restoration.items.iter_mut().filter(|item| matches!(item.disposition, Disposition::Create { .. })) {
-            let (name, namespace) = (Name::of(&item.record), Name::of_namespace(&item.record));
+            let name = Name::of(&item.record);
+            let namespace = Name::of_namespace(&item.record);
             let namespace = namespace.filter(|name| !new_namespaces.contains(name)).and_then(|name| holders.get(&name));
             let lost_claim = || {
                 let mut claims = Name::of_claims(item).into_iter();
@@ -135,7 +136,8 @@ impl Creator<'_> {
 
     async fn create_one(&self, record: &Record, manifest: &Json) -> Result<(), Refusal> {
         let resource = self.resource(record).ok_or(Refusal::KindIsNotServed)?;
-        let (mut backoff, mut waits) = (Backoff::default(), 0..MOST_WAITS_FOR_THE_ACCOUNT);
+        let mut backoff = Backoff::default();
+        let mut waits = 0..MOST_WAITS_FOR_THE_ACCOUNT;
         while !self.stop.is_cancelled() {
             let error = match self.cluster.create(&resource, record.namespace.as_deref(), manifest).await {
                 Ok(Created::Now) => return Ok(()),

@@ -40,7 +40,8 @@ pub fn owner_references(manifest: &Json) -> &[Json] {
 
 /// The claims that the replicas of a StatefulSet mount. Its controller makes an empty one for each that is missing.
 pub fn claims_of_replicas(kind: &Kind, manifest: &Json) -> Vec<String> {
-    let (spec, name) = (&manifest["spec"], manifest["metadata"]["name"].as_str().unwrap_or_default());
+    let spec = &manifest["spec"];
+    let name = manifest["metadata"]["name"].as_str().unwrap_or_default();
     let templates = spec["volumeClaimTemplates"].as_array().filter(|_| kind.is(known::STATEFUL_SET));
     let replicas = spec["replicas"].as_u64().unwrap_or(1).min(MOST_REPLICAS_CHECKED);
     let ordinals = (0..replicas).map(|replica| replica.saturating_add(spec["ordinals"]["start"].as_u64().unwrap_or(0)));

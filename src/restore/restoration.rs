@@ -196,7 +196,8 @@ impl<'a> Family<'a> {
     }
 
     fn maker_of(&self, ArchivedCopy { record, manifest }: &ArchivedCopy) -> Option<Maker> {
-        let (kind, namespace) = (record.kind(), record.namespace.as_deref());
+        let kind = record.kind();
+        let namespace = record.namespace.as_deref();
         let comes_with_its_namespace = namespace.is_some_and(|namespace| self.namespaces.contains(namespace));
         let mut owners = manifest::owner_references(manifest.as_ref().ok()?).iter();
         let controller = owners.find(|owner| owner["controller"] == true);

@@ -108,7 +108,8 @@ pub async fn of_run(archive: &Archive, id: &str, namespaces: &[String]) -> Resul
         let home = if kind == known::NAMESPACE.1 { Some(name) } else { namespace };
         namespaces.is_empty() || home.is_some_and(|home| namespaces.contains(home))
     };
-    let (mut found, mut without_a_copy) = (Found::default(), Vec::new());
+    let mut found = Found::default();
+    let mut without_a_copy = Vec::new();
     let mut add = |here: Found| {
         found.records.extend(here.records);
         found.damaged.extend(here.damaged);

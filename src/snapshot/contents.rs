@@ -38,7 +38,8 @@ impl Snapshot {
         let mut namespaces = namespaces.to_vec();
         namespaces.sort();
         namespaces.dedup();
-        let (narrowing, taken) = (None, HashSet::new());
+        let narrowing = None;
+        let taken = HashSet::new();
         Self {
             now,
             catalog,

@@ -82,7 +82,8 @@ impl Entry {
     /// Whether the two would get the same verdict. Every fact counts, including any that is added later, apart from
     /// the resources that it holds.
     pub fn has_the_facts_of(&self, other: &Self) -> bool {
-        let (resource_version, holding) = (other.object.resource_version.clone(), other.object.holding.clone());
+        let resource_version = other.object.resource_version.clone();
+        let holding = other.object.holding.clone();
         let object = Object { resource_version, holding, ..self.object.clone() };
         Self { object, round: other.round, ..self.clone() } == *other
     }

@@ -18,8 +18,8 @@ impl IdleInterest {
     pub fn new(policies: &PolicySet, kind: &Kind) -> Self {
         let rules = || policies.collect.iter().filter(|rule| rule.matcher.takes_kind(kind));
         let rollouts = policies.times_deploys() && deploys::is_a_workload(kind);
-        let (use_of_it, its_disk) =
-            (policies.times_the_unused(kind), kind.is(known::VOLUME) && rules().next().is_some());
+        let use_of_it = policies.times_the_unused(kind);
+        let its_disk = kind.is(known::VOLUME) && rules().next().is_some();
         let reads_body = (rollouts && kind.is(known::DEPLOYMENT))
             || (use_of_it && storage::is_storage(kind))
             || its_disk
@@ -34,7 +34,8 @@ impl IdleInterest {
         matches: &[Match],
         is_run: bool,
     ) -> serde_json::Result<IdleFacts> {
-        let (kind, envelope) = (&subject.resource.kind, subject.envelope);
+        let kind = &subject.resource.kind;
+        let envelope = subject.envelope;
         let mut facts = IdleFacts { times: times(policies, subject, matches), ..IdleFacts::NONE };
         if self.rollouts {
             facts.last_rollout = deploys::last_rollout(kind, envelope)?;

@@ -119,7 +119,8 @@ impl<'p> Reducer<'p> {
     }
 
     pub fn reduce(&mut self, resource: &Resource, envelope: &Envelope, json: &str) -> serde_json::Result<Entry> {
-        let (kind, metadata) = (&resource.kind, &envelope.metadata);
+        let kind = &resource.kind;
+        let metadata = &envelope.metadata;
         let namespace = match &*metadata.namespace {
             _ if !resource.namespaced => None,
             "" => self.catalog.is_dump().then_some("default"),
@@ -182,8 +183,8 @@ impl<'p> Reducer<'p> {
         let Record { mut metadata } = serde_json::from_str(json)?;
         metadata.insert("name".into(), release.into());
         metadata.remove("resourceVersion");
-        let (resource, seen) =
-            (Resource::assumed(&self.kind("helm.sh/v1", known::RELEASE.1)), json!({"metadata": metadata}).to_string());
+        let resource = Resource::assumed(&self.kind("helm.sh/v1", known::RELEASE.1));
+        let seen = json!({"metadata": metadata}).to_string();
         let as_a_release = self.reduce(&resource, &serde_json::from_str(&seen)?, &seen)?;
         Ok(RecordParts {
             as_a_release,
@@ -193,7 +194,8 @@ impl<'p> Reducer<'p> {
 
     /// The object's state, and the states that the Pod lifecycles would give it.
     fn progress(&self, subject: &Subject) -> serde_json::Result<(RunState, Vec<(usize, RunState)>)> {
-        let (envelope, mut exits) = (subject.envelope, Vec::new());
+        let envelope = subject.envelope;
+        let mut exits = Vec::new();
         if !subject.resource.kind.is(known::POD) {
             return Ok((self.policies.lifecycles.state(subject)?, exits));
         }
@@ -211,7 +213,8 @@ impl<'p> Reducer<'p> {
 
     /// `state` is by a pod's phase: a sidecar still uses what the pod mounts.
     fn usage(&mut self, subject: &Subject, owners: &[Kind], state: &RunState) -> serde_json::Result<Arc<Usage>> {
-        let (kind, has_finished) = (&subject.resource.kind, state.outcome().is_some());
+        let kind = &subject.resource.kind;
+        let has_finished = state.outcome().is_some();
         let mut usage = self.interest(kind).referrer.usage(subject, owners, has_finished)?;
         usage.is_live_pod = kind.is(known::POD) && !has_finished;
         if kind.is(known::SERVICE) {
@@ -246,7 +249,8 @@ impl<'p> Reducer<'p> {
         let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
         let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
         entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
-        (entry.object.state, entry.main_exits) = (RunState::Unknown(WhyUnknown::Malformed), None);
+        entry.object.state = RunState::Unknown(WhyUnknown::Malformed);
+        entry.main_exits = None;
         Some(entry)
     }
 

@@ -68,7 +68,8 @@ impl Snapshot {
             return;
         }
         self.entries.retain(|entry| !entry.object.kind.is(known::RELEASE));
-        let (mut records, mut unsound) = (BTreeMap::<_, Vec<_>>::new(), HashSet::new());
+        let mut records = BTreeMap::<_, Vec<_>>::new();
+        let mut unsound = HashSet::new();
         for entry in self.entries.iter().filter(|entry| helm::is_a_store(&entry.object.kind)) {
             unsound.extend(entry.is_malformed().then(|| entry.object.namespace()));
             if let Some(record) = entry.object.marks().helm_record.as_deref() {
@@ -83,7 +84,8 @@ impl Snapshot {
     }
 
     fn parts_of_releases(&self, policies: &PolicySet) -> HashMap<Id, Part> {
-        let (mut parts, mut gone) = (HashMap::new(), HashMap::new());
+        let mut parts = HashMap::new();
+        let mut gone = HashMap::new();
         for release in self.ids().filter(|id| self.object(*id).release().is_some()) {
             let object = self.object(release);
             for listed in self.body_of(object).ok().flatten().iter().flat_map(|body| &body.listed) {
@@ -160,7 +162,9 @@ fn release_of(records: &[(&HelmRecord, &Entry)], may_lack_a_record: bool) -> Opt
     };
     let object = &mut release.object;
     object.marks.get_or_insert_with(|| Box::new(Marks::NONE)).release = Some(Box::new(facts));
-    (object.state, object.created) = (state, created().min()?);
-    (object.resource_version, object.has_orphan_finalizer) = (newest.object.resource_version.clone(), false);
+    object.state = state;
+    object.created = created().min()?;
+    object.resource_version = newest.object.resource_version.clone();
+    object.has_orphan_finalizer = false;
     Some(release)
 }

@@ -27,7 +27,8 @@ impl Grouping {
 
     /// An object without the label has that of an owner, or else that of its Namespace.
     pub(super) fn group_of<'a>(&self, plan: &Plan<'a>, id: Id) -> &'a str {
-        let (snapshot, home) = (plan.snapshot(), plan.snapshot().object(id).home());
+        let snapshot = plan.snapshot();
+        let home = plan.snapshot().object(id).home();
         let Some(key) = self.label() else { return home.unwrap_or(CLUSTER_SCOPED) };
         let label = |id| snapshot.object(id).labels.get(key).filter(|value| !value.is_empty());
         let of_an_owner = || plan.owners(id).chain(plan.with_all_above(id)).find_map(label);

@@ -63,7 +63,8 @@ impl Inventory {
             retained_bytes: 0,
         };
         for id in snapshot.ids().filter(|id| snapshot.in_scope(snapshot.object(*id))) {
-            let (object, group) = (snapshot.object(id), |id| grouping.group_of(&plan, id).to_owned());
+            let object = snapshot.object(id);
+            let group = |id| grouping.group_of(&plan, id).to_owned();
             let (category, since) = match sort(&plan, id) {
                 Sorted::Garbage { category, since } => (category, since),
                 Sorted::UnderAnUnknownOwner(kind) => {
@@ -107,8 +108,9 @@ impl Inventory {
 
 impl Heap {
     pub fn add(&mut self, other: &Self) {
-        (self.objects, self.due, self.held) =
-            (self.objects + other.objects, self.due + other.due, self.held + other.held);
+        self.objects = self.objects + other.objects;
+        self.due = self.due + other.due;
+        self.held = self.held + other.held;
         self.oldest = self.oldest.into_iter().chain(other.oldest).min();
         other.policies.iter().for_each(|(name, count)| *self.policies.entry(name.clone()).or_default() += count);
         self.namespaces.extend(other.namespaces.iter().cloned());
@@ -120,7 +122,8 @@ impl Heap {
     }
 
     fn count(&mut self, due: usize, since: Option<Time>, namespace: Option<&str>) {
-        (self.objects, self.due) = (self.objects + 1, self.due + due);
+        self.objects = self.objects + 1;
+        self.due = self.due + due;
         self.oldest = self.oldest.into_iter().chain(since).min();
         self.namespaces.insert(namespace.map(str::to_owned));
     }
@@ -151,7 +154,8 @@ fn is_a_claim_s_disk(holding: &Holding) -> bool {
 
 /// By phase, as Kubernetes counts them. The threshold is that of the default set.
 fn terminated_pods(plan: &Plan) -> TerminatedPods {
-    let (snapshot, rules) = (plan.snapshot(), &plan.policies().collect);
+    let snapshot = plan.snapshot();
+    let rules = &plan.policies().collect;
     let pods = snapshot.ids().map(|id| snapshot.object(id)).filter(|object| object.kind.is(known::POD));
     let threshold = rules.iter().filter(|rule| rule.in_default_set).find_map(|rule| rule.trigger.threshold());
     TerminatedPods {

@@ -24,7 +24,8 @@ pub enum Sorted<'p> {
 }
 
 pub fn sort<'p>(plan: &Plan<'p>, id: Id) -> Sorted<'p> {
-    let (snapshot, object) = (plan.snapshot(), plan.snapshot().object(id));
+    let snapshot = plan.snapshot();
+    let object = plan.snapshot().object(id);
     if object.terminating {
         let since = object.marks().to_be_gone_by.filter(|time| time.plus(STUCK_AFTER).reached(snapshot.now));
         return since.map_or(Sorted::NoGarbage, |_| Sorted::Garbage { category: Category::StuckTerminating, since });

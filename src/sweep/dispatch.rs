@@ -15,7 +15,8 @@ const MOST_ASIDE: usize = 1024;
 
 /// Returns when no step is under way, and none can be started.
 pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
-    let (following, first) = (&shift.facts.following, shift.ledger.borrow().first_schedule().clone());
+    let following = &shift.facts.following;
+    let first = shift.ledger.borrow().first_schedule().clone();
     let revise = |revision| {
         shift.with_ledger(|ledger| ledger.revise(revision));
         shift.clearances_changed.notify_waiters();
@@ -37,7 +38,8 @@ pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
 }
 
 async fn do_steps(shift: &Shift<'_>) {
-    let (slots, mut under_way) = (Slots::new(shift.sweep.concurrency), FuturesUnordered::new());
+    let slots = Slots::new(shift.sweep.concurrency);
+    let mut under_way = FuturesUnordered::new();
     loop {
         let has_room = under_way.len() < shift.sweep.concurrency + MOST_ASIDE && !shift.must_stop();
         let is_idle = under_way.is_empty();

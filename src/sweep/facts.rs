@@ -85,7 +85,8 @@ impl<'a> Facts<'a> {
 
     /// Waits until the facts are not stale, and what had changed before the call has been judged.
     pub async fn catch_up(&self, step: &Step) {
-        let (generation, mut turn) = (self.following.mirror().generation, None);
+        let generation = self.following.mirror().generation;
+        let mut turn = None;
         loop {
             match self.freshness(step) {
                 Freshness::Fresh => return,

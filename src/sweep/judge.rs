@@ -37,8 +37,10 @@ pub async fn keep_judging(
         while following.mirror().judged_as_of().is_none() {
             following.news().await;
         }
-        let (started, (snapshot, generation)) = (Instant::now(), following.to_judge());
-        let (policies, first) = (policies.clone(), first.clone());
+        let started = Instant::now();
+        let (snapshot, generation) = following.to_judge();
+        let policies = policies.clone();
+        let first = first.clone();
         // On another thread, so that deletes and watches go on meanwhile.
         match tokio::task::spawn_blocking(move || judge(&snapshot, &policies, &first, wording)).await {
             Ok(Judgement::Needs(reads)) => {

@@ -54,7 +54,8 @@ impl Sweep<'_> {
         let narrowing = reading.snapshot.narrowing.clone();
         let breadth = narrowing.as_ref().map_or(Breadth::Whole, Breadth::Narrowed);
         for is_the_first in [true].into_iter().chain(std::iter::repeat(false)) {
-            let (ended_before, began) = (ledger.steps_ended(), reading.began);
+            let ended_before = ledger.steps_ended();
+            let began = reading.began;
             dispatch::work(Shift::new(self, reading, ledger), swept).await;
             if ledger.steps_to_do() == 0 || self.stop.is_cancelled() || began.age() < self.max_plan_age {
                 return;
@@ -89,7 +90,8 @@ impl Sweep<'_> {
         ledger: &Ledger,
     ) -> Result<Reading, String> {
         tracing::info!(left = ledger.steps_to_do(), "the plan has grown old; reading the cluster again");
-        let (began, sets) = (Moment::now(), &[&**self.policies]);
+        let began = Moment::now();
+        let sets = &[&**self.policies];
         let run_ends_at = Some(tokio::time::Instant::now() + self.max_plan_age);
         let wanted = WhatToObserve { breadth, run_ends_at, ..WhatToObserve::new(sets, namespaces) };
         let catalog = self.cluster.discover().await.map_err(|error| format!("cannot plan again: {error}"))?;

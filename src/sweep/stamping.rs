@@ -90,8 +90,10 @@ impl<'a> Stamper<'a> {
         };
         let action = if step.only_removes() { "unstamp" } else { "stamp" };
         let rule = rule.map(|rule| Printable(&self.sweep.policies.collect[rule].name)).map(tracing::field::display);
-        let (object, why) = (step.object().to_string(), Printable(outcome.detail.as_deref().unwrap_or(done)));
-        let (object, action_result) = (Printable(&object), outcome.fate);
+        let object = step.object().to_string();
+        let why = Printable(outcome.detail.as_deref().unwrap_or(done));
+        let object = Printable(&object);
+        let action_result = outcome.fate;
         match outcome.fate {
             StampFate::Deferred | StampFate::DryRun => {}
             StampFate::Failed => tracing::warn!(%object, rule, %action, actionResult = %action_result, "{why}"),
@@ -117,7 +119,8 @@ impl<'a> Stamper<'a> {
     }
 
     async fn write_on_the_version_that_was_judged(&self, step: &StampStep) -> Result<StampOutcome, ApiError> {
-        let (is_dry_run, mut newer) = (self.sweep.dry_run == DryRun::Server, None::<Entry>);
+        let is_dry_run = self.sweep.dry_run == DryRun::Server;
+        let mut newer = None::<Entry>;
         for _ in 0..MOST_VERSIONS {
             match self.send(step, newer.as_ref().map_or(step.object(), |entry| &entry.object), is_dry_run).await? {
                 Patched::Now if is_dry_run => return Ok(StampFate::DryRun.into()),
@@ -143,7 +146,9 @@ impl<'a> Stamper<'a> {
 
     /// With retries. A patch that arrives twice fails its precondition the second time.
     async fn send(&self, step: &StampStep, version: &Object, is_dry_run: bool) -> Result<Patched, ApiError> {
-        let (cluster, stop, mut backoff) = (self.sweep.cluster, self.sweep.stop, Backoff::default());
+        let cluster = self.sweep.cluster;
+        let stop = self.sweep.stop;
+        let mut backoff = Backoff::default();
         let version = &version.stored();
         let resource = &self.snapshot.resource(&version.kind);
         loop {

@@ -83,7 +83,8 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
 impl Attempts<'_, '_> {
     /// `Ok` asks for another attempt. All waiting comes before the last checks, and those are made for every attempt.
     async fn attempt(&mut self) -> Result<(), Ending> {
-        let (shift, facts) = (self.shift, &self.shift.facts);
+        let shift = self.shift;
+        let facts = &self.shift.facts;
         self.while_cleared(facts.catch_up(&self.cleared()?)).await?;
         if shift.breaker.has_given_up() {
             return Err(Ending::Settled(Fate::Failed.because("not tried, as the API server has stopped answering")));
@@ -94,7 +95,8 @@ impl Attempts<'_, '_> {
         }
         let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
         let read_for = self.cleared()?;
-        let (reading, mut was_held_up) = (facts.read_premises(&read_for), false);
+        let reading = facts.read_premises(&read_for);
+        let mut was_held_up = false;
         match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
             Err(Unread(_, ApiError::Stopped)) => return Err(Ending::PutBack),
             Err(Unread(query, error)) => return Err(self.failure(format!("cannot {query}"), &error)),
@@ -137,7 +139,8 @@ impl Attempts<'_, '_> {
 
     /// False if the object has changed, and must be judged again first.
     async fn archive(&mut self) -> Result<bool, Ending> {
-        let (shift, step) = (self.shift, self.cleared()?);
+        let shift = self.shift;
+        let step = self.cleared()?;
         let Some(archiver) = shift.archiver.as_ref().filter(|_| !self.is_archived(&step)) else { return Ok(true) };
         if self.copies == MOST_COPIES {
             return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
@@ -167,7 +170,8 @@ impl Attempts<'_, '_> {
         if self.shift.archiver.is_some() && !self.is_archived(step) {
             return None;
         }
-        let (judged, mirror) = (&step.target.entry, self.shift.facts.following.mirror());
+        let judged = &step.target.entry;
+        let mirror = self.shift.facts.following.mirror();
         let stored = self.archived.as_ref().and_then(|archived| archived.version.as_ref());
         let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
         Some(stored.or(newest).filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
@@ -179,7 +183,8 @@ impl Attempts<'_, '_> {
         step.target.object().release()?;
         let left = step.takes_along.iter().map(|it| &it.planned).filter(|it| !self.records_deleted.contains(it.uid()));
         let records = left.filter_map(|it| Some((it.object().marks().helm_record.as_ref()?.revision, &it.entry)));
-        let (judged, mirror) = (records.max_by_key(|(revision, _)| *revision)?.1, self.shift.facts.following.mirror());
+        let judged = records.max_by_key(|(revision, _)| *revision)?.1;
+        let mirror = self.shift.facts.following.mirror();
         let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
         Some(newest.filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
     }
@@ -205,10 +210,12 @@ impl Attempts<'_, '_> {
         mut permit: Permit<'_>,
         mut was_held_up: bool,
     ) -> Result<(), Ending> {
-        let (shift, following, Action::Delete(propagation)) = (self.shift, &self.shift.facts.following, step.action);
+        let shift = self.shift;
+        let following = &self.shift.facts.following;
+        let Action::Delete(propagation) = step.action;
         let older_record = self.next_older_record(step);
-        let (object, is_dry_run) =
-            (&older_record.as_deref().unwrap_or(version).object.stored(), shift.sweep.dry_run == DryRun::Server);
+        let object = &older_record.as_deref().unwrap_or(version).object.stored();
+        let is_dry_run = shift.sweep.dry_run == DryRun::Server;
         let resource = &following.mirror().snapshot.resource(&object.kind);
         step.all_that_goes().filter(|_| !is_dry_run).for_each(|planned| following.mark_taken(&planned.entry));
         let sent = Instant::now();
@@ -245,8 +252,8 @@ impl Attempts<'_, '_> {
     }
 
     async fn after_an_error(&mut self, error: &ApiError, step: &Step, was_held_up: bool) -> Result<(), Ending> {
-        let (shift, what) =
-            (self.shift, format!("cannot delete {}", step.target.object().stored().kind.resource_name()));
+        let shift = self.shift;
+        let what = format!("cannot delete {}", step.target.object().stored().kind.resource_name());
         match error {
             ApiError::Stopped => return Err(Ending::PutBack),
             ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),

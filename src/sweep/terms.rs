@@ -72,8 +72,12 @@ impl Sweep<'_> {
     /// The one line for a deletion.
     pub(super) fn log(&self, planned: &Planned, outcome: &Outcome) {
         let Some(grounds) = &planned.grounds else { return };
-        let (object, rule) = (planned.object().to_string(), &self.policies.collect[grounds.rule].name);
-        let (object, rule, reason, result) = (Printable(&object), Printable(rule), grounds.reason, outcome.fate);
+        let object = planned.object().to_string();
+        let rule = &self.policies.collect[grounds.rule].name;
+        let object = Printable(&object);
+        let rule = Printable(rule);
+        let reason = grounds.reason;
+        let result = outcome.fate;
         let why = Printable(outcome.detail.as_ref().unwrap_or(&grounds.message));
         // `object` has no group, so this field tells two kinds with one name apart.
         let kind = Some(&planned.object().kind).filter(|kind| kind.has_a_builtin_namesake());

@@ -144,7 +144,9 @@ impl<'t> Reader<'t> {
     }
 
     fn map(&mut self, depth: usize, items: Items) -> Result<Value, Flaw> {
-        let (mut entries, mut merged, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut entries = Vec::new();
+        let mut merged = Vec::new();
+        let mut seen = HashSet::new();
         loop {
             let (key, at) = match self.event()? {
                 (Event::MappingEnd, _) => break,

@@ -57,7 +57,8 @@ fn the_kubeconfig_flag_beats_the_variable() {
 
 #[test]
 fn falls_back_to_the_kubeconfig_in_the_home_folder() {
-    let (ns, home) = (one_old_pod(), Scratch::new());
+    let ns = one_old_pod();
+    let home = Scratch::new();
     home.write(".kube/config", admin_document(ns.plane).to_string());
     let run = kube_gc("run --yes -p builtin:default -o json -n").arg(&ns.name);
     assert_sweeps(run.env("HOME", home.path()), &ns);
@@ -96,7 +97,8 @@ fn merges_a_kubeconfig_list_and_skips_its_missing_files() {
 
 #[test]
 fn refuses_a_named_kubeconfig_that_is_broken_or_missing_and_uses_no_other() {
-    let (ns, home) = (one_old_pod(), Scratch::new());
+    let ns = one_old_pod();
+    let home = Scratch::new();
     home.write(".kube/config", admin_document(ns.plane).to_string());
     let broken = home.write("broken.yaml", "clusters: [\n");
     let missing = home.join("missing.yaml");
@@ -117,7 +119,8 @@ fn says_so_when_there_is_no_kubeconfig_at_all() {
 
 #[test]
 fn exits_3_naming_a_server_that_does_not_answer() {
-    let (ns, closed) = (one_old_pod(), Port::reserve());
+    let ns = one_old_pod();
+    let closed = Port::reserve();
     let url = format!("https://127.0.0.1:{closed}");
     let file = ns.plane.kubeconfig_at(&url, &ns.plane.user(ADMIN));
     assert_refuses(run(&ns).kubeconfig(file), &ns, 3, &url);
@@ -164,7 +167,8 @@ fn stays_inside_the_namespaces_that_are_named() {
 
 #[test]
 fn takes_its_scope_from_the_policy_and_never_from_the_context() {
-    let (scoped, in_context) = (one_old_pod(), one_old_pod());
+    let scoped = one_old_pod();
+    let in_context = one_old_pod();
     let mut document = admin_document(scoped.plane);
     document["contexts"][0]["context"]["namespace"] = json!(in_context.name);
     let spec = format!(

@@ -12,7 +12,8 @@ fn dump_as_the_manual_says(plane: &ControlPlane, format: &str) -> Vec<u8> {
     let page = include_str!("../../docs/reading.md");
     let command = page.split("```sh\n").find(|block| block.starts_with("kubectl get ")).unwrap();
     let command = command.split_once("```").unwrap().0.replace("-o json", &format!("-o {format}"));
-    let (folder, kubectl) = (Scratch::new(), Tool::kubectl().path());
+    let folder = Scratch::new();
+    let kubectl = Tool::kubectl().path();
     let path = env::join_paths([kubectl.parent().unwrap(), Path::new("/usr/bin"), Path::new("/bin")]).unwrap();
     let shell = Invocation::new("/bin/sh").args(["-ec", &command]).env("PATH", path).on(plane);
     shell.configure(|command| _ = command.current_dir(folder.path())).succeeds();
@@ -77,7 +78,8 @@ fn the_manuals_dump_command_gives_the_verdicts_of_the_live_cluster() {
 /// Pods that the default policies judge in two ways, one with a log that looks like a due pod.
 fn pods_with_logs() -> (TestNamespace<'static>, Kubelet) {
     let plane = ControlPlane::shared();
-    let (ns, kubelet) = (plane.namespace("dump"), Kubelet::start(plane));
+    let ns = plane.namespace("dump");
+    let kubelet = Kubelet::start(plane);
     ns.seed([pod("old").succeeded(ago("3d")), pod("busy").running(), service("web")].map(|it| kubelet.host(it)));
     let decoy = pod("decoy").in_namespace(&ns.name).succeeded(ago("3d"));
     kubelet.serve("busy/main", Log::text(&format!("{decoy}\n")));

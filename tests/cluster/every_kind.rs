@@ -48,7 +48,8 @@ fn the_owner_stays_and_the_rest_goes() {
 
 #[test]
 fn a_forbidden_kind_holds_every_owner_with_one_message_that_gives_both_remedies() {
-    let (ns, proxy) = (launched(), without_backups());
+    let ns = launched();
+    let proxy = without_backups();
     let everything = ns.contents();
 
     let report = run(&ns, &[JOBS]).kubeconfig(proxy.kubeconfig()).exits(1).report().within(&ns);
@@ -60,7 +61,8 @@ fn a_forbidden_kind_holds_every_owner_with_one_message_that_gives_both_remedies(
 
 #[test]
 fn a_tolerated_kind_holds_nothing_and_the_report_names_it() {
-    let (ns, proxy) = (ControlPlane::shared().namespace("tolerated"), without_backups());
+    let ns = ControlPlane::shared().namespace("tolerated");
+    let proxy = without_backups();
     ns.seed([job("alone").succeeded(ago("2h"))]);
 
     let tolerant = run(&ns, &[JOBS]).words("--tolerate-unread *.example.org").kubeconfig(proxy.kubeconfig());
@@ -88,7 +90,9 @@ fn nothing_is_tolerated_of_a_kind_that_holds_pod_specs_or_that_a_policy_names() 
 
 #[test]
 fn nor_in_a_namespace_where_the_kind_is_seen_to_own_what_must_stay() {
-    let (ns, elsewhere, proxy) = (launched(), ControlPlane::shared().namespace("elsewhere"), without_backups());
+    let ns = launched();
+    let elsewhere = ControlPlane::shared().namespace("elsewhere");
+    let proxy = without_backups();
     elsewhere.seed([job("alone").succeeded(ago("2h"))]);
 
     let tolerant = run(&ns, &[JOBS]).args(["-n", &elsewhere.name, "--tolerate-unread", "*"]);
@@ -112,7 +116,8 @@ fn any_other_failure_of_that_read_holds_jobs_too() {
 
 #[test]
 fn only_the_metadata_of_that_kind_is_asked_for() {
-    let (ns, proxy) = (launched(), proxy(|request| request.forward()));
+    let ns = launched();
+    let proxy = proxy(|request| request.forward());
 
     let report = run(&ns, &[JOBS]).kubeconfig(proxy.kubeconfig()).succeeds().report();
 

@@ -74,7 +74,8 @@ fn deletes_what_a_full_plan_does_and_reads_only_where_something_may_go() {
     the_run_above_a_named_owner_is_read_in_a_namespace_that_is_left_out(&plane, &quiet, &sidecar);
 
     let full = kube_gc("plan -o json -p builtin:default").on(&plane).succeeds().report();
-    let (proxy, untouched) = (Proxy::start(&plane, Request::forward), quiet.contents());
+    let proxy = Proxy::start(&plane, Request::forward);
+    let untouched = quiet.contents();
     let run = kube_gc("run --yes --lean --wait -o json -p builtin:default").kubeconfig(proxy.kubeconfig());
     let report = run.succeeds().report();
 
@@ -114,7 +115,8 @@ fn a_template_in_a_namespace_that_is_left_out_holds_the_claim_that_it_clones(
     left_out: &TestNamespace,
     chosen: &TestNamespace,
 ) {
-    let (owner, free) = (pod("clone-owner").succeeded(ago("1h")), pod("clone-free").succeeded(ago("1h")));
+    let owner = pod("clone-owner").succeeded(ago("1h"));
+    let free = pod("clone-free").succeeded(ago("1h"));
     chosen.seed([claim("clone-owned").owned_by(&owner), claim("clone-spare").owned_by(&free), owner, free]);
     chosen.seed([claim("clone-bare"), claim("clone-unused")]);
     let templates = ["clone-owned", "clone-bare"].map(|name| {

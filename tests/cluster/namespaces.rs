@@ -26,7 +26,8 @@ fn name(ns: &TestNamespace) -> String {
 fn takes_an_expired_namespace_with_all_that_is_inside() {
     let expired = preview("8d", [pod("web").running(), config_map("settings")]);
     let young = preview("6d", [pod("web").running()]);
-    let (namespace, web) = (expired.itself(), expired.get("Pod/web"));
+    let namespace = expired.itself();
+    let web = expired.get("Pod/web");
 
     let report = sweep(&[&expired, &young], "--wait");
 

@@ -24,7 +24,8 @@ fn age(ns: &TestNamespace, by: &str) {
 #[test]
 fn the_cluster_is_warned_then_stopped_and_the_job_goes_a_week_later() {
     let plane = ControlPlane::start(Options { crds: RAY_KINDS.map(crd).into(), ..Options::default() });
-    let (ml, spared) = (plane.namespace("ml"), plane.namespace("spared"));
+    let ml = plane.namespace("ml");
+    let spared = plane.namespace("spared");
     let ended = json!({"jobDeploymentStatus": "Complete", "jobStatus": "SUCCEEDED", "endTime": ago("2h")});
     ml.seed(ray_job("done", ended.clone()));
     ml.seed(ray_job("retrying", json!({"jobDeploymentStatus": "Retrying", "jobStatus": "FAILED"})));

@@ -40,7 +40,8 @@ fn run(namespace: &TestNamespace, flags: &str) -> Invocation {
 
 /// It may read everything, and do these to pods and Jobs.
 fn account(namespace: &TestNamespace, verbs: &[&str]) -> User {
-    let (plane, scope) = (namespace.plane, Some(namespace.name.as_str()));
+    let plane = namespace.plane;
+    let scope = Some(namespace.name.as_str());
     let user = plane.service_account(&namespace.name, "kube-gc");
     plane.grant(&user, scope, &["get", "list", "watch"], &["*.*"]);
     plane.grant(&user, scope, verbs, &["pods", "jobs.batch"]);
@@ -145,7 +146,8 @@ fn deferred_deletes_are_not_counted_as_done() {
 
 #[test]
 fn an_object_that_is_marked_after_the_plan_is_counted_as_changed() {
-    let (namespace, folder) = (littered("changed"), Scratch::new());
+    let namespace = littered("changed");
+    let folder = Scratch::new();
     let file = folder.join("kube-gc.prom");
     let mut terminal = run(&namespace, "--metrics-file").arg(&file).on_terminal();
     terminal.wait_for("[y/N]");
@@ -180,7 +182,8 @@ fn the_threshold_metric_counts_pods_whose_delete_failed() {
 
 #[test]
 fn a_failed_run_keeps_the_last_success_of_the_file_before() {
-    let (namespace, folder) = (littered("failed"), Scratch::new());
+    let namespace = littered("failed");
+    let folder = Scratch::new();
     let file = folder.write("kube-gc.prom", format!("{LAST_SUCCESS} 1700000000\n"));
     let reader = namespace.plane.kubeconfig_for(&account(&namespace, &["get"]));
 
@@ -213,7 +216,8 @@ fn a_run_that_is_refused_or_cannot_log_in_still_writes_its_exit_code() {
 
 #[test]
 fn there_is_one_event_for_each_namespace_and_rule() {
-    let (both, jobless) = (littered("events"), littered("events"));
+    let both = littered("events");
+    let jobless = littered("events");
     jobless.plane.delete(&jobless.get("Job/d"));
 
     let two_namespaces = run(&both, "--yes --events").args(["-n", &jobless.name]);
@@ -246,7 +250,8 @@ fn there_are_no_events_unless_asked_for() {
 
 #[test]
 fn the_termination_message_is_the_totals_line() {
-    let (namespace, folder) = (littered("termination"), Scratch::new());
+    let namespace = littered("termination");
+    let folder = Scratch::new();
     let file = folder.write("termination-log", "");
     let outcome = run(&namespace, "--yes --termination-log").arg(&file);
     let report = outcome.succeeds().stdout;
@@ -257,7 +262,9 @@ fn the_termination_message_is_the_totals_line() {
 
 #[test]
 fn every_failure_to_report_is_only_a_warning() {
-    let (namespace, folder, closed) = (littered("unheard"), Scratch::new(), Port::reserve());
+    let namespace = littered("unheard");
+    let folder = Scratch::new();
+    let closed = Port::reserve();
     let without_events = account(&namespace, &["delete"]);
     let not_a_folder = folder.write("file", "");
 

@@ -77,8 +77,10 @@ fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 fn requirement(random: &mut Rng) -> String {
-    let (key, gap) = (pick(random, &KEYS), pick(random, &["", "", " ", "  "]));
-    let (first, second) = (pick(random, &VALUES), pick(random, &VALUES));
+    let key = pick(random, &KEYS);
+    let gap = pick(random, &["", "", " ", "  "]);
+    let first = pick(random, &VALUES);
+    let second = pick(random, &VALUES);
     match pick(random, &["", "!", "=", "==", "!=", "<", ">", "in", "notin"]) {
         prefix @ ("" | "!") => format!("{prefix}{gap}{key}"),
         set @ ("in" | "notin") => format!("{key} {set}{gap}({first},{gap}{second})"),
@@ -140,7 +142,9 @@ fn accepts_and_selects_what_the_api_server_does() {
         selectors.extend(["k".repeat(length), format!("app={}", "v".repeat(length))]);
     }
 
-    let (mut refused, mut selections, mut differences) = (0, BTreeSet::new(), Vec::new());
+    let mut refused = 0;
+    let mut selections = BTreeSet::new();
+    let mut differences = Vec::new();
     for selector in &selectors {
         let theirs = selected_by_the_server(&ns, selector);
         let ours = selected_by_kube_gc(&ns, &dump, selector);

@@ -12,7 +12,8 @@ use crate::testbed::{
 const GIB: u64 = 1 << 30;
 
 fn litter(namespace: &TestNamespace) {
-    let (etl, crashed) = (job("etl").succeeded(ago("9d")), job("crashed").failed(ago("2d")));
+    let etl = job("etl").succeeded(ago("9d"));
+    let crashed = job("crashed").failed(ago("2d"));
     let containers = json!([{"name": "main", "image": "example", "resources": {"limits": {"nvidia.com/gpu": "8"}}}]);
     let volumes = json!([{"name": "a", "secret": {"secretName": "mounted"}}]);
     let zombie =

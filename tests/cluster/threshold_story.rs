@@ -32,7 +32,8 @@ preserve:
 fn terminated_pods() -> Vec<Value> {
     let mut numbers: Vec<_> = (0..PODS).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut numbers);
-    let (first_created, first_finished) = (ago("3d"), ago("10h"));
+    let first_created = ago("3d");
+    let first_finished = ago("10h");
     let seconds = |count: usize| Duration::from_secs(count as u64);
     let pod = |(rank, number): (usize, usize)| {
         let pod = pod(&format!("pod-{number}"))
@@ -53,7 +54,8 @@ fn terminated_pods() -> Vec<Value> {
 /// `assert_eq!` would print thousands of names.
 #[track_caller]
 fn assert_same(actual: &BTreeSet<String>, expected: &BTreeSet<String>) {
-    let (extra, missing) = (actual - expected, expected - actual);
+    let extra = actual - expected;
+    let missing = expected - actual;
     assert!(actual == expected, "extra: {extra:?}\nmissing: {missing:?}");
 }
 

@@ -153,7 +153,8 @@ fn downloads_each_release_once_when_there_is_no_installer() {
         (Tool::kubectl(), "DIGEST"),
         (Tool::helm(), "DIGEST  FILE\n"),
     ] {
-        let (program, mirror) = (format!("the real {}", tool.program), Mirror::of(tool));
+        let program = format!("the real {}", tool.program);
+        let mirror = Mirror::of(tool);
         mirror.publish(&program, checksums);
         let path = finder.find(&mirror.tool).unwrap();
         assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o755);

@@ -22,7 +22,8 @@ fn first_pod(namespace: &TestNamespace) -> Value {
 #[test]
 fn with_no_values_it_sweeps_the_cluster_and_uninstalls_cleanly() {
     let plane = cluster::start();
-    let (home, data) = (restricted_namespace(&plane, "ops"), plane.namespace("data"));
+    let home = restricted_namespace(&plane, "ops");
+    let data = plane.namespace("data");
     litter(&data);
     install(&home, "").succeeds();
     let pod = first_pod(&home);
@@ -39,8 +40,10 @@ fn with_no_values_it_sweeps_the_cluster_and_uninstalls_cleanly() {
 
 #[test]
 fn it_gives_notice_and_takes_the_webhook_from_a_secret() {
-    let (plane, chat) = (cluster::start(), Receiver::start());
-    let (home, data) = (restricted_namespace(&plane, "ops"), plane.namespace("data"));
+    let plane = cluster::start();
+    let chat = Receiver::start();
+    let home = restricted_namespace(&plane, "ops");
+    let data = plane.namespace("data");
     data.seed([config_map("old").label("purpose", "scratch")]);
     home.create(object("v1", "Secret", "webhooks").with(json!({"stringData": {"DATA": chat.url()}})));
     let policy = checkout::read("deploy/overlays/notify/policies/scratch.yaml");
@@ -63,8 +66,10 @@ fn it_gives_notice_and_takes_the_webhook_from_a_secret() {
 
 #[test]
 fn report_only_pushes_metrics_and_may_not_delete() {
-    let (plane, gateway) = (cluster::start(), Pushgateway::start());
-    let (home, data) = (restricted_namespace(&plane, "ops"), plane.namespace("data"));
+    let plane = cluster::start();
+    let gateway = Pushgateway::start();
+    let home = restricted_namespace(&plane, "ops");
+    let data = plane.namespace("data");
     litter(&data);
     let values = json!({"reportOnly": true, "events": true, "pushgateway": gateway.url()});
     install(&home, &values.to_string()).succeeds();
@@ -107,7 +112,8 @@ fn a_namespace_s_administrator_installs_it_for_that_namespace_alone() {
 #[test]
 fn runs_an_inline_policy_with_extra_rules_and_archives_to_a_volume() {
     let plane = cluster::start();
-    let (home, data) = (restricted_namespace(&plane, "ops"), plane.namespace("data"));
+    let home = restricted_namespace(&plane, "ops");
+    let data = plane.namespace("data");
     litter(&data);
     let scratch = |name| config_map(name).label("purpose", "scratch");
     data.seed([scratch("stale"), scratch("fresh").created(ago("1h"))]);

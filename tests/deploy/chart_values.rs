@@ -139,7 +139,8 @@ fn refuses_values_that_would_do_something_else_than_was_meant() {
 #[test]
 fn every_values_example_in_the_docs_renders_valid_policies() {
     let pages = |folder| checkout::stems(folder, "md").into_iter().map(move |stem| format!("{folder}/{stem}.md"));
-    let (mut examples, mut policies) = (0, 0);
+    let mut examples = 0;
+    let mut policies = 0;
     for page in [".", "docs"].into_iter().flat_map(pages) {
         let markdown = checkout::read(&page);
         for rest in markdown.split("```yaml\n# values.yaml\n").skip(1) {

@@ -34,7 +34,8 @@ fn dashboard() -> Value {
 }
 
 fn show(prometheus: &Prometheus, since: i64) -> Shown {
-    let (start, end) = (since.to_string(), now().as_second().to_string());
+    let start = since.to_string();
+    let end = now().as_second().to_string();
     let panel = |panel: &Value| {
         let [target] = items(&panel["targets"]) else { panic!("{} must have one query", panel["title"]) };
         let query =
@@ -57,7 +58,8 @@ fn show(prometheus: &Prometheus, since: i64) -> Shown {
 }
 
 fn legend(target: &Value, series: &Value) -> String {
-    let (format, labels) = (target["legendFormat"].as_str().unwrap_or_default(), series["metric"].as_object().unwrap());
+    let format = target["legendFormat"].as_str().unwrap_or_default();
+    let labels = series["metric"].as_object().unwrap();
     labels.iter().fold(format.to_owned(), |legend, (key, value)| legend.replace(&format!("{{{{{key}}}}}"), text(value)))
 }
 
@@ -69,13 +71,16 @@ fn server(name: &str) -> Value {
 
 #[test]
 fn the_dashboard_counts_each_run_once_and_shows_what_the_last_one_left() {
-    let (plane, gateway) = (ControlPlane::start(Options::without_controllers()), Pushgateway::start());
-    let (mut prometheus, since) = (Prometheus::scraping(&gateway), now().as_second());
-    let (data, ml) = (plane.namespace_named("data"), plane.namespace_named("ml"));
+    let plane = ControlPlane::start(Options::without_controllers());
+    let gateway = Pushgateway::start();
+    let mut prometheus = Prometheus::scraping(&gateway);
+    let since = now().as_second();
+    let data = plane.namespace_named("data");
+    let ml = plane.namespace_named("ml");
     let run = |flags| kube_gc("run --pushgateway").arg(gateway.url()).words(flags).spec(SPEC).on(&plane);
     let scraped_several_times = |prometheus: &Prometheus| {
-        let (metric, time) =
-            ("kube_gc_last_run_timestamp_seconds", gateway.value("kube_gc_last_run_timestamp_seconds"));
+        let metric = "kube_gc_last_run_timestamp_seconds";
+        let time = gateway.value("kube_gc_last_run_timestamp_seconds");
         wait_until("the run is scraped", || {
             prometheus.finds(&format!("count_over_time(({metric} == {time})[1m:1s]) > 2"))
         });

@@ -51,7 +51,8 @@ fn removes_what_the_chart_leaks_and_then_itself_twice_over() {
     // The same name in another namespace, and another name in the same, lose nothing.
     install(&restricted_namespace(&plane, "elsewhere"), "shop");
     install(&home, "blog");
-    let (namesake, neighbour) = (traces(&plane, "shop"), traces(&plane, "blog"));
+    let namesake = traces(&plane, "shop");
+    let neighbour = traces(&plane, "blog");
 
     for _ in 0..2 {
         let application = install(&home, "shop");

@@ -20,7 +20,9 @@ fn holds_only_the_binary_and_the_roots_and_is_not_root() {
 /// A static glibc could have wanted its name services from shared libraries.
 #[test]
 fn resolves_host_names() {
-    let (plane, gateway, image) = (ControlPlane::shared(), Pushgateway::start(), Image::build());
+    let plane = ControlPlane::shared();
+    let gateway = Pushgateway::start();
+    let image = Image::build();
     let namespace = plane.namespace("resolve");
     let hosts = image.scratch.write("hosts", "127.0.0.1 gateway.test\n");
     let mounts = [(hosts, "/etc/hosts"), (plane.kubeconfig(), "/kubeconfig")];

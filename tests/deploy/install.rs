@@ -43,7 +43,8 @@ fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
     // A fixed place, so that cargo's cache holds one clone of it however often this runs.
     let repository = static_build::target_folder().join("repository");
     commit_working_tree(&repository);
-    let (root, url) = (Scratch::new(), format!("file://{}", repository.display()));
+    let root = Scratch::new();
+    let url = format!("file://{}", repository.display());
     // Offline, cargo will not clone even a local URL, and online it asks the registry about
     // yanked crates. Asking for a package that is not there stops it after the clone.
     let mut clone = cargo_install(root.path());
@@ -60,7 +61,8 @@ fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
 #[test]
 fn a_binary_installed_from_the_package_plans_with_built_in_policies() {
     let _turn = ONE_INSTALL.lock();
-    let (sources, root) = (Scratch::new(), Scratch::new());
+    let sources = Scratch::new();
+    let root = Scratch::new();
     let mut package = Command::new(env!("CARGO"));
     package.current_dir(checkout::path(""));
     package.args(["package", "--locked", "--offline", "--allow-dirty"]);

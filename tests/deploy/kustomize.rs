@@ -36,7 +36,8 @@ fn the_cron_job_sweeps_the_cluster_with_the_default_policies() {
 #[test]
 fn an_overlay_adds_policies_from_a_config_map() {
     let plane = cluster::start();
-    let (ci, data) = (plane.namespace_named("ci"), plane.namespace("data"));
+    let ci = plane.namespace_named("ci");
+    let data = plane.namespace("data");
     litter(&ci);
     litter(&data);
     let pod = apply(&plane, "deploy/overlays/own-policies");
@@ -49,7 +50,8 @@ fn an_overlay_adds_policies_from_a_config_map() {
 
 #[test]
 fn an_overlay_gives_notice_and_takes_the_webhook_from_a_secret() {
-    let (plane, chat) = (cluster::start(), Receiver::start());
+    let plane = cluster::start();
+    let chat = Receiver::start();
     let data = plane.namespace("data");
     data.seed([config_map("old").label("purpose", "scratch")]);
     let pod = apply(&plane, "deploy/overlays/notify");

@@ -40,7 +40,8 @@ fn every_alert_has_a_unit_test_and_passes_it() {
 
 #[test]
 fn a_run_s_metrics_pass_promtool_and_are_those_that_the_alerts_and_docs_name() {
-    let (namespace, folder) = (ControlPlane::shared().namespace("names"), Scratch::new());
+    let namespace = ControlPlane::shared().namespace("names");
+    let folder = Scratch::new();
     litter(&namespace);
     let file = folder.join("kube-gc.prom");
     let with_notice =
@@ -58,7 +59,8 @@ fn a_run_s_metrics_pass_promtool_and_are_those_that_the_alerts_and_docs_name() {
 
 #[test]
 fn a_push_replaces_the_counts_of_the_run_before() {
-    let (namespace, gateway) = (ControlPlane::shared().namespace("push"), Pushgateway::start());
+    let namespace = ControlPlane::shared().namespace("push");
+    let gateway = Pushgateway::start();
     litter(&namespace);
     let push = || run(&namespace).args(["--pushgateway", &gateway.url()]);
     let deleted = || {
@@ -84,7 +86,8 @@ fn a_push_replaces_the_counts_of_the_run_before() {
 #[test]
 fn a_failed_run_pushes_its_exit_code_and_leaves_the_last_success() {
     let plane = ControlPlane::shared();
-    let (namespace, gateway) = (plane.namespace("failure"), Pushgateway::start());
+    let namespace = plane.namespace("failure");
+    let gateway = Pushgateway::start();
     let push = || run(&namespace).args(["--pushgateway", &gateway.url()]);
     push().succeeds();
     let success = gateway.value(LAST_SUCCESS);
@@ -100,7 +103,8 @@ fn a_failed_run_pushes_its_exit_code_and_leaves_the_last_success() {
 
 #[test]
 fn a_url_with_its_own_group_is_used_as_it_is() {
-    let (namespace, gateway) = (ControlPlane::shared().namespace("group"), Pushgateway::start());
+    let namespace = ControlPlane::shared().namespace("group");
+    let gateway = Pushgateway::start();
     let url = format!("{}/metrics/job/cleaner/instance/team-a", gateway.url());
     run(&namespace).args(["--pushgateway", &url]).succeeds();
     let expected = [("instance=team-a,job=cleaner".to_owned(), 0.0)];
@@ -109,7 +113,8 @@ fn a_url_with_its_own_group_is_used_as_it_is() {
 
 #[test]
 fn a_group_may_have_a_label_named_namespace() {
-    let (namespace, gateway) = (ControlPlane::shared().namespace("tenant"), Pushgateway::start());
+    let namespace = ControlPlane::shared().namespace("tenant");
+    let gateway = Pushgateway::start();
     litter(&namespace);
     let url = format!("{}/metrics/job/kube-gc/namespace/team-a", gateway.url());
     run(&namespace).args(["--pushgateway", &url]).succeeds();
@@ -120,7 +125,8 @@ fn a_group_may_have_a_label_named_namespace() {
 
 #[test]
 fn a_push_that_is_refused_is_only_a_warning() {
-    let (namespace, gateway) = (ControlPlane::shared().namespace("refused"), Pushgateway::start());
+    let namespace = ControlPlane::shared().namespace("refused");
+    let gateway = Pushgateway::start();
     litter(&namespace);
     let url = format!("{}/not-here", gateway.url());
     let outcome = run(&namespace).args(["--pushgateway", &url]).succeeds();

@@ -103,7 +103,8 @@ fn assert_grants_are_current() {
                 ("singleNamespaceNoWildcard", format!("-n {PLACEHOLDER} {NO_WILDCARD}")),
             ] {
                 let with = |more: &str| needed(&format!("-p builtin:{policy} {flags} {more}"));
-                let (plan, delete) = (with("--read-only"), with(""));
+                let plan = with("--read-only");
+                let delete = with("");
                 let [previews_plan, previews_delete] = of_previews.entry(scope).or_insert_with(|| {
                     ["--read-only", ""].map(|mode| needed(&format!("{COLLECTS_NAMESPACES} {flags} {mode}")))
                 });
@@ -152,7 +153,9 @@ fn write_grants(table: &mut String, purpose: &str, permissions: &BTreeSet<Permis
             true => String::new(),
             false => format!(" resourceNames: {},", json!(names)),
         };
-        let (group, resources, verbs) = (json!([group]), json!(resources), verbs.join(", "));
+        let group = json!([group]);
+        let resources = json!(resources);
+        let verbs = verbs.join(", ");
         let rule = format!("apiGroups: {group}, resources: {resources},{named} verbs: [{verbs}]");
         writeln!(table, "    - {{for: {purpose}, in: {role}, {rule}}}").unwrap();
     }
@@ -163,7 +166,8 @@ fn assert_chart_grants_what_is_needed(policies: &[String], values: &str, flags: 
     assert_grants_are_current();
     let values = format!("{{policies: {{builtin: {}}}, {values}}}", json!(policies));
     let flags = policies.iter().fold(flags.to_owned(), |flags, policy| format!("{flags} -p builtin:{policy}"));
-    let (granted, needed) = (granted(&render::chart(&values)), needed(&flags));
+    let granted = granted(&render::chart(&values));
+    let needed = needed(&flags);
     assert_eq!(&needed - &granted, BTreeSet::new(), "missing for {values}");
     assert_eq!(&granted - &needed, BTreeSet::new(), "too much for {values}");
 }
@@ -191,7 +195,8 @@ fn the_chart_grants_exactly_what_several_policies_need_in_every_mode() {
                 (writes, "--events --archive"),
                 (&format!("reportOnly: true, {writes}"), "--read-only"),
             ] {
-                let (values, flags) = (format!("{scope} {mode}"), [scope_flags, mode_flags]);
+                let values = format!("{scope} {mode}");
+                let flags = [scope_flags, mode_flags];
                 assert_chart_grants_what_is_needed(policies, &values, &flags.join(" "));
             }
         }

@@ -81,7 +81,8 @@ fn check_block(text: &str) -> Result<(), String> {
 
 #[test]
 fn every_yaml_block_is_valid() {
-    let (mut checked, mut problems) = (0, Vec::new());
+    let mut checked = 0;
+    let mut problems = Vec::new();
     for path in pages() {
         for block in page::blocks(&path).iter().filter(|block| matches!(&*block.language, "yaml" | "yml")) {
             checked += 1;

@@ -37,7 +37,8 @@ impl<'a> Dask<'a> {
     /// Creates a DaskCluster whose workers, and nothing else, mount the claim. Returns once all its pods run.
     #[track_caller]
     pub fn create_cluster(&mut self, name: &str, workers: usize, claim: &str) {
-        let (ns, plane) = (self.ns, self.ns.plane);
+        let ns = self.ns;
+        let plane = self.ns.plane;
         ns.create(cluster(name, workers, claim));
         let pods = || {
             let pods = plane.list("Pod", Some(&ns.name)).into_iter();

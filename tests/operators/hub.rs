@@ -25,7 +25,8 @@ struct HubApi {
 
 impl<'a> Hub<'a> {
     pub fn start(python: &Python, ns: &'a TestNamespace<'a>) -> Self {
-        let (home, notebook) = (Scratch::new(), Receiver::start());
+        let home = Scratch::new();
+        let notebook = Receiver::start();
         let api =
             HubApi { client: http_client(), port: Port::reserve(), token: format!("{:032x}", fastrand::u128(..)) };
         let mut command = python.module("jupyterhub", ns.plane, &home);
@@ -49,7 +50,9 @@ impl<'a> Hub<'a> {
     /// Returns the claim that the server's pod mounts, once the Hub calls the server ready.
     #[track_caller]
     pub fn start_server(&mut self, user: &str) -> Value {
-        let (ns, plane, name) = (self.ns, self.ns.plane, format!("jupyter-{user}"));
+        let ns = self.ns;
+        let plane = self.ns.plane;
+        let name = format!("jupyter-{user}");
         self.send(Method::POST, &format!("users/{user}/server"));
         self.process.wait_until_ready(&name, || plane.get("Pod", &ns.name, &name).is_some());
 

@@ -25,7 +25,8 @@ impl Python {
         let interpreter = Tool::conda("python", "python").version(PYTHON).path().canonicalize().unwrap();
         let home = Finder::from_environment().cache.join(format!("operators-{PYTHON}-{digest}"));
         // A virtual environment cannot be moved, so it is made in place and marked once it is complete.
-        let (venv, complete) = (home.join("venv"), home.join("venv.complete"));
+        let venv = home.join("venv");
+        let complete = home.join("venv.complete");
 
         fs::create_dir_all(&home).unwrap();
         let lock = File::create(home.join("install.lock")).unwrap();

@@ -44,7 +44,8 @@ impl<'a> Application<'a> {
     }
 
     fn schedule_driver(&self) {
-        let (api, driver) = (&self.ns.plane.api, self.ns.get(&self.driver));
+        let api = &self.ns.plane.api;
+        let driver = self.ns.get(&self.driver);
         let binding = json!({"metadata": {"name": driver["metadata"]["name"]}, "target": {"name": "node-1"}});
         api.post(&format!("{}/binding", api.path_of(&driver)), &binding).success();
     }

@@ -134,7 +134,8 @@ impl Reply {
 impl Resource {
     /// The path of the collection, in one namespace or in all.
     pub fn path(&self, namespace: Option<&str>) -> String {
-        let (root, plural) = (root(&self.api_version), &self.plural);
+        let root = root(&self.api_version);
+        let plural = &self.plural;
         match namespace.filter(|_| self.namespaced) {
             Some(namespace) => format!("{root}/namespaces/{namespace}/{plural}"),
             None => format!("{root}/{plural}"),

@@ -48,7 +48,8 @@ impl ControlPlane {
         }
         for definition in definitions {
             let spec = &definition["spec"];
-            let (kind, group) = (spec["names"]["kind"].as_str(), spec["group"].as_str());
+            let kind = spec["names"]["kind"].as_str();
+            let group = spec["group"].as_str();
             let kind = format!("{}.{}", kind.unwrap(), group.unwrap());
             wait_until(&format!("{kind} is served"), || {
                 let resource = self.api.find_resource(&kind);

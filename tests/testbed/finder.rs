@@ -93,7 +93,8 @@ impl Finder {
 
 /// A conda environment cannot be moved, so it is made in place and marked once it is complete.
 fn install_package(installer: &Path, tool: &Tool, home: &Path) -> io::Result<()> {
-    let (prefix, complete) = (home.join("env"), home.join("env.complete"));
+    let prefix = home.join("env");
+    let complete = home.join("env.complete");
     if !complete.exists() {
         if prefix.exists() {
             fs::remove_dir_all(&prefix)?;

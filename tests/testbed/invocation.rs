@@ -200,8 +200,10 @@ impl Outcome {
     }
 
     fn story(&self) -> String {
-        let (command, code) = (&self.command, self.code);
-        let (stdout, stderr) = (&self.stdout, &self.stderr);
+        let command = &self.command;
+        let code = self.code;
+        let stdout = &self.stdout;
+        let stderr = &self.stderr;
         format!("{command} gave {code}\n--- stdout\n{stdout:.6000}\n--- stderr\n{stderr:.6000}")
     }
 }

@@ -95,13 +95,16 @@ struct State {
 
 impl Kubelet {
     pub fn start(plane: &ControlPlane) -> Self {
-        let (port, state) = (Port::reserve(), Arc::<State>::default());
+        let port = Port::reserve();
+        let state = Arc::<State>::default();
         // A child that another test is starting may hold, until its exec, the listener with which the port was tried.
         let socket = wait_for("the kubelet's port", || TcpListener::bind((Ipv4Addr::LOCALHOST, port.number())).ok());
-        let (tls, shared) = (Arc::new(plane.certificates.server_config()), state.clone());
+        let tls = Arc::new(plane.certificates.server_config());
+        let shared = state.clone();
         let listener = thread::spawn(move || {
             for client in socket.incoming().flatten().take_while(|_| !shared.stopped.load(Ordering::SeqCst)) {
-                let (state, session) = (shared.clone(), ServerConnection::new(tls.clone()).unwrap());
+                let state = shared.clone();
+                let session = ServerConnection::new(tls.clone()).unwrap();
                 // An error means that the API server hung up, which is its client's business.
                 thread::spawn(move || client.set_nodelay(true).and(state.answer(StreamOwned::new(session, client))));
             }

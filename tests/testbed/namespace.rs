@@ -94,6 +94,7 @@ impl TestNamespace<'_> {
 }
 
 fn short_id(object: &Value) -> String {
-    let (kind, name) = (object["kind"].as_str(), object["metadata"]["name"].as_str());
+    let kind = object["kind"].as_str();
+    let name = object["metadata"]["name"].as_str();
     format!("{}/{}", kind.unwrap(), name.unwrap())
 }

@@ -74,7 +74,8 @@ impl ControlPlane {
 
     /// A private plane. It costs several seconds of two cores.
     pub fn start(options: Options) -> Self {
-        let (certificates, api_port) = (Certificates::generate(), Port::reserve());
+        let certificates = Certificates::generate();
+        let api_port = Port::reserve();
         let token_prefix = random_token();
         let mut plane = Self {
             servers: Vec::new(),
@@ -118,7 +119,8 @@ impl ControlPlane {
     }
 
     fn start_etcd(&mut self, options: &Options) {
-        let (url, peer) = (self.etcd_url(), format!("http://127.0.0.1:{}", self.peer_port));
+        let url = self.etcd_url();
+        let peer = format!("http://127.0.0.1:{}", self.peer_port);
         let mut command = self.command(&Tool::etcd());
         if go_arch() != "amd64" {
             command.env("ETCD_UNSUPPORTED_ARCH", go_arch());
@@ -142,7 +144,8 @@ impl ControlPlane {
     }
 
     fn start_api_server(&mut self, options: &Options) {
-        let (files, signer) = (&self.scratch, rcgen::KeyPair::generate().unwrap());
+        let files = &self.scratch;
+        let signer = rcgen::KeyPair::generate().unwrap();
         files.write("ca.crt", &self.certificates.authority);
         files.write("server.crt", &self.certificates.certificate);
         files.write("server.key", &self.certificates.key);

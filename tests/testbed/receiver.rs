@@ -50,10 +50,13 @@ impl Receiver {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let receiver =
             Self { address: listener.local_addr().unwrap(), posts: Arc::default(), is_stopped: Arc::default() };
-        let (posts, is_stopped, script) = (receiver.posts.clone(), receiver.is_stopped.clone(), Arc::new(script));
+        let posts = receiver.posts.clone();
+        let is_stopped = receiver.is_stopped.clone();
+        let script = Arc::new(script);
         thread::spawn(move || {
             for socket in listener.incoming().flatten().take_while(|_| !is_stopped.load(Ordering::SeqCst)) {
-                let (posts, script) = (posts.clone(), script.clone());
+                let posts = posts.clone();
+                let script = script.clone();
                 thread::spawn(move || serve(socket, &posts, &*script));
             }
         });
@@ -99,7 +102,8 @@ fn serve(mut socket: TcpStream, posts: &Mutex<Vec<Post>>, script: &dyn Fn(usize)
     let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let mut body = vec![0; length.unwrap_or(0)];
     reader.read_exact(&mut body).ok()?;
-    let (path, body) = (head.first()?.split(' ').nth(1)?.to_owned(), serde_json::from_slice(&body).unwrap_or_default());
+    let path = head.first()?.split(' ').nth(1)?.to_owned();
+    let body = serde_json::from_slice(&body).unwrap_or_default();
     let number = {
         let mut posts = posts.lock().unwrap();
         posts.push(Post { path, body, arrived: Instant::now() });

@@ -17,7 +17,8 @@ impl ControlPlane {
     /// Those without a creation time were created 90 days ago.
     #[track_caller]
     pub fn seed(&self, objects: impl IntoIterator<Item = Value>) {
-        let (client, long_ago) = (http_client(), ago("90d"));
+        let client = http_client();
+        let long_ago = ago("90d");
         let mut prefixes = HashMap::new();
         let mut objects = objects.into_iter().peekable();
         while objects.peek().is_some() {
@@ -55,7 +56,8 @@ impl ControlPlane {
     }
 
     fn storage_prefix(&self, resource: &Resource) -> String {
-        let (group, plural) = (resource.group(), resource.plural.as_str());
+        let group = resource.group();
+        let plural = resource.plural.as_str();
         let definition = self.get("CustomResourceDefinition", "", &format!("{plural}.{group}"));
         match plural {
             _ if definition.is_some() => format!("{group}/{plural}"),

@@ -39,7 +39,8 @@ impl Invocation {
         });
         let keyboard = File::from(master);
         let screen = Arc::<Mutex<Vec<u8>>>::default();
-        let (mut source, sink) = (keyboard.try_clone().unwrap(), screen.clone());
+        let mut source = keyboard.try_clone().unwrap();
+        let sink = screen.clone();
         let reader = thread::spawn(move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = source.read(&mut buffer) {

@@ -78,7 +78,8 @@ impl Tool {
     }
 
     fn kubernetes(program: &str, package: &str, version: &str) -> Self {
-        let (os, arch) = (go_os(), go_arch());
+        let os = go_os();
+        let arch = go_arch();
         let url = format!("https://dl.k8s.io/release/v{version}/bin/{os}/{arch}/{program}");
         let tool = Self::conda(program, package).version(version);
         tool.released(Release { checksum_url: format!("{url}.sha256"), url, member: None })

@@ -7,7 +7,8 @@ use super::{Manifest, Status, bound_claim, config_map, job, object, pod, secret,
 /// What spark-submit makes: `NAME-driver`, and under it `NAME-exec-1`, `NAME-svc`, `NAME-conf`
 /// and `NAME-keytab`. The last three have no labels. `state` gives each pod its status.
 pub fn spark_application(name: &str, state: impl Fn(Value) -> Value) -> Vec<Value> {
-    let (conf, keytab) = (format!("{name}-conf"), format!("{name}-keytab"));
+    let conf = format!("{name}-conf");
+    let keytab = format!("{name}-keytab");
     let spark_pod = |suffix: &str, role: &str| {
         let pod = pod(&format!("{name}-{suffix}"))
             .containers(&[&format!("spark-kubernetes-{role}")])

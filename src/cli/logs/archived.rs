@@ -61,8 +61,8 @@ async fn print_pod(args: &Args, archive: &Archive, copies: &[&Stored]) -> Result
 }
 
 async fn unzip(archive: &Archive, folder: &Folder, file: &str, out: Lines<impl Write>) -> Result<(), Failure> {
-    let (mut text, mut chunks) =
-        (MultiGzDecoder::new(out), archive.read(folder, file).await.map_err(Failure::partial)?);
+    let mut text = MultiGzDecoder::new(out);
+    let mut chunks = archive.read(folder, file).await.map_err(Failure::partial)?;
     let mut written = Ok(());
     while written.is_ok()
         && let Some(chunk) = chunks.next().await

@@ -39,7 +39,9 @@ pub async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -
     };
     let containers = Containers::of(&manifest);
     let container = args.container(containers.default(), &containers.names().collect::<Vec<_>>(), pod)?;
-    let (node, previous, tail) = (containers.node(), args.previous, args.tail());
+    let node = containers.node();
+    let previous = args.previous;
+    let tail = args.tail();
     let request = LogRequest { namespace, pod, node, container, previous, tail, timestamps: false };
     let lost = |why| Live::Lost { uid: manifest["metadata"]["uid"].as_str().unwrap_or_default().to_owned(), why };
     let failed = |error| Failure::partial(format!("cannot read the log of {pod}: {error}"));

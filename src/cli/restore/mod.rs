@@ -56,8 +56,8 @@ impl Args {
             restoration::write_plan(&restoration, out)
         })?;
         if let to_create @ 1.. = restoration.manifests().count() {
-            let (objects, place) =
-                (count(to_create, "object", "objects"), origin.context.as_deref().unwrap_or("this cluster"));
+            let objects = count(to_create, "object", "objects");
+            let place = origin.context.as_deref().unwrap_or("this cluster");
             let question = format!("\nCreate {objects} in {}?", Printable(place));
             if !self.yes && !terminal::ask(&question, &stop.token).await {
                 return Ok(terminal::declined("Nothing was created."));
@@ -106,7 +106,8 @@ impl Args {
             })?;
             return Ok(Exit::partial_if(!restoration.damaged.is_empty()));
         }
-        let (ids, mut runs) = (archive.run_ids().await.map_err(Failure::partial)?, Vec::new());
+        let ids = archive.run_ids().await.map_err(Failure::partial)?;
+        let mut runs = Vec::new();
         for id in ids.iter().take(RUNS_LISTED) {
             runs.extend(archive.run(id).await.map_err(Failure::partial)?);
         }

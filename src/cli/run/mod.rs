@@ -43,7 +43,8 @@ struct Prepared {
 
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
-        let (started, stop) = (Instant::now(), Stop::on_signal_or(self.limits.deadline));
+        let started = Instant::now();
+        let stop = Stop::on_signal_or(self.limits.deadline);
         terminal::expect_a_report(self.output.format);
         let result = self.sweep(started, &stop).await;
         if let Err(failure) = &result {
@@ -57,8 +58,10 @@ impl Args {
         let prepared = self.prepare(started, stop).await?;
         let began = Moment::now();
         let observed = self.observe(&prepared).await?;
-        let (snapshot, origin) = (&observed.first().snapshot, &observed.origin);
-        let (plan, run) = (Plan::make(snapshot, &prepared.policies), RunIdentity::new(origin.clone()));
+        let snapshot = &observed.first().snapshot;
+        let origin = &observed.origin;
+        let plan = Plan::make(snapshot, &prepared.policies);
+        let run = RunIdentity::new(origin.clone());
         let (ledger, stamps) = self.schedule(&plan, prepared.saved.as_ref());
 
         let work = Work {
@@ -72,7 +75,8 @@ impl Args {
             Some(_) => all_deferred(&ledger, &stamps),
             None => {
                 self.log_the_start(&run, origin, work, asks);
-                let (bar, pacer) = (terminal::progress(work.requests()), self.pacer());
+                let bar = terminal::progress(work.requests());
+                let pacer = self.pacer();
                 let reading = Reading { snapshot: snapshot.clone(), listed: observed.first().listed.clone(), began };
                 let on_progress = || bar.inc(1);
                 let phases = Phases {
@@ -102,8 +106,8 @@ impl Args {
                 "run deletes only by policies that you name; add -p FILE, or -p builtin:default",
             ));
         }
-        let (policies, login) =
-            (Arc::new(self.tolerance.added_to(flags::load(&self.policies.given)?)), self.connection.login());
+        let policies = Arc::new(self.tolerance.added_to(flags::load(&self.policies.given)?));
+        let login = self.connection.login();
         let saved = self.limits.only.as_deref().map(saved_plan::read).transpose().map_err(Failure::bad_input)?;
         let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
         let notifier = notifications.transpose()?.map(|it| Notifier::open(it, login.timeout));
@@ -114,7 +118,8 @@ impl Args {
             ));
         }
         let cluster = Cluster::connect(login, stop.token.clone()).await?;
-        let (archive, deadline) = (self.open_archive(stop).await?, self.limits.deadline.map(|time| started + time));
+        let archive = self.open_archive(stop).await?;
+        let deadline = self.limits.deadline.map(|time| started + time);
         Ok(Prepared { policies, saved, notifier, cluster, archive, deadline })
     }
 
@@ -132,7 +137,8 @@ impl Args {
     }
 
     async fn observe(&self, prepared: &Prepared) -> Result<Observed, Failure> {
-        let (sets, plan_expires_at) = (&[&*prepared.policies], Instant::now() + self.limits.max_plan_age);
+        let sets = &[&*prepared.policies];
+        let plan_expires_at = Instant::now() + self.limits.max_plan_age;
         let ends_at = prepared.deadline.map_or(plan_expires_at, |deadline| plan_expires_at.min(deadline));
         let what = WhatToObserve::new(sets, &self.namespaces.names);
         let what = WhatToObserve { breadth: self.lean.breadth(), run_ends_at: Some(ends_at.into()), ..what };

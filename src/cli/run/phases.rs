@@ -29,7 +29,8 @@ pub struct Phases<'a> {
 
 impl Phases<'_> {
     pub async fn run(&self, reading: Reading, ledger: Ledger, stamps: StampSchedule) -> Swept {
-        let (mut swept, snapshot) = (Swept::default(), self.plan.snapshot());
+        let mut swept = Swept::default();
+        let snapshot = self.plan.snapshot();
         let event = |object: &Object, time: Time| events::of_notice(self.plan, object, time, jiff::Timestamp::now());
         let stamper = Stamper::new(&self.sweep, snapshot, self.creates_events.then_some(&event as NoticeEvent));
         let unreviewed = StampFate::Deferred.because("it is not in the saved plan");
@@ -53,8 +54,8 @@ impl Phases<'_> {
     async fn delete(&self, reading: Reading, ledger: Ledger, leaves_time: bool, swept: &mut Swept) {
         let stop = self.sweep.stop.child_token();
         if let Some(deadline) = self.deadline.filter(|_| leaves_time) {
-            let (stop, share) =
-                (stop.clone(), deadline.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES));
+            let stop = stop.clone();
+            let share = deadline.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES);
             tokio::spawn(async move {
                 tokio::time::sleep(share).await;
                 stop.cancel();
@@ -103,7 +104,8 @@ impl Phases<'_> {
         };
         let obstacles: Vec<_> = steps.iter().map(|step| delivery.why_not_warned(&news, step)).collect();
         swept.undelivered = delivery.failures().collect();
-        let (mut obstacles, mut unwarned) = (obstacles.into_iter(), BTreeMap::<_, usize>::new());
+        let mut obstacles = obstacles.into_iter();
+        let mut unwarned = BTreeMap::<_, usize>::new();
         steps.retain(|step| {
             let Some(why) = obstacles.next().flatten() else { return true };
             swept.stamped.record(step, StampFate::Failed.because(why.clone()));

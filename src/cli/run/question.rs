@@ -52,7 +52,8 @@ impl Args {
     }
 
     fn question(&self, work: Work, plan: &Plan, planned: usize, cluster: &str) -> String {
-        let (cluster, objects) = (Printable(cluster), |number| count(number, "object", "objects"));
+        let cluster = Printable(cluster);
+        let objects = |number| count(number, "object", "objects");
         let all = Printable(&question::what_goes(plan)).to_string();
         let delete = match self.limits.max_deletions.is_some() || self.limits.only.is_some() {
             true => format!(

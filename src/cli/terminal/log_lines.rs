@@ -40,7 +40,8 @@ impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'stat
     fn format_event(&self, _: &FmtContext<S, N>, mut out: Writer, event: &Event) -> fmt::Result {
         let mut fields = Fields::default();
         event.record(&mut fields);
-        let (level, result) = (*event.metadata().level(), fields.get("result").or(fields.get("actionResult")));
+        let level = *event.metadata().level();
+        let result = fields.get("result").or(fields.get("actionResult"));
         match result.zip(fields.object()) {
             // The report groups these, and says the same of them.
             Some(("deferred" | "changed" | "dry-run", _)) if screen::is_shared() => Ok(()),

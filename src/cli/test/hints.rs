@@ -30,7 +30,8 @@ pub fn missing_namespaces(plan: &Plan, suspects: &[Suspect]) -> Vec<String> {
 }
 
 fn why_it_matters(plan: &Plan, suspect: &Suspect, namespace: &str) -> Option<String> {
-    let (policies, kind) = (plan.policies(), &suspect.object.kind);
+    let policies = plan.policies();
+    let kind = &suspect.object.kind;
     let selects = |scope: &Scope| scope.selector.is_some() && scope.admits_name(namespace);
     let collect = policies.collect.iter().map(|rule| (&rule.name, &rule.scope, &rule.matcher));
     let mut rules = collect.chain(policies.preserve.iter().map(|rule| (&rule.name, &rule.scope, &rule.matcher)));

@@ -43,7 +43,8 @@ impl Wanted<'_> {
                 unread.extend(entries.iter().filter(|entry| self.means(&entry.object, kinds)).cloned())
             }
             Source::Cluster(cluster) => {
-                let (recheck, places) = (Recheck::new(cluster, snapshot, plan.policies()), self.places());
+                let recheck = Recheck::new(cluster, snapshot, plan.policies());
+                let places = self.places();
                 for (kind, place) in kinds.iter().flat_map(|kind| places.iter().map(move |place| (kind, *place))) {
                     let query = Query::new(kind, place, Filter::Name(self.name.to_owned()));
                     let failed = |error| Failure::new(Exit::Partial, format!("cannot {query}: {error}"));

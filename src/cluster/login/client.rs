@@ -14,7 +14,11 @@ use crate::cluster::causes;
 pub fn presenting(credential: Credential, mut config: Config, login: &Login) -> Result<Client, NoCredential> {
     let user = &mut config.auth_info;
     // With any of these, kube would get a credential of its own.
-    (user.auth_provider, user.exec, user.token, user.token_file, user.username) = (None, None, None, None, None);
+    user.auth_provider = None;
+    user.exec = None;
+    user.token = None;
+    user.token_file = None;
+    user.username = None;
     if let Some(certificate) = credential.certificate {
         user.client_certificate_data = Some(BASE64_STANDARD.encode(certificate.chain));
         user.client_key_data = Some(BASE64_STANDARD.encode(certificate.key.expose_secret()).into());

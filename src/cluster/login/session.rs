@@ -52,7 +52,8 @@ impl Session {
     /// A stop during the login is no error here. Every request then fails as stopped, and the run reports that.
     pub async fn open(login: Login, stop: CancellationToken) -> Result<Self, LoginError> {
         let target = Target::find(&login)?;
-        let (context, namespace) = (target.context.clone(), target.config.default_namespace.clone());
+        let context = target.context.clone();
+        let namespace = target.config.default_namespace.clone();
         let server = target.config.cluster_url.to_string().trim_end_matches('/').to_owned();
         let mut state = SessionState { login, target, stop, current: None, expires: None, last_forced: None };
         if let Err(NoCredential::Failed(cause)) = state.log_in().await {
@@ -103,7 +104,8 @@ type Locked = OwnedMutexGuard<SessionState>;
 impl SessionState {
     /// If this fails the old credential stays, as the server may still take it: a token file may only have moved.
     async fn renew_expired(mut state: Locked) -> Locked {
-        (state.expires, state.last_forced) = (None, None);
+        state.expires = None;
+        state.last_forced = None;
         if let Err(NoCredential::Failed(cause)) = state.log_in_again().await {
             tracing::warn!("cannot renew the credentials: {}", Printable(&cause));
         }

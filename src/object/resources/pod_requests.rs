@@ -101,7 +101,8 @@ pub fn on_its_node(pod: &Envelope) -> Option<Amounts> {
 impl Spec<'_> {
     /// The most that the containers need at one time. An init container runs beside the sidecars that come before it.
     fn peak(&self, size: impl Fn(&Container) -> List) -> List {
-        let (mut sidecars, mut while_starting) = (List::default(), List::default());
+        let mut sidecars = List::default();
+        let mut while_starting = List::default();
         for container in &self.init_containers {
             let running = sidecars.plus(size(container));
             while_starting = while_starting.max(running);

@@ -34,7 +34,8 @@ impl Quantity {
         let Scale { factor, exponent } = Scale::of(suffix)?;
         let digits = || whole.bytes().chain(fraction.bytes()).map(|digit| u128::from(digit - b'0'));
         // Where the decimal point stands among the digits, once the number is in billionths.
-        let (count, point) = ((whole.len() + fraction.len()) as i64, whole.len() as i64 + exponent + DECIMALS);
+        let count = (whole.len() + fraction.len()) as i64;
+        let point = whole.len() as i64 + exponent + DECIMALS;
         let zeros = |how_many: i64| std::iter::repeat_n(0, how_many.clamp(0, ENOUGH_ZEROS) as usize);
         let before = point.clamp(0, count) as usize;
 

@@ -103,7 +103,8 @@ impl Mirror {
     /// The same, of the changes that can bear on an object in this namespace by its owners, dependents or users.
     pub fn judged_as_of_in(&self, namespace: &str) -> Option<Moment> {
         let bears = |entry: &Arc<Entry>| {
-            let (object, usage) = (&entry.object, &entry.object.usage);
+            let object = &entry.object;
+            let usage = &entry.object.usage;
             object.home().is_none_or(|home| home == namespace)
                 || object.kind.is_custom()
                 || usage.may_use_anything.is_some()

@@ -57,7 +57,9 @@ impl<'a> Following<'a> {
 
     /// Does the watching, for as long as it is polled.
     pub async fn run(&self) -> Infallible {
-        let (watches, mut serving, mut started) = (&Semaphore::new(WATCHES_AT_ONCE), FuturesUnordered::new(), 0);
+        let watches = &Semaphore::new(WATCHES_AT_ONCE);
+        let mut serving = FuturesUnordered::new();
+        let mut started = 0;
         loop {
             while let Some(feed) = self.feeds.borrow().get(started).cloned() {
                 serving.push(async move { feed.serve(&self.replica, watches).await });

@@ -35,7 +35,8 @@ pub struct ListedAgain {
 
 impl<'a> Replica<'a> {
     pub fn new(cluster: &'a Cluster, snapshot: Snapshot, policies: &'a PolicySet) -> Self {
-        let (recheck, lists) = (Recheck::new(cluster, &snapshot, policies), Semaphore::new(LISTS_AT_ONCE));
+        let recheck = Recheck::new(cluster, &snapshot, policies);
+        let lists = Semaphore::new(LISTS_AT_ONCE);
         Self { recheck, mirror: RefCell::new(Mirror::new(snapshot)), news: Notify::new(), policies, lists }
     }
 
@@ -72,7 +73,8 @@ impl<'a> Replica<'a> {
 
     pub async fn list_again(&self, list: &Query, after: Moment) -> Result<ListedAgain, ApiError> {
         let _place = self.lists.acquire().await;
-        let (asked_at, mut before) = (Moment::now(), self.known(list));
+        let asked_at = Moment::now();
+        let mut before = self.known(list);
         let mut listing = self.recheck.read(list).await?;
         let mirror = self.mirror.borrow();
         let resource = mirror.snapshot.resource(&list.kind);

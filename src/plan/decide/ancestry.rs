@@ -20,7 +20,8 @@ pub struct Ancestry {
 
 impl Ancestry {
     pub fn new(world: &World) -> Self {
-        let (graph, snapshot) = (&world.graph, world.snapshot);
+        let graph = &world.graph;
+        let snapshot = world.snapshot;
         let down = |id| graph.below_run(id);
         let under = |test: &dyn Fn(Id) -> bool| {
             spread(snapshot.ids().filter(|id| test(*id)).flat_map(|run| down(run).map(move |id| (id, run))), down)
@@ -44,7 +45,8 @@ impl Ancestry {
 
 /// Why one of the object's own owners cannot be judged.
 pub fn doubt_about_owners(world: &World, id: Id) -> Option<Doubt> {
-    let (snapshot, object) = (world.snapshot, world.object(id));
+    let snapshot = world.snapshot;
+    let object = world.object(id);
     snapshot.owner_ids(id).zip(world.graph.edges(id)).find_map(|(owner, edge)| match edge {
         Ownership::Unread => snapshot.certain_of(&owner_query(snapshot, object, snapshot.owner_ref(owner))).err(),
         Ownership::Run(run) => {

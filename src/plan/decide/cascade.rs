@@ -42,7 +42,8 @@ pub struct UsedBelow {
 
 impl Below {
     pub fn new(world: &World, own: &OwnGuards) -> Self {
-        let (graph, snapshot) = (&world.graph, world.snapshot);
+        let graph = &world.graph;
+        let snapshot = world.snapshot;
         let up = |id| graph.above(id);
         let dependents = || snapshot.ids().filter(|id| up(*id).next().is_some());
         let over = |test: &dyn Fn(Id) -> bool| {
@@ -149,8 +150,8 @@ fn takes(world: &World, owner: Id, object: Id) -> bool {
     if object == owner || graph.container(object) == Some(owner) {
         return true;
     }
-    let (mut waiting, mut gone) =
-        (closure([object], |id| graph.above(id).filter(move |_| id != owner)), HashSet::from([owner]));
+    let mut waiting = closure([object], |id| graph.above(id).filter(move |_| id != owner));
+    let mut gone = HashSet::from([owner]);
     loop {
         let has_gone = |edge: &Ownership| {
             edge.owner().is_some_and(|id| gone.contains(&id) && (id == owner || !graph.has_orphan_finalizer(id)))

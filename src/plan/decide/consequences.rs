@@ -76,8 +76,8 @@ impl Plan<'_> {
     /// The same, with only one of those that have no request and are tied to the same others.
     pub fn linked_owners_that_must_wait(&self, id: Id) -> Vec<Id> {
         let telling = |all: &[Id]| {
-            let (mut seen, ties) =
-                (HashSet::new(), |owner| Vec::from_iter(self.above(owner).chain(self.used_by(owner))));
+            let mut seen = HashSet::new();
+            let ties = |owner| Vec::from_iter(self.above(owner).chain(self.used_by(owner)));
             all.iter().copied().filter(|owner| self.is_due(*owner) || seen.insert(ties(*owner))).collect()
         };
         let owners = self.timings(id).into_iter().map(|(_, timing)| timing.into_owners());
@@ -86,7 +86,8 @@ impl Plan<'_> {
 
     /// The due runs that go by this object's request. What is below another request is left to that one.
     pub fn runs_left_to(&self, id: Id) -> Vec<Id> {
-        let (graph, removal) = (&self.world.graph, &self.removal);
+        let graph = &self.world.graph;
+        let removal = &self.removal;
         let has_no_request = |dependent: &Id| !self.is_due(*dependent) || self.is_left_to_its_owner(*dependent);
         let follows = |dependent: &Id| removal.carrier(graph, *dependent).is_some() && has_no_request(dependent);
         if graph.below(id).next().is_none() {

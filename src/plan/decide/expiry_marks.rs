@@ -11,7 +11,8 @@ use crate::snapshot::{Cause, Doubt, Id};
 pub fn latest_of(world: &World, object: &Object, cleaners: &[Cleaner]) -> Result<Option<Timer>, Doubt> {
     let mut latest = if cleaners.contains(&Cleaner::KubeGc) { timer(world, object)? } else { None };
     for mark in object.marks().retentions.iter().filter(|it| it.cleaner.is_some_and(|it| cleaners.contains(&it))) {
-        let (field, run_above) = (mark.source.clone(), None);
+        let field = mark.source.clone();
+        let run_above = None;
         let until = match mark.asked {
             Asked::Until(due) => due,
             Asked::AfterItFinishes => Due::Never,

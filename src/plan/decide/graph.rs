@@ -158,7 +158,8 @@ pub fn spread<W: Clone, I: Iterator<Item = Id>>(
     seeds: impl IntoIterator<Item = (Id, W)>,
     next: impl Fn(Id) -> I,
 ) -> HashMap<Id, W> {
-    let (mut reached, mut queue) = (HashMap::new(), seeds.into_iter().collect::<VecDeque<_>>());
+    let mut reached = HashMap::new();
+    let mut queue = seeds.into_iter().collect::<VecDeque<_>>();
     while let Some((id, witness)) = queue.pop_front() {
         if let Slot::Vacant(slot) = reached.entry(id) {
             queue.extend(next(id).map(|other| (other, witness.clone())));

@@ -19,7 +19,8 @@ enum Part<'a> {
 
 /// Groups and their members keep the order of `ids`.
 pub fn split(world: &World, ids: impl IntoIterator<Item = Id>, per: &[Per]) -> Vec<Vec<Id>> {
-    let (mut places, mut groups) = (HashMap::new(), Vec::<Vec<Id>>::new());
+    let mut places = HashMap::new();
+    let mut groups = Vec::<Vec<Id>>::new();
     for id in ids {
         let key: Vec<_> = per.iter().map(|per| part(world.object(id), per).unwrap_or(Part::Alone(id))).collect();
         let place = *places.entry(key).or_insert(groups.len());

@@ -81,13 +81,15 @@ impl Guards {
 
     /// `linked` are the owners that the rule found. Those found by a label or a name count as above the object too.
     pub fn vetoes(&self, world: &World, id: Id, rule: usize, linked: &LinkedOwners, leaving: Leaving) -> Vec<Veto> {
-        let (object, own) = (world.object(id), &self.own);
+        let object = world.object(id);
+        let own = &self.own;
         let heeds = |guard| !world.ignores(rule, guard);
         let marked = own
             .keep_mark(world, id)
             .or_else(|| linked.find_map(Question::KeepMark, |owner| own.linked_keep_mark(world, owner)));
         let is_barred = |home| SYSTEM_NAMESPACES.contains(&home) && !world.names_literally(rule, home);
-        let (active_above, unknown_above) = (|id| own.ancestry.active.get(&id), |id| self.unknown_owner(world, id));
+        let active_above = |id| own.ancestry.active.get(&id);
+        let unknown_above = |id| self.unknown_owner(world, id);
         let active_owner = active_above(id).or_else(|| linked.find_map(Question::ActiveRunAbove, active_above));
         let unknown_owner = unknown_above(id).or_else(|| linked.find_map(Question::UnknownOwnerAbove, unknown_above));
         let release = releases::findings(world, id, rule);
@@ -137,7 +139,8 @@ impl Guards {
     }
 
     fn cascade(&self, world: &World, id: Id, rule: usize, leaving: Leaving) -> Option<Veto> {
-        let (below, heeds) = (&self.below, |guard| !world.ignores(rule, guard));
+        let below = &self.below;
+        let heeds = |guard| !world.ignores(rule, guard);
         let firm = |dependent: &Id, obstacle| Veto::firm(Hold::Cascade { dependent: *dependent, obstacle });
         let uses = |by| self.used_below(world, id, by);
         let first_use = || uses(By::Selector).next().or_else(|| leaving.first_that_stays(uses(By::Name), |it| it.user));

@@ -13,7 +13,8 @@ pub struct KeepMarks {
 impl Plan<'_> {
     /// Those on the object, on its volume, on its Namespace, and on the runs above it or linked to it.
     pub fn keep_marks(&self, id: Id) -> Vec<KeepMarks> {
-        let (world, now) = (&self.world, self.world.now);
+        let world = &self.world;
+        let now = self.world.now;
         let lineage = closure(self.linked_owners(id).into_iter().chain([id]), |id| world.graph.runs_above(id));
         let namespace = world.namespace_of(world.object(id)).iter().flatten().copied();
         let above = lineage.into_iter().chain(namespace).filter(|other| *other != id);

@@ -9,7 +9,8 @@ use crate::policy::TimeSource;
 use crate::snapshot::{Cause, Consequence, Doubt, Id};
 
 pub fn timing(world: &World, id: Id, rule: usize, ttl: Ttl, sources: &[TimeSource]) -> Result<Timing, Doubt> {
-    let (object, mut latest) = (world.object(id), None::<Since>);
+    let object = world.object(id);
+    let mut latest = None::<Since>;
     for (index, source) in sources.iter().enumerate() {
         let found = match source {
             TimeSource::Creation => object.created.map(|time| (time, None)),

@@ -87,7 +87,8 @@ impl Plan<'_> {
     fn freed(&self, eligible: &[Without], goes: impl Fn(Id) -> bool) -> HashSet<Id> {
         let held = self.in_use.iter().filter(|held| eligible.contains(&held.without_them)).map(|held| held.id);
         let mut freed: HashSet<_> = held.filter(|id| !goes(*id) && self.is_still_a_timers(*id)).collect();
-        let (mut staying, mut used_by) = (Vec::new(), HashMap::<Id, Vec<Id>>::new());
+        let mut staying = Vec::new();
+        let mut used_by = HashMap::<Id, Vec<Id>>::new();
         for &id in &freed {
             let others = || self.users_in_the_way(id).filter(|user| !goes(*user));
             if others().all(|user| freed.contains(&user)) {

@@ -51,8 +51,11 @@ const FEWEST_TO_SHARE: usize = 8;
 
 impl<'a> Links<'a> {
     pub fn new(world: &World<'a>) -> Self {
-        let (snapshot, entries) = (world.snapshot, world.policies.owner_entries().collect::<Vec<_>>());
-        let (mut groups, mut group_by_values, mut doubts) = (Vec::new(), HashMap::new(), HashMap::new());
+        let snapshot = world.snapshot;
+        let entries = world.policies.owner_entries().collect::<Vec<_>>();
+        let mut groups = Vec::new();
+        let mut group_by_values = HashMap::new();
+        let mut doubts = HashMap::new();
         for id in snapshot.ids() {
             let object = snapshot.object(id);
             for found in snapshot.entry(id).matches.iter() {
@@ -75,7 +78,8 @@ impl<'a> Links<'a> {
             Link::HelmRelease(place) => Some((entry.id, release(snapshot, place))),
             _ => None,
         });
-        let (kinds, releases) = (kinds.collect(), releases.collect());
+        let kinds = kinds.collect();
+        let releases = releases.collect();
         Self { groups, group_by_values, shared: RefCell::default(), doubts, kinds, releases }
     }
 
@@ -193,7 +197,8 @@ fn by_reference(world: &World, id: Id, entry: &OwnerEntry) -> impl Iterator<Item
 }
 
 fn are_references_read(world: &World, id: Id, entry: &OwnerEntry) -> Result<(), Doubt> {
-    let (object, snapshot) = (world.object(id), world.snapshot);
+    let object = world.object(id);
+    let snapshot = world.snapshot;
     let owners = object.owners.iter().zip(world.graph.edges(id));
     let mut unread = owners.filter(|(owner, edge)| **edge == Ownership::Unread && entry.takes_kind(&owner.kind));
     unread.try_for_each(|(owner, _)| snapshot.certain_of(&owner_query(snapshot, object, owner)))

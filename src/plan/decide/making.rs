@@ -38,7 +38,8 @@ impl<'a> Plan<'a> {
 
     /// The plan behind the forecast is dropped here, so the two are never held at once.
     fn with_its_forecast(mut world: World<'a>) -> World<'a> {
-        let (snapshot, rules) = (world.snapshot, &world.policies.collect);
+        let snapshot = world.snapshot;
+        let rules = &world.policies.collect;
         let gives_notice =
             |found: &Match| matches!(found.target, Target::Collect(rule) if rules[rule].notice.is_some());
         if !snapshot.ids().any(|id| snapshot.entry(id).matches.iter().any(gives_notice)) {
@@ -49,12 +50,14 @@ impl<'a> Plan<'a> {
             return world;
         }
         let mut plan = Self::by_timers(world);
-        (plan.world.forecast, plan.world.is_forecasting) = (plan.forecast(), false);
+        plan.world.forecast = plan.forecast();
+        plan.world.is_forecasting = false;
         plan.world
     }
 
     fn by_timers(world: World<'a>) -> Self {
-        let (snapshot, policies) = (world.snapshot, world.policies);
+        let snapshot = world.snapshot;
+        let policies = world.policies;
         let mut plan = Self {
             links: Links::new(&world),
             guards: Guards::new(&world),
@@ -73,7 +76,8 @@ impl<'a> Plan<'a> {
     }
 
     fn apply_timers(&mut self) {
-        let (mut going, mut doubtful) = (Vec::new(), Vec::new());
+        let mut going = Vec::new();
+        let mut doubtful = Vec::new();
         let a_read_failed =
             self.snapshot().first_failure().is_some() || self.snapshot().tolerated_reads().next().is_some();
         for id in self.snapshot().ids() {
@@ -131,7 +135,8 @@ impl<'a> Plan<'a> {
             Ok(later) => later,
             Err(cause) => return doubt.or(Some(Verdict::undetermined(rule, &cause))),
         };
-        let (timer, horizon) = (later.as_ref().unwrap_or(timer), self.world.horizon(&self.policies().collect[rule]));
+        let timer = later.as_ref().unwrap_or(timer);
+        let horizon = self.world.horizon(&self.policies().collect[rule]);
         if self.world.forecast.warned.contains_key(&id) && !self.world.has_had_its_notice(id, rule) {
             // The forecast has asked the guards. Only others that are on notice can be in its way now.
             return doubt.or(Some(self.on_notice(id, rule, timer)));

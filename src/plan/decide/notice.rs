@@ -60,7 +60,8 @@ impl Plan<'_> {
 
     /// What a run writes on the object. It is `None` for every object when no rule has `notice`.
     pub fn stamping(&self, id: Id) -> Option<Stamping> {
-        let (object, snapshot) = (self.world.object(id), self.snapshot());
+        let object = self.world.object(id);
+        let snapshot = self.snapshot();
         let stamps = object.stamps();
         match self.notice(id) {
             Some(notice) if notice.given.is_none() => Some(Stamping::Give(notice)),

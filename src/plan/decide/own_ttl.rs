@@ -24,9 +24,11 @@ fn latest_among(world: &World, itself: Option<Id>, owners: &[Id], rule: &Collect
     let lineage = itself.iter().chain(owners).copied().filter(|id| world.asks_for_a_time(*id));
     let mut latest: Option<OwnTtl> = None;
     for asker in closure(lineage, |id| world.graph.runs_above(id)) {
-        let (object, is_itself) = (world.object(asker), Some(asker) == itself);
+        let object = world.object(asker);
+        let is_itself = Some(asker) == itself;
         for retention in &object.marks().retentions {
-            let (run_above, field) = ((!is_itself).then_some(asker), || retention.source.clone());
+            let run_above = (!is_itself).then_some(asker);
+            let field = || retention.source.clone();
             let unfinished_guard = if is_itself { Ignorable::Active } else { Ignorable::ActiveOwner };
             let until = match retention.asked {
                 // A guard holds it in these two cases, and is the more telling reason.

@@ -43,7 +43,8 @@ pub fn after_owners(
 
 /// The first owner in each state, and the one that finished last. The functions below look at nothing else.
 fn one_of_each_state(world: &World, owners: &[Id]) -> Vec<Id> {
-    let (state, mut seen) = (|owner: Id| &world.object(owner).state, HashSet::new());
+    let state = |owner: Id| &world.object(owner).state;
+    let mut seen = HashSet::new();
     let is_first = |owner: &Id| seen.insert((discriminant(state(*owner)), state(*owner).outcome()));
     let last = owners.iter().filter_map(|owner| Some((state(*owner).finish()?.at, *owner))).max();
     owners.iter().copied().filter(is_first).chain(last.map(|(_, owner)| owner)).collect()

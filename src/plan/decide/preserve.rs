@@ -67,7 +67,8 @@ impl Preserved {
 
     fn apply(&mut self, world: &World, index: usize, members: Vec<Id>) {
         let rule = &world.policies.preserve[index];
-        let (mut kept, mut timed) = (Vec::new(), Vec::new());
+        let mut kept = Vec::new();
+        let mut timed = Vec::new();
         for id in members {
             let object = world.object(id);
             if object.state == RunState::Unfinished || (rule.period == Ttl::Never && rule.last.is_none()) {

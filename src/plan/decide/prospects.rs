@@ -54,7 +54,8 @@ impl Plan<'_> {
             Target::Collect(rule) => Some((rule, self.prospect(id, rule))),
             _ => None,
         });
-        let (prospects, priority) = (Vec::from_iter(prospects), |rule: usize| self.policies().collect[rule].priority);
+        let prospects = Vec::from_iter(prospects);
+        let priority = |rule: usize| self.policies().collect[rule].priority;
         let with = |wanted| prospects.iter().filter(move |(_, prospect)| *prospect == wanted).map(|(rule, _)| *rule);
         // At one priority the later time decides, and a rule with a long notice can be the later one.
         let is_overruled = |rule: usize| {
@@ -73,7 +74,8 @@ impl Plan<'_> {
     }
 
     fn prospect(&self, id: Id, index: usize) -> Prospect {
-        let (world, rule) = (&self.world, &self.policies().collect[index]);
+        let world = &self.world;
+        let rule = &self.policies().collect[index];
         let horizon = rule.notice_horizon(world.now);
         let may_be_due_if = |is_possible| if is_possible { Prospect::MayBeDue } else { Prospect::NotDue };
         if let Some((ttl, entries)) = owners_beside(world.snapshot, rule) {

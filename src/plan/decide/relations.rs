@@ -44,7 +44,9 @@ impl Plan<'_> {
     /// The reads that find the owners on which its verdict rests, or show that they are gone. Some come twice.
     /// Runs are followed upwards for at most `most_generations`.
     pub fn reads_of_owners(&self, id: Id, most_generations: usize) -> OwnerReads {
-        let (world, mut queries, mut lineage) = (&self.world, Vec::new(), vec![id]);
+        let world = &self.world;
+        let mut queries = Vec::new();
+        let mut lineage = vec![id];
         // Owners with the same ownerReferences lead to the same reads.
         let with_other_owners = |all: &[Id]| {
             let mut seen = HashSet::new();
@@ -69,7 +71,8 @@ impl Plan<'_> {
 
     /// One for each of its ownerReferences that is to a run, or to an owner that is gone.
     pub fn reads_of_runs_above(&self, id: Id) -> impl Iterator<Item = Query> {
-        let (world, object) = (&self.world, self.world.object(id));
+        let world = &self.world;
+        let object = self.world.object(id);
         object.owners.iter().zip(world.graph.edges(id)).filter_map(move |(owner, edge)| match *edge {
             Ownership::Run(run) => Some(world.object(run).query()),
             Ownership::Absent => Some(owner_query(world.snapshot, object, owner)),

@@ -20,7 +20,9 @@ pub struct Findings {
 }
 
 pub fn findings(world: &World, id: Id, rule: usize) -> Findings {
-    let (snapshot, release, mut found) = (world.snapshot, world.object(id), Findings::default());
+    let snapshot = world.snapshot;
+    let release = world.object(id);
+    let mut found = Findings::default();
     if release.release().is_none() {
         return found;
     }
@@ -34,7 +36,8 @@ pub fn findings(world: &World, id: Id, rule: usize) -> Findings {
     found.delete_hooks =
         (body.has_delete_hooks && !world.ignores(rule, Ignorable::DeleteHooks)).then_some(Hold::DeleteHooks);
     for (listed, index) in body.listed.iter().zip(0..).filter(|(listed, _)| !listed.is_kept) {
-        let (place, seen) = (snapshot.place_of(listed, release), snapshot.find_listed(listed, release));
+        let place = snapshot.place_of(listed, release);
+        let seen = snapshot.find_listed(listed, release);
         if let Some(malformed) = seen.filter(|seen| snapshot.entry(*seen).is_malformed()) {
             found.doubt = Some(Doubt::from(Cause::Malformed).so(Consequence::DependentCannotBeJudged(malformed)));
         }

@@ -56,7 +56,8 @@ impl Plan<'_> {
 
     fn left_out(&self) -> Option<Remark> {
         let narrowing = self.snapshot().narrowing.as_ref()?;
-        let (in_all, scouted) = (narrowing.namespaces_in_all, narrowing.objects_scouted);
+        let in_all = narrowing.namespaces_in_all;
+        let scouted = narrowing.objects_scouted;
         let found = match narrowing.namespaces.len() {
             0 => "none of them can go now. This report leaves them out".to_owned(),
             count => {
@@ -120,11 +121,13 @@ impl Plan<'_> {
 
     /// When the rule has due objects, and none of them goes or is on notice.
     fn thwarted(&self, index: usize) -> Option<Remark> {
-        let (wanted, rules) = (&self.wanted[index], &self.policies().collect);
+        let wanted = &self.wanted[index];
+        let rules = &self.policies().collect;
         if wanted.is_empty() || wanted.iter().any(|id| self.removal.goes(*id) || self.notice(*id).is_some()) {
             return None;
         }
-        let (mut obstacles, mut all_held) = (BTreeMap::<String, usize>::new(), true);
+        let mut obstacles = BTreeMap::<String, usize>::new();
+        let mut all_held = true;
         for verdict in wanted.iter().filter_map(|id| self.verdict(*id)) {
             let other = &rules[verdict.rule()];
             all_held &= matches!(verdict.reason(), Reason::Held(_));

@@ -50,7 +50,8 @@ impl Removal {
         for &Going { id, cascades } in going {
             self.0[id.index()] = if cascades { Departure::Requested } else { Departure::Orphans };
         }
-        let (mut followers, mut queue) = (Vec::new(), going.iter().map(|going| going.id).collect::<VecDeque<_>>());
+        let mut followers = Vec::new();
+        let mut queue = going.iter().map(|going| going.id).collect::<VecDeque<_>>();
         while let Some(owner) = queue.pop_front() {
             for id in graph.below(owner) {
                 if let Some(carrier) = self.carrier(graph, id).filter(|_| !self.goes(id)) {

@@ -26,7 +26,8 @@ pub enum Whereabouts {
 impl<'a> Plan<'a> {
     /// The dependent need not be in the snapshot.
     pub fn whereabouts(&self, dependent: &Object, owner: &OwnerRef) -> Whereabouts {
-        let (snapshot, query) = (self.snapshot(), owner_query(self.snapshot(), dependent, owner));
+        let snapshot = self.snapshot();
+        let query = owner_query(self.snapshot(), dependent, owner);
         let found = snapshot.find(&owner.kind, query.namespace.as_deref(), &owner.name);
         match (found.filter(|id| owner.means(snapshot.object(*id))), snapshot.coverage(&query)) {
             (Some(id), _) => Whereabouts::Found(id),
@@ -108,7 +109,8 @@ impl<'a> Plan<'a> {
 
     /// A rule that could not be applied, or that counts objects of which some could not be listed.
     fn doubt_about_rules(&self, id: Id) -> Option<Doubt> {
-        let (policies, reason) = (self.policies(), self.verdict(id).map(Verdict::reason));
+        let policies = self.policies();
+        let reason = self.verdict(id).map(Verdict::reason);
         let miscounted = |rule: Target, matcher: &Matcher| {
             let (_, unread) = self.snapshot().failed_reads().find(|(query, _)| matcher.takes_kind(&query.kind))?;
             Some(unread.doubt.so(Consequence::RuleCannotCount(rule)))

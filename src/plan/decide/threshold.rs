@@ -81,7 +81,8 @@ impl Plan<'_> {
     }
 
     fn consider(&mut self, trim: &mut Trim, id: Id, finish: Finish, last_resort: bool) {
-        let (now, due) = (self.world.now, finish.at.plus(trim.threshold.min_age));
+        let now = self.world.now;
+        let due = finish.at.plus(trim.threshold.min_age);
         if !due.reached(now) {
             if self.verdict(id).and_then(Verdict::hold).is_none() {
                 let why = WhyKept::TooYoung(Box::new(Youth { finish, min_age: trim.threshold.min_age }));

@@ -16,7 +16,8 @@ pub struct UnmetLink<'a> {
 impl<'a> Plan<'a> {
     /// Each `sameLabels` that some of the rule's objects carry, and that none of its possible owners does.
     pub fn unmet_links(&self) -> Vec<UnmetLink<'a>> {
-        let (snapshot, mut unmet) = (self.snapshot(), Vec::new());
+        let snapshot = self.snapshot();
+        let mut unmet = Vec::new();
         let matching = |target| {
             let entries = snapshot.ids().map(|id| snapshot.entry(id));
             entries.filter(move |entry| entry.matches.iter().any(|found| found.target == target)).map(|it| &it.object)
@@ -45,7 +46,8 @@ impl<'a> Plan<'a> {
 
     /// Each declared reference whose kind has objects, in none of which its paths lead to a name.
     pub(super) fn references_that_find_nothing(&self) -> Vec<String> {
-        let (snapshot, references) = (self.snapshot(), &self.policies().references.all);
+        let snapshot = self.snapshot();
+        let references = &self.policies().references.all;
         if references.iter().all(|reference| reference.declared_by.is_none()) {
             return Vec::new();
         }
@@ -54,7 +56,9 @@ impl<'a> Plan<'a> {
         let found: HashSet<_> = objects().flat_map(|object| &object.usage.uses).map(|used| used.reference).collect();
         let unmet = references.iter().enumerate().filter(|(index, _)| !found.contains(index));
         let message = |(_, reference): (usize, &crate::policy::Reference)| {
-            let (policy, from, to) = (reference.declared_by.as_ref()?, &reference.from, &reference.to);
+            let policy = reference.declared_by.as_ref()?;
+            let from = &reference.from;
+            let to = &reference.to;
             // A built-in policy's paths are known to be right, and most workloads use only some of them.
             let is_built_in = BuiltinPolicy::ALL.iter().any(|builtin| builtin.name == policy);
             (kinds.contains(&snapshot.catalog.kind_named(from)) && !is_built_in).then(|| {

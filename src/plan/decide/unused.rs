@@ -75,7 +75,8 @@ fn ended_at_an_unknown_time<'r>(world: &World, runs: &'r [Id]) -> Option<&'r Id>
 
 /// Unlike the guard `InUse`, it counts a user that goes in this plan: the time starts only once that has gone.
 fn first_use(world: &World, users: &Users, id: Id) -> Option<Use> {
-    let (object, facts) = (world.object(id), world.object(id).idle_facts());
+    let object = world.object(id);
+    let facts = world.object(id).idle_facts();
     let ended_at_an_unknown_time = ended_at_an_unknown_time(world, users.past(id));
     let user = users.of(id, By::Selector).first().or(users.of(id, By::Name).first()).or(ended_at_an_unknown_time);
     let uses = [

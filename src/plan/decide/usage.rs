@@ -146,7 +146,8 @@ impl Users {
         let selector = |id: Id| &world.object(id).usage.selects[..];
         let mut frequency = HashMap::<&Label, usize>::new();
         used.iter().flat_map(|id| selector(*id)).for_each(|label| *frequency.entry(label).or_default() += 1);
-        let (mut waiting, mut first_with) = (HashMap::<_, Vec<Id>>::new(), HashMap::new());
+        let mut waiting = HashMap::<_, Vec<Id>>::new();
+        let mut first_with = HashMap::new();
         for &id in used.iter().filter(|id| !selector(**id).is_empty()) {
             let first = *first_with.entry((world.object(id).namespace(), selector(id))).or_insert(id);
             if first != id {

@@ -41,7 +41,9 @@ impl<'a> World<'a> {
         let graph = Graph::new(snapshot, policies);
         let asking_for_a_time = asking_for_a_time(snapshot, &graph);
         let needs = Needs::of(policies);
-        let (now, is_forecasting, forecast) = (snapshot.now, false, Forecast::default());
+        let now = snapshot.now;
+        let is_forecasting = false;
+        let forecast = Forecast::default();
         Self {
             snapshot,
             policies,
@@ -110,7 +112,8 @@ impl<'a> World<'a> {
 
     /// The collect and preserve rules that match the object, or might.
     pub fn matches(&self, id: Id) -> impl Iterator<Item = (Target, Option<Doubt>)> {
-        let (entry, object) = (self.snapshot.entry(id), self.object(id));
+        let entry = self.snapshot.entry(id);
+        let object = self.object(id);
         let matches = if self.snapshot.in_scope(object) { &entry.matches[..] } else { &[] };
         matches.iter().filter(|found| !self.is_dropped(found.target)).filter_map(move |found| {
             let (_, scope, matcher) = self.rule(found.target)?;

@@ -19,7 +19,8 @@ pub enum WhyEverything {
 }
 
 pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
-    let (snapshot, policies) = (scouted.snapshot(), scouted.policies());
+    let snapshot = scouted.snapshot();
+    let policies = scouted.policies();
     let mut members = policies.collect.iter().flat_map(|rule| &rule.members);
     let takes_cluster_scoped_members =
         members.any(|name| !snapshot.catalog.is_namespaced(&snapshot.catalog.kind_named(name)));

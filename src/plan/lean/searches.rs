@@ -32,7 +32,8 @@ pub fn for_candidates(scouted: &Snapshot, policies: &PolicySet) -> Option<Vec<Qu
     }
     // A notice must be withdrawn from an object that its rule no longer finds.
     for name in policies.collect.iter().filter(|rule| rule.notice.is_some()).flat_map(|rule| &rule.matcher.kinds) {
-        let (kind, labels) = (scouted.catalog.kind_named(name), Some(NOTICE_LABEL.to_owned()));
+        let kind = scouted.catalog.kind_named(name);
+        let labels = Some(NOTICE_LABEL.to_owned());
         searches.insert(Search { kind, labels, is_for_finished_pods: false });
     }
     // So must the stamp of `unusedFor`, and no label shows that.

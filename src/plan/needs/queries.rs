@@ -124,7 +124,8 @@ impl<'a> Needs<'a> {
             named.filter(|row| matches!(row.lookup, Lookup::ByName(_))).flat_map(|it| it.queries(snapshot, None));
         let named: Vec<_> = named.collect();
         let mut below: Vec<_> = named.iter().flat_map(|it| snapshot.found_by(it)).map(|entry| &entry.object).collect();
-        let (mut lists, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut lists = Vec::new();
+        let mut seen = BTreeSet::new();
         while let Some(object) = below.pop() {
             for owner in object.owners.iter().filter(|it| self.policies.lifecycles.nature(&it.kind) == Nature::Run) {
                 let namespace = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));

@@ -86,8 +86,8 @@ impl Cluster<'_> {
 
     /// An owner, then kinds with no lifecycle, and at the bottom something that often must stay.
     fn plant_chain_of_owners(&mut self) {
-        let (namespace, top) =
-            (self.home(), self.pick(&["Pod", "Job", "TFJob", BACKUP, "Secret", "ConfigMap", WIDGET]));
+        let namespace = self.home();
+        let top = self.pick(&["Pod", "Job", "TFJob", BACKUP, "Secret", "ConfigMap", WIDGET]);
         let mut owner = self.add(top, namespace);
         for levels_left in (0..self.rng.usize(2..5)).rev() {
             let stranger = stranger(self.rng);
@@ -104,10 +104,12 @@ impl Cluster<'_> {
 
     fn plant_user(&mut self) {
         let way = self.pick(&Way::ALL);
-        let ((user_kinds, target_kind), namespace) = (way.kinds(), self.home());
-        let (user_kind, target_namespace) =
-            (self.pick(user_kinds), if way.crosses_namespaces() { self.home() } else { namespace });
-        let (user, target) = (self.add(user_kind, namespace), self.add(target_kind, target_namespace));
+        let (user_kinds, target_kind) = way.kinds();
+        let namespace = self.home();
+        let user_kind = self.pick(user_kinds);
+        let target_namespace = if way.crosses_namespaces() { self.home() } else { namespace };
+        let user = self.add(user_kind, namespace);
+        let target = self.add(target_kind, target_namespace);
         self.things[user].uses = Some(Use { way, target });
     }
 

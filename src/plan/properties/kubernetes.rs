@@ -20,7 +20,8 @@ impl Delete {
 
 /// The start, and all that `next` leads to from there.
 pub fn reach(start: Vec<usize>, next: impl Fn(usize) -> Vec<usize>) -> BTreeSet<usize> {
-    let (mut seen, mut stack) = (BTreeSet::new(), start);
+    let mut seen = BTreeSet::new();
+    let mut stack = start;
     while let Some(index) = stack.pop() {
         if seen.insert(index) {
             stack.extend(next(index));
@@ -45,7 +46,8 @@ pub fn below(things: &[Thing], top: usize) -> BTreeSet<usize> {
 
 /// What is sure to be gone once Kubernetes has followed these deletes through.
 pub fn gone_after(things: &[Thing], deletes: impl IntoIterator<Item = Delete>) -> BTreeSet<usize> {
-    let (mut gone, mut cascading) = (BTreeSet::new(), BTreeSet::new());
+    let mut gone = BTreeSet::new();
+    let mut cascading = BTreeSet::new();
     let mut next: Vec<_> = deletes.into_iter().collect();
     while !next.is_empty() {
         gone.extend(next.iter().map(|delete| delete.target));

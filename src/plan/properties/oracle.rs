@@ -99,7 +99,8 @@ impl Oracle<'_> {
     }
 
     fn how_it_holds(&self, user_index: usize, used_index: usize) -> Option<How> {
-        let (user, used) = (&self.things[user_index], &self.things[used_index]);
+        let user = &self.things[user_index];
+        let used = &self.things[used_index];
         let existing = |owners: &[usize]| Vec::from_iter(owners.iter().copied().filter(|it| self.things[*it].exists));
         let above = reach(existing(&used.owners), |index| existing(&self.things[index].owners));
         let is_of_the_same_work = existing(&user.owners).iter().all(|it| *it == used_index || above.contains(it));

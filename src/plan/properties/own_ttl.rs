@@ -44,7 +44,8 @@ impl OwnTtl {
     }
 
     pub fn fields(self, kind: &str) -> Value {
-        let (seconds, duration) = (self.hours * 3600, format!("{}h", self.hours));
+        let seconds = self.hours * 3600;
+        let duration = format!("{}h", self.hours);
         match self.form {
             Form::Field if kind == "Job" => json!({"spec": {"ttlSecondsAfterFinished": seconds}}),
             Form::Field => json!({"spec": {"runPolicy": {"ttlSecondsAfterFinished": seconds}}}),

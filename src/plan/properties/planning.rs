@@ -69,7 +69,8 @@ impl Outcome {
         let places: HashMap<_, _> = things.iter().map(|thing| thing.name.as_str()).zip(0..).collect();
         let place = |id| places[&*snapshot.object(id).name];
         let verdicts = plan.verdicts().map(|(id, verdict)| {
-            let (rule, cause) = (policies.collect[verdict.rule()].name.clone(), format!("{verdict:?}"));
+            let rule = policies.collect[verdict.rule()].name.clone();
+            let cause = format!("{verdict:?}");
             (place(id), Verdict { reason: verdict.reason(), rule, cause })
         });
         let stamped = |pick: fn(Stamping) -> bool| {

@@ -123,7 +123,8 @@ fn any_nameable<'a>(rng: &mut Rng, things: &'a [Thing]) -> Option<&'a Thing> {
 
 impl Collect {
     pub fn plain(kind: &'static str, trigger: Trigger) -> Self {
-        let (name, ignores) = ("only".to_owned(), Vec::new());
+        let name = "only".to_owned();
+        let ignores = Vec::new();
         Self {
             name,
             kind,
@@ -138,8 +139,10 @@ impl Collect {
     }
 
     fn generate(rng: &mut Rng, index: usize, things: &[Thing]) -> Self {
-        let (run, owner) = (rng.choice(RUNS).unwrap(), rng.choice(RUNS).unwrap());
-        let (example, hours) = (any_nameable(rng, things), rng.i64(0..24));
+        let run = rng.choice(RUNS).unwrap();
+        let owner = rng.choice(RUNS).unwrap();
+        let example = any_nameable(rng, things);
+        let hours = rng.i64(0..24);
         let any = example.map_or(WIDGET, |thing| thing.kind);
         let per = rng
             .choice(["", "fairAcross: namespace", "per: [namespace]", "per: [owner]", "per: ['label:app']"])
@@ -179,7 +182,8 @@ impl Collect {
         let Self { name, priority, .. } = self;
         let names = self.exact_name.as_ref().map(|name| format!(", names: [{name}]")).unwrap_or_default();
         let matcher = format!("match: {{kinds: [{}], selector: app{names}}}", spelling(self.kind));
-        let (ignores, propagation) = (self.ignores.join(", "), if self.orphans { "Orphan" } else { "Background" });
+        let ignores = self.ignores.join(", ");
+        let propagation = if self.orphans { "Orphan" } else { "Background" };
         let options = format!("priority: {priority}, ignoreGuards: [{ignores}], propagationPolicy: {propagation}");
         let defers = if self.defers { ", deferToOwnTTL: true" } else { "" };
         let notice = self.notice.map(|hours| format!(", notice: {hours}h")).unwrap_or_default();
@@ -219,7 +223,8 @@ impl Preserve {
     }
 
     fn text(&self) -> String {
-        let (Self { name, app, yields, .. }, kind) = (self, spelling(self.kind));
+        let Self { name, app, yields, .. } = self;
+        let kind = spelling(self.kind);
         let period = self.hours.map(|hours| format!(", for: {hours}h")).unwrap_or_default();
         let last = self.last.map(|count| format!(", last: {{count: {count}}}")).unwrap_or_default();
         let rule = format!("name: r, match: {{kinds: [{kind}], selector: app=app{app}}}, yieldsToThreshold: {yields}");

@@ -42,7 +42,8 @@ fn all() -> Vec<Scene> {
 /// The scenes take turns, and chance fills in the details.
 pub fn generate(rng: &mut Rng, turn: usize) -> (Vec<Thing>, Rules) {
     let things = ["a", "b"].map(|name| Thing::plain("Namespace", name, name)).into();
-    let (mut stage, scenes) = (Stage { things, collect: Vec::new(), rng }, all());
+    let mut stage = Stage { things, collect: Vec::new(), rng };
+    let scenes = all();
     stage.set(scenes[turn % scenes.len()]);
     stage.add_bystander();
     (stage.things, Rules { collect: stage.collect, preserve: Vec::new(), declares_references: true })
@@ -159,7 +160,8 @@ impl Stage<'_> {
         self.rule(target_kind, BY_AGE);
         if is_collected && user_kind != GADGET {
             let rule = self.rule(user_kind, BY_AGE);
-            (rule.ignores, rule.priority) = (vec!["Active"], 1);
+            rule.ignores = vec!["Active"];
+            rule.priority = 1;
         }
     }
 

@@ -16,7 +16,8 @@ fn id_of(plan: &Plan, planned: &Planned) -> Id {
 
 /// After each group, the steps so far have removed what their followers say. In the end, that is what the plan deletes.
 pub fn assert_steps_add_up_to_the_plan(plan: &Plan, schedule: &Schedule) {
-    let (snapshot, mut gone) = (plan.snapshot(), BTreeSet::new());
+    let snapshot = plan.snapshot();
+    let mut gone = BTreeSet::new();
     for group in &schedule.groups {
         let done = &schedule.steps[..group.steps.end];
         let requested: BTreeSet<_> = done.iter().map(|step| id_of(plan, &step.target)).collect();
@@ -33,7 +34,8 @@ pub fn assert_steps_add_up_to_the_plan(plan: &Plan, schedule: &Schedule) {
 
 /// Inside a group there is no such order.
 pub fn assert_dependents_come_first(plan: &Plan, schedule: &Schedule) {
-    let (ids, mut group_of) = (Vec::from_iter(plan.snapshot().ids()), HashMap::new());
+    let ids = Vec::from_iter(plan.snapshot().ids());
+    let mut group_of = HashMap::new();
     for (index, group) in schedule.groups.iter().enumerate() {
         assert!(group.followed_by.iter().all(|(later, _)| *later > index), "an owner is ahead of its dependent");
         group_of

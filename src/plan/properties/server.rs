@@ -28,7 +28,8 @@ pub struct Server<'a> {
 impl<'a> Server<'a> {
     /// Its lists have the objects in this order.
     pub fn new(things: &'a [Thing], order: &[usize], policies: &'a PolicySet, failure: Option<Failure>) -> Self {
-        let (mut catalog, now) = (Catalog::default(), NOW.parse().unwrap());
+        let mut catalog = Catalog::default();
+        let now = NOW.parse().unwrap();
         let resource = |kind| Resource::assumed(&Kind::from_api_version(&api_version(kind), kind));
         let kinds = KINDS.iter().map(|(_, kind)| *kind).chain(things.iter().map(|thing| thing.kind));
         kinds.for_each(|kind| catalog.offer(resource(kind)));

@@ -16,7 +16,8 @@ pub fn of_each_step(
     mut planned: impl FnMut(Id) -> Arc<Planned>,
 ) -> HashMap<Id, Vec<Follower>> {
     let owners = order.requests.iter().map(|request| request.id).filter(|id| plan.below(*id).next().is_some());
-    let (mut taken, mut needed) = (Vec::new(), HashMap::<Id, Vec<Id>>::new());
+    let mut taken = Vec::new();
+    let mut needed = HashMap::<Id, Vec<Id>>::new();
     for owner in owners.filter(|id| plan.takes_dependents(*id)) {
         let has_gone_before =
             |id: &Id| order.group_of.get(id).is_some_and(|group| Some(group) != order.group_of.get(&owner));

@@ -34,11 +34,13 @@ impl Schedule {
     /// `is_left_out` picks due objects that are to go with their owners, where that comes to the same.
     fn with_no_step_for(plan: &Plan, wording: Wording, is_left_out: impl Fn(Id) -> bool) -> Self {
         let order = Order::of(plan, is_left_out);
-        let (mut shared, mut messages) = (HashMap::new(), Interner::default());
+        let mut shared = HashMap::new();
+        let mut messages = Interner::default();
         let mut planned = |id| planned(plan, id, wording, &mut messages);
         let mut followers =
             followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(id)).clone());
-        let (premises, mut shared_premises) = (Premises::new(plan), Interner::default());
+        let premises = Premises::new(plan);
+        let mut shared_premises = Interner::default();
         let mut afar = KindsAfar::default();
         let mut steps = Vec::with_capacity(order.requests.len());
         for request in &order.requests {

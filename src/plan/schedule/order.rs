@@ -44,7 +44,8 @@ struct Waiting<'p> {
 
 impl Order {
     pub fn of(plan: &Plan, is_left_out: impl Fn(Id) -> bool) -> Self {
-        let (ids, waiting) = (Vec::from_iter(plan.snapshot().ids()), Waiting::new(plan));
+        let ids = Vec::from_iter(plan.snapshot().ids());
+        let waiting = Waiting::new(plan);
         let is_due = |id| plan.is_due(id);
         let by_all = layers(&ids, |id| waiting.on(id), is_due);
         let has_cycles = ids.iter().any(|id| is_due(*id) && by_all[id.index()].cycle.is_some());
@@ -86,10 +87,13 @@ impl Order {
         let members: Vec<_> = queue.chunk_by(|a, b| cycle(a).is_some() && cycle(a) == cycle(b)).collect();
         let group_of: HashMap<_, _> =
             members.iter().enumerate().flat_map(|(group, ids)| ids.iter().map(move |id| (*id, group))).collect();
-        let (mut requests, mut groups) = (Vec::with_capacity(queue.len()), Vec::with_capacity(members.len()));
-        let (mut batches, mut reached) = (HashMap::new(), HashMap::new());
+        let mut requests = Vec::with_capacity(queue.len());
+        let mut groups = Vec::with_capacity(members.len());
+        let mut batches = HashMap::new();
+        let mut reached = HashMap::new();
         for (group, ids) in members.into_iter().enumerate() {
-            let (first, mut followed_by) = (requests.len(), Vec::new());
+            let first = requests.len();
+            let mut followed_by = Vec::new();
             for (stage, ids) in (0..).zip(ids.chunk_by(|a, b| place_in_cycle(*a) == place_in_cycle(*b))) {
                 for &id in ids {
                     let batch = u32::try_from(requests.len()).unwrap_or(u32::MAX);
@@ -139,12 +143,14 @@ impl<'p> Waiting<'p> {
 
     /// For each object, the place in the queue of the first request that is for it, or that waits for it.
     fn turns(&self, queue: &[Id]) -> Vec<Option<u32>> {
-        let (plan, mut awaited) = (self.plan, HashMap::<_, Vec<_>>::new());
+        let plan = self.plan;
+        let mut awaited = HashMap::<_, Vec<_>>::new();
         for id in plan.snapshot().ids().filter(|id| plan.is_due(*id)) {
             let others = self.linked.get(&id).into_iter().flatten().copied().chain(plan.used_by(id));
             others.for_each(|other| awaited.entry(other).or_default().push(id));
         }
-        let (mut turns, mut pending) = (vec![None; plan.snapshot().len()], Vec::new());
+        let mut turns = vec![None; plan.snapshot().len()];
+        let mut pending = Vec::new();
         for (id, turn) in queue.iter().zip(0..) {
             pending.push(*id);
             while let Some(id) = pending.pop() {

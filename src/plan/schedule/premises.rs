@@ -28,14 +28,16 @@ impl<'p> Premises<'p> {
 
     /// The reads that find those objects, each once.
     pub fn of(&self, id: Id) -> Vec<Query> {
-        let (mut queries, owners) = (runs_below(self.plan, id), self.plan.reads_of_owners(id, MOST_GENERATIONS));
+        let mut queries = runs_below(self.plan, id);
+        let owners = self.plan.reads_of_owners(id, MOST_GENERATIONS);
         queries.extend(owners.queries);
         // An upgrade starts by writing a new record, before it touches any member.
         let release = self.plan.snapshot().object(self.plan.due_release_of(id).unwrap_or(id));
         let revisions = |store| Query::new(store, release.namespace(), Filter::Revisions(release.name.to_string()));
         queries.extend(release.release().map(|newest| revisions(&newest.store)));
         if owners.is_cut_short {
-            let (lists, home) = (self.lists_of_owners(), self.plan.snapshot().object(id).namespace());
+            let lists = self.lists_of_owners();
+            let home = self.plan.snapshot().object(id).namespace();
             queries.extend([home, None].iter().filter_map(|home| lists.get(home)).flatten().cloned());
         }
         queries.into_iter().collect()
@@ -43,7 +45,8 @@ impl<'p> Premises<'p> {
 
     fn lists_of_owners(&self) -> &BTreeMap<Option<&'p str>, BTreeSet<Query>> {
         self.lists_of_owners.get_or_init(|| {
-            let (snapshot, mut lists) = (self.plan.snapshot(), BTreeMap::<_, BTreeSet<_>>::new());
+            let snapshot = self.plan.snapshot();
+            let mut lists = BTreeMap::<_, BTreeSet<_>>::new();
             for id in snapshot.ids() {
                 let whole = self.plan.reads_of_runs_above(id).map(|query| Query { filter: Filter::All, ..query });
                 lists.entry(snapshot.object(id).namespace()).or_default().extend(whole);

@@ -49,7 +49,8 @@ impl Revision {
 }
 
 fn why_dropped(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
-    let (snapshot, object) = (plan.snapshot(), planned.object());
+    let snapshot = plan.snapshot();
+    let object = planned.object();
     let Some(id) = snapshot.counterpart(object) else {
         return match snapshot.certain_of(&object.query()) {
             Err(doubt) => Dropped::Undetermined(wording(plan, Topic::Doubt(&doubt)).into()),

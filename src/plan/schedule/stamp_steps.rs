@@ -45,7 +45,8 @@ impl StampSchedule {
     pub fn of(plan: &Plan, reviewed: Option<&HashSet<String>>) -> Self {
         let mut schedule = Self::default();
         for id in plan.snapshot().ids() {
-            let (notice, unused) = (plan.stamping(id), plan.unused_stamping(id));
+            let notice = plan.stamping(id);
+            let unused = plan.unused_stamping(id);
             let is_reviewed = || reviewed.is_none_or(|uids| uids.contains(&*plan.snapshot().object(id).uid));
             let steps = match (notice, unused) {
                 (None, None) => continue,

@@ -161,7 +161,8 @@ impl Setting<'_, '_> {
         if headroom > 0 && headroom >= max {
             return self.notes.refuse(section.headroom.at?, format!("headroom ({headroom}) must be below max ({max})"));
         }
-        let (per, min_age) = (section.per.value.unwrap_or_default(), section.min_age.value.unwrap_or(DEFAULT_MIN_AGE));
+        let per = section.per.value.unwrap_or_default();
+        let min_age = section.min_age.value.unwrap_or(DEFAULT_MIN_AGE);
         Some(Threshold { max, target: max - headroom, per, fair_across: section.fair_across.value, min_age })
     }
 }

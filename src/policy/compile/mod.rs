@@ -64,7 +64,9 @@ pub(super) fn policies(gathered: &Gathered, mut problems: Problems) -> Result<Lo
     for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
         let earlier_rules = set.collect.len();
         let notes = Notes { source, problems: &mut problems };
-        let (lifecycles, references, rule_names) = (&set.lifecycles, &set.references, HashSet::new());
+        let lifecycles = &set.lifecycles;
+        let references = &set.references;
+        let rule_names = HashSet::new();
         let mut setting =
             Setting { policy: &name, scope: &scope, scope_is_narrowed, lifecycles, references, rule_names, notes };
         for section in sections(spec.collect) {
@@ -126,7 +128,9 @@ fn drafts<'a>(
     problems: &mut Problems,
     warnings: &mut Vec<Problem>,
 ) -> Vec<Draft<'a>> {
-    let (mut drafts, mut texts, mut names) = (Vec::new(), HashSet::new(), BTreeMap::new());
+    let mut drafts = Vec::new();
+    let mut texts = HashSet::new();
+    let mut names = BTreeMap::new();
     for source in &gathered.sources {
         let limit = gathered.limits.get(&source.name);
         // A file with the text of a limited built-in policy is another policy, and must not pass for a repeat.
@@ -157,7 +161,8 @@ fn drafts<'a>(
             let scope = section.map(|section| scope(section, &mut notes)).unwrap_or_default();
             let scope = Arc::new(within_limit(scope, limit, &mut notes));
             for section in spec.lifecycles.value.take().into_iter().flat_map(|each| each.0) {
-                let (at, kind) = (section.at, section.kind.value.clone());
+                let at = section.at;
+                let kind = section.kind.value.clone();
                 set.lifecycles.declare(section, &scope, &mut notes);
                 if let Some(kind) = kind.filter(|kind| spec.namespaces.given() && set.lifecycles.is_replaced(kind)) {
                     let message = format!(
@@ -226,7 +231,8 @@ impl Setting<'_, '_> {
 
     fn matcher(&mut self, mut section: MatchSection) -> Option<Matcher> {
         let names = Field { at: section.names.at, value: section.names.value.take() };
-        let (names, outcome_at) = (non_empty(names, "names", &mut self.notes), section.outcome.at);
+        let names = non_empty(names, "names", &mut self.notes);
+        let outcome_at = section.outcome.at;
         let matcher = Matcher { names, ..section.into_matcher()? };
         if let Some(at) = outcome_at {
             self.need_runs(&matcher.kinds, "outcome", at);

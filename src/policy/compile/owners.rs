@@ -78,7 +78,8 @@ impl Setting<'_, '_> {
         } else {
             Link::References
         };
-        let (kinds_at, kinds) = (kinds.at?, kinds.value?.0);
+        let kinds_at = kinds.at?;
+        let kinds = kinds.value?.0;
         if kinds.iter().any(|kind| kind.guess().is(known::RELEASE)) {
             return self.notes.refuse(kinds_at, "a Helm release is linked by its name; write {helmRelease: NAME}");
         }

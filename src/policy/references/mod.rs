@@ -35,10 +35,12 @@ struct AlwaysInUse {
 impl References {
     pub(super) fn builtin(problems: &mut Problems) -> Self {
         builtin_data::read("references", include_str!("../references.yaml"), problems, |file: BuiltinFile, _| {
-            let (mut all, inside) = (Vec::new(), items(file.in_pod_specs));
+            let mut all = Vec::new();
+            let inside = items(file.in_pod_specs);
             let mut with_pod_specs = Vec::new();
             for spec in items(file.pod_specs) {
-                let (from, starts) = (spec.from.value?, spec.paths.value?.0);
+                let from = spec.from.value?;
+                let starts = spec.paths.value?.0;
                 with_pod_specs.push(from.clone());
                 let is_firm = spec.is_firm.value == Some(true);
                 for entry in inside.iter().filter(|it| is_firm || it.only_where_firm.value != Some(true)) {
@@ -66,7 +68,9 @@ impl References {
     }
 
     pub(super) fn declare(&mut self, section: ReferenceSection, policy: &str, notes: &mut Notes) -> Option<()> {
-        let (from, to, paths) = (section.from.value?, section.to.value?, section.paths.value?.0);
+        let from = section.from.value?;
+        let to = section.to.value?;
+        let paths = section.paths.value?.0;
         if from.guess().is(known::SECRET) && !paths.iter().all(Path::is_in_metadata) {
             let message = "kube-gc reads only a Secret's metadata, so a path from a Secret must start with metadata";
             return notes.refuse(section.paths.at?, message);
@@ -107,7 +111,8 @@ fn items<T>(field: Field<Each<T>>) -> Vec<T> {
 
 /// One reference for each `from` and each `to`.
 fn each_pair(section: BuiltinSection) -> Option<Vec<Reference>> {
-    let (paths, mut all) = (section.paths.value?.0, Vec::new());
+    let paths = section.paths.value?.0;
+    let mut all = Vec::new();
     let reading = section.keys.value.map(|keys| Reading::Keys(keys.0)).or(section.reading.value);
     for from in &section.from.value?.0 {
         for to in &section.to.value.as_ref()?.0 {

@@ -160,7 +160,8 @@ fn selector_text(selector: &Json) -> Option<String> {
     let labels = selector.as_object()?.get("matchLabels").and_then(Json::as_object).into_iter().flatten();
     let labels = labels.map(|(key, value)| format!("{key}={}", plain(value)));
     let expressions = selector["matchExpressions"].as_array().into_iter().flatten().map(|expression| {
-        let (key, operator) = (plain(&expression["key"]), plain(&expression["operator"]).to_lowercase());
+        let key = plain(&expression["key"]);
+        let operator = plain(&expression["operator"]).to_lowercase();
         let values: Vec<_> = expression["values"].as_array().into_iter().flatten().map(plain).collect();
         match &*operator {
             "exists" => key,

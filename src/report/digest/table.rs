@@ -78,7 +78,8 @@ impl<'a> TableMaker<'a> {
         let mut groups = BTreeMap::<_, Group>::new();
         for row in self.report.objects.iter() {
             let Some(key) = pick(&row) else { continue };
-            let (group, namespace) = (groups.entry(key).or_default(), row.namespace.unwrap_or("-"));
+            let group = groups.entry(key).or_default();
+            let namespace = row.namespace.unwrap_or("-");
             group.count += 1;
             if self.detail == Detail::EveryObject || group.count <= FEW_IN_ALL {
                 let name = format!("{}/{}", self.kinds.label(row.kind_with_group), row.name);
@@ -96,7 +97,8 @@ impl<'a> TableMaker<'a> {
             }
             Detail::Usual | Detail::EveryObject => self.rows(groups, usize::MAX, 0),
         };
-        let (title, headers) = (format!("{title} ({})", grouped(total)), [header, "Namespace", "Objects", "Why"]);
+        let title = format!("{title} ({})", grouped(total));
+        let headers = [header, "Namespace", "Objects", "Why"];
         Table { title, tone, headers, rows, abridged }
     }
 
@@ -112,7 +114,8 @@ impl<'a> TableMaker<'a> {
 
     /// Names the objects of each group that has at most `most_named`. Also says whether some group had more.
     fn rows(&self, groups: BTreeMap<String, Group>, most_named: usize, namespaces: usize) -> (Vec<[String; 4]>, bool) {
-        let (mut rows, abridged) = (Vec::new(), groups.values().any(|group| group.count > most_named));
+        let mut rows = Vec::new();
+        let abridged = groups.values().any(|group| group.count > most_named);
         for (key, group) in groups {
             let (key, lines) = match group.count <= most_named {
                 true => (key, group.first),

@@ -69,7 +69,8 @@ fn totals(report: &Report, out: &mut Exposition) {
 
 /// Zeros are written too: a Pushgateway keeps the old samples of a family that a push leaves out.
 fn breakdowns(report: &Report, out: &mut Exposition) {
-    let (plan, mut deleted) = (report.objects.plan, BTreeMap::new());
+    let plan = report.objects.plan;
+    let mut deleted = BTreeMap::new();
     for rule in &plan.policies().collect {
         let kinds = rule.matcher.kinds.iter().map(|name| plan.snapshot().catalog.kind_named(name));
         deleted.extend(kinds.map(|kind| (labels(&[("rule", &rule.name), ("kind", kind.name())]), 0)));
@@ -113,7 +114,8 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
 }
 
 fn notices(report: &Report, out: &mut Exposition) {
-    let (rows, plan) = (&report.objects, report.objects.plan);
+    let rows = &report.objects;
+    let plan = report.objects.plan;
     let undelivered = rows.swept.map_or(0, |swept| swept.undelivered.len());
     out.gauge(
         "kube_gc_failed_stamps",
@@ -131,7 +133,8 @@ fn notices(report: &Report, out: &mut Exposition) {
     }
     let by_name = |(rule, count): (usize, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
     if plan.policies().gives_notice() {
-        let (given, running) = (given.into_iter().map(by_name), running.into_iter().map(by_name));
+        let given = given.into_iter().map(by_name);
+        let running = running.into_iter().map(by_name);
         out.family("kube_gc_noticed_objects", "Objects that the last run gave notice.", given);
         out.family("kube_gc_on_notice_objects", "Objects whose notice is running, after the last run.", running);
     }

@@ -22,7 +22,9 @@ const THE_REST: &str = "(other)";
 type ByNamespace<'a> = BTreeMap<&'a str, u64>;
 
 pub fn write(report: &Report, most: usize, out: &mut Exposition) {
-    let (rows, plan, snapshot) = (&report.objects, report.objects.plan, report.objects.plan.snapshot());
+    let rows = &report.objects;
+    let plan = report.objects.plan;
+    let snapshot = report.objects.plan.snapshot();
     let home = |id| snapshot.object(id).home().unwrap_or(CLUSTER_SCOPED);
     let count = |counts: &dyn Fn(Id) -> bool| {
         let mut all = ByNamespace::new();

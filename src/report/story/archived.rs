@@ -12,8 +12,8 @@ impl Story {
     pub fn of_archived(found: &[Stored], archive: &str, known_gone: bool, lifecycles: &Lifecycles) -> Option<Self> {
         let (Stored { record, folder }, earlier) = found.split_first()?;
         let when = |record: &Record| Time::from_timestamp(record.archived_at);
-        let (verdict, fate) =
-            (&record.verdict, if known_gone { "was archived and deleted" } else { "was archived for deletion" });
+        let verdict = &record.verdict;
+        let fate = if known_gone { "was archived and deleted" } else { "was archived for deletion" };
         let logs = record.logs.iter().map(|log| {
             let state = log.missing.as_ref().map_or("stored".to_owned(), |why| format!("missing, as {why}"));
             format!("{}{}: {state}", log.container, if log.previous { " (previous run)" } else { "" })

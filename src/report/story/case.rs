@@ -21,7 +21,8 @@ pub struct Case<'a> {
 
 impl<'a> Case<'a> {
     pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources) -> Self {
-        let (object, verdict) = (plan.snapshot().object(id), plan.verdict(id));
+        let object = plan.snapshot().object(id);
+        let verdict = plan.verdict(id);
         let keeping_rule = verdict.filter(|verdict| !verdict.deletes()).map(Verdict::rule);
         let holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
         let reservation = (!plan.deletes(id) && !object.terminating).then(|| plan.reservation(object)).flatten();

@@ -7,7 +7,8 @@ use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
 pub fn of(case: &Case) -> Headline {
-    let (object, rule) = (case.object, case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone()));
+    let object = case.object;
+    let rule = case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone());
     let (reason, message) =
         case.verdict.map_or((Reason::NoRule, wording::NO_RULE.into()), |it| (it.reason(), case.words(it)));
     let headline = match reason.deletes() {
@@ -30,7 +31,8 @@ pub fn not_taken(
     message: &str,
     reservation: Option<&Reservation>,
 ) -> Headline {
-    let (name, verb) = (object.label(), if answer == Answer::NoVerdict { "has no verdict" } else { "stays" });
+    let name = object.label();
+    let verb = if answer == Answer::NoVerdict { "has no verdict" } else { "stays" };
     let plain = format!("{name} {verb} ({reason}): {message}");
     let cannot_tell = |cause| (Answer::Unknown, format!("cannot tell whether {name} goes ({reason}): {cause}"));
     let (answer, text) = match reservation {

@@ -14,7 +14,8 @@ pub fn lines(case: &Case) -> Vec<Line> {
 }
 
 fn state(case: &Case) -> Vec<String> {
-    let (plan, given) = (case.plan, case.object.stamps().noticed);
+    let plan = case.plan;
+    let given = case.object.stamps().noticed;
     if let Some(Notice { period, given, .. }) = plan.notice(case.id) {
         let state = match given {
             Some(given) => format!("{period}, given at {given}"),

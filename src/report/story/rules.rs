@@ -19,7 +19,8 @@ pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
     let mut timings = plan.timings(id);
     timings.sort_by_key(|(index, _)| Some(*index) != deciding.map(|verdict| verdict.rule()));
     let collect = timings.into_iter().filter_map(|(index, timing)| {
-        let (rule, own) = (&plan.policies().collect[index], deciding.filter(|verdict| verdict.rule() == index));
+        let rule = &plan.policies().collect[index];
+        let own = deciding.filter(|verdict| verdict.rule() == index);
         let says = match (timing, own) {
             (Timing::Unlinked, _) => return None,
             (Timing::Applies(timer), _) => wording::verdict(plan, id, &timer.verdict(index, plan.snapshot().now)),
@@ -44,7 +45,8 @@ pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
 
 /// The rules for its kind that fail on exactly one key.
 pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
-    let (object, policies) = (plan.snapshot().object(id), plan.policies());
+    let object = plan.snapshot().object(id);
+    let policies = plan.policies();
     let unlinked: Vec<_> = plan
         .timings(id)
         .into_iter()

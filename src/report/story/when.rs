@@ -25,7 +25,8 @@ pub fn lines(case: &Case) -> Vec<String> {
 const NEVER: &str = "no rule sets a time for it";
 
 fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
-    let (now, preserved_until) = (case.plan.snapshot().now, case.plan.preserved_until(case.id));
+    let now = case.plan.snapshot().now;
+    let preserved_until = case.plan.preserved_until(case.id);
     let ends_by_itself = |guard| guard == Guard::Preserved && preserved_until.is_some();
     let is_guarded = case.holds.iter().any(|hold| !ends_by_itself(hold.guard()));
     let is_by_threshold = case.trigger(verdict.rule()).threshold().is_some();
@@ -69,7 +70,8 @@ fn by_a_threshold(case: &Case) -> Option<String> {
 }
 
 fn with_an_owner(case: &Case) -> Option<String> {
-    let (plan, now) = (case.plan, case.plan.snapshot().now);
+    let plan = case.plan;
+    let now = case.plan.snapshot().now;
     let owners = plan.with_all_above(case.id).into_iter().filter(|owner| *owner != case.id);
     let times = owners.filter_map(|owner| Some((plan.verdict(owner)?.due().filter(|due| *due > now)?, owner)));
     let (due, owner) = times.min()?;

@@ -89,7 +89,9 @@ impl<'a> SurveyReport<'a> {
         grouping: &Grouping,
         command: &PlanCommand,
     ) -> Self {
-        let (mut all, mut categories, mut groups) = (Heap::default(), BTreeMap::new(), BTreeMap::new());
+        let mut all = Heap::default();
+        let mut categories = BTreeMap::new();
+        let mut groups = BTreeMap::new();
         for ((group, category), heap) in &inventory.heaps {
             all.add(heap);
             Heap::add(categories.entry(*category).or_default(), heap);
@@ -167,7 +169,8 @@ impl<'a> Finding<'a> {
         let mut deciding = Vec::from_iter(heap.policies.iter().filter(|(_, objects)| **objects > 0));
         deciding.sort_by_key(|(name, objects)| (Reverse(**objects), *name != DEFAULT_SET));
         let deciding = Vec::from_iter(deciding.into_iter().map(|(name, _)| name.clone()));
-        let (policy, without_policy) = (deciding.first().map(|name| format!("builtin:{name}")), heap.without_policy());
+        let policy = deciding.first().map(|name| format!("builtin:{name}"));
+        let without_policy = heap.without_policy();
         Self { group, category, figures: Figures::of(heap), without_policy, policy, command, deciding }
     }
 }

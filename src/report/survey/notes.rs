@@ -85,7 +85,8 @@ pub fn has_read_every_pod(snapshot: &Snapshot) -> bool {
 
 /// `pods`, `pods and secrets`, `pods and 4 more kinds`.
 fn some_of(kinds: &BTreeSet<String>) -> Option<String> {
-    let (first, last) = (kinds.first()?, kinds.last()?);
+    let first = kinds.first()?;
+    let last = kinds.last()?;
     Some(match kinds.len() {
         1 => first.clone(),
         2 => format!("{first} and {last}"),

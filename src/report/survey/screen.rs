@@ -26,7 +26,9 @@ struct Extent {
 }
 
 pub fn write(report: &SurveyReport, all: bool, out: &mut impl Write) -> io::Result<()> {
-    let (groups, commands, notes) = (report.groups.len(), commands(report), report.notes.len());
+    let groups = report.groups.len();
+    let commands = commands(report);
+    let notes = report.notes.len();
     let mut extent = Extent { groups, commands: commands.len(), notes, has_blank_lines: true, has_details: all };
     while !all
         && (extent.groups > MOST_GROUPS || lines(report, &commands, extent).len() > HEIGHT)

@@ -40,7 +40,8 @@ impl SurveyReport<'_> {
     /// What follows "Terminated pods".
     pub(super) fn nearness_to_the_threshold(&self) -> Option<String> {
         let pods = self.terminated_pods?;
-        let (count, threshold) = (grouped(pods.count), grouped(pods.threshold));
+        let count = grouped(pods.count);
+        let threshold = grouped(pods.threshold);
         Some(match (pods.count > pods.threshold, self.namespaces.is_empty()) {
             (true, _) => format!("{count}; above {threshold} Kubernetes deletes any"),
             (false, true) => format!("{count} of the {threshold} that Kubernetes keeps"),

@@ -11,7 +11,8 @@ use crate::snapshot::Id;
 /// `id` is the object that is held.
 pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
     let snapshot = plan.snapshot();
-    let (object, now) = (snapshot.object(id), snapshot.now);
+    let object = snapshot.object(id);
+    let now = snapshot.now;
     match hold {
         Hold::Terminating => "it is already being deleted".into(),
         Hold::MarkedKeep { above: None } => {
@@ -78,7 +79,8 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
 
 /// `preserved by spark/recent-drivers for another 6d`.
 fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
-    let (rule, now) = (&plan.policies().preserve[rule], plan.snapshot().now);
+    let rule = &plan.policies().preserve[rule];
+    let now = plan.snapshot().now;
     let among = match rule.last.as_ref().map(|last| last.count) {
         None => String::new(),
         Some(1) => ", as the newest".to_owned(),

@@ -44,7 +44,8 @@ impl<'a> Kubelets<'a> {
 
     /// The first request for a log. While it waits for a slow node, other pods have its slots.
     pub async fn open(&self, request: &LogRequest<'_>, slots: &[&Slot]) -> Result<Logs, ApiError> {
-        let (node, step_aside) = (request.node.unwrap_or_default(), || slots.iter().for_each(|slot| slot.give_up()));
+        let node = request.node.unwrap_or_default();
+        let step_aside = || slots.iter().for_each(|slot| slot.give_up());
         while self.unanswered.borrow().get(node).is_some_and(|count| *count >= SILENCES) {
             step_aside();
             self.answered.notified().await;
@@ -60,7 +61,8 @@ impl<'a> Kubelets<'a> {
     /// A kubelet answers alike for a log that it has dropped and while its container runtime is down, so `Unfound` is
     /// not taken at its word.
     async fn find(&self, request: &LogRequest<'_>) -> Result<Logs, ApiError> {
-        let (logs, node) = (self.ask(request).await?, request.node.unwrap_or_default());
+        let logs = self.ask(request).await?;
+        let node = request.node.unwrap_or_default();
         let believed = self.believed.borrow().get(node).is_some_and(|since| since.elapsed() < BELIEVED_FOR);
         if believed || !matches!(logs, Logs::Unfound) {
             return Ok(logs);

@@ -47,7 +47,8 @@ impl<'a> MeasuredLog<'a> {
         log: ContainerLog<'a>,
         slots: &[&Slot],
     ) -> Result<Self, Trouble> {
-        let (ContainerLog { container, previous, .. }, namespace) = (log, pod.namespace().unwrap_or_default());
+        let ContainerLog { container, previous, .. } = log;
+        let namespace = pod.namespace().unwrap_or_default();
         let request =
             LogRequest { namespace, pod: &pod.name, node, container, previous, tail: None, timestamps: false };
         let content = match log.may_have_started {
@@ -118,7 +119,8 @@ async fn find_the_end(
         if longer.bytes == tail.bytes {
             break;
         }
-        (entries, tail) = (more, longer);
+        entries = more;
+        tail = longer;
     }
     Ok(tail.end)
 }

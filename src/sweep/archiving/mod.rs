@@ -64,7 +64,8 @@ impl Archived {
 
 impl<'a> Archiver<'a> {
     pub fn new(cluster: &'a Cluster, archive: &'a Archive, run: &'a RunIdentity, policies: &'a PolicySet) -> Self {
-        let (kubelets, slots) = (Kubelets::new(cluster), Slots::new(OBJECTS_AT_ONCE));
+        let kubelets = Kubelets::new(cluster);
+        let slots = Slots::new(OBJECTS_AT_ONCE);
         Self { cluster, archive, run, policies, kubelets, slots, breaker: Breaker::default() }
     }
 
@@ -126,7 +127,8 @@ impl<'a> Archiver<'a> {
         family: &Family<'_, '_>,
         slot: &Slot,
     ) -> Result<(), Trouble> {
-        let (object, mut record) = (planned.object(), self.record(planned, manifest));
+        let object = planned.object();
+        let mut record = self.record(planned, manifest);
         let address = Address { namespace: object.namespace(), kind: &object.kind, name: Some(&object.name) };
         let still_logs =
             object.kind.is(known::POD) && !matches!(manifest["status"]["phase"].as_str(), Some("Succeeded" | "Failed"));
@@ -162,7 +164,8 @@ impl<'a> Archiver<'a> {
         manifest: &'m Json,
         slots: &[&Slot],
     ) -> Result<Vec<MeasuredLog<'m>>, Trouble> {
-        let (containers, mut logs) = (Containers::of(manifest), Vec::new());
+        let containers = Containers::of(manifest);
+        let mut logs = Vec::new();
         for log in containers.logs().filter(|_| object.kind.is(known::POD)) {
             logs.push(MeasuredLog::measure(&self.kubelets, object, containers.node(), log, slots).await?);
         }
@@ -186,7 +189,8 @@ impl<'a> Archiver<'a> {
 
     /// With no `logs` yet.
     fn record(&self, planned: &Planned, manifest: &Json) -> Record {
-        let (object, metadata) = (planned.object(), &manifest["metadata"]);
+        let object = planned.object();
+        let metadata = &manifest["metadata"];
         Record {
             format: Default::default(),
             archived_at: Timestamp::now(),
@@ -222,7 +226,8 @@ impl<'a> Archiver<'a> {
 
     /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
     async fn manifest(&self, planned: &Planned, family: &Family<'_, '_>) -> Result<Option<(Entry, Json)>, Trouble> {
-        let (object, following) = (&planned.object().stored(), family.following);
+        let object = &planned.object().stored();
+        let following = family.following;
         let resource = &following.mirror().snapshot.resource(&object.kind);
         let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);

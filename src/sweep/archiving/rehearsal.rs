@@ -32,7 +32,8 @@ impl Archiver<'_> {
         let judged = &*family.target.object().stored();
         let resource = &family.following.mirror().snapshot.resource(&judged.kind);
         let newest = family.following.mirror().current(&judged.kind, judged.namespace(), &judged.name).cloned();
-        let (object, propagation) = (newest.as_ref().map_or(judged, |it| &it.object), Propagation::Background);
+        let object = newest.as_ref().map_or(judged, |it| &it.object);
+        let propagation = Propagation::Background;
         match self.cluster.delete(Delete { resource, object, propagation, is_dry_run: true, send_by: None }).await {
             // No reply, or "too many requests", says nothing of this object. The real delete has retries for those.
             Err(error) if error.status().is_some() && error.code() != Some(429) => {

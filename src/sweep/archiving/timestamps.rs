@@ -87,7 +87,8 @@ impl StampReader {
     }
 
     fn close_line(&mut self) {
-        let (Line { stamp, bytes, .. }, summary) = (std::mem::take(&mut self.line), &mut self.summary);
+        let Line { stamp, bytes, .. } = std::mem::take(&mut self.line);
+        let summary = &mut self.summary;
         if stamp != summary.end.stamp {
             summary.end = Moment { stamp, bytes: 0 };
         }

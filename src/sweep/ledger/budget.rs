@@ -24,7 +24,8 @@ impl Ledger {
             }
             // At random, for the same reason as in the queue.
             let start = self.queue.random.usize(..=self.progress.passed_over.len());
-            let (count, fits) = (self.progress.passed_over.len(), |group| self.cost_of(group) <= most - self.claims);
+            let count = self.progress.passed_over.len();
+            let fits = |group| self.cost_of(group) <= most - self.claims;
             let mut places = (start..start + count).map(|place| place % count);
             let Some(place) = places.find(|place| fits(self.progress.passed_over[*place])) else { return };
             let group = self.progress.passed_over.swap_remove(place);
@@ -35,7 +36,8 @@ impl Ledger {
     /// When many lanes are in trouble, the oldest work is likely stuck too, and would use the budget up in every run.
     fn pop_admissible(&mut self) -> Option<usize> {
         let admissible = &mut self.progress.admissible;
-        let (first, last) = (*admissible.first()?, *admissible.last()?);
+        let first = *admissible.first()?;
+        let last = *admissible.last()?;
         let start = if self.queue.is_trouble_wide() { self.queue.random.usize(first..=last) } else { first };
         let group = *admissible.range(start..).next()?;
         admissible.take(&group)

@@ -37,7 +37,8 @@ impl Ledger {
 
     /// Vetoes each step that would now take along something that the first schedule does not remove.
     pub fn hold_what_takes_more_than_was_planned(&mut self) {
-        let (first, schedule) = (self.records.first.clone(), self.progress.schedule.clone());
+        let first = self.records.first.clone();
+        let schedule = self.progress.schedule.clone();
         let planned: HashSet<_> = first.steps.iter().flat_map(Step::all_that_goes).map(|it| it.uid()).collect();
         for (place, step) in schedule.steps.iter().enumerate() {
             let takes_more = step.all_that_goes().any(|it| it.grounds.is_some() && !planned.contains(it.uid()));
@@ -120,7 +121,8 @@ impl Ledger {
         if !is_taken(&outcome) && !record.may_have_happened && std::mem::take(&mut record.claims_budget) {
             self.claims -= 1;
         }
-        let (first, current) = (self.records.first.clone(), self.progress.schedule.clone());
+        let first = self.records.first.clone();
+        let current = self.progress.schedule.clone();
         let first = &first.steps[ticket.0 as usize];
         self.records
             .pass_on(self.records[ticket].place.map_or(first, |place| &current.steps[place as usize]), &outcome);
@@ -132,7 +134,8 @@ impl Ledger {
     /// Holds all that cannot go after the step at this place has ended so.
     fn hold_after(&mut self, place: usize, outcome: &Outcome, is_finalizing: bool) {
         let schedule = self.progress.schedule.clone();
-        let (step, group) = (&schedule.steps[place], self.progress.group_of(place));
+        let step = &schedule.steps[place];
+        let group = self.progress.group_of(place);
         let name = step.target.object().short();
         let in_use = |fate: Fate, why: &str| {
             fate.because(format!("it may still be in use, as {name} did not go as planned: {why}"))
@@ -177,7 +180,9 @@ impl Ledger {
 
     /// Stops the group's steps, and those of all that follows it.
     pub(super) fn hold(&mut self, group: usize, outcome: &Outcome) {
-        let (schedule, mut pending, mut held) = (self.progress.schedule.clone(), vec![group], Vec::new());
+        let schedule = self.progress.schedule.clone();
+        let mut pending = vec![group];
+        let mut held = Vec::new();
         while let Some(group) = pending.pop() {
             if !std::mem::replace(&mut self.progress.groups[group].is_held, true) {
                 self.progress.members(group).into_iter().for_each(|(_, ticket)| _ = self.stop(ticket, outcome));

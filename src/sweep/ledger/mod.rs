@@ -79,7 +79,8 @@ impl Ledger {
     /// `seed` decides the picks that are random.
     pub fn new(schedule: Arc<Schedule>, limits: Limits, seed: u64) -> Self {
         let mut records = Records::new(schedule.clone());
-        let (progress, queue) = (Progress::new(schedule, &mut records), Queue::new(seed));
+        let progress = Progress::new(schedule, &mut records);
+        let queue = Queue::new(seed);
         let mut ledger = Self {
             records,
             progress,
@@ -141,7 +142,8 @@ impl Ledger {
             (State::Started, Some(place)) => place as usize,
             _ => return Clearance::Later,
         };
-        let (step, group) = (&self.progress.schedule.steps[place], self.progress.group_of(place));
+        let step = &self.progress.schedule.steps[place];
+        let group = self.progress.group_of(place);
         let gives_way =
             is_first_attempt && !self.probes.contains(&ticket) && self.queue.is_obstructed(step.target.object());
         match !gives_way && self.open_stage(group) == Some(step.stage) {
@@ -241,9 +243,11 @@ impl Ledger {
             None => "the run was stopped first",
         });
         self.records.tickets().for_each(|ticket| self.record_end(ticket, unadmitted.clone()));
-        let (mut outcomes, records) = (Outcomes::default(), &self.records);
+        let mut outcomes = Outcomes::default();
+        let records = &self.records;
         for planned in records.first.steps.iter().flat_map(Step::all_that_goes).filter(|it| it.grounds.is_some()) {
-            let (own, shared) = (records.outcome(planned.uid()), records.as_a_follower(planned.uid()));
+            let own = records.outcome(planned.uid());
+            let shared = records.as_a_follower(planned.uid());
             let went_along = shared.filter(|shared| is_taken(shared) && own.is_none_or(|own| own.fate.stays()));
             let outcome = went_along.or(own).or(shared).cloned();
             let outcome = outcome.unwrap_or_else(|| Fate::Changed.because("what it goes with has changed"));
@@ -275,7 +279,8 @@ impl Ledger {
     fn advance(&mut self, group: usize) {
         let mut pending = vec![group];
         while let Some(group) = pending.pop() {
-            let (members, stage) = (self.progress.members(group), self.open_stage(group));
+            let members = self.progress.members(group);
+            let stage = self.open_stage(group);
             if members.iter().all(|(_, ticket)| self.records[*ticket].outcome().is_some()) {
                 pending.extend(self.progress.mark_finished(group));
             }

@@ -90,10 +90,12 @@ fn a_bucket_that_cannot_be_written_stops_the_run_before_any_delete() {
 
 #[test]
 fn a_store_that_dies_in_mid_run_keeps_all_that_is_not_stored() {
-    let (site, s3) = (Site::new(), Arc::new(S3::start()));
+    let site = Site::new();
+    let s3 = Arc::new(S3::start());
     let ages = [("before", "5d"), ("during", "4d"), ("after", "3d"), ("unarchived", "2d")];
     site.seed(ages.map(|(name, age)| pod(name).succeeded(ago(age))));
-    let (doomed, stored_by_then) = (s3.clone(), Arc::new(std::sync::OnceLock::new()));
+    let doomed = s3.clone();
+    let stored_by_then = Arc::new(std::sync::OnceLock::new());
     let keys = stored_by_then.clone();
     let kill = move || {
         keys.get_or_init(|| doomed.keys("run"));

@@ -46,7 +46,8 @@ fn reads_the_archive_and_says_so_when_the_cluster_is_down_or_forbids_it() {
     let site = Site::new();
     site.seed([done(pod("old"))]);
     site.sweep(FINISHED, 0);
-    let (plane, closed) = (site.ns.plane, Port::reserve());
+    let plane = site.ns.plane;
+    let closed = Port::reserve();
     let down = plane.kubeconfig_at(&format!("https://127.0.0.1:{closed}"), &plane.user(ADMIN));
     let stranger = plane.kubeconfig_for(&plane.service_account(&site.ns.name, "stranger"));
 

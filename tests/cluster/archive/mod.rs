@@ -100,7 +100,8 @@ fn restarted_pod(name: &str) -> Value {
     let mut setup = pod["status"]["containerStatuses"][0].clone();
     setup["name"] = json!("setup");
     let main = &mut pod["status"]["containerStatuses"][0];
-    (main["restartCount"], main["lastState"]) = (json!(1), main["state"].clone());
+    main["restartCount"] = json!(1);
+    main["lastState"] = main["state"].clone();
     pod.with(json!({
         "spec": {"initContainers": [{"name": "setup", "image": "example"}]},
         "status": {"initContainerStatuses": [setup]},
@@ -136,7 +137,8 @@ fn stored<const N: usize>(objects: [(&str, &[&str]); N]) -> BTreeSet<String> {
 }
 
 fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let (mut files, mut paths) = (BTreeMap::new(), vec![folder.to_owned()]);
+    let mut files = BTreeMap::new();
+    let mut paths = vec![folder.to_owned()];
     while let Some(path) = paths.pop() {
         if path.is_dir() {
             paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));

@@ -113,7 +113,8 @@ fn attempts_that_fail_half_way_share_one_folder_with_the_attempt_that_succeeds()
 
 #[test]
 fn a_store_that_will_not_say_what_it_has_gets_a_second_copy_and_loses_nothing() {
-    let (site, store) = (Site::new(), Store::mute());
+    let site = Site::new();
+    let store = Store::mute();
     site.seed([with_a_sidecar("old")]);
     site.kubelet.serve("old/sidecar", breaks_when_it_is_stored());
     store.run(&site, FINISHED).exits(1);
@@ -127,7 +128,8 @@ fn a_store_that_will_not_say_what_it_has_gets_a_second_copy_and_loses_nothing() 
 
 #[test]
 fn a_log_of_several_parts_that_may_not_be_overwritten_is_used_as_it_is() {
-    let (site, store) = (Site::new(), Store::write_once("full", Conditional::Forbidden));
+    let site = Site::new();
+    let store = Store::write_once("full", Conditional::Forbidden);
     site.seed([with_a_sidecar("chatty")]);
     site.kubelet.serve("chatty/main", Log::Generated(LINES_FOR_TWO_PARTS));
     site.kubelet.serve("chatty/sidecar", breaks_when_it_is_stored());
@@ -147,7 +149,8 @@ fn a_pod_that_still_logs_and_cannot_be_deleted_is_not_copied_by_each_run() {
     for store in Store::all().into_iter().chain([Store::mute()]) {
         let site = Site::new();
         site.seed([pod("busy").running()]);
-        let (reader, mut copies) = (may_not_delete(&site), Vec::new());
+        let reader = may_not_delete(&site);
+        let mut copies = Vec::new();
 
         for lines in 1..=3 {
             site.kubelet.serve("busy/main", Log::text(&"tick\n".repeat(lines)));
@@ -237,7 +240,8 @@ fn a_later_attempt_that_finds_the_log_dropped_does_not_replace_the_copy_that_has
 
 #[test]
 fn a_store_that_allows_no_overwriting_serves_run_after_run_and_still_proves_the_right_to_write() {
-    let (site, store) = (Site::new(), Store::mute());
+    let site = Site::new();
+    let store = Store::mute();
 
     for name in ["monday", "tuesday"] {
         site.seed([done(pod(name))]);

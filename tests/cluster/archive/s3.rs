@@ -32,7 +32,8 @@ pub struct S3 {
 
 impl S3 {
     pub fn start() -> Self {
-        let (files, ports) = (Scratch::new(), PORT_FLAGS.map(|_| Port::reserve()));
+        let files = Scratch::new();
+        let ports = PORT_FLAGS.map(|_| Port::reserve());
         let identity = |name, actions: &[&str]| json!({"name": name, "credentials": [{"accessKey": name, "secretKey": SECRET_KEY}], "actions": actions});
         let identities = json!({"identities": [
             identity("full", &["Read", "List", "Write"]),
@@ -50,7 +51,8 @@ impl S3 {
             .args(["-s3", "-s3.config=identities.json", "-s3.iam=false", "-s3.port.iceberg=0"])
             .args(["-s3.localSocket=s3.sock", "-filer.localSocket=filer.sock"])
             .args(PORT_FLAGS.iter().zip(&ports).map(|(flag, port)| format!("-{flag}={port}")));
-        let (mut server, client) = (Process::server(&mut command, &files.join("weed.log")), http_client());
+        let mut server = Process::server(&mut command, &files.join("weed.log"));
+        let client = http_client();
         let [s3, filer, ..] = &ports;
         // A folder under the filer's /buckets is a bucket.
         let make_bucket = || client.post(format!("http://127.0.0.1:{filer}/buckets/{BUCKET}/")).send();

@@ -196,7 +196,8 @@ fn a_name_that_is_used_again_overwrites_nothing() {
         site.files()
     };
 
-    let (before, after) = (archive(&first, "Monday\n"), archive(&second, "Tuesday\n"));
+    let before = archive(&first, "Monday\n");
+    let after = archive(&second, "Tuesday\n");
 
     assert!(before.iter().all(|(path, bytes)| after.get(path) == Some(bytes)));
     assert_eq!(after.len(), before.len() + 3);
@@ -230,7 +231,8 @@ fn no_name_leads_outside_the_archive() {
 #[test]
 fn what_rbac_prints_is_enough_with_archive_and_not_without() {
     let site = Site::new();
-    let (plane, home) = (site.ns.plane, &site.ns.name);
+    let plane = site.ns.plane;
+    let home = &site.ns.name;
     site.seed(spark_application("etl", |pod| pod.succeeded(ago("30d"))));
     let everything = site.ns.contents();
     let run_as = |name: &str, flags: &str| {

@@ -38,7 +38,8 @@ fn awkward_logs() -> Vec<(Log, String)> {
 
 /// Each log is served for a finished pod and for a running one. Gives the names of the pods, with what came with each log.
 fn seed_pods<T: Clone>(site: &Site, logs: impl IntoIterator<Item = (Log, T)>) -> Vec<(String, T)> {
-    let (mut pods, mut names) = (Vec::new(), Vec::new());
+    let mut pods = Vec::new();
+    let mut names = Vec::new();
     for (number, (log, companion)) in logs.into_iter().enumerate() {
         let [ended, running] = ["ended", "running"].map(|state| format!("{state}-{number}"));
         pods.extend([done(pod(&ended)), pod(&running).running()]);
@@ -135,7 +136,8 @@ fn keeps_a_pod_whose_tail_breaks_too() {
 
 #[test]
 fn keeps_a_pod_whose_log_is_rotated_while_it_is_read() {
-    let (before, after) = (Log::text("one\ntwo\n"), Log::Entries(vec![(9, "three\n".into())]));
+    let before = Log::text("one\ntwo\n");
+    let after = Log::Entries(vec![(9, "three\n".into())]);
     let turns = [1, 2].map(|turns| Log::InTurn([vec![before.clone(); turns], vec![after.clone()]].concat()));
     assert_keeps_and_stores_nothing(turns, "rotated");
 }

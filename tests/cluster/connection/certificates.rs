@@ -17,7 +17,8 @@ const ADMINISTRATORS: &str = "system:masters";
 
 #[test]
 fn presents_a_version_3_certificate_and_explains_that_it_cannot_present_version_1() {
-    let (files, key) = (Scratch::new(), KeyPair::generate().unwrap());
+    let files = Scratch::new();
+    let key = KeyPair::generate().unwrap();
     let mut authority = named(&[(DnType::CommonName, AUTHORITY)]);
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     let authority_key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap();
@@ -69,7 +70,8 @@ fn version_1(key: &KeyPair, authority: &KeyPair) -> String {
     let sequence = |parts: &[Vec<u8>]| der(SEQUENCE, &parts.concat());
     let attribute =
         |id, text: &str| der(SET, &sequence(&[der(IDENTIFIER, &[0x55, 4, id]), der(TEXT, text.as_bytes())]));
-    let (common_name, organization) = (3, 10);
+    let common_name = 3;
+    let organization = 10;
     let ecdsa_with_sha256 = sequence(&[der(IDENTIFIER, &[0x2a, 0x86, 0x48, 0xce, 0x3d, 4, 3, 2])]);
     let signed = sequence(&[
         der(INTEGER, &[1]),

@@ -27,8 +27,11 @@ impl IdentityProvider {
     pub fn altering(ns: &TestNamespace, alter: impl Fn(&mut Value) + Send + Sync + 'static) -> Self {
         let account = ns.plane.service_account(&ns.name, "person");
         ns.plane.grant(&account, Some(&ns.name), &["get", "list"], &["*.*"]);
-        let (redeemed, url) = (Arc::new(AtomicUsize::new(0)), Arc::new(OnceLock::<String>::new()));
-        let (count, own_url, id_token) = (redeemed.clone(), url.clone(), account.token.clone());
+        let redeemed = Arc::new(AtomicUsize::new(0));
+        let url = Arc::new(OnceLock::<String>::new());
+        let count = redeemed.clone();
+        let own_url = url.clone();
+        let id_token = account.token.clone();
         let server = proxy(move |request| {
             if request.path == "/.well-known/openid-configuration" {
                 return reply(200, json!({"token_endpoint": format!("{}/token", own_url.get().unwrap())}));

@@ -62,16 +62,19 @@ fn sends_a_client_secret_as_kubectl_does() {
 
 #[test]
 fn changes_only_the_two_tokens_in_the_file_that_defines_the_user() {
-    let (ns, folder) = (one_old_pod(), Scratch::new());
+    let ns = one_old_pod();
+    let folder = Scratch::new();
     let provider = IdentityProvider::start(&ns);
     let whole = document_with_user(ns.plane, provider.user());
     let users = serde_yaml::to_string(&json!({"users": whole["users"]})).unwrap();
     let users = format!("# My logins.\n{users}- {{name: other, user: {{token: 'refresh-1x'}}}}\n");
     let rest = whole.with(json!({"users": null})).to_string();
-    let (real, link) = (folder.write("dotfiles/users", &users), folder.join("link"));
+    let real = folder.write("dotfiles/users", &users);
+    let link = folder.join("link");
     fs::set_permissions(&real, Permissions::from_mode(0o640)).unwrap();
     symlink(&real, &link).unwrap();
-    let (first, last) = (folder.write("first", &rest), folder.write("last", &users));
+    let first = folder.write("first", &rest);
+    let last = folder.write("last", &users);
 
     assert_sees_the_pod(KubeGc.reads(&ns, std::env::join_paths([&first, &link, &last]).unwrap()));
 

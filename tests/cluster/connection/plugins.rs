@@ -37,7 +37,8 @@ fn runs_a_plugin_once_even_if_a_wrong_clock_makes_its_token_look_expired() {
 #[test]
 fn takes_an_answer_in_yaml_or_in_json_with_tabs() {
     let ns = one_old_pod();
-    let (version, token) = ("client.authentication.k8s.io/v1", ns.plane.user(ADMIN).token);
+    let version = "client.authentication.k8s.io/v1";
+    let token = ns.plane.user(ADMIN).token;
     let yaml = format!("apiVersion: {version}\nkind: ExecCredential\nstatus:\n  token: {token}");
     let json = format!(
         "{{\n\t\"apiVersion\": \"{version}\",\n\t\"kind\": \"ExecCredential\",\n\t\"status\": {{\n\t\t\"token\": \"{token}\"\n\t}}\n}}"
@@ -113,7 +114,8 @@ fn gives_the_install_hint_of_a_plugin_that_is_missing() {
 
 #[test]
 fn the_deadline_ends_a_plugin_that_hangs() {
-    let (ns, plugin) = (one_old_pod(), Plugin::running(HANG));
+    let ns = one_old_pod();
+    let plugin = Plugin::running(HANG);
     let run = run(&ns).kubeconfig(kubeconfig_with_user(ns.plane, plugin.user())).words("--deadline 2s");
 
     let report = run.exits(1).complains("had not answered").report();

@@ -77,7 +77,9 @@ fn kubeconfig(plane: &ControlPlane, host: &str, proxy_url: &str) -> PathBuf {
 
 #[test]
 fn proxy_url_beats_both_variables_and_applies_even_to_loopback() {
-    let (ns, named, other) = (one_old_pod(), Tunnel::start(), Tunnel::start());
+    let ns = one_old_pod();
+    let named = Tunnel::start();
+    let other = Tunnel::start();
     for host in [NOT_LOOPBACK, "127.0.0.1"] {
         let file = kubeconfig(ns.plane, host, &named.url());
         named.assert_used(true, &ns, &file, &[("HTTPS_PROXY", &other.url()), ("NO_PROXY", "*")]);
@@ -87,7 +89,8 @@ fn proxy_url_beats_both_variables_and_applies_even_to_loopback() {
 
 #[test]
 fn the_variable_never_applies_to_loopback() {
-    let (ns, tunnel) = (one_old_pod(), Tunnel::start());
+    let ns = one_old_pod();
+    let tunnel = Tunnel::start();
     for host in ["127.0.0.1", "localhost"] {
         tunnel.assert_used(false, &ns, &kubeconfig(ns.plane, host, ""), &[("HTTPS_PROXY", &tunnel.url())]);
     }
@@ -95,7 +98,8 @@ fn the_variable_never_applies_to_loopback() {
 
 #[test]
 fn the_variable_may_lack_a_scheme_or_be_in_lower_case() {
-    let (ns, tunnel) = (one_old_pod(), Tunnel::start());
+    let ns = one_old_pod();
+    let tunnel = Tunnel::start();
     let file = kubeconfig(ns.plane, NOT_LOOPBACK, "");
     tunnel.assert_used(true, &ns, &file, &[("HTTPS_PROXY", &tunnel.address)]);
     tunnel.assert_used(true, &ns, &file, &[("HTTPS_PROXY", ""), ("https_proxy", &tunnel.url())]);
@@ -103,7 +107,8 @@ fn the_variable_may_lack_a_scheme_or_be_in_lower_case() {
 
 #[test]
 fn no_proxy_takes_empty_entries_networks_and_ports() {
-    let (ns, tunnel) = (one_old_pod(), Tunnel::start());
+    let ns = one_old_pod();
+    let tunnel = Tunnel::start();
     let file = kubeconfig(ns.plane, NOT_LOOPBACK, "");
     for (no_proxy, used) in [
         (",example.com,, ,", true),

@@ -10,7 +10,8 @@ use crate::testbed::*;
 
 #[test]
 fn trims_a_token_file_and_finds_it_beside_the_kubeconfig() {
-    let (ns, folder) = (one_old_pod(), Scratch::new());
+    let ns = one_old_pod();
+    let folder = Scratch::new();
     folder.write("token", format!(" {}\r\n\n", ns.plane.user(ADMIN).token));
     let file = folder.write("config", document_with_user(ns.plane, json!({"tokenFile": "token"})).to_string());
     for program in BOTH {
@@ -20,7 +21,8 @@ fn trims_a_token_file_and_finds_it_beside_the_kubeconfig() {
 
 #[test]
 fn an_empty_setting_is_no_setting() {
-    let (ns, folder) = (one_old_pod(), Scratch::new());
+    let ns = one_old_pod();
+    let folder = Scratch::new();
     let token = ns.plane.user(ADMIN).token;
     let plugin = Plugin::answering(json!({"token": token}));
     let empty = json!({
@@ -58,7 +60,9 @@ fn refuses_a_server_with_no_scheme() {
 
 #[test]
 fn refuses_a_token_that_cannot_be_sent_without_quoting_it() {
-    let (ns, folder, token) = (one_old_pod(), Scratch::new(), stranger().token);
+    let ns = one_old_pod();
+    let folder = Scratch::new();
+    let token = stranger().token;
     for (user, cause) in [
         (json!({"token": format!("{token}\n{token}")}), "line break"),
         (json!({"tokenFile": folder.write("empty", "\n")}), "is empty"),

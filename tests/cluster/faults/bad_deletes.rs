@@ -37,7 +37,8 @@ fn ids(names: &[&str]) -> Vec<String> {
 
 #[test]
 fn tries_again_after_429_500_502_503_and_a_reset() {
-    let (ns, proxy) = (due_pods(PASSING_FAULTS), failing_deletes(2));
+    let ns = due_pods(PASSING_FAULTS);
+    let proxy = failing_deletes(2);
 
     let report = run(&ns, &proxy).succeeds().report().within(&ns);
 
@@ -50,7 +51,8 @@ fn tries_again_after_429_500_502_503_and_a_reset() {
 #[test]
 fn gives_up_after_five_attempts_and_does_the_rest() {
     let broken = ["internal", "reset", "unavailable"];
-    let (ns, proxy) = (due_pods(broken.iter().chain(&["sound"])), failing_deletes(usize::MAX));
+    let ns = due_pods(broken.iter().chain(&["sound"]));
+    let proxy = failing_deletes(usize::MAX);
 
     let report = run(&ns, &proxy).exits(1).report().within(&ns);
 
@@ -66,7 +68,8 @@ fn gives_up_after_five_attempts_and_does_the_rest() {
 
 #[test]
 fn tries_again_when_a_reply_never_comes() {
-    let (ns, proxy) = (due_pods(["silent", "sound"]), failing_deletes(1));
+    let ns = due_pods(["silent", "sound"]);
+    let proxy = failing_deletes(1);
 
     let report = run(&ns, &proxy).words("--request-timeout 3s").succeeds().report().within(&ns);
 
@@ -77,7 +80,8 @@ fn tries_again_when_a_reply_never_comes() {
 #[test]
 fn a_refusal_or_a_page_of_html_is_a_failure_and_never_gone_or_deleted() {
     let refused = ["captive", "forbidden", "misrouted"];
-    let (ns, proxy) = (due_pods(refused.iter().chain(&["sound"])), failing_deletes(usize::MAX));
+    let ns = due_pods(refused.iter().chain(&["sound"]));
+    let proxy = failing_deletes(usize::MAX);
 
     let report = run(&ns, &proxy).exits(1).report().within(&ns);
 
@@ -112,7 +116,8 @@ fn a_retry_after_a_lost_reply_finds_the_pod_gone_and_spares_its_successor() {
 
 #[test]
 fn what_was_to_go_with_an_owner_fails_with_it() {
-    let (ns, proxy) = (due_pods(["sound"]), failing_deletes(usize::MAX));
+    let ns = due_pods(["sound"]);
+    let proxy = failing_deletes(usize::MAX);
     let owner = job("forbidden").succeeded(ago("2d"));
     ns.seed([owner.clone(), pod("retry").owned_by(&owner).failed(ago("2d"))]);
 

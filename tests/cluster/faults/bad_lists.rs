@@ -36,7 +36,8 @@ fn second_page(fault: Fault, times: usize) -> Proxy {
 
 #[track_caller]
 fn assert_recovers_from(fault: Fault) {
-    let (ns, proxy) = (backups(), second_page(fault, 1));
+    let ns = backups();
+    let proxy = second_page(fault, 1);
 
     let report = run_rules(&ns, &proxy, &RULES).words("--request-timeout 3s").succeeds().report().within(&ns);
 
@@ -47,7 +48,8 @@ fn assert_recovers_from(fault: Fault) {
 
 #[track_caller]
 fn assert_holds_what_rests_on_the_list(fault: Fault, cause: &str) {
-    let (ns, proxy) = (backups(), second_page(fault, usize::MAX));
+    let ns = backups();
+    let proxy = second_page(fault, usize::MAX);
 
     let report = run_rules(&ns, &proxy, &RULES).exits(1).report().within(&ns);
 

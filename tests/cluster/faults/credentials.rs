@@ -13,7 +13,8 @@ use crate::testbed::*;
 
 /// After the delete of `Pod/a`, calls `renew`, and has the real server reject the administrator's token.
 fn expiring(renew: impl Fn() + Send + Sync + 'static) -> Proxy {
-    let (old, expired) = (format!("Bearer {}", ControlPlane::shared().user(ADMIN).token), AtomicBool::new(false));
+    let old = format!("Bearer {}", ControlPlane::shared().user(ADMIN).token);
+    let expired = AtomicBool::new(false);
     proxy(move |request| {
         let mut request = request.clone();
         if expired.load(Ordering::SeqCst) && request.headers["authorization"] == old {
@@ -61,7 +62,8 @@ fn kubeconfig(proxy: &Proxy, user: Value) -> PathBuf {
 
 #[test]
 fn reports_what_an_expired_token_could_not_delete() {
-    let (ns, proxy) = (due_pods(["a", "b", "c"]), expiring(|| ()));
+    let ns = due_pods(["a", "b", "c"]);
+    let proxy = expiring(|| ());
 
     let report = run(&ns, &proxy).words("--concurrency 1").exits(1).report().within(&ns);
 
@@ -72,7 +74,8 @@ fn reports_what_an_expired_token_could_not_delete() {
 
 #[test]
 fn one_more_run_of_the_plugin_serves_every_request_that_was_refused() {
-    let (ns, proxy) = (due_pods(numbered(0..40)), refusing_deletes());
+    let ns = due_pods(numbered(0..40));
+    let proxy = refusing_deletes();
     let plugin = plugin_that_later(&format!("sleep 0.2; {}", answer(json!({"token": successor(&ns)}))));
 
     let run = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user()));
@@ -84,7 +87,8 @@ fn one_more_run_of_the_plugin_serves_every_request_that_was_refused() {
 
 #[test]
 fn kubectl_too_runs_the_plugin_once_more_after_a_401() {
-    let (ns, proxy) = (due_pods(["a", "b"]), refusing_deletes());
+    let ns = due_pods(["a", "b"]);
+    let proxy = refusing_deletes();
     let plugin = plugin_that_later(&answer(json!({"token": successor(&ns)})));
 
     let kubectl = ns.plane.kubectl().words("delete pod a b --wait=false").inside(&ns);
@@ -96,7 +100,8 @@ fn kubectl_too_runs_the_plugin_once_more_after_a_401() {
 
 #[test]
 fn a_plugin_that_cannot_help_is_not_run_again_for_each_object() {
-    let (ns, proxy) = (due_pods(numbered(0..10)), refusing_deletes());
+    let ns = due_pods(numbered(0..10));
+    let proxy = refusing_deletes();
     let token = ns.plane.user(ADMIN).token;
     let same = answer(json!({"token": token}));
     for (script, cause) in [(same.clone(), "log in again"), (format!("{same}; exit 7"), "exit status: 7")] {
@@ -113,7 +118,8 @@ fn a_plugin_that_cannot_help_is_not_run_again_for_each_object() {
 
 #[test]
 fn a_login_that_takes_longer_than_a_request_may_is_not_started_over() {
-    let (ns, proxy) = (due_pods(["a"]), refusing_deletes());
+    let ns = due_pods(["a"]);
+    let proxy = refusing_deletes();
     let plugin = plugin_that_later(&format!("sleep 3; {}", answer(json!({"token": successor(&ns)}))));
 
     let run = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).words("--request-timeout 2s");
@@ -124,7 +130,9 @@ fn a_login_that_takes_longer_than_a_request_may_is_not_started_over() {
 
 #[test]
 fn a_signal_ends_a_plugin_that_hangs_in_the_middle_of_a_run() {
-    let (ns, proxy, plugin) = (due_pods(["a"]), refusing_deletes(), plugin_that_later(HANG));
+    let ns = due_pods(["a"]);
+    let proxy = refusing_deletes();
+    let plugin = plugin_that_later(HANG);
     let mut running = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).spawn();
     wait_until("the plugin runs again", || plugin.runs().len() == 2);
 
@@ -139,9 +147,11 @@ fn a_signal_ends_a_plugin_that_hangs_in_the_middle_of_a_run() {
 #[test]
 fn renews_a_token_at_its_stated_expiry_without_waiting_for_a_401() {
     let ns = due_pods(["a", "b"]);
-    let (old, new) = (ns.plane.user(ADMIN).token, successor(&ns));
+    let old = ns.plane.user(ADMIN).token;
+    let new = successor(&ns);
     let expiry = now() + jiff::SignedDuration::from_secs(4);
-    let (first, later) = (answer(json!({"token": old, "expirationTimestamp": expiry})), answer(json!({"token": new})));
+    let first = answer(json!({"token": old, "expirationTimestamp": expiry}));
+    let later = answer(json!({"token": new}));
     let plugin = Plugin::running(&format!("if [ $RUN = 1 ]; then {first}; else {later}; fi"));
     let proxy = proxy(move |request| {
         if request.is(Verb::Delete, "pods/a") {
@@ -160,9 +170,12 @@ fn renews_a_token_at_its_stated_expiry_without_waiting_for_a_401() {
 #[test]
 fn goes_on_with_a_token_that_was_replaced_in_its_file_or_in_the_kubeconfig() {
     for is_inline in [false, true] {
-        let (ns, folder) = (due_pods(["a", "b"]), Scratch::new());
-        let (old, new) = (ns.plane.user(ADMIN).token, successor(&ns));
-        let (token_file, config) = (folder.write("token", &old), folder.join("config"));
+        let ns = due_pods(["a", "b"]);
+        let folder = Scratch::new();
+        let old = ns.plane.user(ADMIN).token;
+        let new = successor(&ns);
+        let token_file = folder.write("token", &old);
+        let config = folder.join("config");
         let (user, replaced) = match is_inline {
             true => (json!({"token": old}), config.clone()),
             false => (json!({"tokenFile": token_file}), token_file),

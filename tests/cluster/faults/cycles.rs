@@ -35,7 +35,8 @@ fn an_owner_above_a_cycle_still_waits_for_it() {
 
 #[test]
 fn max_deletions_takes_a_cycle_whole_or_passes_over_it() {
-    let (ns, proxy) = (ControlPlane::shared().namespace("cycles"), proxy(Request::forward));
+    let ns = ControlPlane::shared().namespace("cycles");
+    let proxy = proxy(Request::forward);
     ns.seed(gang_of_three(|pod| pod).chain([pod("newer").succeeded(ago("2h"))]));
     let run = |flags| run_rules(&ns, &proxy, &[GANGS, OTHERS]).words(flags).succeeds().report().within(&ns);
 
@@ -49,7 +50,8 @@ fn max_deletions_takes_a_cycle_whole_or_passes_over_it() {
 
 #[test]
 fn a_namespace_goes_after_the_job_inside_it_that_it_waited_for() {
-    let (ns, proxy) = (ControlPlane::shared().namespace("cycles"), proxy(Request::forward));
+    let ns = ControlPlane::shared().namespace("cycles");
+    let proxy = proxy(Request::forward);
     ns.plane.seed([ns.itself().label("preview", "true").created(ago("4d"))]);
     ns.seed([job("e2e").succeeded(ago("3d"))]);
     let owner = format!("{{kinds: [Job], named: {}/e2e}}", ns.name);

@@ -9,7 +9,8 @@ use crate::testbed::*;
 
 #[test]
 fn a_pod_that_a_finalizer_holds_is_terminating_and_not_deleted() {
-    let (ns, proxy) = (due_pods(["free"]), proxy(Request::forward));
+    let ns = due_pods(["free"]);
+    let proxy = proxy(Request::forward);
     ns.seed([pod("held").finalizer("example.org/hold").succeeded(ago("3d"))]);
 
     let report = run(&ns, &proxy).succeeds().report().within(&ns);
@@ -21,7 +22,8 @@ fn a_pod_that_a_finalizer_holds_is_terminating_and_not_deleted() {
 
 #[test]
 fn a_delete_that_a_webhook_refuses_or_holds_fails_in_the_webhooks_words() {
-    let (ns, proxy) = (due_pods(["free"]), proxy(Request::forward));
+    let ns = due_pods(["free"]);
+    let proxy = proxy(Request::forward);
     ns.seed(["refused", "held"].map(|name| pod(name).label("audited", "true").succeeded(ago("3d"))));
     let _webhook = Webhook::install(&ns, 1);
 

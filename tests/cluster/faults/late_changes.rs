@@ -205,7 +205,8 @@ fn what_the_run_has_deleted_does_not_pass_for_the_last_that_is_preserved() {
 
 #[test]
 fn a_threshold_stops_when_the_count_falls_in_another_namespace() {
-    let (ns, other) = (with_a_first_pod([pod("second").succeeded(ago("9d"))]), due_pods(["newer"]));
+    let ns = with_a_first_pod([pod("second").succeeded(ago("9d"))]);
+    let other = due_pods(["newer"]);
     let newer = other.get("Pod/newer");
     let proxy = changing(&ns, move |ns| ns.plane.delete(&newer), Request::forward);
 
@@ -218,7 +219,8 @@ fn a_threshold_stops_when_the_count_falls_in_another_namespace() {
 #[test]
 fn a_mark_that_is_set_while_a_slow_read_of_the_namespace_is_on_its_way_holds() {
     let ns = with_a_first_pod([]);
-    let (name, itself) = (format!("namespaces/{}", ns.name), ns.itself());
+    let name = format!("namespaces/{}", ns.name);
+    let itself = ns.itself();
     let proxy = proxy(move |request| {
         let reply = request.forward();
         if request.is(Verb::Get, &name) && request.attempt == 2 {
@@ -271,7 +273,8 @@ fn a_change_that_vetoes_nothing_holds_nothing() {
 #[test]
 fn a_mark_holds_in_the_midst_of_a_sweep_of_the_whole_cluster() {
     let plane = ControlPlane::start(Options::without_controllers());
-    let (early, late) = (plane.namespace("early"), plane.namespace("late"));
+    let early = plane.namespace("early");
+    let late = plane.namespace("late");
     early.seed(numbered(0..140).iter().map(|name| pod(name).succeeded(ago("9d"))));
     late.seed(numbered(0..20).iter().map(|name| pod(name).succeeded(ago("3d"))));
 
@@ -286,7 +289,8 @@ fn a_mark_holds_in_the_midst_of_a_sweep_of_the_whole_cluster() {
 
 #[test]
 fn a_run_with_nothing_to_delete_opens_no_watch() {
-    let (ns, proxy) = (due_pods([""; 0]), proxy(Request::forward));
+    let ns = due_pods([""; 0]);
+    let proxy = proxy(Request::forward);
 
     run(&ns, &proxy).succeeds();
 

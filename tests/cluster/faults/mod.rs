@@ -63,6 +63,7 @@ fn run_rules(ns: &TestNamespace, proxy: &Proxy, rules: &[&str]) -> Invocation {
 /// Asserts that the report says this about the object, in its entry or in a warning.
 #[track_caller]
 fn assert_explains(report: &Report, id: &str, text: &str) {
-    let (entry, warnings) = (report.object(id), &report.json["warnings"]);
+    let entry = report.object(id);
+    let warnings = &report.json["warnings"];
     assert!(format!("{entry} {warnings}").contains(text), "{text:?} is not in {entry:#} or {warnings:#}");
 }

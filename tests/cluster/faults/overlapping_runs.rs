@@ -16,7 +16,8 @@ fn the_newest_four() -> std::collections::BTreeSet<String> {
 
 #[test]
 fn a_second_run_finishes_the_work_of_one_that_was_killed() {
-    let (ns, gate) = (due_pods(numbered(0..12)), Gate::default());
+    let ns = due_pods(numbered(0..12));
+    let gate = Gate::default();
     let held = gate.clone();
     let doomed = proxy(move |request| {
         let reply = request.forward();
@@ -39,7 +40,8 @@ fn a_second_run_finishes_the_work_of_one_that_was_killed() {
 
 #[test]
 fn two_runs_with_the_same_plan_delete_it_once_between_them() {
-    let (ns, gate) = (due_pods(numbered(0..12)), Gate::default());
+    let ns = due_pods(numbered(0..12));
+    let gate = Gate::default();
     let held = gate.clone();
     // The server may answer 200 to both of two deletes that overlap, so these take turns.
     let turn = std::sync::Mutex::new(());

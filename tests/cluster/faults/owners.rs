@@ -37,7 +37,8 @@ fn refusing_to_delete(target: &'static str) -> Proxy {
 
 #[test]
 fn a_failed_orphaning_keeps_the_owner_that_would_take_the_orphans() {
-    let (ns, proxy) = (three_levels(), refusing_to_delete("jobs/middle"));
+    let ns = three_levels();
+    let proxy = refusing_to_delete("jobs/middle");
 
     let report = run_rules(&ns, &proxy, &[TOPS, ORPHANING]).exits(1).report().within(&ns);
 
@@ -48,7 +49,8 @@ fn a_failed_orphaning_keeps_the_owner_that_would_take_the_orphans() {
 
 #[test]
 fn max_deletions_orphans_before_it_takes_the_owner() {
-    let (ns, proxy) = (three_levels(), proxy(Request::forward));
+    let ns = three_levels();
+    let proxy = proxy(Request::forward);
     let run = || run_rules(&ns, &proxy, &[TOPS, ORPHANING]).words("--wait --max-deletions 1").succeeds();
 
     assert_eq!(run().report().within(&ns).results(), map([("Job/top", "deferred"), ("Job/middle", "deleted")]));
@@ -59,7 +61,8 @@ fn max_deletions_orphans_before_it_takes_the_owner() {
 
 #[test]
 fn a_failed_delete_keeps_the_owner_that_a_label_links_it_to() {
-    let (ns, proxy) = (linked_by_a_label(), refusing_to_delete("configmaps/settings"));
+    let ns = linked_by_a_label();
+    let proxy = refusing_to_delete("configmaps/settings");
 
     let report = run_rules(&ns, &proxy, &[TOPS, SETTINGS]).exits(1).report().within(&ns);
 
@@ -69,7 +72,8 @@ fn a_failed_delete_keeps_the_owner_that_a_label_links_it_to() {
 
 #[test]
 fn max_deletions_strands_nothing_that_a_label_links() {
-    let (ns, proxy) = (linked_by_a_label(), proxy(Request::forward));
+    let ns = linked_by_a_label();
+    let proxy = proxy(Request::forward);
 
     let run = run_rules(&ns, &proxy, &[TOPS, SETTINGS]).words("--max-deletions 1").succeeds();
 
@@ -78,7 +82,8 @@ fn max_deletions_strands_nothing_that_a_label_links() {
 
 #[test]
 fn a_saved_plan_strands_nothing_that_became_due_since() {
-    let (ns, proxy) = (linked_by_a_label(), proxy(Request::forward));
+    let ns = linked_by_a_label();
+    let proxy = proxy(Request::forward);
     let plan = kube_gc("plan -o json").spec(&format!("collect: [{TOPS}]")).inside(&ns).succeeds();
     let saved = ns.plane.scratch.write(&format!("{}.json", ns.name), plan.stdout);
 
@@ -142,7 +147,8 @@ fn a_dependent_that_a_new_plan_cannot_judge_keeps_its_owner() {
 
 #[test]
 fn a_link_orders_the_deletes_even_when_another_rule_decides() {
-    let (ns, proxy) = (linked_by_a_label(), proxy(Request::forward));
+    let ns = linked_by_a_label();
+    let proxy = proxy(Request::forward);
     let by_age = "{name: old, match: {kinds: [ConfigMap], selector: run}, ttlAfterCreation: 1h, priority: 1}";
 
     let run = run_rules(&ns, &proxy, &[TOPS, SETTINGS, by_age]).words("--concurrency 1").succeeds();

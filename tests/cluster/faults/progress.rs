@@ -10,7 +10,8 @@ use crate::testbed::*;
 
 #[test]
 fn pods_behind_a_webhook_that_times_out_do_not_hold_up_another_namespace() {
-    let (stuck, free) = (ControlPlane::shared().namespace("stuck"), due_pods(numbered(0..100)));
+    let stuck = ControlPlane::shared().namespace("stuck");
+    let free = due_pods(numbered(0..100));
     stuck.seed((0..100).map(|n| pod(&format!("held-{n}")).label("audited", "true").succeeded(ago("90d"))));
     let _webhook = Webhook::install(&stuck, 5);
     let proxy = proxy(Request::forward);
@@ -50,7 +51,8 @@ fn the_report_names_the_webhook_and_no_run_retries_every_pod_behind_it() {
 fn a_refused_delete_uses_up_no_budget() {
     let ns = due_pods(numbered(0..15));
     ns.seed((0..10).map(|n| pod(&format!("refused-{n}")).label("audited", "true").succeeded(ago("90d"))));
-    let (_webhook, proxy) = (Webhook::install(&ns, 5), proxy(Request::forward));
+    let _webhook = Webhook::install(&ns, 5);
+    let proxy = proxy(Request::forward);
 
     let report = run(&ns, &proxy).words("--max-deletions 10").exits(1).report().within(&ns);
 
@@ -62,9 +64,11 @@ fn a_refused_delete_uses_up_no_budget() {
 
 #[test]
 fn a_delete_that_waits_for_a_webhook_is_not_retried_while_others_wait_for_the_budget() {
-    let (stuck, free) = (ControlPlane::shared().namespace("stuck"), due_pods(["next"]));
+    let stuck = ControlPlane::shared().namespace("stuck");
+    let free = due_pods(["next"]);
     stuck.seed([pod("held").label("audited", "true").succeeded(ago("90d"))]);
-    let (_webhook, proxy) = (Webhook::install(&stuck, 1), proxy(Request::forward));
+    let _webhook = Webhook::install(&stuck, 1);
+    let proxy = proxy(Request::forward);
 
     run(&free, &proxy).args(["--max-deletions=1", "-n", &stuck.name]).exits(1);
 

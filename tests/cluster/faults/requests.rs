@@ -11,7 +11,8 @@ use crate::testbed::*;
 
 #[test]
 fn lists_each_kind_once_deletes_each_object_once_and_reads_each_owner_once() {
-    let (ns, proxy) = (due_pods(["loose"]), proxy(Request::forward));
+    let ns = due_pods(["loose"]);
+    let proxy = proxy(Request::forward);
     for name in ["one", "two"] {
         ns.seed(spark_application(name, |pod| pod.succeeded(ago("2h"))));
     }
@@ -38,7 +39,8 @@ fn once(targets: impl IntoIterator<Item: Into<String>>) -> BTreeMap<String, usiz
 
 #[test]
 fn sends_both_preconditions_and_the_propagation_policy_and_no_grace_period() {
-    let (ns, proxy) = (due_pods(["old"]), proxy(Request::forward));
+    let ns = due_pods(["old"]);
+    let proxy = proxy(Request::forward);
     let metadata = ns.get("Pod/old")["metadata"].take();
 
     run(&ns, &proxy).succeeds();
@@ -55,7 +57,8 @@ fn sends_both_preconditions_and_the_propagation_policy_and_no_grace_period() {
 
 #[test]
 fn a_plan_and_a_dry_run_only_read() {
-    let (ns, proxy) = (due_pods(["old"]), proxy(Request::forward));
+    let ns = due_pods(["old"]);
+    let proxy = proxy(Request::forward);
 
     for command in ["plan", "run --dry-run -p builtin:default"] {
         let outcome = kube_gc(command).words("-o json").inside(&ns).kubeconfig(proxy.kubeconfig()).succeeds();

@@ -34,7 +34,8 @@ const CASES: [([&str; 2], &str); 3] =
 #[test]
 fn the_user_goes_first() {
     for (rules, first) in CASES {
-        let (ns, proxy) = (mounted(), proxy(Request::forward));
+        let ns = mounted();
+        let proxy = proxy(Request::forward);
 
         run_rules(&ns, &proxy, &rules).succeeds();
 
@@ -87,7 +88,8 @@ fn a_user_that_another_client_orphans_keeps_what_it_uses() {
 
 #[test]
 fn max_deletions_spends_its_budget_on_the_user_first() {
-    let (ns, proxy) = (mounted(), proxy(Request::forward));
+    let ns = mounted();
+    let proxy = proxy(Request::forward);
 
     run_rules(&ns, &proxy, &[SETTINGS, PODS]).words("--max-deletions 1").succeeds();
 
@@ -96,7 +98,8 @@ fn max_deletions_spends_its_budget_on_the_user_first() {
 
 #[test]
 fn a_user_that_a_finalizer_holds_keeps_what_it_uses_for_the_next_run() {
-    let (ns, proxy) = (mounted(), proxy(Request::forward));
+    let ns = mounted();
+    let proxy = proxy(Request::forward);
     ns.seed([ns.get("Pod/user").finalizer("example.org/clean-up")]);
 
     let report = run_rules(&ns, &proxy, &[SETTINGS, PODS]).succeeds().report().within(&ns);
@@ -107,7 +110,8 @@ fn a_user_that_a_finalizer_holds_keeps_what_it_uses_for_the_next_run() {
 
 #[test]
 fn so_does_one_that_goes_with_its_owner() {
-    let (ns, proxy) = (mounted(), proxy(Request::forward));
+    let ns = mounted();
+    let proxy = proxy(Request::forward);
     ns.seed([ns.get("Pod/user").finalizer("example.org/clean-up")]);
 
     let report = run_rules(&ns, &proxy, &[SETTINGS, JOBS]).succeeds().report().within(&ns);

@@ -30,8 +30,9 @@ fn assert_the_next_run_finishes(ns: &TestNamespace) {
 fn an_upgrade_in_mid_removal_stops_it_at_once_and_leaves_a_whole_release() {
     for moment in ["deployments/pr-1-web", "secrets/sh.helm.release.v1.pr-1.v1"] {
         let ns = idle_release();
-        let (whole, same, upgraded) =
-            (named(&ns, "pr-1"), TestNamespace { plane: ns.plane, name: ns.name.clone() }, AtomicBool::new(false));
+        let whole = named(&ns, "pr-1");
+        let same = TestNamespace { plane: ns.plane, name: ns.name.clone() };
+        let upgraded = AtomicBool::new(false);
         let proxy = proxy(move |request| {
             let reply = request.forward();
             if request.is(Verb::Delete, moment) && !upgraded.swap(true, Ordering::SeqCst) {
@@ -72,7 +73,8 @@ fn the_records_stay_while_a_members_delete_is_refused() {
 #[test]
 fn the_next_run_finishes_after_sigkill_among_the_members_or_among_the_records() {
     for moment in ["deployments/pr-1-web", "secrets/sh.helm.release.v1.pr-1.v1"] {
-        let (ns, gate) = (idle_release(), Gate::default());
+        let ns = idle_release();
+        let gate = Gate::default();
         let held = gate.clone();
         let proxy = proxy(move |request| {
             let reply = request.forward();
@@ -122,7 +124,8 @@ fn a_body_a_store_or_a_members_kind_that_cannot_be_read_keeps_the_release() {
 
 #[test]
 fn no_member_goes_when_the_saved_plan_does_not_cover_the_whole_release() {
-    let (ns, folder) = (idle_release(), Scratch::new());
+    let ns = idle_release();
+    let folder = Scratch::new();
     let saved =
         folder.write("plan.json", kube_gc("plan -o json").spec(&idle_releases("")).inside(&ns).succeeds().stdout);
     let assert_nothing_goes = || {
@@ -142,7 +145,8 @@ fn no_member_goes_when_the_saved_plan_does_not_cover_the_whole_release() {
 
 #[test]
 fn an_upgrade_stops_a_removal_even_under_a_rule_that_would_take_the_new_revision() {
-    let (ns, gate) = (idle_release(), Gate::default());
+    let ns = idle_release();
+    let gate = Gate::default();
     let held = gate.clone();
     let proxy = proxy(move |request| {
         let reply = request.forward();

@@ -21,7 +21,8 @@ fn leaves_what_helm_uninstall_leaves_of_a_twin_with_only_the_printed_rights() {
             set(named(&ns, it).into_iter().filter(|id| !id.starts_with("Pod/") && !id.starts_with("ReplicaSet/")))
         })
     };
-    let (before, spec) = (others(), idle_releases("members: [default, ClusterRole, ClusterRoleBinding]"));
+    let before = others();
+    let spec = idle_releases("members: [default, ClusterRole, ClusterRoleBinding]");
 
     let tenant = kube_gc("plan -o json").spec(&spec).inside(&ns).succeeds().report().within(&ns);
     assert_eq!(tenant.keep_reasons()["Release/pr-idle"], "Cascade");
@@ -75,7 +76,8 @@ fn reads_the_body_only_of_a_release_that_would_go_and_deletes_the_newest_record_
 
 #[test]
 fn an_upgrade_ends_a_notice_and_the_printed_command_keeps_a_release_across_upgrades() {
-    let (ns, spec) = (ControlPlane::shared().namespace("releases"), idle_releases("notice: 1d"));
+    let ns = ControlPlane::shared().namespace("releases");
+    let spec = idle_releases("notice: 1d");
     let sweep = || run(&ns, &spec).succeeds().report().within(&ns);
     deploy(&ns, "pr-1", "");
     age_records(&ns, "4d");
@@ -102,7 +104,8 @@ fn an_upgrade_ends_a_notice_and_the_printed_command_keeps_a_release_across_upgra
 #[test]
 fn archives_no_values_and_restores_the_members_for_helm_to_adopt() {
     for driver in ["secret", "configmap"] {
-        let (ns, archive) = (ControlPlane::shared().namespace("releases"), Scratch::new());
+        let ns = ControlPlane::shared().namespace("releases");
+        let archive = Scratch::new();
         let helm = |arguments: &str| {
             ns.plane.helm().words(arguments).arg(CHART).env("HELM_DRIVER", driver).inside(&ns).succeeds()
         };

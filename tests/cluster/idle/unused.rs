@@ -23,7 +23,8 @@ fn in_the_template(ns: &TestNamespace) -> BTreeSet<String> {
 #[test]
 fn kustomizes_leftovers_go_and_a_rollback_still_finds_its_config() {
     let plane = plane_with_workloads();
-    let (ns, folder) = (plane.namespace_named("shop"), Scratch::new());
+    let ns = plane.namespace_named("shop");
+    let folder = Scratch::new();
     ns.create(object("v1", "ServiceAccount", "default"));
     folder.write("web.yaml", DEPLOYMENT);
     let revisions = [1, 2, 3].map(|revision| {

@@ -19,7 +19,8 @@ fn receiver_behind(gate: &Gate) -> Receiver {
 
 #[test]
 fn a_run_that_is_killed_between_the_message_and_the_stamp_costs_only_a_second_message() {
-    let (ns, gate) = (overdue(&["old"]), Gate::default());
+    let ns = overdue(&["old"]);
+    let gate = Gate::default();
     let receiver = receiver_behind(&gate);
     let targets = Targets::one(&receiver, "format: json");
     let mut doomed = targets.told_by(run(&ns)).spawn();
@@ -37,7 +38,8 @@ fn a_run_that_is_killed_between_the_message_and_the_stamp_costs_only_a_second_me
 
 #[test]
 fn of_two_runs_at_once_one_stamps_and_the_other_leaves_that_stamp() {
-    let (ns, gate) = (overdue(&["old"]), Gate::default());
+    let ns = overdue(&["old"]);
+    let gate = Gate::default();
     let receiver = receiver_behind(&gate);
     let targets = Targets::one(&receiver, "format: json");
     let runs = [(); 2].map(|()| targets.told_by(run(&ns)).spawn());
@@ -51,7 +53,8 @@ fn of_two_runs_at_once_one_stamps_and_the_other_leaves_that_stamp() {
 
 #[test]
 fn a_stamp_that_is_copied_garbled_or_impossibly_old_counts_as_none_and_a_future_one_delays() {
-    let (ns, started) = (overdue(&["original", "copy", "garbled", "ancient", "future"]), now());
+    let ns = overdue(&["original", "copy", "garbled", "ancient", "future"]);
+    let started = now();
     let uid = |name: &str| ns.get(&format!("ConfigMap/{name}"))["metadata"]["uid"].as_str().unwrap().to_owned();
     let future = now() + SignedDuration::from_hours(24);
     for (name, stamp) in [
@@ -120,7 +123,8 @@ fn a_stamp_is_not_written_over_a_change_that_matters_and_is_over_one_that_does_n
 
 #[test]
 fn with_no_permission_to_patch_nobody_is_told_nothing_goes_and_the_run_fails() {
-    let (ns, receiver) = (overdue(&["a", "b"]), Receiver::start());
+    let ns = overdue(&["a", "b"]);
+    let receiver = Receiver::start();
     let user = ns.plane.service_account(&ns.name, "gc");
     let proxy = proxy(|request| if request.verb == Verb::Write { Reply::forbidden() } else { request.forward() });
     ns.plane.grant(&user, None, &["get", "list"], &["*.*"]);
@@ -157,7 +161,8 @@ fn whichever_clock_is_three_days_wrong_in_whichever_run_the_notice_is_not_cut_sh
         })
     };
     for (at_the_stamp, afterwards) in [(-72, 0), (0, 72), (-72, 72), (72, 72)] {
-        let (ns, started) = (overdue(&["old"]), now());
+        let ns = overdue(&["old"]);
+        let started = now();
         for hours in [at_the_stamp, afterwards] {
             let proxy = with_the_server_ahead_by(hours);
             run(&ns).kubeconfig(proxy.kubeconfig()).succeeds();

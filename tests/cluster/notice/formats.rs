@@ -6,8 +6,8 @@ const FORMATS: [&str; 4] = ["slack", "teams", "discord", "json"];
 
 /// The one post that each format's target gets.
 fn posts_of(run: Invocation, keys: &str, exit: i32) -> [Post; 4] {
-    let (receivers, keys) =
-        (FORMATS.map(|_| Receiver::start()), FORMATS.map(|format| format!("format: {format}, {keys}")));
+    let receivers = FORMATS.map(|_| Receiver::start());
+    let keys = FORMATS.map(|format| format!("format: {format}, {keys}"));
     let targets: Vec<_> = receivers.iter().zip(&keys).map(|(receiver, keys)| (receiver.url(), keys.as_str())).collect();
     Targets::new(&targets).told_by(run).exits(exit);
     receivers.map(|receiver| <[Post; 1]>::try_from(receiver.posts()).unwrap()).map(|[post]| post)

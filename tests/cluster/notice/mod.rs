@@ -68,7 +68,8 @@ impl Targets {
 fn stamped(ns: &TestNamespace) -> BTreeSet<String> {
     let maps = ns.plane.list("ConfigMap", Some(&ns.name));
     let has_one = |map: &&Value| {
-        let (labels, annotations) = (&map["metadata"]["labels"], &map["metadata"]["annotations"]);
+        let labels = &map["metadata"]["labels"];
+        let annotations = &map["metadata"]["annotations"];
         [&labels["kube-gc/notice"], &annotations["kube-gc/noticed"], &annotations["kube-gc/delete-after"]]
             .iter()
             .any(|it| !it.is_null())

@@ -8,14 +8,16 @@ use crate::faults::proxy::{Request, Verb};
 
 #[test]
 fn writes_the_three_stamps_and_nothing_else_and_only_once() {
-    let (ns, started) = (overdue(&["old"]), now());
+    let ns = overdue(&["old"]);
+    let started = now();
     let before = ns.get("ConfigMap/old");
 
     let report = run(&ns).succeeds().report().within(&ns);
 
     assert_eq!(report.keep_reasons(), map([("ConfigMap/old", "NoticePending")]));
     let after = ns.get("ConfigMap/old");
-    let (at, metadata) = (noticed_at(&after), &after["metadata"]);
+    let at = noticed_at(&after);
+    let metadata = &after["metadata"];
     assert!(at >= started);
     let expected = before.label("kube-gc/notice", "pending").with(json!({"metadata": {
         "resourceVersion": metadata["resourceVersion"],
@@ -31,7 +33,8 @@ fn writes_the_three_stamps_and_nothing_else_and_only_once() {
 
 #[test]
 fn a_dry_run_writes_nothing_and_tells_nobody() {
-    let (ns, receiver) = (overdue(&["old"]), Receiver::start());
+    let ns = overdue(&["old"]);
+    let receiver = Receiver::start();
     for flag in ["--dry-run", "--dry-run=server"] {
         let outcome = Targets::one(&receiver, "format: json").told_by(run(&ns)).words(flag).arg("--events").succeeds();
         assert_eq!(actions(&outcome), map([("old", "stamp dry-run")]));
@@ -41,7 +44,8 @@ fn a_dry_run_writes_nothing_and_tells_nobody() {
 
 #[test]
 fn a_policy_with_no_notice_never_writes_even_to_a_stamped_object() {
-    let (ns, proxy) = (overdue(&["old"]), proxy(Request::forward));
+    let ns = overdue(&["old"]);
+    let proxy = proxy(Request::forward);
     run(&ns).succeeds();
     mark_keep(&ns, "ConfigMap/old", Some("true"));
 
@@ -75,7 +79,8 @@ fn what_was_vetoed_or_unmatched_for_a_while_gets_a_full_notice_again_also_with_l
 
 #[test]
 fn the_printed_role_is_enough_for_a_secret_and_a_namespace_and_no_data_is_sent() {
-    let (home, ns) = (ControlPlane::shared().namespace("notice-home"), overdue(&[]));
+    let home = ControlPlane::shared().namespace("notice-home");
+    let ns = overdue(&[]);
     let plane = ns.plane;
     ns.seed([secret("token")]);
     plane.age([&ns.itself()], "9d");
@@ -83,8 +88,8 @@ fn the_printed_role_is_enough_for_a_secret_and_a_namespace_and_no_data_is_sent()
         "collect: [{{name: all, match: {{kinds: [Secret, Namespace], names: [token, {}]}}, ttlAfterCreation: 1d, notice: 2d}}]",
         ns.name
     );
-    let (account, subject) =
-        (plane.service_account(&home.name, "gc"), format!("--service-account {0}/gc --name {0}", home.name));
+    let account = plane.service_account(&home.name, "gc");
+    let subject = format!("--service-account {0}/gc --name {0}", home.name);
     let roles = kube_gc("rbac --events").words(&subject).spec(&spec).inside(&ns).succeeds().stdout;
     plane.kubectl().words("apply -f -").stdin(roles).succeeds();
     // The authorizer learns of roles and bindings in order: once later ones hold, so do these.
@@ -110,7 +115,8 @@ fn the_printed_role_is_enough_for_a_secret_and_a_namespace_and_no_data_is_sent()
 
 #[test]
 fn only_gives_no_notice_outside_the_saved_plan() {
-    let (ns, folder) = (overdue(&["reviewed"]), Scratch::new());
+    let ns = overdue(&["reviewed"]);
+    let folder = Scratch::new();
     let saved = folder.write("plan.json", kube_gc("plan -o json").spec(OLD_MAPS).inside(&ns).succeeds().stdout);
     ns.seed([scratch("since")]);
 
@@ -124,7 +130,8 @@ fn only_gives_no_notice_outside_the_saved_plan() {
 
 #[test]
 fn stamps_count_against_the_rate_and_not_against_max_deletions() {
-    let (ns, proxy) = (overdue(&["a", "b", "c", "d"]), proxy(Request::forward));
+    let ns = overdue(&["a", "b", "c", "d"]);
+    let proxy = proxy(Request::forward);
 
     run(&ns).words("--max-deletions 0 --max-rate 2").kubeconfig(proxy.kubeconfig()).succeeds();
 
@@ -159,7 +166,8 @@ fn asks_before_it_stamps() {
 
 #[test]
 fn the_metrics_count_new_and_running_notices() {
-    let (ns, folder) = (overdue(&["earlier"]), Scratch::new());
+    let ns = overdue(&["earlier"]);
+    let folder = Scratch::new();
     run(&ns).succeeds();
     ns.seed([scratch("new")]);
 

@@ -4,8 +4,11 @@ use super::*;
 
 #[test]
 fn each_team_is_warned_one_keeps_an_object_the_rest_go_and_one_comes_back() {
-    let (data, web) = (overdue(&["needed", "wanted-back"]), overdue(&["forgotten"]));
-    let (plane, archive, [data_chat, web_chat]) = (data.plane, Scratch::new(), [(); 2].map(|()| Receiver::start()));
+    let data = overdue(&["needed", "wanted-back"]);
+    let web = overdue(&["forgotten"]);
+    let plane = data.plane;
+    let archive = Scratch::new();
+    let [data_chat, web_chat] = [(); 2].map(|()| Receiver::start());
     let keys = [&data, &web].map(|ns| format!("format: slack, namespaces: {{include: [{}]}}", ns.name));
     let targets = Targets::new(&[(data_chat.url(), &keys[0]), (web_chat.url(), &keys[1])]);
     let sweep =
@@ -15,7 +18,8 @@ fn each_team_is_warned_one_keeps_an_object_the_rest_go_and_one_comes_back() {
 
     assert_eq!(first.report().deletes(), NOTHING);
     assert_eq!(actions(&first), each(["needed", "wanted-back", "forgotten"], "stamp done"));
-    let (to_data, to_web) = (data_chat.only_slack_text(), web_chat.only_slack_text());
+    let to_data = data_chat.only_slack_text();
+    let to_web = web_chat.only_slack_text();
     let day = (now() + jiff::SignedDuration::from_hours(48)).to_string();
     for fact in ["testbed", "ConfigMap/needed", "ConfigMap/wanted-back", &day[..4], "created 90d", "test/old"] {
         assert!(to_data.contains(fact), "no {fact:?} in:\n{to_data}");

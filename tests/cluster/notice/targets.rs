@@ -62,7 +62,8 @@ fn a_target_that_is_rate_limited_is_asked_again_when_it_says_and_the_stamp_is_la
     let limited = |number| {
         if number == 1 { Answer { header: "retry-after: 2.5", ..Answer::status(429) } } else { Answer::status(204) }
     };
-    let (receiver, started) = (Receiver::scripted(limited), now());
+    let receiver = Receiver::scripted(limited);
+    let started = now();
 
     Targets::one(&receiver, "format: discord").told_by(run(&ns)).succeeds();
 
@@ -73,8 +74,10 @@ fn a_target_that_is_rate_limited_is_asked_again_when_it_says_and_the_stamp_is_la
 
 #[test]
 fn a_failing_target_holds_only_its_own_teams_notices_even_if_a_catch_all_is_reached() {
-    let (lucky, unlucky) = (overdue(&["told"]), overdue(&["untold"]));
-    let (all, broken) = (Receiver::start(), Receiver::scripted(|_| Answer::status(410)));
+    let lucky = overdue(&["told"]);
+    let unlucky = overdue(&["untold"]);
+    let all = Receiver::start();
+    let broken = Receiver::scripted(|_| Answer::status(410));
     unlucky.plane.patch(&unlucky.itself(), json!({}).label("team", "unlucky"));
     let targets = Targets::new(&[
         (all.url(), "format: json"),
@@ -88,7 +91,8 @@ fn a_failing_target_holds_only_its_own_teams_notices_even_if_a_catch_all_is_reac
 
 #[test]
 fn a_notice_that_no_target_takes_is_not_given() {
-    let (ns, receiver) = (overdue(&["old"]), Receiver::start());
+    let ns = overdue(&["old"]);
+    let receiver = Receiver::start();
     for keys in ["namespaces: {include: [elsewhere]}", "rules: ['other/*']", "events: [deleted]"] {
         let targets = Targets::one(&receiver, &format!("format: json, {keys}"));
         targets.told_by(run(&ns)).exits(1).complains("no target of --notify covers it");
@@ -98,7 +102,8 @@ fn a_notice_that_no_target_takes_is_not_given() {
 
 #[test]
 fn one_digest_tells_of_notices_deletions_and_failures_and_the_default_is_notices_alone() {
-    let (ns, [everything, plain]) = (overdue(&["old"]), [(); 2].map(|()| Receiver::start()));
+    let ns = overdue(&["old"]);
+    let [everything, plain] = [(); 2].map(|()| Receiver::start());
     ns.seed(["done", "stuck"].map(|name| pod(name).succeeded(ago("3d"))));
     let proxy =
         proxy(|request| if request.is(Verb::Delete, "pods/stuck") { Reply::forbidden() } else { request.forward() });
@@ -122,7 +127,8 @@ fn one_digest_tells_of_notices_deletions_and_failures_and_the_default_is_notices
 
 #[test]
 fn a_message_about_deletions_that_fails_is_only_a_warning() {
-    let (ns, broken) = (overdue(&[]), Receiver::scripted(|_| Answer::status(404)));
+    let ns = overdue(&[]);
+    let broken = Receiver::scripted(|_| Answer::status(404));
     ns.seed([pod("done").succeeded(ago("3d"))]);
 
     let outcome =
@@ -133,7 +139,9 @@ fn a_message_about_deletions_that_fails_is_only_a_warning() {
 
 #[test]
 fn a_url_file_may_be_as_powershell_saves_it() {
-    let (ns, receiver, folder) = (overdue(&["old"]), Receiver::start(), Scratch::new());
+    let ns = overdue(&["old"]);
+    let receiver = Receiver::start();
+    let folder = Scratch::new();
     let text = format!("\u{feff}{}\r\n", receiver.url());
     folder.write("url", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     let spec = "{targets: [{name: team, format: json, urlFromFile: url}]}";
@@ -146,7 +154,9 @@ fn a_url_file_may_be_as_powershell_saves_it() {
 
 #[test]
 fn a_url_comes_from_a_file_beside_the_targets_and_a_bad_one_stops_the_run_unseen() {
-    let (ns, receiver, folder) = (overdue(&["old"]), Receiver::start(), Scratch::new());
+    let ns = overdue(&["old"]);
+    let receiver = Receiver::start();
+    let folder = Scratch::new();
     ns.seed([pod("done").succeeded(ago("3d"))]);
     let targets = "[{name: team, format: json, urlFromFile: url}]";
     let file = folder.write(

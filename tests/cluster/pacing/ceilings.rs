@@ -10,8 +10,11 @@ use crate::testbed::*;
 
 #[test]
 fn reaches_its_concurrency_and_never_passes_it() {
-    let (ns, gate, load) = (due_pods(numbered(0..60)), Gate::default(), Load::default());
-    let (held, counted) = (gate.clone(), load.clone());
+    let ns = due_pods(numbered(0..60));
+    let gate = Gate::default();
+    let load = Load::default();
+    let held = gate.clone();
+    let counted = load.clone();
     let proxy = proxy(move |request| match request.verb {
         Verb::Delete => counted.during(|_| {
             held.pass();
@@ -31,7 +34,8 @@ fn reaches_its_concurrency_and_never_passes_it() {
 
 #[test]
 fn spaces_its_deletes_by_the_maximum_rate_from_the_first() {
-    let (ns, proxy) = (due_pods(numbered(0..21)), proxy(Request::forward));
+    let ns = due_pods(numbered(0..21));
+    let proxy = proxy(Request::forward);
     let start = Instant::now();
 
     let report = run(&ns, &proxy).words("--max-rate 10").succeeds().report().within(&ns);

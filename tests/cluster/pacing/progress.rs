@@ -8,7 +8,8 @@ use crate::testbed::*;
 
 #[test]
 fn a_terminal_shows_the_count_the_rate_and_the_time_left() {
-    let (ns, gate) = (due_pods(numbered(0..7)), Gate::default());
+    let ns = due_pods(numbered(0..7));
+    let gate = Gate::default();
     let held = gate.clone();
     let proxy = proxy(move |request| {
         if request.is(Verb::Delete, "pods/p003") {
@@ -30,7 +31,8 @@ fn a_terminal_shows_the_count_the_rate_and_the_time_left() {
 
 #[test]
 fn a_log_file_gets_whole_lines_and_no_progress_bar() {
-    let (ns, proxy) = (due_pods(numbered(0..7)), proxy(Request::forward));
+    let ns = due_pods(numbered(0..7));
+    let proxy = proxy(Request::forward);
 
     let outcome = run(&ns, &proxy).env("TERM", "xterm").words("--max-rate 20").succeeds();
 

@@ -23,7 +23,8 @@ struct HeldRun {
 
 impl HeldRun {
     fn start(flags: &str) -> Self {
-        let (ns, gate) = (due_pods(["a", "b", "c"]), Gate::default());
+        let ns = due_pods(["a", "b", "c"]);
+        let gate = Gate::default();
         let held = gate.clone();
         let proxy = proxy(move |request| {
             if request.is(Verb::Delete, "pods/b") {
@@ -101,7 +102,8 @@ fn never_listing_pods() -> Proxy {
 
 #[test]
 fn a_signal_while_it_is_still_reading_deletes_nothing() {
-    let (ns, proxy) = (due_pods(["a"]), never_listing_pods());
+    let ns = due_pods(["a"]);
+    let proxy = never_listing_pods();
     let mut running = run(&ns, &proxy).words("--request-timeout 1h").spawn();
     wait_until("it lists pods", || proxy.counts(Verb::List).contains_key("pods"));
 
@@ -113,7 +115,8 @@ fn a_signal_while_it_is_still_reading_deletes_nothing() {
 
 #[test]
 fn a_deadline_that_passes_while_it_is_still_reading_is_no_success() {
-    let (ns, proxy) = (due_pods(["a"]), never_listing_pods());
+    let ns = due_pods(["a"]);
+    let proxy = never_listing_pods();
 
     let outcome = run(&ns, &proxy).words("--request-timeout 1h --deadline 2s").exits(1);
 

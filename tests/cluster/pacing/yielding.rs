@@ -44,7 +44,9 @@ fn outlasts_more_429s_than_it_would_errors() {
 fn sends_fewer_at_once_when_the_server_begins_to_queue() {
     const HEALTHY: usize = 60;
     const PODS: usize = 160;
-    let (ns, load, queue) = (due_pods(numbered(0..PODS)), Load::default(), Mutex::new(()));
+    let ns = due_pods(numbered(0..PODS));
+    let load = Load::default();
+    let queue = Mutex::new(());
     let counted = load.clone();
     let proxy = proxy(move |request| match request.verb {
         Verb::Delete => counted.during(|arrival| {

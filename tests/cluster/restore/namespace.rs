@@ -27,7 +27,8 @@ fn it_comes_back_working_without_what_controllers_make_and_says_what_is_lost() {
     let plane =
         ControlPlane::start(Options { service_account_admission: true, ..Options::with_controllers(&CONTROLLERS) });
     let site = Site { ns: plane.namespace_named("preview"), archive: Scratch::new() };
-    let (ns, kubectl) = (&site.ns, |command: &str| plane.kubectl().words(command).inside(&site.ns).succeeds());
+    let ns = &site.ns;
+    let kubectl = |command: &str| plane.kubectl().words(command).inside(&site.ns).succeeds();
     let pods = || ns.contents_of(&["Pod"]).len();
     kubectl("create configmap long-gone");
     let rule = "collect: [{name: r, match: {kinds: [ConfigMap], names: [long-gone]}, ttlAfterCreation: 0s}]";

@@ -69,7 +69,8 @@ fn a_dry_run_needs_no_cluster() {
 
 #[test]
 fn a_volume_comes_back_only_if_its_disk_was_retained_and_is_then_reserved_for_its_old_claim() {
-    let (plane, archive) = (ControlPlane::start(Options::with_controllers(&["pv-protection"])), Scratch::new());
+    let plane = ControlPlane::start(Options::with_controllers(&["pv-protection"]));
+    let archive = Scratch::new();
     let volume = |name, policy| {
         object("v1", "PersistentVolume", name).with(json!({"spec": {
             "capacity": {"storage": "1Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": "/mnt/data"},
@@ -215,7 +216,8 @@ fn a_service_keeps_the_port_that_a_person_chose_and_gives_up_what_was_allocated(
 
 #[test]
 fn a_copy_that_claims_another_namespace_or_cluster_is_not_created() {
-    let (site, other) = (Site::new(), ControlPlane::shared().namespace("restore-other"));
+    let site = Site::new();
+    let other = ControlPlane::shared().namespace("restore-other");
     let uid = site.ns.create(config_map("settings"))["metadata"]["uid"].as_str().unwrap().to_owned();
     let cluster = site.sweep("ConfigMap").json["cluster"]["id"].as_str().unwrap().to_owned();
     let folder = site

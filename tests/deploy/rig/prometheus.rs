@@ -17,7 +17,8 @@ pub struct Prometheus {
 
 impl Prometheus {
     pub fn scraping(gateway: &Pushgateway) -> Self {
-        let (port, scratch) = (Port::reserve(), Scratch::new());
+        let port = Port::reserve();
+        let scratch = Scratch::new();
         let mut command = Command::new(find_program("prometheus"));
         command.arg("--config.file").arg(scratch.write("prometheus.yaml", configuration(gateway, "metrics")));
         command.arg("--storage.tsdb.path").arg(scratch.join("data"));

@@ -13,7 +13,8 @@ pub struct Pushgateway {
 
 impl Pushgateway {
     pub fn start() -> Self {
-        let (port, scratch) = (Port::reserve(), Scratch::new());
+        let port = Port::reserve();
+        let scratch = Scratch::new();
         let mut command = Command::new(find_program("prometheus-pushgateway"));
         command.arg(format!("--web.listen-address=127.0.0.1:{port}"));
         // Debian's build would otherwise keep metrics in /var/lib.

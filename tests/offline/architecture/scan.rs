@@ -82,7 +82,8 @@ impl Visit<'_> for Paths {
 
     /// syn does not parse the arguments of macros and attributes. There a path is words with `::` between them.
     fn visit_token_stream(&mut self, tokens: &TokenStream) {
-        let (mut path, mut colons) = (Vec::new(), 0);
+        let mut path = Vec::new();
+        let mut colons = 0;
         for token in tokens.clone() {
             if matches!(&token, TokenTree::Punct(mark) if mark.as_char() == ':') {
                 colons += 1;

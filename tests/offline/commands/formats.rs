@@ -89,7 +89,8 @@ fn a_name_stays_text_in_markdown() {
 /// What is left of a line once its escaped characters and its code spans are taken out.
 fn live_markdown(line: &str) -> String {
     let fence_at = |text: &str| text.len() - text.trim_start_matches('`').len();
-    let (mut live, mut rest) = (String::new(), line);
+    let mut live = String::new();
+    let mut rest = line;
     while let Some(first) = rest.chars().next() {
         let mut taken = first.len_utf8();
         match first {

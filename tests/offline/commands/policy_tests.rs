@@ -98,10 +98,8 @@ fn run_inline(namespaces: &str, test: &str) -> Output {
 
 #[test]
 fn objects_may_be_written_in_the_test_alone_or_beside_files() {
-    let (alone, both) = (
-        inline(OLD_POD, "delete: [Pod/ci/old]"),
-        inline(&format!("../cluster.json, {OLD_POD}"), "delete: [Pod/ci/old, Pod/ns/filed]"),
-    );
+    let alone = inline(OLD_POD, "delete: [Pod/ci/old]");
+    let both = inline(&format!("../cluster.json, {OLD_POD}"), "delete: [Pod/ci/old, Pod/ns/filed]");
     for test in [alone, both] {
         run_inline("include: ['*']", &test).exits(0).says(&["1 passed"]);
         conforms(&documents(&test).unwrap()[0], "policies/schema/test.json").unwrap();
@@ -121,7 +119,8 @@ fn a_mistake_in_an_inline_object_is_refused_with_its_line() {
 
 #[test]
 fn a_test_that_fails_for_lack_of_a_namespace_object_says_so() {
-    let (by_label, goes) = ("selector: team=ci", "delete: [Pod/ci/old]");
+    let by_label = "selector: team=ci";
+    let goes = "delete: [Pod/ci/old]";
     run_inline(by_label, &inline(OLD_POD, goes))
         .exits(1)
         .says(&["no Namespace object for ci, and p/r chooses namespaces by their labels"]);

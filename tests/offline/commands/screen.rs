@@ -25,7 +25,8 @@ fn a_terminal_gets_the_words_that_a_pipe_gets_and_no_line_is_too_wide() {
         "validate -p bad.yaml".into(),
         "plan -n not_a_namespace".into(),
     ] {
-        let (piped, shown) = (workspace.run(&arguments).text(), on_a_screen(workspace.kube_gc(&arguments)));
+        let piped = workspace.run(&arguments).text();
+        let shown = on_a_screen(workspace.kube_gc(&arguments));
         assert!(piped.lines().any(|line| line.chars().count() > COLUMNS), "nothing to wrap in:\n{piped}");
         assert!(shown.iter().all(|line| line.chars().count() <= COLUMNS), "{shown:#?}");
         assert_eq!(words(&shown.join("\n")), words(&piped));

@@ -42,7 +42,8 @@ fn a_stuck_application_is_freed_through_its_pod_and_never_by_orphaning_it() {
 
 #[test]
 fn a_terminating_pod_waits_for_finalizers_only_if_it_has_some() {
-    let (policy, leaving) = (collect(FINISHED_PODS), pod("x").succeeded("2h").terminating());
+    let policy = collect(FINISHED_PODS);
+    let leaving = pod("x").succeeded("2h").terminating();
     why("pod/x", &policy, [leaving.clone()])
         .says(&["is already being deleted", "it has no finalizers", "check that node"])
         .never_says(&["metadata.finalizers", "stays"]);
@@ -62,7 +63,8 @@ fn names_what_else_a_shorter_ttl_would_take_and_the_plan_bears_that_out() {
 
 #[test]
 fn names_what_else_lifting_a_guard_would_take() {
-    let (policy, done) = (collect(FINISHED_PODS), |name| pod(name).succeeded("2h"));
+    let policy = collect(FINISHED_PODS);
+    let done = |name| pod(name).succeeded("2h");
     why("pod/x", &policy, [namespace("ns").marked_keep(), done("x"), done("neighbour")])
         .says(&["remove kube-gc/keep from Namespace/ns; that would also take Pod/neighbour"]);
     why("pod/x", &policy, [done("x").marked_keep(), done("neighbour").marked_keep()])
@@ -83,7 +85,8 @@ fn names_what_else_lifting_a_guard_would_take() {
 fn advises_a_delete_by_hand_only_where_the_guards_checked_what_it_takes() {
     let owner = job("x").succeeded("5m");
     let jobs = |more| collect(&format!("match: {{kinds: [Job]}}, ttlAfterFinished: 1h{more}"));
-    let (done, running) = (pod("child").succeeded("5m").owned_by(&owner), pod("child").owned_by(&owner));
+    let done = pod("child").succeeded("5m").owned_by(&owner);
+    let running = pod("child").owned_by(&owner);
 
     why("job/x", &jobs(""), [owner.clone(), done]).says(&["delete it by hand; that also takes Pod/child"]);
     why("job/x", &jobs(""), [owner.clone(), running.clone()]).says(&["NotDue"]).never_says(&["delete it by hand"]);

@@ -51,7 +51,8 @@ fn on_a_terminal_the_facts_give_way_so_that_the_answer_stays_on_the_screen() {
         on_a_screen(workspace.kube_gc(&format!("why pod/x -p policy.yaml --from cluster.json --at {NOW} {flags}")))
     };
 
-    let (usual, all) = (shown(""), shown("--all"));
+    let usual = shown("");
+    let all = shown("--all");
     assert!(usual.len() < ROWS && all.len() > ROWS, "{usual:#?} {all:#?}");
     assert!(usual[0].starts_with("Pod/ns/x stays") && usual.concat().contains("7 more)"), "{usual:#?}");
 }

@@ -40,7 +40,8 @@ fn a_dependent_that_is_itself_due_has_its_own_reason() {
 
 #[test]
 fn a_dependent_goes_only_when_all_its_owners_do() {
-    let (staying, going) = (job("staying").succeeded("1m"), job("going").succeeded("2h"));
+    let staying = job("staying").succeeded("1m");
+    let going = job("going").succeeded("2h");
     let of = |name, other: &Object| pod(name).succeeded("2h").owned_by(&top()).owned_by(other);
     jobs("")
         .plan([
@@ -138,7 +139,8 @@ fn the_check_sees_through_the_run_kinds_in_between() {
 
 #[test]
 fn a_cycle_of_owners_ends() {
-    let (a, b) = (job("a").succeeded("2h"), job("b").succeeded("2h"));
+    let a = job("a").succeeded("2h");
+    let b = job("b").succeeded("2h");
     jobs("").plan([a.clone().owned_by(&b), b.clone().owned_by(&a)]).deletes("a b");
     jobs("").plan([a.clone().owned_by(&b), b.owned_by(&a).marked_keep()]).deletes("");
 }

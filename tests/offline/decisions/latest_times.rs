@@ -64,7 +64,8 @@ fn a_revision_a_new_workload_a_rollout_and_a_rollback_are_deploys() {
 
 #[test]
 fn scaling_a_restarted_pod_and_a_cron_jobs_job_are_no_deploys() {
-    let (deployment, replicas) = (object("Deployment", "web"), object("ReplicaSet", "web-1"));
+    let deployment = object("Deployment", "web");
+    let replicas = object("ReplicaSet", "web-1");
     for other in [
         written(deployment.clone(), "f:replicas", "scale"),
         written(deployment.clone(), "f:replicas", ""),

@@ -19,7 +19,8 @@ fn claims() -> Policy {
 
 #[test]
 fn a_claim_goes_with_the_last_pod_that_pins_it() {
-    let (old, new) = (pinning(pod("old").succeeded("2h"), "x"), pinning(pod("recent").succeeded("1m"), "x"));
+    let old = pinning(pod("old").succeeded("2h"), "x");
+    let new = pinning(pod("recent").succeeded("1m"), "x");
     let policy = claims().collect("pods", FINISHED_PODS);
     policy.plan([claim("x"), old.clone()]).is("x=TTLAfterCreation old=TTLAfterFinished");
     policy.plan([claim("x"), old, new]).deletes("old").field("x", "message", "it is in use by Pod/recent");
@@ -50,7 +51,8 @@ fn a_chain_of_users_goes_whole_or_stays_from_its_first_keeper() {
 #[test]
 fn an_account_and_its_token_go_together_or_not_at_all() {
     let token = object("Secret", "token").annotation("kubernetes.io/service-account.name", "ci");
-    let (account, policy) = (object("ServiceAccount", "ci"), collect(&every("Secret, ServiceAccount", "")));
+    let account = object("ServiceAccount", "ci");
+    let policy = collect(&every("Secret, ServiceAccount", ""));
     policy.plan([account.clone(), token.clone()]).deletes("ci token");
     policy.plan([account.clone(), token.clone().created("1m")]).is("ci=InUse token=NotDue");
     policy.plan([account, token, pod("user").spec(json!({"serviceAccountName": "ci"}))]).is("ci=InUse token=InUse");

@@ -75,8 +75,8 @@ fn a_custom_run_does_not_finish_before_it_was_created() {
 
 #[test]
 fn a_lifecycle_serves_every_loaded_policy() {
-    let (live, done) =
-        (backup("live", json!({})), backup("done", json!({"conditions": [condition("Complete", "True", "2h")]})));
+    let live = backup("live", json!({}));
+    let done = backup("done", json!({"conditions": [condition("Complete", "True", "2h")]}));
     let objects = [pod("a").succeeded("2h").owned_by(&live), pod("b").succeeded("2h").owned_by(&done), live, done];
     let kinds = policy("kinds").namespaces("include: [elsewhere]").lifecycle(BACKUP);
     let workspace = collect(FINISHED_PODS).saved().file("kinds.yaml", kinds.yaml()).cluster(objects);

@@ -21,7 +21,8 @@ fn home() -> Object {
 
 #[test]
 fn what_a_program_calls_its_own_is_never_unused() {
-    let (map, claim) = (|| long_unused("ConfigMap", "x"), || long_unused("PersistentVolumeClaim", "x"));
+    let map = || long_unused("ConfigMap", "x");
+    let claim = || long_unused("PersistentVolumeClaim", "x");
     for (label, object) in [
         (MANAGED_BY, home()),
         (PART_OF, map().label(PART_OF, "argocd")),

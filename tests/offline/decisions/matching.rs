@@ -91,7 +91,8 @@ fn a_glob_covers_the_whole_name_and_an_exclusion_wins() {
 
 #[test]
 fn owner_kinds_asks_for_one_such_owner_or_for_none_at_all() {
-    let (set, cron) = (object("ReplicaSet", "set"), object("CronJob", "cron"));
+    let set = object("ReplicaSet", "set");
+    let cron = object("CronJob", "cron");
     let objects = [
         done("of-set").owned_by(&set),
         done("of-cron").owned_by(&cron),

@@ -98,7 +98,8 @@ fn in_a_pod_spec_a_whole_word_of_a_command_an_argument_or_a_variable_counts() {
 
 #[test]
 fn finished_work_mentions_nothing_and_nor_does_an_unmarked_leftover_of_it() {
-    let (done, busy) = (job("done").succeeded("1m"), job("busy"));
+    let done = job("done").succeeded("1m");
+    let busy = job("busy");
     let user = || gadget(json!({"ref": "x"}));
     secrets().plan([secret(), pod_with(json!({"args": ["x"]})).succeeded("1m")]).is(GONE);
     secrets().plan([secret(), user().owned_by(&done), done.clone()]).is(GONE);

@@ -12,7 +12,8 @@ fn map(name: &str) -> Object {
 
 /// As a run left it so long ago, for a notice of two days on an overdue object.
 fn noticed(object: Object, when: &str) -> Object {
-    let (uid, at) = (object.json["metadata"]["uid"].as_str().unwrap().to_owned(), ago(when));
+    let uid = object.json["metadata"]["uid"].as_str().unwrap().to_owned();
+    let at = ago(when);
     let end = at.parse::<jiff::Timestamp>().unwrap() + jiff::SignedDuration::from_hours(48);
     let object = object.annotation("kube-gc/noticed", &format!("{uid}@{at}")).label("kube-gc/notice", "pending");
     object.annotation("kube-gc/delete-after", &end.to_string())
@@ -99,7 +100,8 @@ fn a_threshold_takes_an_object_without_its_notice() {
 
 #[test]
 fn a_pending_dependent_holds_its_owner_against_every_trigger_and_one_that_is_not_due_does_not() {
-    let (held, free) = (job("held").succeeded("9d"), job("free").succeeded("9d"));
+    let held = job("held").succeeded("9d");
+    let free = job("free").succeeded("9d");
     let pods = [pod("pending").succeeded("9d").owned_by(&held), pod("recent").succeeded("1m").owned_by(&free)];
     for rule in [JOBS, "match: {kinds: [Job]}, threshold: {max: 0}"] {
         let plan = collect(PODS).collect("jobs", rule).plan(pods.iter().chain([&held, &free]).cloned());
@@ -119,7 +121,8 @@ fn a_dependent_that_may_be_pending_holds_its_owner_too() {
 #[test]
 fn a_pending_object_holds_the_owner_that_its_rule_finds_by_a_label() {
     let rule = "match: {kinds: [ConfigMap]}, owners: [{kinds: [Job], sameLabels: [app]}], ttlAfterOwnerFinished: 1h, notice: 2d";
-    let (owner, dependent) = (job("owner").succeeded("9d").label("app", "a"), map("conf").label("app", "a"));
+    let owner = job("owner").succeeded("9d").label("app", "a");
+    let dependent = map("conf").label("app", "a");
     let policy = collect(rule).collect("jobs", JOBS);
     policy.plan([owner.clone(), dependent.clone()]).is("owner=Cascade conf=NoticePending");
     policy.plan([owner, noticed(dependent, "2d")]).deletes("owner conf");
@@ -131,8 +134,8 @@ fn what_only_others_on_notice_hold_is_warned_with_them_and_still_waits_for_them(
     let policy = collect(&claims).collect("pods", PODS).collect("jobs", &format!("{JOBS}, notice: 2d"));
     let owner = job("owner").succeeded("9d");
     let spec = json!({"nodeName": "node", "volumes": [{"name": "v", "persistentVolumeClaim": {"claimName": "data"}}]});
-    let (user, claim) =
-        (pod("user").spec(spec).succeeded("9d").owned_by(&owner), object("PersistentVolumeClaim", "data"));
+    let user = pod("user").spec(spec).succeeded("9d").owned_by(&owner);
+    let claim = object("PersistentVolumeClaim", "data");
     policy.plan([owner.clone(), user.clone(), claim.clone()]).acts("owner=stamp user=stamp data=stamp");
     let others = || [noticed(owner.clone(), "2d"), noticed(claim.clone(), "2d")].into_iter();
     policy

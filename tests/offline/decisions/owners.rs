@@ -14,7 +14,9 @@ fn map(name: &str) -> Object {
 
 #[test]
 fn a_dependent_is_due_a_ttl_after_its_owner_finished() {
-    let (old, new, live) = (pod("o").succeeded("1h"), pod("n").succeeded("59m"), pod("l"));
+    let old = pod("o").succeeded("1h");
+    let new = pod("n").succeeded("59m");
+    let live = pod("l");
     after_owners("{kinds: [Pod]}")
         .plan([
             map("old").owned_by(&old),
@@ -38,7 +40,8 @@ fn a_reference_links_by_uid_and_not_by_name() {
 
 #[test]
 fn an_entry_may_select_among_owners() {
-    let (driver, web) = (pod("d").succeeded("2h").label("role", "driver"), pod("w").succeeded("2h"));
+    let driver = pod("d").succeeded("2h").label("role", "driver");
+    let web = pod("w").succeeded("2h");
     after_owners("{kinds: [Pod], selector: role=driver}")
         .plan([map("a").owned_by(&driver), map("b").owned_by(&web), driver, web])
         .deletes("a");
@@ -46,7 +49,8 @@ fn an_entry_may_select_among_owners() {
 
 #[test]
 fn the_latest_finish_among_the_owners_counts() {
-    let (first, last) = (pod("first").succeeded("9h"), job("last").succeeded("30m"));
+    let first = pod("first").succeeded("9h");
+    let last = job("last").succeeded("30m");
     after_owners("{kinds: [Pod]}").plan([map("a").owned_by(&first).owned_by(&last), first, last]).is("a=NotDue").field(
         "a",
         "dueAt",
@@ -65,7 +69,8 @@ fn a_dependent_made_after_its_owner_finished_counts_from_its_creation() {
 
 #[test]
 fn any_failed_owner_makes_the_outcome_failed() {
-    let (good, bad) = (pod("good").succeeded("2h"), pod("bad").failed("3h"));
+    let good = pod("good").succeeded("2h");
+    let bad = pod("bad").failed("3h");
     after_owners("{kinds: [Pod]}").plan([map("a").owned_by(&good).owned_by(&bad), good, bad]).is("a=NotDue").field(
         "a",
         "dueAt",
@@ -75,7 +80,8 @@ fn any_failed_owner_makes_the_outcome_failed() {
 
 #[test]
 fn every_other_owner_that_exists_must_have_finished_too() {
-    let (done, live) = (pod("done").succeeded("2h"), job("live"));
+    let done = pod("done").succeeded("2h");
+    let live = job("live");
     let of = |name, other: &Object| map(name).owned_by(&done).owned_by(other);
     // The Deployment is not in the dump, but only references to runs are followed.
     let objects =

@@ -60,7 +60,8 @@ fn a_group_per_label_is_within_one_namespace_and_the_unlabelled_stand_alone() {
 
 #[test]
 fn a_group_per_owner_leaves_the_ownerless_alone() {
-    let (x, y) = (object("ReplicaSet", "x"), object("ReplicaSet", "y"));
+    let x = object("ReplicaSet", "x");
+    let y = object("ReplicaSet", "y");
     let pods = [
         done("x1", 2).owned_by(&x),
         done("x2", 3).owned_by(&x),

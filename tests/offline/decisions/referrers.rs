@@ -22,7 +22,8 @@ fn user(kind: &str, fields: Value) -> Object {
 
 /// Each referrer of something called `x` in `ns`, with the kinds that it holds.
 fn referrers() -> Vec<(&'static str, Object)> {
-    let (x, far) = (json!({"name": "x"}), json!({"name": "x", "namespace": "ns"}));
+    let x = json!({"name": "x"});
+    let far = json!({"name": "x", "namespace": "ns"});
     let claim = json!({"kind": "PersistentVolumeClaim", "name": "x"});
     let account = json!({"kind": "ServiceAccount", "name": "x", "namespace": "ns"});
     let template = json!({"spec": {"volumes": [{"configMap": x}]}});
@@ -33,8 +34,8 @@ fn referrers() -> Vec<(&'static str, Object)> {
     let class = |parameters: Value| user("StorageClass.storage.k8s.io", json!({"parameters": parameters}));
     let volume = |spec: Value| user("PersistentVolume", json!({"spec": spec}));
     let stateful = |spec: Value| user("StatefulSet", json!({"spec": spec}));
-    let (secret, config) =
-        (json!({"kind": "Secret", "name": "x", "namespace": "ns"}), json!({"kind": "ConfigMap", "name": "x"}));
+    let secret = json!({"kind": "Secret", "name": "x", "namespace": "ns"});
+    let config = json!({"kind": "ConfigMap", "name": "x"});
     let mut all = vec![
         ("ConfigMap", user("ReplicaSet", json!({"spec": {"replicas": 0, "template": template}}))),
         ("ConfigMap", user("ReplicationController", json!({"spec": {"template": template}}))),

@@ -54,7 +54,8 @@ fn using_settings(object: Object, at: &str) -> Object {
 
 #[test]
 fn a_release_is_one_object_with_the_newest_revisions_members_and_times() {
-    let (old, new) = (member("ConfigMap", "old"), member("ConfigMap", "new"));
+    let old = member("ConfigMap", "old");
+    let new = member("ConfigMap", "new");
     let objects = |when| {
         [
             record_with(9, "superseded", &body(9, &[&old])),
@@ -91,7 +92,8 @@ fn a_member_that_may_not_go_holds_the_release_and_is_named() {
     ] {
         plan(releases(""), &[&stray, &member("Service", "web")], &[]).is("shop=Cascade").mentions("objects", named);
     }
-    let (claim, role) = (member("PersistentVolumeClaim", "data"), member("ClusterRole", "reader"));
+    let claim = member("PersistentVolumeClaim", "data");
+    let role = member("ClusterRole", "reader");
     plan(releases("members: [default, pvc, ClusterRole]"), &[&claim, &role, &member("Service", "web")], &[])
         .deletes("shop data reader web");
     plan(releases("members: [pvc]"), &[&claim, &member("Service", "web")], &[]).is("shop=Cascade");
@@ -101,7 +103,8 @@ fn a_member_that_may_not_go_holds_the_release_and_is_named() {
 fn a_kept_member_stays_and_does_not_hold_a_config_map_that_it_mounts() {
     let kept = |object: Object| object.annotation("helm.sh/resource-policy", "keep");
     let user = kept(using_settings(member("Deployment", "user"), "spec.template.spec"));
-    let (claim, later) = (kept(member("PersistentVolumeClaim", "data")), member("Secret", "kept-by-hand"));
+    let claim = kept(member("PersistentVolumeClaim", "data"));
+    let later = member("Secret", "kept-by-hand");
     let settings = member("ConfigMap", "settings");
     releases("")
         .plan([record(&[&user, &claim, &later, &settings]), user, claim, kept(later), settings])
@@ -124,8 +127,8 @@ fn a_kept_member_holds_a_secret_or_a_claim_that_it_mounts_and_whatever_it_mentio
 
 #[test]
 fn its_own_pods_do_not_hold_it_but_a_mark_a_preserve_rule_or_an_outside_user_does() {
-    let (web, settings) =
-        (using_settings(member("Deployment", "web"), "spec.template.spec"), member("ConfigMap", "settings"));
+    let web = using_settings(member("Deployment", "web"), "spec.template.spec");
+    let settings = member("ConfigMap", "settings");
     let replicas = object("ReplicaSet", "web-1").owned_by(&web);
     let own_pod = using_settings(pod("web-1-x").owned_by(&replicas), "spec");
     let members = [&web, &settings];
@@ -144,7 +147,8 @@ fn its_own_pods_do_not_hold_it_but_a_mark_a_preserve_rule_or_an_outside_user_doe
 
 #[test]
 fn what_is_left_of_a_deleted_member_does_not_hold_the_rest() {
-    let (web, settings) = (member("Deployment", "web"), member("ConfigMap", "settings"));
+    let web = member("Deployment", "web");
+    let settings = member("ConfigMap", "settings");
     let replicas = using_settings(object("ReplicaSet", "web-1").owned_by(&web), "spec.template.spec");
     let own_pod = using_settings(pod("web-1-x").owned_by(&replicas), "spec");
     releases("").plan([record(&[&web, &settings]), settings, replicas, own_pod]).is("shop=TTLAfter settings=WithOwner");
@@ -231,7 +235,8 @@ fn a_rule_for_secrets_neither_takes_the_newest_record_nor_withdraws_its_notice()
 
 #[test]
 fn a_namespace_that_goes_takes_a_release_but_not_its_cluster_scoped_members() {
-    let (role, web) = (member("ClusterRole", "reader"), member("Service", "web"));
+    let role = member("ClusterRole", "reader");
+    let web = member("Service", "web");
     let namespaces = "match: {kinds: [Namespace], names: [ns]}, ttlAfterCreation: 1h, ignoreGuards: [InUse]";
     let stray = member("Backup.example.org", "nightly");
     let policy = || releases("members: [default, ClusterRole]").collect("n", namespaces);

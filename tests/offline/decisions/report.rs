@@ -55,7 +55,8 @@ fn the_report_lists_the_kinds_that_the_cascade_check_read() {
 fn the_same_input_in_any_order_gives_the_same_bytes() {
     let jobs = policy("q").collect("jobs", "match: {kinds: [Job]}, threshold: {max: 1}");
     let saved = |objects| collect(FINISHED_PODS).saved().file("jobs.yaml", jobs.yaml()).cluster(objects);
-    let (forwards, backwards) = (saved(mixed()), saved(mixed().into_iter().rev().collect()));
+    let forwards = saved(mixed());
+    let backwards = saved(mixed().into_iter().rev().collect());
     for format in ["text", "text --all", "json", "yaml", "markdown"] {
         let first = forwards.on_cluster(&format!("plan -o {format} -p policy.yaml -p jobs.yaml")).exits(0);
         let second = backwards.on_cluster(&format!("plan -o {format} -p jobs.yaml -p policy.yaml")).exits(0);

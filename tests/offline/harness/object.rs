@@ -100,7 +100,8 @@ impl Object {
     }
 
     pub fn owned_by(mut self, owner: &Object) -> Self {
-        let (owner, references) = (&owner.json, &mut self.json["metadata"]["ownerReferences"]);
+        let owner = &owner.json;
+        let references = &mut self.json["metadata"]["ownerReferences"];
         let mut all = references.as_array().cloned().unwrap_or_default();
         all.push(json!({
             "apiVersion": owner["apiVersion"], "kind": owner["kind"],

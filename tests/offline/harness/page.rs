@@ -14,7 +14,8 @@ pub struct Block {
 
 pub fn blocks(page: &Path) -> Vec<Block> {
     let text = fs::read_to_string(page).unwrap();
-    let (mut blocks, mut section) = (Vec::new(), "");
+    let mut blocks = Vec::new();
+    let mut section = "";
     let mut lines = text.lines().zip(1..);
     while let Some((opening, line)) = lines.next() {
         if opening.starts_with('#') {

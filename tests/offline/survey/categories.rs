@@ -48,7 +48,8 @@ fn what_has_finished_is_garbage_before_it_is_due() {
 
 #[test]
 fn what_a_guard_holds_is_no_garbage() {
-    let (kept, train) = (namespace("kept").marked_keep(), finished_tf_job("train", "2d").marked_keep());
+    let kept = namespace("kept").marked_keep();
+    let train = finished_tf_job("train", "2d").marked_keep();
     let objects = [
         pod("in-a-kept-namespace").succeeded("9d").within("kept"),
         claim("also-there", "1Gi").within("kept"),

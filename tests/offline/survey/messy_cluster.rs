@@ -57,7 +57,9 @@ pub fn objects() -> Vec<Object> {
 }
 
 fn runs() -> Vec<Object> {
-    let (etl, train, busy) = (job("etl").succeeded("9d"), finished_tf_job("train", "2d"), job("busy"));
+    let etl = job("etl").succeeded("9d");
+    let train = finished_tf_job("train", "2d");
+    let busy = job("busy");
     let etl_pod = pod("etl-pod").succeeded("9d").owned_by(&etl);
     let etl_pod = etl_pod.spec(json!({"volumes": [{"name": "scratch", "ephemeral": {}}]}));
     let flow = object("Workflow.argoproj.io", "flow").label("workflows.argoproj.io/completed", "true");

@@ -39,7 +39,8 @@ impl Provider {
         let required = |key| {
             setting(settings, key).ok_or_else(|| failed(format!("the oidc auth-provider has no {key}"), "add it"))
         };
-        let (issuer, client_id) = (required("idp-issuer-url")?, required("client-id")?);
+        let issuer = required("idp-issuer-url")?;
+        let client_id = required("client-id")?;
         let http = http_client(settings, timeout.max(LEAST_PATIENCE))?;
         let address = format!("{}/.well-known/openid-configuration", issuer.trim_end_matches('/'));
         let reply = async { http.get(address).send().await?.error_for_status()?.bytes().await };

@@ -110,7 +110,8 @@ impl KubectlLock {
     }
 
     async fn take(kubeconfig: &Path) -> io::Result<Self> {
-        let (path, started) = (Self::path(kubeconfig), Instant::now());
+        let path = Self::path(kubeconfig);
+        let started = Instant::now();
         loop {
             match File::create_new(&path) {
                 Err(error) if error.kind() == ErrorKind::AlreadyExists && started.elapsed() < LONGEST_LOCK => {

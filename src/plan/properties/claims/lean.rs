@@ -40,18 +40,20 @@ fn a_lean_plan_deletes_what_a_full_plan_does_and_hides_no_doubt() {
         for (things, rules) in variants(original) {
             let case = Case::new(original.seed, things, rules);
             let (lean, narrowing) = Outcome::of_a_lean_plan(&case.things, &case.policies);
-            let (full, explain) = (&case.outcome, |index| {
+            let full = &case.outcome;
+            let explain = |index| {
                 format!(
                     "{narrowing:?}\nfull: {}\nlean: {}",
                     case.explain(&case.outcome, index),
                     case.explain(&lean, index)
                 )
-            });
+            };
             if let Some((index, _)) = requests(full).symmetric_difference(&requests(&lean)).next() {
                 panic!("only one of the two deletes it\n{}", explain(*index));
             }
             for (index, _) in case.due(full) {
-                let (then, now) = (&full.verdicts[&index], &lean.verdicts[&index]);
+                let then = &full.verdicts[&index];
+                let now = &lean.verdicts[&index];
                 assert_eq!((then.reason, &then.rule), (now.reason, &now.rule), "{}", explain(index));
             }
             for index in full.with_reason(|reason| reason == Reason::Held(Guard::Undetermined)) {

@@ -58,7 +58,9 @@ fn whatever_a_rule_with_notice_deletes_had_a_stamp_of_its_own_for_that_long() {
     for original in cases() {
         let mut rng = original.rng();
         // For each object, the hour since which it has had the stamp that a run wrote. The planner never sees this.
-        let (mut case, mut warned_since, mut hour) = (with_notices(original, &mut rng), BTreeMap::new(), 0);
+        let mut case = with_notices(original, &mut rng);
+        let mut warned_since = BTreeMap::new();
+        let mut hour = 0;
         for _ in 0..6 {
             for (index, rule) in case.due(&case.outcome) {
                 let Some(notice) = rule.notice else { continue };
@@ -112,7 +114,8 @@ fn a_notice_only_delays_and_in_the_end_the_same_is_gone() {
         let_time_pass(&mut things, 10_000);
         let plain =
             Case::new(original.seed, things, Rules { collect: timers, preserve: Vec::new(), ..original.rules.clone() });
-        let (mut case, expected) = (with_notices(&plain, &mut original.rng()), plain.gone_after(&plain.outcome));
+        let mut case = with_notices(&plain, &mut original.rng());
+        let expected = plain.gone_after(&plain.outcome);
         let at_once = case.gone_after(&case.outcome);
         if let Some(index) = at_once.difference(&expected).next() {
             panic!("it goes only because of a notice\n{}", case.explain(&case.outcome, *index));
@@ -150,7 +153,8 @@ fn no_further_rule_takes_a_pending_object_along_with_its_owner() {
                 rules.collect.push(Collect { priority: -9, ignores: vec!["Active"], notice, ..taker });
                 Case::new(case.seed, case.things.clone(), rules)
             };
-            let (waiting, more) = (with_a_taker(Some(1)).outcome, with_a_taker(None));
+            let waiting = with_a_taker(Some(1)).outcome;
+            let more = with_a_taker(None);
             let mut pending = waiting.with_reason(|reason| reason == Reason::NoticePending);
             pending.retain(|index| waiting.verdicts[index].rule != "only/r");
             if let Some(index) = more.outcome.with_reason(Reason::deletes).intersection(&pending).next() {
@@ -194,7 +198,8 @@ fn a_lean_plan_gives_and_withdraws_the_notices_that_a_full_plan_does() {
                 stamp_some(&mut things, &mut rng);
             }
             let case = Case::new(all.seed, things, Rules { collect: vec![rule.clone()], ..all.rules.clone() });
-            let (full, (lean, narrowing)) = (&case.outcome, Outcome::of_a_lean_plan(&case.things, &case.policies));
+            let full = &case.outcome;
+            let (lean, narrowing) = Outcome::of_a_lean_plan(&case.things, &case.policies);
             if let Some(index) = full
                 .given
                 .symmetric_difference(&lean.given)

@@ -15,7 +15,9 @@ use crate::policy::{self, Guard};
 fn the_order_of_files_rules_and_objects_changes_nothing() {
     let mut deletes = Tally::new();
     for case in cases() {
-        let (mut rng, mut order, mut texts) = (case.rng(), Vec::from_iter(0..case.things.len()), case.rules.texts());
+        let mut rng = case.rng();
+        let mut order = Vec::from_iter(0..case.things.len());
+        let mut texts = case.rules.texts();
         rng.shuffle(&mut order);
         rng.shuffle(&mut texts);
         let shuffled = Outcome::read_in_order(&case.things, &order, &policy::from_texts(&texts), None);
@@ -30,7 +32,9 @@ fn a_preserve_rule_or_a_keep_mark_never_makes_a_timer_delete_more() {
     let by_timer = |reason: Reason| reason.is_due() && reason != Reason::OverThreshold;
     let mut saved_by = Tally::new();
     for case in cases() {
-        let (mut rng, mut things, mut rules) = (case.rng(), case.things.clone(), case.rules.clone());
+        let mut rng = case.rng();
+        let mut things = case.things.clone();
+        let mut rules = case.rules.clone();
         let after = if rng.bool() {
             rules.preserve.push(Preserve::generate(&mut rng, 9, &things));
             Case::new(case.seed, things, rules).outcome

@@ -20,10 +20,12 @@ fn has_run_out(rule: &Collect, thing: &Thing) -> bool {
 
 #[test]
 fn a_rule_that_defers_waits_for_the_time_that_the_object_or_a_run_above_it_asks_for_and_no_longer() {
-    let (mut forms, mut by_its_own) = (Tally::new(), Tally::new());
+    let mut forms = Tally::new();
+    let mut by_its_own = Tally::new();
     for case in cases() {
         for (index, verdict, rule) in case.judged(&case.outcome) {
-            let (thing, asked) = (&case.things[index], case.oracle().asks_for_longer(index).filter(|_| rule.defers));
+            let thing = &case.things[index];
+            let asked = case.oracle().asks_for_longer(index).filter(|_| rule.defers);
             assert!(!(verdict.reason.is_due() && asked.is_some()), "{}", case.explain(&case.outcome, index));
             if verdict.reason == Reason::NotDue && has_run_out(rule, thing) {
                 assert!(asked.is_some(), "{}", case.explain(&case.outcome, index));
@@ -42,7 +44,8 @@ fn a_threshold_takes_the_same_whatever_time_the_objects_ask_for() {
     let timer =
         Collect { name: "timer".into(), defers: true, ..Collect::plain("Job", Trigger::AfterFinished { hours: 0 }) };
     let load = |collect| policy::from_texts(&Rules { collect, ..Rules::default() }.texts());
-    let (alone, with_timer) = (load(vec![threshold.clone()]), load(vec![threshold, timer]));
+    let alone = load(vec![threshold.clone()]);
+    let with_timer = load(vec![threshold, timer]);
     let mut taken = Tally::new();
     for case in cases().iter().step_by(3) {
         let ask = |thing: &Thing| {

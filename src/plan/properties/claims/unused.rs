@@ -29,7 +29,8 @@ fn found_unused(outcome: &Outcome) -> BTreeSet<usize> {
 
 #[test]
 fn nothing_is_unused_that_has_an_owner_or_a_user_whatever_is_read() {
-    let (mut taken, mut spared_by_a_failure) = (Tally::new(), Tally::new());
+    let mut taken = Tally::new();
+    let mut spared_by_a_failure = Tally::new();
     for case in cases().iter().map(with_unused_for) {
         let unused = found_unused(&case.outcome);
         for &index in &unused {

@@ -17,7 +17,8 @@ fn every_way_to_refer() -> impl Iterator<Item = How> {
 
 #[test]
 fn nothing_that_stays_is_left_without_something_that_it_uses() {
-    let (mut ways, mut users) = (Tally::new(), Tally::new());
+    let mut ways = Tally::new();
+    let mut users = Tally::new();
     for case in cases() {
         let gone = case.gone_after(&case.outcome);
         for (index, verdict, rule) in case.judged(&case.outcome) {
@@ -59,7 +60,8 @@ fn held_by_users_alone(case: &Case) -> Vec<(usize, &Collect)> {
 fn a_user_that_goes_in_the_same_plan_holds_nothing() {
     let mut freed_from = Tally::new();
     for case in cases() {
-        let (oracle, mut could_go) = (case.oracle(), held_by_users_alone(case));
+        let oracle = case.oracle();
+        let mut could_go = held_by_users_alone(case);
         let gone = case.gone_after(&case.outcome);
         could_go.retain(|(index, _)| !gone.contains(index));
         loop {
@@ -90,7 +92,8 @@ fn a_user_that_goes_in_the_same_plan_holds_nothing() {
 
 /// The requests that are sure to precede the one at this place, in each of the orders that a sweep follows.
 fn ahead_of(case: &Case, place: usize) -> [(&'static str, Vec<Delete>); 2] {
-    let (requests, this) = (&case.outcome.requests, &case.outcome.requests[place]);
+    let requests = &case.outcome.requests;
+    let this = &case.outcome.requests[place];
     let pick = |is_ahead: &dyn Fn(usize, &Request) -> bool| {
         let is_with_it = |other: &Request| other.group == this.group;
         let picked = requests.iter().enumerate().filter(|(at, other)| is_with_it(other) || is_ahead(*at, other));

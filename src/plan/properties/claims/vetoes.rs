@@ -23,7 +23,8 @@ fn nothing_that_is_vetoed_is_deleted() {
 
 #[test]
 fn gitops_holds_only_what_a_tool_would_create_again() {
-    let (mut held, mut taken) = (Tally::new(), Tally::new());
+    let mut held = Tally::new();
+    let mut taken = Tally::new();
     for case in cases() {
         for (index, verdict, rule) in case.judged(&case.outcome) {
             let sign = case.things[index].sign;

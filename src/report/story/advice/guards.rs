@@ -63,7 +63,8 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
 }
 
 fn uninstall(case: &Case) -> String {
-    let (name, namespace) = (shell_word(&case.object.name), case.object.namespace().unwrap_or_default());
+    let name = shell_word(&case.object.name);
+    let namespace = case.object.namespace().unwrap_or_default();
     format!("to remove this one, run helm uninstall {name} -n {namespace}")
 }
 
@@ -127,7 +128,8 @@ fn include(case: &Case, rule: usize, inside: Id) -> Vec<String> {
 }
 
 fn free_from_users(case: &Case, id: Id) -> String {
-    let (object, it) = (case.plan.snapshot().object(id), subject(case, id));
+    let object = case.plan.snapshot().object(id);
+    let it = subject(case, id);
     if let Some(record) = &object.marks().helm_record {
         return format!(
             "leave {it} to Helm: uninstall the release {}, or upgrade it with --history-max",
@@ -153,7 +155,8 @@ fn free_from_users(case: &Case, id: Id) -> String {
 }
 
 fn has_it_by_a_claim_template(case: &Case, user: Id, claim: &str) -> bool {
-    let (references, uses) = (&case.plan.policies().references.all, &case.plan.snapshot().object(user).usage.uses);
+    let references = &case.plan.policies().references.all;
+    let uses = &case.plan.snapshot().object(user).usage.uses;
     let series = claim.rsplit_once('-').map(|(series, _)| series);
     uses.iter().any(|used| references[used.reference].reading == Reading::ClaimTemplate && Some(&*used.name) == series)
 }

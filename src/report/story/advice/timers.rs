@@ -28,7 +28,8 @@ fn by_hand(case: &Case, rule: usize) -> Option<String> {
 
 /// Names what sets the time: a mark on the object, a TTL of its own, or the rule.
 fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
-    let (rule, name) = (verdict.rule(), &case.plan.policies().collect[verdict.rule()].name);
+    let rule = verdict.rule();
+    let name = &case.plan.policies().collect[verdict.rule()].name;
     let Some(Timing::Applies(timer)) = case.timing(rule) else {
         return vec![format!("{name} takes nothing that is younger than its minAge")];
     };
@@ -56,7 +57,8 @@ fn move_the_time(case: &Case, verdict: &Verdict) -> Vec<String> {
             vec![format!("with a shorter {setting} in {name} it would still stay ({})", case.words(verdict))]
         }
         _ => {
-            let (left, effect) = (due_by.since(case.plan.snapshot().now), effect::describe(case, &effect));
+            let left = due_by.since(case.plan.snapshot().now);
+            let effect = effect::describe(case, &effect);
             case.edit(name, [format!("to make it due now, cut the {setting} of {name} by about {left}; that {effect}")])
         }
     }

@@ -57,7 +57,8 @@ fn the_headline_says_goes_exactly_when_the_plan_deletes_and_gives_the_plans_reas
 
 #[test]
 fn after_a_failed_read_it_never_says_stays_of_an_object_that_a_sound_plan_takes() {
-    let (mut left_open, mut still_sure) = (0, 0);
+    let mut left_open = 0;
+    let mut still_sure = 0;
     compare(
         |seed, _| failing(seed),
         |truth, answer, case| {

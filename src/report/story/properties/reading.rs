@@ -49,7 +49,8 @@ impl Reading {
     /// In the order of the scenario's objects, and `None` for those outside `-n`.
     pub fn answers(self, Cluster { catalog, entries }: &Cluster, policies: &PolicySet) -> Vec<Option<Answer>> {
         let snapshot = self.snapshot(catalog.clone(), entries, policies);
-        let (plan, sources) = (Plan::make(&snapshot, policies), PolicySources::default());
+        let plan = Plan::make(&snapshot, policies);
+        let sources = PolicySources::default();
         let answer = |object: &Object| {
             let id = snapshot.counterpart(object);
             let story = match id {

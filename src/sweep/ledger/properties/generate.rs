@@ -82,7 +82,8 @@ impl Sketch {
     }
 
     pub fn schedule(&self, objects: &Objects) -> Schedule {
-        let (mut schedule, filled) = (Schedule::default(), |group: &usize| !self.groups[*group].is_empty());
+        let mut schedule = Schedule::default();
+        let filled = |group: &usize| !self.groups[*group].is_empty();
         for group in (0..self.groups.len()).filter(filled) {
             let first = schedule.steps.len();
             schedule.steps.extend(self.groups[group].iter().map(|(number, stage)| self.step(*number, *stage, objects)));
@@ -117,10 +118,12 @@ pub struct Objects(Vec<Arc<Planned>>);
 
 impl Objects {
     pub fn new() -> Self {
-        let (policies, pods) = (PolicySet::default(), Resource::assumed(&Kind::of(known::POD)));
+        let policies = PolicySet::default();
+        let pods = Resource::assumed(&Kind::of(known::POD));
         let mut reducer = Reducer::new(&policies, &Catalog::default(), "2026-01-01".parse().unwrap());
         let planned = |number: usize| {
-            let (name, namespace) = (number.to_string(), format!("n{}", number % 6));
+            let name = number.to_string();
+            let namespace = format!("n{}", number % 6);
             let json = json!({"metadata": {"name": name, "namespace": namespace, "uid": name, "resourceVersion": "1"}});
             let grounds =
                 Grounds { reason: Reason::TtlAfterFinished, rule: 0, message: "it is due".into(), release: None };

@@ -42,7 +42,8 @@ pub struct Simulation {
 impl Simulation {
     pub fn run(seed: u64, conditions: Conditions) -> Self {
         let random = &mut Rng::with_seed(seed);
-        let (first, budget) = (Sketch::random(random), random.bool().then(|| random.usize(..14)));
+        let first = Sketch::random(random);
+        let budget = random.bool().then(|| random.usize(..14));
         let limits = Limits { max_deletions: budget, reviewed: None, most_probes: random.usize(..3) };
         let mut ledger = Ledger::new(Arc::new(first.schedule(&OBJECTS)), limits, seed);
         let (replies, sent, vetoed, news, outcomes) = Default::default();
@@ -144,8 +145,8 @@ impl Simulation {
             }
             (1, _) => self.current.add_a_tie(random),
             _ => {
-                let (newcomer, group) =
-                    ((60..).find(|it| self.current.group_of(*it).is_none()), random.usize(..self.current.groups.len()));
+                let newcomer = (60..).find(|it| self.current.group_of(*it).is_none());
+                let group = random.usize(..self.current.groups.len());
                 self.current.groups[group].splice(..0, newcomer.map(|newcomer| (newcomer, 0)));
             }
         }
@@ -164,8 +165,8 @@ impl Simulation {
     }
 
     pub fn assert_reports_are_true(&self) {
-        let (seed, went) =
-            (self.seed, |step: &usize| matches!(self.replies.get(step), Some(Reply::Deleted | Reply::Finalizing)));
+        let seed = self.seed;
+        let went = |step: &usize| matches!(self.replies.get(step), Some(Reply::Deleted | Reply::Finalizing));
         let lines = |number| self.news.iter().filter(|other| **other == number).count();
         for step in self.first.steps() {
             assert_eq!(self.fate(step).removed(), went(&step), "seed {seed}: step {step}");
@@ -174,7 +175,8 @@ impl Simulation {
         for (follower, needs) in &self.first.followers {
             // A revision can drop it while the last delete that it needs is on its way.
             let was_dropped = self.current.followers.iter().all(|(other, _)| other != follower);
-            let (is_reported_gone, has_gone) = (self.fate(*follower).removed(), needs.iter().all(went));
+            let is_reported_gone = self.fate(*follower).removed();
+            let has_gone = needs.iter().all(went);
             assert!(is_reported_gone == has_gone || (was_dropped && has_gone), "seed {seed}: follower {follower}");
             assert_eq!(lines(*follower), usize::from(is_reported_gone), "seed {seed}: lines of {follower}");
         }
