@@ -2,8 +2,6 @@
 //! and never looks at your kubeconfig.
 
 mod shared;
-#[path = "../tests/testbed/mod.rs"]
-mod testbed;
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -11,7 +9,6 @@ use std::path::PathBuf;
 use anstream::println;
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
-
 use testbed::*;
 
 const HEADING: Style = AnsiColor::Cyan.on_default().bold();

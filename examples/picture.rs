@@ -2,8 +2,6 @@
 //! garbage, surveys that with the real binary, and draws what the binary printed.
 
 mod shared;
-#[path = "../tests/testbed/mod.rs"]
-mod testbed;
 
 use testbed::*;
 

@@ -1,15 +1,11 @@
 //! A gigabyte of logs through `run --archive` and back, to a folder and to S3.
 
-#[allow(dead_code, reason = "the benchmark neither looks into the store nor kills it")]
-#[path = "../../tests/cluster/archive/s3.rs"]
-mod s3;
-
 use std::thread::sleep;
 use std::time::Duration;
 
-use self::s3::S3;
+use testbed::*;
+
 use crate::measure::measure;
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const BYTES: usize = 1_000_000_000;

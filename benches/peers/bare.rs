@@ -6,9 +6,9 @@ use flate2::read::GzDecoder;
 use futures::StreamExt;
 use reqwest::Method;
 use serde_json::{Value, json};
+use testbed::{ADMIN, ControlPlane};
 
 use crate::measure::Cost;
-use crate::testbed::{ADMIN, ControlPlane};
 
 /// What kubectl and client-go ask for.
 const PAGE: usize = 500;

@@ -5,10 +5,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use reqwest::Method;
+use testbed::*;
 
 use crate::fleet::{THRESHOLD, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, measure};
-use crate::testbed::*;
 use crate::{Settings, bare, figures, kube_gc};
 
 const CONCURRENCIES: [usize; 5] = [4, 8, 16, 32, 64];

@@ -5,10 +5,10 @@ use std::io::{BufWriter, Write};
 use std::path::Path;
 
 use serde_json::Value;
+use testbed::{Manifest, Scratch, ago};
 
 use crate::fleet::{LARGEST, deletes_in, finished_pods};
 use crate::measure::measure;
-use crate::testbed::{Manifest, Scratch, ago};
 use crate::{Settings, figures, kube_gc};
 
 pub fn streamed(settings: &Settings) {

@@ -1,11 +1,11 @@
 //! What the look at every kind costs a lean run, on a cluster with many operators and 50 ms a request.
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::fleet::{deletes_in, plane_with};
 use crate::measure::Cost;
 use crate::reading::from_afar;
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const KINDS: usize = 300;

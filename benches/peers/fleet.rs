@@ -1,8 +1,7 @@
 //! The clusters that are measured. Their pods are about 5 kB of JSON each.
 
 use serde_json::{Value, json};
-
-use crate::testbed::*;
+use testbed::*;
 
 /// The count at which kube-controller-manager's collector starts.
 pub const THRESHOLD: usize = 12_500;

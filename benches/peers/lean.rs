@@ -1,10 +1,10 @@
 //! A run with `--lean` beside a full one, on a busy cluster with little garbage.
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::fleet::{busy_applications_in, deletes_in, plane_with, wait_for_the_cache};
 use crate::measure::{Cost, Traffic, measure};
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const APPLICATIONS: usize = 5_000;

@@ -3,12 +3,6 @@
 //! Each scenario prints its figures and then its targets. A missed target is printed, and is not
 //! a failure; work that was not done is. Time and memory come from `/proc`, so this needs Linux.
 
-#[allow(dead_code, reason = "the benchmark injects no faults")]
-#[path = "../../tests/cluster/faults/proxy/mod.rs"]
-mod proxy;
-#[path = "../../tests/testbed/mod.rs"]
-mod testbed;
-
 mod archive;
 mod bare;
 mod delete;

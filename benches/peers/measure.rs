@@ -5,9 +5,8 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
-
-use crate::proxy::{Proxy, Request};
-use crate::testbed::{ControlPlane, Invocation, Outcome, Tool};
+use testbed::proxy::{Proxy, Request};
+use testbed::{ControlPlane, Invocation, Outcome, Tool};
 
 /// `VmHWM` is the kernel's own high-water mark, but it goes with the process. So only growth in
 /// the last interval of its life can be missed. Asking more often slows what is measured.

@@ -1,10 +1,10 @@
 //! 10,000 notices in one run: one message for each target, and no more memory than their plan.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::fleet::{finished_pods, plane_with};
 use crate::measure::measure;
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const NOTICES: usize = 10_000;

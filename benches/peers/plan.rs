@@ -5,11 +5,11 @@ use std::time::Duration;
 use std::{fs, thread};
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::bare::{Encoding, page_through_pods};
 use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, Traffic, measure};
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 pub fn beside_kubectl(settings: &Settings) {

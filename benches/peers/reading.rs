@@ -4,11 +4,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
+use testbed::proxy::Proxy;
+use testbed::*;
 
 use crate::fleet::{deletes_in, plane_with, wait_for_the_cache};
 use crate::measure::{Cost, Traffic, measure};
-use crate::proxy::Proxy;
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const LATENCY: Duration = Duration::from_millis(50);

@@ -5,11 +5,11 @@ use std::io::Write;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Request, Verb};
+use testbed::*;
 
 use crate::fleet::{deletes_in, plane_with};
 use crate::measure::measure;
-use crate::proxy::{Proxy, Request, Verb};
-use crate::testbed::*;
 use crate::{Settings, figures, kube_gc};
 
 const RELEASES: usize = 2_000;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use testbed::proxy::{Proxy, Request, Verb};
+
 use crate::fleet::{THRESHOLD, busy_applications, deletes_in, plane_with};
-use crate::proxy::{Proxy, Request, Verb};
 use crate::{Settings, figures, kube_gc};
 
 pub fn counted(settings: &Settings) {

@@ -5,10 +5,10 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::fleet::deletes_in;
 use crate::measure::{Cost, measure};
-use crate::testbed::*;
 use crate::{Settings, dump, figures, kube_gc};
 
 /// "About ten": sorting, and caches that the larger input outgrows, add a little.

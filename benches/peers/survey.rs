@@ -1,8 +1,9 @@
 //! Surveying the largest cluster that Kubernetes supports.
 
+use testbed::ControlPlane;
+
 use crate::fleet::{LARGEST, busy_applications, finished_pods, plane_with};
 use crate::measure::measure;
-use crate::testbed::ControlPlane;
 use crate::{Settings, figures, kube_gc};
 
 pub fn at_the_largest(settings: &Settings) {

@@ -116,7 +116,7 @@ impl Permit<'_> {
         if self.stalled_at.is_none() {
             let mut state = lock(&self.pacer.state);
             self.stalled_at = Some(Instant::now());
-            state.stalled = state.stalled + 1;
+            state.stalled += 1;
             state.last_stall = self.stalled_at;
             self.pacer.freed.notify_one();
         }

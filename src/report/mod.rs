@@ -5,6 +5,7 @@ pub mod events;
 mod format;
 pub mod freed;
 mod kinds;
+pub mod line_breaks;
 mod markdown;
 pub mod metrics;
 mod model;

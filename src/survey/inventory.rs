@@ -108,9 +108,9 @@ impl Inventory {
 
 impl Heap {
     pub fn add(&mut self, other: &Self) {
-        self.objects = self.objects + other.objects;
-        self.due = self.due + other.due;
-        self.held = self.held + other.held;
+        self.objects += other.objects;
+        self.due += other.due;
+        self.held += other.held;
         self.oldest = self.oldest.into_iter().chain(other.oldest).min();
         other.policies.iter().for_each(|(name, count)| *self.policies.entry(name.clone()).or_default() += count);
         self.namespaces.extend(other.namespaces.iter().cloned());
@@ -122,8 +122,8 @@ impl Heap {
     }
 
     fn count(&mut self, due: usize, since: Option<Time>, namespace: Option<&str>) {
-        self.objects = self.objects + 1;
-        self.due = self.due + due;
+        self.objects += 1;
+        self.due += due;
         self.oldest = self.oldest.into_iter().chain(since).min();
         self.namespaces.insert(namespace.map(str::to_owned));
     }

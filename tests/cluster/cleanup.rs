@@ -7,9 +7,8 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use rustix::process::{Pid, Signal, getpgid, kill_process_group, test_kill_process};
+use testbed::*;
 use tokio::signal::unix::{SignalKind, signal};
-
-use crate::testbed::*;
 
 /// Set for a victim: the folder through which it talks to its test.
 const MAILBOX: &str = "KUBE_GC_TEST_VICTIM";

@@ -11,9 +11,9 @@ mod proxies;
 mod settings;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn one_old_pod() -> TestNamespace<'static> {
     let ns = ControlPlane::shared().namespace("connection");

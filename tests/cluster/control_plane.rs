@@ -1,8 +1,7 @@
 //! What the other tests take for granted about the testbed's control plane.
 
 use serde_json::json;
-
-use crate::testbed::*;
+use testbed::*;
 
 #[test]
 fn runs_the_version_that_was_asked_for() {

@@ -1,9 +1,9 @@
 //! Each deletion leaves one line on stderr, with its rule and reason.
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 /// Sweeps a finished application, and returns `[object, rule, reason, result]` of what must go.
 fn sweep(flags: &str) -> (Outcome, [[String; 4]; 4]) {

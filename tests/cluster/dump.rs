@@ -4,8 +4,8 @@ use std::path::Path;
 use std::{env, fs};
 
 use serde_json::json;
+use testbed::*;
 
-use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster};
 
 fn dump_as_the_manual_says(plane: &ControlPlane, format: &str) -> Vec<u8> {

@@ -1,10 +1,10 @@
 //! Before anything goes, every kind is looked at. One that cannot be read holds what it could bear on.
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Verb};
+use testbed::*;
 
 use crate::faults::proxy;
-use crate::faults::proxy::{Proxy, Reply, Verb};
-use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster, rbac};
 
 const JOBS: &str = "{name: jobs, match: {kinds: [Job]}, ttlAfterFinished: 1h}";

@@ -1,11 +1,9 @@
 //! What a run says that it freed.
 
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Manifest, Status, TestNamespace, ago, bound_claim, job, pod, with_an_ephemeral_claim};
 
 use crate::kube_gc;
-use crate::testbed::{
-    ControlPlane, Manifest, Status, TestNamespace, ago, bound_claim, job, pod, with_an_ephemeral_claim,
-};
 
 const GIB: u64 = 1 << 30;
 

@@ -1,9 +1,9 @@
 //! What a real `helm uninstall` of a YuniKorn-like chart leaves behind.
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/yunikorn");
 

@@ -1,7 +1,8 @@
 //! A TFJob's life under the shipped policies.
 
+use testbed::*;
+
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn sweep(ns: &TestNamespace, more: &str) -> Report {
     let run = kube_gc("run --yes -p builtin:default -o json").words(more);

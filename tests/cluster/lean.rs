@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
 use crate::faults::gate::Gate;
-use crate::faults::proxy::{Proxy, Reply, Request, Verb};
-use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster};
 
 /// Every shipped policy that does not take running pods of any label, or Namespaces.

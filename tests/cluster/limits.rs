@@ -1,7 +1,8 @@
 //! The flags that make `run` do less: `--dry-run`, `--max-deletions` and `--abort-above`.
 
+use testbed::*;
+
 use crate::kube_gc;
-use crate::testbed::*;
 
 const PODS: [&str; 3] = ["Pod/a", "Pod/b", "Pod/c"];
 

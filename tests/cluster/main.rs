@@ -1,8 +1,5 @@
 //! Tests that run the real binary against a real control plane.
 
-#[path = "../testbed/mod.rs"]
-mod testbed;
-
 mod archive;
 mod cleanup;
 mod connection;

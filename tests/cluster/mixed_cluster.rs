@@ -1,8 +1,7 @@
 //! A namespace with something for most shipped policies, and for every guard that needs a read.
 
 use serde_json::{Value, json};
-
-use crate::testbed::*;
+use testbed::*;
 
 /// The flags that load these optional policies on top of the default set.
 pub const POLICIES: &str = "-p builtin:default -p builtin:argo-workflows -p builtin:expiry-marks \

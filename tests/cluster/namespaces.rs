@@ -1,9 +1,9 @@
 //! Namespaces as targets, under the real namespace controller.
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn preview(age: &str, contents: impl IntoIterator<Item = Value>) -> TestNamespace<'static> {
     let ns = ControlPlane::shared().namespace("preview");

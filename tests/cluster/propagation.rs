@@ -1,9 +1,9 @@
 //! What becomes of dependents and finalizers under the real garbage collector, and `--wait`.
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const HOLD: &str = "example.org/hold";
 

@@ -1,9 +1,9 @@
 //! `run` asks before it deletes, and only a person at a terminal can answer.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const PROMPT: &str = "[y/N]";
 const ESCAPE: char = '\x1b';

@@ -1,8 +1,8 @@
 //! A RayJob's life under `builtin:ray`, with only the rights that `kube-gc rbac` prints.
 
 use serde_json::{Value, json};
+use testbed::*;
 
-use crate::testbed::*;
 use crate::{kube_gc, rbac};
 
 const RAY_KINDS: [(&str, &str); 2] = [("ray.io/v1", "RayJob"), ("ray.io/v1", "RayCluster")];

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::testbed::*;
+use testbed::*;
+
 use crate::{kube_gc, mixed_cluster};
 
 /// Applies the output of `rbac` for a new ServiceAccount, and returns that account's kubeconfig.

@@ -5,12 +5,12 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
 use crate::faults::gate::Gate;
-use crate::faults::proxy::{Proxy, Reply, Request, Verb};
 use crate::faults::{due_pods, numbered, proxy};
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn plan_in(namespaces: usize, proxy: &Proxy) -> Invocation {
     let flags = (0..namespaces).map(|n| format!("--namespace=absent-{n}"));

@@ -1,9 +1,9 @@
 //! What real clients and controllers write keeps things in use.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const KINDS: [&str; 4] = ["ConfigMap", "Secret", "Service", "ServiceAccount"];
 

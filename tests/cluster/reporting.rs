@@ -5,11 +5,11 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
-
-use crate::kube_gc;
-use crate::testbed::{
+use testbed::{
     ControlPlane, Invocation, Manifest, Port, Scratch, Status, TestNamespace, User, ago, job, map, now, pod, set,
 };
+
+use crate::kube_gc;
 
 const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
 

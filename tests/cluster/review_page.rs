@@ -1,13 +1,9 @@
 //! docs/review.md, from its first command to its last.
 
-#[allow(dead_code)] // Only the offline tests tell one section from another.
-#[path = "../offline/harness/page.rs"]
-mod page;
-
 use std::fs;
 use std::path::Path;
 
-use crate::testbed::*;
+use testbed::*;
 
 #[test]
 fn the_review_page_ends_with_only_the_reviewed_pod_deleted() {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn old(name: &str) -> Value {
     pod(name).succeeded(ago("2d"))

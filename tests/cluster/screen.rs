@@ -1,9 +1,9 @@
 //! `run` and `plan` on a terminal of 80 by 24.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const PROMPT: &str = "[y/N]";
 const ROWS: usize = 24;

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 
 use fastrand::Rng;
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const SEED: u64 = 6;
 const GENERATED: usize = 150;

@@ -1,9 +1,9 @@
 //! A Spark application's life under the default policies.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 fn sweep(ns: &TestNamespace) -> Report {
     let run = kube_gc("run --yes -p builtin:default -o json").inside(ns);

@@ -1,13 +1,13 @@
 //! `survey` on a live cluster, as an administrator and as a tenant.
 
 use serde_json::{Value, json};
-
-use crate::faults::proxy::{Proxy, Request, Verb};
-use crate::kube_gc;
-use crate::testbed::{
+use testbed::proxy::{Proxy, Request, Verb};
+use testbed::{
     ControlPlane, Invocation, Manifest, Options, Status, TestNamespace, ago, bound_claim, config_map, crd, job, object,
     pod, secret, set, with_an_ephemeral_claim,
 };
+
+use crate::kube_gc;
 
 const GIB: u64 = 1 << 30;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const PODS: usize = 12_600;
 const NAMESPACES: [&str; 3] = ["ci", "data", "ml"];

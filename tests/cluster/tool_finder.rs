@@ -10,8 +10,7 @@ use std::sync::{Arc, Mutex};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use sha2::{Digest, Sha256};
-
-use crate::testbed::*;
+use testbed::*;
 
 /// A machine with an empty cache, and these stand-in installers on its PATH.
 fn machine(installers: &[&str]) -> (Scratch, Finder) {

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use serde_json::json;
+use testbed::*;
 
 use crate::every_kind::assert_one_warning_with;
 use crate::kube_gc;
-use crate::testbed::*;
 
 const OLD_PODS: &str = "{name: pods, match: {kinds: [Pod]}, ttlAfterFinished: 1h}";
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::every_kind::assert_one_warning_with;
-use crate::testbed::*;
 use crate::{kube_gc, mixed_cluster};
 
 /// Applies the roles, which are bound to this ServiceAccount, and returns its kubeconfig.

@@ -1,7 +1,8 @@
 //! `why` on a live cluster.
 
+use testbed::*;
+
 use crate::kube_gc;
-use crate::testbed::*;
 
 #[track_caller]
 fn assert_tells(ns: &TestNamespace, arguments: &str, parts: &[&str]) {

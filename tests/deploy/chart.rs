@@ -1,13 +1,13 @@
 //! `helm install` of the chart, through to the garbage being gone.
 
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Invocation, Manifest, Receiver, TestNamespace, ago, config_map, object, set};
 
 use crate::kube_gc;
 use crate::rig::cluster::{self, LITTER, SWEPT, litter, remains, restricted_namespace};
 use crate::rig::kubelet::Kubelet;
 use crate::rig::pushgateway::Pushgateway;
 use crate::rig::{checkout, render};
-use crate::testbed::{ControlPlane, Invocation, Manifest, Receiver, TestNamespace, ago, config_map, object, set};
 
 fn install(namespace: &TestNamespace, values: &str) -> Invocation {
     let helm = namespace.plane.helm().words("install kube-gc --values=-");

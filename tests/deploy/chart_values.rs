@@ -1,11 +1,11 @@
 //! What the chart renders from its values, and which values it refuses.
 
 use serde_json::{Value, json};
+use testbed::{Manifest, Scratch, id, set};
 
 use crate::kube_gc;
 use crate::rig::checkout;
 use crate::rig::render::{self, arguments, chart, only, pod_spec, template_chart, text};
-use crate::testbed::{Manifest, Scratch, id, set};
 
 #[test]
 fn both_charts_pass_the_strict_lint() {

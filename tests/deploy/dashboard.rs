@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Manifest, Options, Status, ago, bound_claim, config_map, job, now, pod, wait_until};
 
 use crate::kube_gc;
 use crate::rig::checkout;
 use crate::rig::prometheus::Prometheus;
 use crate::rig::pushgateway::Pushgateway;
 use crate::rig::render::{items, text};
-use crate::testbed::{
-    ControlPlane, Manifest, Options, Status, ago, bound_claim, config_map, job, now, pod, wait_until,
-};
 
 const GIB: f64 = (1 << 30) as f64;
 const COUNTED: &str = "kube_gc_last_counts_timestamp_seconds";

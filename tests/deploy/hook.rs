@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Manifest, Running, Status, TestNamespace, id, object, set, wait_for, wait_until};
 
 use crate::rig::checkout;
 use crate::rig::cluster::{self, pending_pod_of_job, restricted_namespace};
 use crate::rig::kubelet::Kubelet;
-use crate::testbed::{ControlPlane, Manifest, Running, Status, TestNamespace, id, object, set, wait_for, wait_until};
 
 const KINDS: [&str; 9] =
     ["Pod", "Job", "Secret", "ConfigMap", "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding"];

@@ -1,10 +1,10 @@
 //! The image by itself.
 
 use serde_json::json;
+use testbed::{ControlPlane, set};
 
 use crate::rig::buildah::Image;
 use crate::rig::pushgateway::Pushgateway;
-use crate::testbed::{ControlPlane, set};
 
 #[test]
 fn holds_only_the_binary_and_the_roots_and_is_not_root() {

@@ -6,9 +6,10 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Mutex;
 
+use testbed::{ControlPlane, Invocation, Manifest, Scratch, Status, Tool, ago, pod, set};
+
 use crate::rig::checkout::{self, program};
 use crate::rig::static_build::{self, cargo_install, succeed};
-use crate::testbed::{ControlPlane, Invocation, Manifest, Scratch, Status, Tool, ago, pod, set};
 
 /// Cargo copies an installed binary out of the shared target folder after it has unlocked that.
 static ONE_INSTALL: Mutex<()> = Mutex::new(());

@@ -1,12 +1,12 @@
 //! `kubectl apply -k`, through to the garbage being gone.
 
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Manifest, Receiver, config_map, object};
 
 use crate::kube_gc;
 use crate::rig::cluster::{self, SWEPT, litter, remains, scheduled_pod};
 use crate::rig::kubelet::Kubelet;
 use crate::rig::{checkout, render};
-use crate::testbed::{ControlPlane, Manifest, Receiver, config_map, object};
 
 /// Applies the folder, and returns the first pod of its CronJob.
 fn apply(plane: &ControlPlane, folder: &str) -> Value {

@@ -1,9 +1,6 @@
 //! Tests of what gets kube-gc onto a cluster or a workstation. They need Linux, buildah, prometheus,
 //! promtool, prometheus-pushgateway, and root or sudo.
 
-#[path = "../testbed/mod.rs"]
-mod testbed;
-
 mod rig;
 
 mod chart;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use testbed::{ControlPlane, Invocation, Scratch, TestNamespace, set};
+
 use crate::kube_gc;
 use crate::rig::checkout::{self, program};
 use crate::rig::cluster::litter;
 use crate::rig::pushgateway::Pushgateway;
 use crate::rig::render::{documents, items, text};
-use crate::testbed::{ControlPlane, Invocation, Scratch, TestNamespace, set};
 
 const ALERTS: &str = "deploy/monitoring/alerts.yaml";
 const ALERT_TESTS: &str = "deploy/monitoring/alerts.test.yaml";

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use testbed::page;
+
 use crate::harness::*;
 
 const SPEC_KEYS: [&str; 5] = ["namespaces", "collect", "preserve", "lifecycles", "references"];

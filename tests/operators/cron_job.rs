@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::testbed::*;
+use testbed::*;
 
 const POLICIES: &str = "-p builtin:default -p builtin:idle-claims";
 

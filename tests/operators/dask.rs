@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::python::{Python, source_file};
-use crate::testbed::*;
 
 const CRDS: &str = "dask_kubernetes/operator/deployment/helm/dask-kubernetes-operator/crds";
 

@@ -3,10 +3,10 @@
 use reqwest::Method;
 use reqwest::blocking::{Client, RequestBuilder};
 use serde_json::{Value, json};
+use testbed::*;
 use url::Url;
 
 use crate::python::{Python, source_file};
-use crate::testbed::*;
 
 pub struct Hub<'a> {
     ns: &'a TestNamespace<'a>,

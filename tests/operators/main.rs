@@ -1,9 +1,6 @@
 //! Runs the real binary beside a real JupyterHub and Dask's real operator. They are installed from
 //! PyPI and their Python from conda-forge, so this needs micromamba, mamba or conda.
 
-#[path = "../testbed/mod.rs"]
-mod testbed;
-
 mod cron_job;
 mod dask;
 mod hub;

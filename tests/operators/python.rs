@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use sha2::{Digest, Sha256};
-
-use crate::testbed::*;
+use testbed::*;
 
 /// Not the system's: from 3.13 on, Python refuses certificates as plain as the testbed's.
 const PYTHON: &str = "3.12";

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::cron_job::CronJob;
 use crate::dask::Dask;
 use crate::hub::Hub;
 use crate::python::Python;
-use crate::testbed::*;
 
 const KINDS: [&str; 8] =
     ["DaskCluster", "DaskWorkerGroup", "Deployment", "ReplicaSet", "Service", "Job", "Pod", "PersistentVolumeClaim"];

@@ -1,9 +1,9 @@
 //! A submitted application, and what a scheduler and a kubelet would do to its driver.
 
 use serde_json::json;
+use testbed::*;
 
 use crate::spark_submit::spark_submit;
-use crate::testbed::*;
 
 /// Spark makes up the names of its objects. Each is held here as `Kind/name`.
 pub struct Application<'a> {

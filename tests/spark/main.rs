@@ -1,9 +1,6 @@
 //! Tests that run the real binary on what the real spark-submit creates. They install Spark and
 //! Java from conda-forge, so they need micromamba, mamba or conda.
 
-#[path = "../testbed/mod.rs"]
-mod testbed;
-
 mod application;
 mod spark_submit;
 

@@ -1,8 +1,9 @@
 //! A driver with no template, for which Spark creates a claim.
 
+use testbed::*;
+
 use crate::application::{Application, the_only};
 use crate::sweep;
-use crate::testbed::*;
 
 const POLICIES: &[&str] = &["builtin:default", "builtin:unused-claims"];
 

@@ -1,8 +1,9 @@
 //! A driver from a pod template, in which Spark's container does not have its usual name.
 
+use testbed::*;
+
 use crate::application::Application;
 use crate::sweep;
-use crate::testbed::*;
 
 const POLICIES: &[&str] = &["builtin:default"];
 

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use crate::testbed::{Invocation, Scratch, TestNamespace, Tool};
+use testbed::{Invocation, Scratch, TestNamespace, Tool};
 
 const SPARK: &str = "4.1.2";
 const JAVA: &str = "17";

@@ -4,8 +4,9 @@
 
 use std::io::{self, Write};
 
-use unicode_width::UnicodeWidthChar;
+use textwrap::core::display_width as width;
 
+use crate::report::line_breaks::{self, Room};
 use crate::report::text::COMMAND;
 
 /// In a narrower column the text is hard to read, so it goes below its row instead.
@@ -57,123 +58,39 @@ impl<W: Write> Write for Wrapping<W> {
     }
 }
 
-/// Each character with its offset and the columns that it takes. Those of a colour code take none.
-fn cells(text: &str) -> impl Iterator<Item = (usize, char, usize)> {
-    let mut in_a_code = false;
-    text.char_indices().map(move |(offset, c)| {
-        let is_hidden = in_a_code || c == '\x1b';
-        in_a_code = is_hidden && c != 'm';
-        (offset, c, if is_hidden { 0 } else { c.width().unwrap_or(0) })
-    })
-}
-
-fn width(text: &str) -> usize {
-    cells(text).map(|(.., columns)| columns).sum()
-}
-
 fn wrap(line: &str, columns: usize) -> String {
     if width(line) <= columns {
         return line.to_owned();
     }
     let text = line.trim_start_matches(' ');
     let indent = line.len() - text.len();
-    let mut page = Page { text: String::new(), columns, used: 0, hang: (indent + HANG).min(columns / 2) };
+    let hang = (indent + HANG).min(columns / 2);
     let (start, last_column) = line.split_at(text.trim_end().rfind("  ").map_or(indent, |gap| indent + gap + 2));
-    let is_command = last_column.contains(&COMMAND.to_string());
+    let has_one_column = start.len() == indent;
     let longest_word = last_column.split(' ').map(width).max().unwrap_or(0);
-    let is_prose = start.len() == indent && indent <= 2 * HANG;
-    if is_prose || width(start) + NARROWEST_COLUMN.max(longest_word + HANG) <= columns {
-        page.push(start);
-        page.hang = if is_prose { page.hang } else { page.used + HANG };
-    } else if start.len() == indent {
-        page.push(&" ".repeat(page.hang));
+    if has_one_column && indent <= 2 * HANG {
+        fill(start, last_column, hang, columns)
+    } else if width(start) + NARROWEST_COLUMN.max(longest_word + HANG) <= columns {
+        fill(start, last_column, width(start) + HANG, columns)
     } else {
-        page.push(&line[..indent.min(page.hang)]);
-        page.fill(start.trim());
-        page.new_line();
-    }
-    if is_command {
-        page.fill_with_a_command(last_column);
-    } else {
-        page.fill(last_column);
-    }
-    page.text
-}
-
-/// The lines that one long line becomes.
-struct Page {
-    text: String,
-    columns: usize,
-    /// Of the last line.
-    used: usize,
-    /// The indent of each new line.
-    hang: usize,
-}
-
-impl Page {
-    fn push(&mut self, text: &str) {
-        self.text += text;
-        self.used += width(text);
-    }
-
-    fn new_line(&mut self) {
-        self.text.truncate(self.text.trim_end_matches(' ').len());
-        self.text.push('\n');
-        self.used = 0;
-        self.push(&" ".repeat(self.hang));
-    }
-
-    fn fill(&mut self, text: &str) {
-        for (index, mut word) in text.split(' ').enumerate() {
-            if index > 0 {
-                self.push(" ");
-            }
-            if self.used + width(word) > self.columns && self.used > self.hang && !self.may_break_here(word) {
-                self.new_line();
-            }
-            while self.used + width(word) > self.columns {
-                let (start, rest) = word.split_at(place_to_break(word, self.columns - self.used));
-                self.push(start);
-                self.new_line();
-                word = rest;
-            }
-            self.push(word);
-        }
-    }
-
-    /// Whether the word is too wide for a line of its own too, and has a slash that fits on this one.
-    fn may_break_here(&self, word: &str) -> bool {
-        let start = word.find('/').map(|slash| &word[..=slash]);
-        self.hang + width(word) > self.columns && start.is_some_and(|start| self.used + width(start) <= self.columns)
-    }
-
-    /// It can still be pasted into a shell: no word is broken, and no quoted one is wrapped.
-    fn fill_with_a_command(&mut self, command: &str) {
-        if command.contains(['\'', '"']) {
-            return self.push(command);
-        }
-        for (index, word) in command.split(' ').enumerate() {
-            if index > 0 && self.used + 1 + width(word) + CONTINUATION.len() > self.columns {
-                self.push(CONTINUATION);
-                self.new_line();
-            } else if index > 0 {
-                self.push(" ");
-            }
-            self.push(word);
-        }
+        let below = fill(&" ".repeat(hang), last_column, hang, columns);
+        let row = (!has_one_column).then(|| fill(&line[..indent.min(hang)], start.trim(), hang, columns) + "\n");
+        row.unwrap_or_default() + &below
     }
 }
 
-/// For a word that is wider than a line, such as a long name: after a slash if one fits, or else after other punctuation.
-fn place_to_break(word: &str, room: usize) -> usize {
-    let mut used = 0;
-    let fitting = cells(word).take_while(|(.., columns)| {
-        used += columns;
-        used <= room
-    });
-    let fitting = &word[..fitting.last().map_or(0, |(offset, c, _)| offset + c.len_utf8())];
-    let after = fitting.rfind('/').or_else(|| fitting.rfind(['-', '.', ',', '_'])).map(|offset| offset + 1);
-    after.unwrap_or(fitting.len())
+/// The text goes on after `start`, and its further lines are indented by `hang`.
+fn fill(start: &str, text: &str, hang: usize, columns: usize) -> String {
+    let room = |spare| Room { first: columns.saturating_sub(width(start) + spare), further: columns - hang - spare };
+    // A command can still be pasted into a shell: no word is broken, and one with quotes is not wrapped.
+    let (lines, ending) = match text.contains(&COMMAND.to_string()) {
+        true if text.contains(['\'', '"']) => (vec![text.to_owned()], ""),
+        true => (line_breaks::between(text.split_inclusive(' '), room(CONTINUATION.len())), CONTINUATION),
+        false => (line_breaks::in_prose(text, room(0)), ""),
+    };
+    // A question ends in a space.
+    let last_space = if text.ends_with(' ') { " " } else { "" };
+    format!("{start}{}{last_space}", lines.join(&format!("{ending}\n{:hang$}", "")))
 }
 
 #[cfg(test)]
@@ -207,7 +124,7 @@ mod tests {
         #[test]
         fn every_line_fits_and_nothing_is_lost(line in "( {0,50}[a-z/語-]{1,90}){0,8} ?", columns in NARROWEST_SCREEN..100) {
             let wrapped = wrap(&line, columns);
-            prop_assert!(wrapped.lines().all(|line| width(line) <= columns), "{wrapped}");
+            prop_assert!(wrapped.lines().all(|line| width(line.trim_end()) <= columns), "{wrapped}");
             prop_assert_eq!(wrapped.replace([' ', '\n'], ""), line.replace(' ', ""));
         }
     }

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use super::{Figures, Finding, SurveyReport};
 use crate::printable::Printable;
+use crate::report::line_breaks::{self, Room};
 use crate::report::numbers::grouped;
 use crate::report::text::{BOLD, DIM, GREEN, RED, YELLOW};
 
@@ -173,27 +174,16 @@ fn what_is_left_out(report: &SurveyReport, commands: &[&str], extent: Extent) ->
 fn command_lines(label: &str, command: &str) -> Vec<String> {
     let command = Printable(command).to_string();
     let plain = &command[..command.find('\'').unwrap_or(command.len())];
-    let breaks = Vec::from_iter(plain.match_indices(" -").map(|(at, _)| at).chain([command.len()]));
-    let pieces = [0].iter().chain(&breaks).zip(&breaks).map(|(start, end)| command[*start..*end].trim_start());
-    let lines = filled(pieces, WIDTH - "[10]  \\".len());
+    let breaks = Vec::from_iter(plain.match_indices(" -").map(|(at, _)| at + 1).chain([command.len()]));
+    let pieces = [0].iter().chain(&breaks).zip(&breaks).map(|(start, end)| &command[*start..*end]);
+    let width = WIDTH - "[10]  \\".len();
+    let lines = line_breaks::between(pieces, Room { first: width, further: width });
     format!("{label} {}", lines.join(" \\\n    ")).lines().map(str::to_owned).collect()
 }
 
 fn sentence_lines(sentence: &str) -> Vec<String> {
-    let lines = filled(Printable(sentence).to_string().split(' '), WIDTH - 2);
+    let lines = line_breaks::in_prose(&Printable(sentence).to_string(), Room { first: WIDTH - 2, further: WIDTH - 2 });
     lines.join("\n  ").lines().map(str::to_owned).collect()
-}
-
-/// As many pieces to a line as fit, with a space between them.
-fn filled<'t>(pieces: impl Iterator<Item = &'t str>, width: usize) -> Vec<String> {
-    let mut lines = Vec::<String>::new();
-    for piece in pieces {
-        match lines.last_mut().filter(|line| line.chars().count() + piece.chars().count() < width) {
-            Some(line) => line.extend([" ", piece]),
-            None => lines.push(piece.to_owned()),
-        }
-    }
-    lines
 }
 
 /// Printable, and no wider than `width`. The middle goes, as names that are alike differ at either end.

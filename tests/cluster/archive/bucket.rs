@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::s3::S3;
+use testbed::S3;
+
 use super::*;
 
 /// Each test has the prefix of its namespace.

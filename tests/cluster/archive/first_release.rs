@@ -3,7 +3,7 @@
 
 use crate::kube_gc;
 
-fn read(arguments: &str) -> crate::testbed::Invocation {
+fn read(arguments: &str) -> testbed::Invocation {
     let archive = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/archive/first_release");
     kube_gc(arguments).args(["-n", "ci", "--archive", archive])
 }

@@ -6,7 +6,6 @@ mod first_release;
 mod logs;
 mod progress;
 mod repeats;
-mod s3;
 mod storing;
 mod whole_logs;
 mod why;
@@ -18,9 +17,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const FINISHED: &str = "collect: [{name: finished, match: {kinds: [Pod, Job]}, ttlAfterFinished: 1h}]";
 /// Their pods go `WithOwner`.

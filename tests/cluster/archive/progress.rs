@@ -2,11 +2,11 @@
 
 use rustix::process::Signal;
 use serde_json::json;
+use testbed::proxy::{Reply, Verb};
+use testbed::*;
 
 use super::{FINISHED, Site, done, unzipped};
-use crate::faults::proxy::{Reply, Verb};
 use crate::faults::{numbered, pod_ids, proxy};
-use crate::testbed::*;
 
 #[test]
 fn other_pods_go_while_many_wait_for_silent_nodes() {

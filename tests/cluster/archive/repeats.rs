@@ -1,10 +1,11 @@
 //! Runs that fail again and again do not fill the store, whatever it allows.
 
+use testbed::proxy::{Reply, Verb};
+
 use super::bucket::SHARED;
 use super::write_once::{Conditional, WriteOnce};
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 
 enum Store {
     Folder,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
-use crate::testbed::http_client;
+use testbed::http_client;
 
 /// What a write on condition that the file is new gets, if it is not.
 #[derive(Clone, Copy, PartialEq)]

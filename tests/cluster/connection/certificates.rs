@@ -6,11 +6,11 @@ use rcgen::{
     SigningKey,
 };
 use serde_json::json;
+use testbed::*;
 
 use super::pair::Program::{KubeGc, Kubectl};
 use super::pair::*;
 use super::script::Plugin;
-use crate::testbed::*;
 
 const AUTHORITY: &str = "clients";
 const ADMINISTRATORS: &str = "system:masters";

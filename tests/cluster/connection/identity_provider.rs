@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD, Engine};
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Request};
+use testbed::*;
 
 use crate::faults::proxy;
-use crate::faults::proxy::{Proxy, Reply, Request};
-use crate::testbed::*;
 
 pub struct IdentityProvider {
     server: Proxy,

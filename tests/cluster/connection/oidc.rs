@@ -11,13 +11,13 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::SignedDuration;
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use testbed::*;
 
 use super::identity_provider::{IdentityProvider, expired_id_token, unsigned_id_token};
 use super::one_old_pod;
 use super::pair::Program::{KubeGc, Kubectl};
 use super::pair::*;
 use crate::faults::proxy;
-use crate::testbed::*;
 
 /// Long enough for a process that does not wait for the provider's answer to show it.
 const SLOW_ANSWER: Duration = Duration::from_millis(500);

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Program {

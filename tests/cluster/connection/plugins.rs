@@ -2,12 +2,12 @@
 
 use rustix::process::Signal;
 use serde_json::json;
+use testbed::*;
 
 use super::pair::Program::KubeGc;
 use super::pair::*;
 use super::script::{HANG, Plugin, answer};
 use super::{one_old_pod, run};
-use crate::testbed::*;
 
 const SECRET: &str = "a-secret-token";
 

@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use serde_json::json;
+use testbed::*;
 
 use super::pair::Program::KubeGc;
 use super::pair::*;
 use super::{admin_document, one_old_pod};
-use crate::testbed::*;
 
 /// The proxy rules do not count it as loopback, yet it needs no lookup and leads to this machine's 127.0.0.1.
 const NOT_LOOPBACK: &str = "0.0.0.0";

@@ -4,8 +4,7 @@ use std::fs;
 
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
-
-use crate::testbed::*;
+use testbed::*;
 
 const API_VERSION: &str = "client.authentication.k8s.io/v1";
 

@@ -1,12 +1,12 @@
 //! Tokens, empty settings and auth-providers in a kubeconfig.
 
 use serde_json::json;
+use testbed::*;
 
 use super::pair::Program::KubeGc;
 use super::pair::*;
 use super::script::Plugin;
 use super::{admin_document, one_old_pod, stranger};
-use crate::testbed::*;
 
 #[test]
 fn trims_a_token_file_and_finds_it_beside_the_kubeconfig() {

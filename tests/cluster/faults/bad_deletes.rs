@@ -1,8 +1,9 @@
 //! A DELETE is refused, lost or never answered.
 
-use super::proxy::{Proxy, Reply, Request, Verb};
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
+
 use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run};
-use crate::testbed::*;
 
 const ATTEMPTS: usize = 5;
 

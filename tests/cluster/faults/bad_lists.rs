@@ -1,10 +1,10 @@
 //! A list fails, stops early or holds nonsense. What was not read is never taken to be absent.
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Reply, Request, Verb};
 use super::{due_pods, numbered, pod_ids, proxy, run, run_rules};
-use crate::testbed::*;
 
 type Fault = fn(&Request) -> Reply;
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Verb};
 use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run};
 use crate::connection::script::{HANG, Plugin, answer};
-use crate::testbed::*;
 
 /// After the delete of `Pod/a`, calls `renew`, and has the real server reject the administrator's token.
 fn expiring(renew: impl Fn() + Send + Sync + 'static) -> Proxy {

@@ -1,11 +1,11 @@
 //! Objects that are each other's owners by their labels.
 
 use serde_json::json;
+use testbed::proxy::Request;
+use testbed::*;
 
-use super::proxy::Request;
 use super::races::after_listing;
 use super::{assert_explains, proxy, run_rules};
-use crate::testbed::*;
 
 const GANGS: &str = "{name: gangs, match: {kinds: [Pod], selector: gang}, ttlAfterOwnerFinished: 2h, \
     owners: [{kinds: [Pod], sameLabels: [gang]}]}";

@@ -1,11 +1,11 @@
 //! A finalizer or a real admission webhook holds or refuses a delete.
 
 use serde_json::json;
+use testbed::proxy::{Request, Verb};
+use testbed::*;
 
-use super::proxy::{Request, Verb};
 use super::webhook::Webhook;
 use super::{assert_explains, due_pods, proxy, run};
-use crate::testbed::*;
 
 #[test]
 fn a_pod_that_a_finalizer_holds_is_terminating_and_not_deleted() {

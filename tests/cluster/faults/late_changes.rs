@@ -4,11 +4,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Reply, Request, Verb};
 use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run, run_rules};
 use crate::kube_gc;
-use crate::testbed::*;
 
 const PROMISE: Duration = Duration::from_secs(5);
 pub const FIRST: &str = "{name: first, match: {kinds: [Pod], names: [first]}, ttlAfterFinished: 1h}";

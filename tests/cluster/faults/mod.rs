@@ -1,7 +1,6 @@
 //! Under each fault nothing wrong is deleted, the rest is done, and the report tells the truth.
 
 pub mod gate;
-pub mod proxy;
 pub mod races;
 
 mod bad_deletes;
@@ -19,9 +18,10 @@ mod users;
 mod watches;
 mod webhook;
 
+use testbed::proxy::{Proxy, Reply, Request};
+use testbed::*;
+
 use crate::kube_gc;
-use crate::testbed::*;
-use proxy::{Proxy, Reply, Request};
 
 /// The shared plane, through a proxy with this script.
 pub fn proxy(script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Proxy {

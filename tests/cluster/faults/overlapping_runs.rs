@@ -1,11 +1,11 @@
 //! A run is killed and another follows it, or two run at once. Neither needs a lock or a journal.
 
 use rustix::process::Signal;
+use testbed::proxy::{Request, Verb};
+use testbed::*;
 
 use super::gate::Gate;
-use super::proxy::{Request, Verb};
 use super::{due_pods, numbered, pod_ids, proxy, run_rules};
-use crate::testbed::*;
 
 /// A threshold shows a miscount that a timer would hide: each pod too many is a wrong deletion.
 const KEEP_FOUR: &str = "{name: cap, match: {kinds: [Pod]}, threshold: {max: 4}}";

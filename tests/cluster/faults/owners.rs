@@ -1,12 +1,12 @@
 //! An owner goes only after all that is due below it has.
 
 use serde_json::json;
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Reply, Request, Verb};
 use super::races::after_listing;
 use super::{assert_explains, numbered, proxy, run_rules};
 use crate::kube_gc;
-use crate::testbed::*;
 
 const TOPS: &str = "{name: tops, match: {kinds: [Job], names: [top]}, ttlAfterFinished: 1h}";
 const ORPHANING: &str =

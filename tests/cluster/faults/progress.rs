@@ -2,11 +2,11 @@
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use testbed::proxy::{Reply, Request, Verb};
+use testbed::*;
 
-use super::proxy::{Reply, Request, Verb};
 use super::webhook::Webhook;
 use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run};
-use crate::testbed::*;
 
 #[test]
 fn pods_behind_a_webhook_that_times_out_do_not_hold_up_another_namespace() {

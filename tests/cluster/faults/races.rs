@@ -1,10 +1,10 @@
 //! The cluster changes after it was listed, and before the delete.
 
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Reply, Verb};
 use super::{due_pods, proxy, run, run_rules};
-use crate::testbed::*;
 
 /// Makes the change once the server has answered the first list of that resource.
 pub fn after_listing(

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
+use testbed::proxy::{Request, Verb};
+use testbed::*;
 
-use super::proxy::{Request, Verb};
 use super::{due_pods, proxy, run};
 use crate::kube_gc;
-use crate::testbed::*;
 
 #[test]
 fn lists_each_kind_once_deletes_each_object_once_and_reads_each_owner_once() {

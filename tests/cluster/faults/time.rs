@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
+use testbed::proxy::Verb;
+use testbed::*;
 
-use super::proxy::Verb;
 use super::{due_pods, proxy, run, run_rules};
-use crate::testbed::*;
 
 /// `just-due` and `nearly-due` are twelve hours either side of their TTL.
 fn results_with_the_server_ahead_by(hours: i64) -> (Report, TestNamespace<'static>) {

@@ -1,11 +1,11 @@
 //! What is in use by something in the same plan goes after it, and only if it went.
 
 use serde_json::json;
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
-use super::proxy::{Proxy, Reply, Request, Verb};
 use super::races::after_listing;
 use super::{assert_explains, proxy, run_rules};
-use crate::testbed::*;
 
 const SETTINGS: &str = "{name: settings, match: {kinds: [ConfigMap], names: [settings]}, ttlAfterCreation: 1h}";
 const PODS: &str = "{name: pods, match: {kinds: [Pod], names: [user]}, ttlAfterCreation: 1h, ignoreGuards: [Active]}";

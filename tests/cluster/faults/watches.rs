@@ -4,14 +4,14 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use serde_json::json;
+use testbed::proxy::{Proxy, Reply, Request, Verb};
+use testbed::*;
 
 use super::late_changes::{
     FIRST, STORES, assert_keeps_the_mounted_stores, changing, mount_the_stores, stores, with_a_first_pod,
 };
-use super::proxy::{Proxy, Reply, Request, Verb};
 use super::{assert_explains, numbered, proxy, run, run_rules};
 use crate::every_kind::assert_one_warning_with;
-use crate::testbed::*;
 
 /// The watch of pods meets the fault, so the new pod can be found only by listing again.
 #[track_caller]

@@ -2,10 +2,10 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Request};
+use testbed::*;
 
 use super::proxy;
-use super::proxy::{Proxy, Reply, Request};
-use crate::testbed::*;
 
 /// A webhook on deleting the audited pods of one namespace. It never answers for `held…`, and refuses the rest.
 pub struct Webhook {

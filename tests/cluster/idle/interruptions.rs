@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::Signal;
+use testbed::proxy::{Reply, Verb};
 
 use super::*;
 use crate::faults::gate::Gate;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 
 const RECORDS: [&str; 2] = ["Secret/sh.helm.release.v1.pr-1.v1", "Secret/sh.helm.release.v1.pr-1.v2"];
 

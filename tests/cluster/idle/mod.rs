@@ -7,8 +7,9 @@ mod unused;
 
 use std::collections::BTreeSet;
 
+use testbed::*;
+
 use crate::kube_gc;
-use crate::testbed::*;
 
 const CHART: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/shop");
 const KINDS: [&str; 11] = [

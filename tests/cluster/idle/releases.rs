@@ -1,6 +1,7 @@
+use testbed::proxy::{Request, Verb};
+
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Request, Verb};
 use crate::rbac::install_for;
 
 #[test]

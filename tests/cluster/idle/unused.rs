@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
+use testbed::proxy::{Reply, Verb};
 
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 use crate::rbac::install_for;
 
 const DEPLOYMENT: &str = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {revisionHistoryLimit: 1, strategy: {type: Recreate},

@@ -2,11 +2,11 @@
 
 use jiff::SignedDuration;
 use rustix::process::Signal;
+use testbed::proxy::{Reply, Verb};
 
 use super::*;
 use crate::faults::gate::Gate;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 
 /// It takes each message, and answers only once the gate is open.
 fn receiver_behind(gate: &Gate) -> Receiver {

@@ -10,9 +10,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 const OLD_MAPS: &str =
     "collect: [{name: old, match: {kinds: [ConfigMap], selector: purpose=scratch}, ttlAfterCreation: 7d, notice: 2d}]";

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use testbed::proxy::{Request, Verb};
+
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Request, Verb};
 
 #[test]
 fn writes_the_three_stamps_and_nothing_else_and_only_once() {

@@ -3,9 +3,10 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use testbed::proxy::{Reply, Verb};
+
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 
 const FINISHED: &str = "-p builtin:terminated-pods";
 

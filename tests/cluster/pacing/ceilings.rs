@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
+use testbed::proxy::{Request, Verb};
+use testbed::*;
+
 use super::load::Load;
 use crate::faults::gate::Gate;
-use crate::faults::proxy::{Request, Verb};
 use crate::faults::{due_pods, numbered, pod_ids, proxy, run};
-use crate::testbed::*;
 
 #[test]
 fn reaches_its_concurrency_and_never_passes_it() {

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use reqwest::Method;
 use serde_json::json;
+use testbed::*;
 
 use crate::faults::{due_pods, numbered, pod_ids, proxy, run};
-use crate::testbed::*;
 
 const PODS: usize = 300;
 

@@ -1,10 +1,11 @@
 //! A terminal shows how far a run has got. A log file does not.
 
+use testbed::proxy::{Request, Verb};
+use testbed::*;
+
 use crate::faults::gate::Gate;
-use crate::faults::proxy::{Request, Verb};
 use crate::faults::{due_pods, numbered, proxy, run};
 use crate::kube_gc;
-use crate::testbed::*;
 
 #[test]
 fn a_terminal_shows_the_count_the_rate_and_the_time_left() {

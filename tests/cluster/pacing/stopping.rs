@@ -4,11 +4,11 @@ use std::thread::sleep;
 use std::time::Duration;
 
 use rustix::process::Signal;
+use testbed::proxy::{Proxy, Reply, Verb};
+use testbed::*;
 
 use crate::faults::gate::Gate;
-use crate::faults::proxy::{Proxy, Reply, Verb};
 use crate::faults::{due_pods, proxy, run};
-use crate::testbed::*;
 
 /// Logged when the first signal has been seen.
 const ACKNOWLEDGEMENT: &str = "in flight";

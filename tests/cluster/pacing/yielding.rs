@@ -4,10 +4,11 @@ use std::sync::Mutex;
 use std::thread::sleep;
 use std::time::Duration;
 
+use testbed::proxy::{Reply, Verb};
+use testbed::*;
+
 use super::load::Load;
-use crate::faults::proxy::{Reply, Verb};
 use crate::faults::{due_pods, numbered, pod_ids, proxy, run};
-use crate::testbed::*;
 
 #[test]
 fn sends_no_delete_at_all_until_retry_after_has_passed() {

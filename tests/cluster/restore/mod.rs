@@ -5,9 +5,9 @@ mod objects;
 mod runs;
 
 use serde_json::{Value, json};
+use testbed::*;
 
 use crate::kube_gc;
-use crate::testbed::*;
 
 /// A namespace and an archive.
 struct Site<'a> {

@@ -1,8 +1,9 @@
 //! All that one run deleted.
 
+use testbed::proxy::{Reply, Verb};
+
 use super::*;
 use crate::faults::proxy;
-use crate::faults::proxy::{Reply, Verb};
 
 fn id_of(report: &Report) -> &str {
     report.json["run"].as_str().unwrap()

@@ -9,7 +9,7 @@ mod rust_types;
 use std::collections::BTreeSet;
 use std::{env, fs};
 
-use crate::testbed::*;
+use testbed::*;
 
 const FILE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/policy/lint/schema.txt");
 const UPDATE: &str = "KUBE_GC_UPDATE_SCHEMA=1 cargo test --test cluster selectors::schema";

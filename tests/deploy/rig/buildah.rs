@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::Value;
+use testbed::{Invocation, Scratch, set};
 
 use super::checkout::{self, program_as_root};
 use super::static_build;
-use crate::testbed::{Invocation, Scratch, set};
 
 /// As the shipped manifests name it.
 pub const IMAGE_NAME: &str = concat!("kube-gc:", env!("CARGO_PKG_VERSION"));

@@ -1,13 +1,13 @@
 //! A control plane whose controllers make pods, and garbage to put in it.
 
 use serde_json::Value;
-
-use super::render::{items, text};
-use super::static_build;
-use crate::testbed::{
+use testbed::{
     ControlPlane, Manifest, Options, Status, TestNamespace, ago, job, object, pod, secret, service, wait_for,
     wait_until,
 };
+
+use super::render::{items, text};
+use super::static_build;
 
 /// What `litter` leaves in a namespace.
 pub const LITTER: [&str; 7] =

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
+use testbed::{ControlPlane, Outcome, Status, now, wait_for};
 
 use super::buildah::{IMAGE_NAME, Image};
 use super::checkout::program_as_root;
 use super::render::{items, text};
-use crate::testbed::{ControlPlane, Outcome, Status, now, wait_for};
 
 pub struct Kubelet<'plane> {
     plane: &'plane ControlPlane,

@@ -4,10 +4,10 @@ use std::process::Command;
 
 use rustix::process::Signal;
 use serde_json::{Value, json};
+use testbed::{Port, Process, Scratch, http_client};
 
 use super::checkout::find_program;
 use super::pushgateway::Pushgateway;
-use crate::testbed::{Port, Process, Scratch, http_client};
 
 pub struct Prometheus {
     server: Process,

@@ -2,8 +2,9 @@
 
 use std::process::Command;
 
+use testbed::{Port, Process, Scratch, http_client};
+
 use super::checkout::find_program;
-use crate::testbed::{Port, Process, Scratch, http_client};
 
 pub struct Pushgateway {
     _server: Process,

@@ -2,9 +2,9 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use testbed::{Invocation, Tool};
 
 use super::checkout;
-use crate::testbed::{Invocation, Tool};
 
 pub fn kustomize(folder: &str) -> Vec<Value> {
     let kubectl = Invocation::new(Tool::kubectl().path()).arg("kustomize");

@@ -3,32 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use super::scan::{self, Syntax};
+use super::scan;
 
 /// The segments below `crate`.
 type ModulePath = Vec<String>;
 
-pub struct Modules(BTreeMap<ModulePath, Module>);
-
-struct Module {
-    file: String,
-    /// The path behind each name that a `use` brings in.
-    aliases: BTreeMap<String, Vec<String>>,
-    mentions: Vec<Mention>,
-}
+pub struct Modules(BTreeMap<ModulePath, Vec<Mention>>);
 
 /// A path, as one module writes it.
 pub struct Mention {
-    module: ModulePath,
+    pub module: ModulePath,
     pub file: String,
     pub path: Vec<String>,
-    pub syntax: Syntax,
-}
-
-pub struct Definition<'a> {
-    pub room: &'a str,
-    pub file: &'a str,
-    pub item: String,
 }
 
 /// Gives the text of a file below `src/`, if there is one.
@@ -57,9 +43,9 @@ impl Modules {
                 None => self.add_file(path, &[format!("{stem}.rs"), format!("{stem}/mod.rs")], read_file),
             }
         }
-        let mention = |(path, syntax)| Mention { module: module.clone(), file: file.into(), path, syntax };
+        let mention = |path| Mention { module: module.clone(), file: file.into(), path };
         let mentions = scan::paths(items).into_iter().map(mention).collect();
-        self.0.insert(module, Module { file: file.into(), aliases: scan::aliases(items), mentions });
+        self.0.insert(module, mentions);
     }
 
     pub fn rooms(&self) -> BTreeSet<&str> {
@@ -68,42 +54,23 @@ impl Modules {
 
     /// Those in the rooms. `lib.rs` is in none.
     pub fn mentions(&self) -> impl Iterator<Item = &Mention> {
-        self.0.iter().filter(|(path, _)| !path.is_empty()).flat_map(|(_, module)| &module.mentions)
+        self.0.iter().filter(|(path, _)| !path.is_empty()).flat_map(|(_, mentions)| mentions)
     }
 
-    /// The room that the path enters as it is written, or else the mention's own.
-    pub fn room_named_by<'a>(&'a self, mention: &'a Mention) -> &'a str {
-        let (module, _) = self.walk(&mention.module, &mention.path);
-        module.first().map_or(mention.room(), String::as_str)
-    }
-
-    /// Follows re-exports. An item of another crate is put down to the last file that names it.
-    pub fn definition(&self, mention: &Mention) -> Option<Definition<'_>> {
-        let (mut module, mut rest) = self.walk(&mention.module, &mention.path);
-        let item = if rest.is_empty() { module.last()?.clone() } else { rest.join("::") };
-        // `use name::name` brings in an item of another crate, and would lead to itself.
-        while let Some(alias) =
-            rest.first().and_then(|name| self.0[module].aliases.get(name).filter(|it| it[0] != *name))
-        {
-            (module, rest) = self.walk(module, &[alias, &rest[1..]].concat());
-        }
-        Some(Definition { room: module.first()?, file: &self.0[module].file, item })
-    }
-
-    /// The last module on the path, and the segments after it.
-    fn walk(&self, from: &[String], path: &[String]) -> (&ModulePath, Vec<String>) {
-        let mut module = self.0.get_key_value(from).unwrap().0;
-        for (index, segment) in path.iter().enumerate() {
+    /// The last module on the path as it is written, or else the mention's own.
+    pub fn named_by<'a>(&'a self, mention: &'a Mention) -> &'a [String] {
+        let mut module = &mention.module;
+        for segment in &mention.path {
             let next = match segment.as_str() {
                 "crate" => Vec::new(),
                 "super" => module[..module.len() - 1].to_vec(),
                 "self" => continue,
                 _ => [module.clone(), vec![segment.clone()]].concat(),
             };
-            let Some((next, _)) = self.0.get_key_value(&next) else { return (module, path[index..].to_vec()) };
+            let Some((next, _)) = self.0.get_key_value(&next) else { break };
             module = next;
         }
-        (module, Vec::new())
+        module
     }
 }
 

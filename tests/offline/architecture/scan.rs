@@ -1,19 +1,8 @@
 //! Picks the child modules, the `use` lines and the paths out of one module's syntax.
 
-use std::collections::BTreeMap;
-
 use proc_macro2::{TokenStream, TokenTree};
 use syn::visit::{self, Visit};
 use syn::{Attribute, Item, ItemMod, ItemUse, UseTree, Visibility};
-
-#[derive(Clone, Copy)]
-pub enum Syntax {
-    PrivateUse,
-    /// A `use` with any form of `pub`.
-    ReExport,
-    /// In a type, an expression, an attribute or a macro.
-    Path,
-}
 
 /// Without those under `#[cfg(test)]`.
 pub fn children(items: &[Item]) -> impl Iterator<Item = &ItemMod> {
@@ -26,21 +15,15 @@ pub fn children(items: &[Item]) -> impl Iterator<Item = &ItemMod> {
     })
 }
 
-/// The path behind each name that the module's own `use` lines bring in.
-pub fn aliases(items: &[Item]) -> BTreeMap<String, Vec<String>> {
-    let of_item = |item: &Item| if let Item::Use(line) = item { leaves(&line.tree, &[]) } else { Vec::new() };
-    items.iter().flat_map(of_item).collect()
-}
-
 /// Every `use`, and every other path of two segments or more. Those in child modules are left out.
-pub fn paths(items: &[Item]) -> Vec<(Vec<String>, Syntax)> {
+pub fn paths(items: &[Item]) -> Vec<Vec<String>> {
     let mut paths = Paths(Vec::new());
     items.iter().for_each(|item| paths.visit_item(item));
     paths.0
 }
 
-/// Each name that the tree brings in, with its path.
-fn leaves(tree: &UseTree, prefix: &[String]) -> Vec<(String, Vec<String>)> {
+/// The path of each name that the tree brings in.
+fn leaves(tree: &UseTree, prefix: &[String]) -> Vec<Vec<String>> {
     let below = |segment: &syn::Ident| match segment.to_string() {
         segment if segment == "self" && !prefix.is_empty() => prefix.to_vec(),
         segment => [prefix, &[segment]].concat(),
@@ -48,18 +31,18 @@ fn leaves(tree: &UseTree, prefix: &[String]) -> Vec<(String, Vec<String>)> {
     match tree {
         UseTree::Path(path) => leaves(&path.tree, &below(&path.ident)),
         UseTree::Group(group) => group.items.iter().flat_map(|tree| leaves(tree, prefix)).collect(),
-        UseTree::Name(leaf) => vec![(below(&leaf.ident).pop().unwrap(), below(&leaf.ident))],
-        UseTree::Rename(leaf) => vec![(leaf.rename.to_string(), below(&leaf.ident))],
-        UseTree::Glob(_) => vec![("*".into(), prefix.to_vec())],
+        UseTree::Name(leaf) => vec![below(&leaf.ident)],
+        UseTree::Rename(leaf) => vec![below(&leaf.ident)],
+        UseTree::Glob(_) => vec![prefix.to_vec()],
     }
 }
 
-struct Paths(Vec<(Vec<String>, Syntax)>);
+struct Paths(Vec<Vec<String>>);
 
 impl Paths {
     fn add(&mut self, path: Vec<String>) {
         if path.len() > 1 {
-            self.0.push((path, Syntax::Path));
+            self.0.push(path);
         }
     }
 }
@@ -71,8 +54,7 @@ impl Visit<'_> for Paths {
     fn visit_visibility(&mut self, _: &Visibility) {}
 
     fn visit_item_use(&mut self, line: &ItemUse) {
-        let syntax = if matches!(line.vis, Visibility::Inherited) { Syntax::PrivateUse } else { Syntax::ReExport };
-        self.0.extend(leaves(&line.tree, &[]).into_iter().map(|(_, path)| (path, syntax)));
+        self.0.extend(leaves(&line.tree, &[]));
     }
 
     fn visit_path(&mut self, path: &syn::Path) {

@@ -1,7 +1,6 @@
 //! Writes small policies and clusters, runs the binary on them, and reads its report.
 
 mod object;
-pub mod page;
 mod plan;
 mod policy;
 mod schema;

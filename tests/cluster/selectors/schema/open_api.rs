@@ -1,9 +1,9 @@
 //! The fields that a running API server describes.
 
 use serde_json::Value;
+use testbed::*;
 
 use super::{Field, type_name};
-use crate::testbed::*;
 
 pub fn fields(plane: &ControlPlane) -> Vec<Field> {
     let document = plane.api.get("/openapi/v2").success();

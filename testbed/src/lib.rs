@@ -1,7 +1,6 @@
 //! A real Kubernetes control plane on loopback, and the means to fill it and run programs on it.
 //!
-//! Tests, examples and benchmarks include this module with `#[path]`. Everything blocks, and
-//! panics with an explanation when it fails.
+//! Everything blocks, and panics with an explanation when it fails.
 //!
 //! ```ignore
 //! let ns = ControlPlane::shared().namespace("example");
@@ -16,9 +15,6 @@
 //! assert_eq!(ns.contents(), set(["Pod/busy"]));
 //! ```
 
-// Each program that includes this module uses a different part of it.
-#![allow(dead_code, unused_imports)]
-
 mod access;
 mod api;
 mod crd;
@@ -29,12 +25,15 @@ mod manifest;
 mod namespace;
 mod objects;
 mod padding;
+pub mod page;
 mod plane;
 mod port;
 mod process;
+pub mod proxy;
 mod receiver;
 mod release;
 mod report;
+mod s3;
 mod scratch;
 mod seed;
 mod status;
@@ -59,6 +58,7 @@ pub use process::Process;
 pub use receiver::{Answer, Post, Receiver};
 pub use release::Release;
 pub use report::{NOTHING, Report, each, map, set};
+pub use s3::S3;
 pub use scratch::Scratch;
 pub use status::Status;
 pub use terminal::Terminal;

@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use reqwest::blocking::Response;
 use serde_json::json;
 
-use crate::testbed::{Invocation, Port, Process, Scratch, Tool, http_client};
+use crate::{Invocation, Port, Process, Scratch, Tool, http_client};
 
 const VERSION: &str = "4.18";
 const SECRET_KEY: &str = "not-a-real-secret";

@@ -16,7 +16,7 @@ use std::thread;
 
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 
-use crate::testbed::{ADMIN, ControlPlane};
+use crate::{ADMIN, ControlPlane};
 use reply::Delivery;
 pub use reply::Reply;
 use request::Upstream;

@@ -11,6 +11,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
+    #[allow(clippy::new_without_default, reason = "it creates a folder")]
     pub fn new() -> Self {
         let folder = tempfile::Builder::new().prefix("kube-gc-test-").tempdir();
         let path = folder.expect("cannot make a temporary folder").keep();
