@@ -7,6 +7,7 @@ use super::stopping::Stop;
 use super::{flags, observing, terminal};
 use crate::object::{AsOf, Query, known};
 use crate::observe::WhatToObserve;
+use crate::plan::Waits;
 use crate::report::Format;
 use crate::report::survey::{PlanCommand, SurveyReport};
 use crate::snapshot::{Snapshot, Unread};
@@ -36,7 +37,11 @@ impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         let policies = self.tolerance.added_to(survey::policies(&self.by)?);
         let sets = [&policies];
-        let what = WhatToObserve { at: self.dump.at, ..WhatToObserve::new(&sets, &self.namespaces.names) };
+        let what = WhatToObserve {
+            at: self.dump.at,
+            waits: Waits::AllAreOver,
+            ..WhatToObserve::new(&sets, &self.namespaces.names)
+        };
         // Reading a dump cannot be stopped half way, so a signal then has its usual effect.
         let stop = self.dump.from.is_empty().then(|| Stop::on_signal_or(None));
         let token = stop.as_ref().map_or_else(CancellationToken::new, |stop| stop.token.clone());

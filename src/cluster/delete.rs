@@ -12,14 +12,15 @@ use super::{ApiError, Cluster};
 use crate::object::wire::Metadata;
 use crate::object::{Object, Resource, known};
 
+/// The reply to a conditional delete or patch.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Deleted {
+pub enum Written {
     Now,
-    /// Accepted. It has a grace period, or is a Namespace that is being emptied.
+    /// A delete was accepted. The object has a grace period, or is a Namespace that is being emptied.
     Terminating,
-    /// Accepted, and held by a finalizer.
+    /// A delete was accepted, and a finalizer holds the object.
     Finalizing,
-    Already,
+    AlreadyGone,
     /// Its UID or resourceVersion is no longer the one that was read.
     Changed,
 }
@@ -46,7 +47,7 @@ impl Cluster {
     ///
     /// Every option goes in the body, because the server then ignores the query: `?dryRun=All` with
     /// a body really deletes. No grace period is sent, as zero saves nothing.
-    pub async fn delete(&self, delete: Delete<'_, impl Serialize>) -> Result<Deleted, ApiError> {
+    pub async fn delete(&self, delete: Delete<'_, impl Serialize>) -> Result<Written, ApiError> {
         let Delete { resource, object, propagation, is_dry_run, send_by } = delete;
         let options = json!({
             "apiVersion": "v1",
@@ -59,8 +60,8 @@ impl Cluster {
         let request =
             Request { method: Method::DELETE, path, accept: METADATA, body: options.to_string().into_bytes(), send_by };
         let body = match self.exchange(&request).await {
-            Err(error) if error.proves_absent(&object.name) => return Ok(Deleted::Already),
-            Err(error) if error.is_conflict() => return Ok(Deleted::Changed),
+            Err(error) if error.proves_absent(&object.name) => return Ok(Written::AlreadyGone),
+            Err(error) if error.is_conflict() => return Ok(Written::Changed),
             result => result?,
         };
         // A pod comes back marked even when it is gone. A Namespace's finalizer is in its spec.
@@ -68,10 +69,10 @@ impl Cluster {
         let takes_time = metadata.deletion_grace_period_seconds.is_some_and(|seconds| seconds > 0)
             || object.kind.is(known::NAMESPACE);
         Ok(match &*kind {
-            "Status" => Deleted::Now,
-            _ if !metadata.finalizers.is_empty() => Deleted::Finalizing,
-            _ if takes_time => Deleted::Terminating,
-            _ => Deleted::Now,
+            "Status" => Written::Now,
+            _ if !metadata.finalizers.is_empty() => Written::Finalizing,
+            _ if takes_time => Written::Terminating,
+            _ => Written::Now,
         })
     }
 }

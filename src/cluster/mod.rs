@@ -16,7 +16,7 @@ mod write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-pub use delete::{Delete, Deleted};
+pub use delete::{Delete, Written};
 pub use error::{ApiError, Backoff, causes};
 pub use list::{Census, Shape};
 pub use login::{Login, LoginError};
@@ -25,7 +25,7 @@ pub use pacer::{Pacer, Permit};
 pub use pages::{Listing, Reduce};
 use tokio_util::sync::CancellationToken;
 pub use watch::{Event, News, Watch};
-pub use write::{Created, Patch, Patched};
+pub use write::{Created, Patch};
 
 use self::login::Session;
 use crate::object::{Span, Time};

@@ -5,18 +5,10 @@ use serde_json::{Value as Json, json};
 
 use super::list::METADATA;
 use super::request::{Request, collection_path, object_path};
-use super::{ApiError, Cluster};
+use super::{ApiError, Cluster, Written};
 use crate::object::{Object, Resource};
 
 const AS_KUBE_GC: &str = "fieldManager=kube-gc";
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Patched {
-    Now,
-    Gone,
-    /// Its resourceVersion is no longer the one that was read.
-    Changed,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Created {
@@ -36,16 +28,16 @@ pub struct Patch<'a> {
 
 impl Cluster {
     /// One attempt. The reply has only metadata, so a Secret's data is not sent.
-    pub async fn patch(&self, patch: Patch<'_>) -> Result<Patched, ApiError> {
+    pub async fn patch(&self, patch: Patch<'_>) -> Result<Written, ApiError> {
         let Patch { resource, object, labels, annotations, is_dry_run } = patch;
         let version = object.resource_version.to_string();
         let body = json!({"metadata": {"resourceVersion": version, "labels": labels, "annotations": annotations}});
         let path = object_path(resource, object.namespace(), &object.name)?;
         let path = format!("{path}?{AS_KUBE_GC}{}", if is_dry_run { "&dryRun=All" } else { "" });
         match self.exchange(&write(Method::PATCH, path, &body)).await {
-            Err(error) if error.proves_absent(&object.name) => Ok(Patched::Gone),
-            Err(error) if error.is_conflict() => Ok(Patched::Changed),
-            result => result.map(|_| Patched::Now),
+            Err(error) if error.proves_absent(&object.name) => Ok(Written::AlreadyGone),
+            Err(error) if error.is_conflict() => Ok(Written::Changed),
+            result => result.map(|_| Written::Now),
         }
     }
 

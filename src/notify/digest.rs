@@ -6,12 +6,12 @@ use serde::Serialize;
 
 use crate::archive::RunIdentity;
 use crate::object::{Object, Time};
-use crate::plan::schedule::StampStep;
-use crate::plan::{Plan, Stamping};
-use crate::policy::{Occasion, Recipient};
+use crate::plan::schedule::Step;
+use crate::plan::{Notice, Plan};
+use crate::policy::{CollectId, Occasion, Recipient};
 use crate::report::{notices, wording};
 use crate::snapshot::Id;
-use crate::sweep::{Fate, StampFate, Swept};
+use crate::sweep::{Fate, Swept};
 
 /// In each part. The others are only counted, so a digest does not grow with the plan.
 const MOST_OBJECTS: usize = 500;
@@ -23,7 +23,7 @@ pub struct News<'a> {
     pub is_archived: bool,
     pub swept: &'a Swept,
     /// They are stamped once their messages have been delivered.
-    pub notices: &'a [StampStep],
+    pub notices: &'a [Step],
     /// No stamp will be earlier than this.
     pub now: Time,
 }
@@ -75,8 +75,8 @@ pub struct Entry<'a> {
 }
 
 impl<'a> News<'a> {
-    /// `rule` is the index of a collect rule. A target for some namespaces hears nothing of what is in none.
-    fn concerns(&self, recipient: &Recipient, occasion: Occasion, object: &Object, rule: usize) -> bool {
+    /// A target for some namespaces hears nothing of what is in none.
+    fn concerns(&self, recipient: &Recipient, occasion: Occasion, object: &Object, rule: CollectId) -> bool {
         let snapshot = self.plan.snapshot();
         let scope = &recipient.scope;
         recipient.wants(occasion, &self.plan.policies().collect[rule].name)
@@ -85,8 +85,8 @@ impl<'a> News<'a> {
             })
     }
 
-    pub(super) fn is_to_be_told(&self, recipient: &Recipient, step: &StampStep) -> bool {
-        matches!(step.notice, Some(Stamping::Give(it)) if self.concerns(recipient, Occasion::Notice, step.object(), it.rule))
+    pub(super) fn is_to_be_told(&self, recipient: &Recipient, step: &Step) -> bool {
+        new_notice(step).is_some_and(|it| self.concerns(recipient, Occasion::Notice, step.target.object(), it.rule))
     }
 
     /// `None` when there is nothing to say to this target.
@@ -110,13 +110,12 @@ impl<'a> News<'a> {
         let plan = self.plan;
         let mut part = Part::default();
         for step in self.notices.iter().filter(|step| self.is_to_be_told(recipient, step)) {
-            let (Some(Stamping::Give(notice)), Some(id)) = (step.notice, plan.snapshot().counterpart(step.object()))
-            else {
+            let (Some(notice), Some(id)) = (new_notice(step), plan.snapshot().counterpart(step.target.object())) else {
                 continue;
             };
-            part.add(step.object(), || Entry {
+            part.add(step.target.object(), || Entry {
                 delete_after: Some(notice.end_if_given_at(self.now)),
-                keep_command: Some(notices::command_to_keep(step.object())),
+                keep_command: Some(notices::command_to_keep(step.target.object())),
                 ..self.entry(id, notice.rule, notices::cause(plan, id, &notice))
             });
         }
@@ -135,7 +134,7 @@ impl<'a> News<'a> {
             let failure = match (self.swept.outcomes.of(object), self.swept.stamped.of(object), occasion) {
                 (Some(outcome), _, Occasion::Deleted) if outcome.fate.removed() => None,
                 (Some(outcome), _, Occasion::Failed) if outcome.fate == Fate::Failed => outcome.detail.as_deref(),
-                (_, Some(outcome), Occasion::Failed) if outcome.fate == StampFate::Failed => outcome.detail.as_deref(),
+                (_, Some(outcome), Occasion::Failed) if outcome.fate == Fate::Failed => outcome.detail.as_deref(),
                 _ => continue,
             };
             if self.concerns(recipient, occasion, object, verdict.rule()) {
@@ -146,7 +145,7 @@ impl<'a> News<'a> {
         part
     }
 
-    fn entry(&self, id: Id, rule: usize, message: String) -> Entry<'a> {
+    fn entry(&self, id: Id, rule: CollectId, message: String) -> Entry<'a> {
         let snapshot = self.plan.snapshot();
         let object = self.plan.snapshot().object(id);
         Entry {
@@ -173,4 +172,8 @@ impl<'a> Part<'a> {
         *self.namespaces.entry(object.home().unwrap_or_default()).or_default() += 1;
         if self.objects.len() < MOST_OBJECTS { self.objects.push(entry()) } else { self.omitted += 1 }
     }
+}
+
+fn new_notice(step: &Step) -> Option<Notice> {
+    step.patch()?.new_notice()
 }

@@ -10,7 +10,7 @@ use super::digest::News;
 use super::formats;
 use super::webhook::Webhook;
 use crate::cluster::ApiError;
-use crate::plan::schedule::StampStep;
+use crate::plan::schedule::Step;
 use crate::policy::{Notifications, Recipient};
 use crate::printable::Printable;
 
@@ -86,7 +86,7 @@ impl Delivery<'_> {
 
     /// Why the object must not be stamped. Every target that takes its notice must have been reached: the one that
     /// was not may be its own team's.
-    pub fn why_not_warned(&self, news: &News, step: &StampStep) -> Option<Arc<str>> {
+    pub fn why_not_warned(&self, news: &News, step: &Step) -> Option<Arc<str>> {
         if !self.recipients.iter().any(|recipient| news.is_to_be_told(recipient, step)) {
             return Some(NOBODY.into());
         }

@@ -76,6 +76,10 @@ pub struct Expiry {
 }
 
 impl Marks {
+    pub fn without_stamps(&self) -> Self {
+        Self { stamps: Stamps::NONE, ..self.clone() }
+    }
+
     pub const NONE: Self = Self {
         keep: false,
         keep_until: None,

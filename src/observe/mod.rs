@@ -21,7 +21,7 @@ pub use recheck::Recheck;
 use tokio::time::Instant;
 
 use crate::object::{AsOf, Catalog, Filter, Query, Time, Version};
-use crate::plan::reads;
+use crate::plan::{Waits, reads};
 use crate::policy::PolicySet;
 use crate::snapshot::{Coverage, Entry, Focus, Narrowing, Read, ReadError, Reducer, Snapshot};
 
@@ -35,6 +35,8 @@ pub struct WhatToObserve<'a> {
     /// The name of the object that `why` asks about.
     pub focus: Option<&'a str>,
     pub breadth: Breadth<'a>,
+    /// Of the plan that is to be made.
+    pub waits: Waits,
     /// No delete is started after this, so reading has to end well before it.
     pub run_ends_at: Option<Instant>,
 }
@@ -72,6 +74,7 @@ pub struct Listed {
 /// The work for one set of policies.
 struct Side<'a> {
     policies: &'a PolicySet,
+    waits: Waits,
     reducer: Reducer<'a>,
     snapshot: Snapshot,
     /// Read for the other side, and handed over only if this one asks too.
@@ -82,7 +85,15 @@ struct Side<'a> {
 impl<'a> WhatToObserve<'a> {
     /// All that the policies need in these namespaces, as of now. No namespaces means the whole cluster.
     pub fn new(policies: &'a [&'a PolicySet], namespaces: &'a [String]) -> Self {
-        Self { policies, namespaces, at: AsOf::NOW, focus: None, breadth: Breadth::Whole, run_ends_at: None }
+        Self {
+            policies,
+            namespaces,
+            at: AsOf::NOW,
+            focus: None,
+            breadth: Breadth::Whole,
+            waits: Waits::AsTheyAre,
+            run_ends_at: None,
+        }
     }
 
     fn sides(&self, catalog: &Catalog, now: Time) -> Vec<Side<'a>> {
@@ -91,7 +102,7 @@ impl<'a> WhatToObserve<'a> {
             reducer.focus = self.focus.map(|name| Focus { name: name.to_owned(), ..Focus::default() });
             let mut snapshot = Snapshot::new(now, catalog.clone(), self.namespaces);
             snapshot.focus = self.focus.map(str::to_owned);
-            Side { policies, reducer, snapshot, spare: BTreeMap::new(), listed: Vec::new() }
+            Side { policies, waits: self.waits, reducer, snapshot, spare: BTreeMap::new(), listed: Vec::new() }
         };
         self.policies.iter().map(side).collect()
     }
@@ -112,7 +123,7 @@ fn repeats_a_list(snapshot: &Snapshot, query: &Query) -> bool {
 impl Side<'_> {
     fn next_reads(&mut self) -> Option<Vec<Read>> {
         self.snapshot.settle(self.policies);
-        Some(reads::next(&self.snapshot, self.policies)).filter(|reads| !reads.is_empty())
+        Some(reads::next(&self.snapshot, self.policies, self.waits)).filter(|reads| !reads.is_empty())
     }
 
     fn finish(self) -> Observation {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{WhatToObserve, from_dump};
 use crate::object::{AsOf, Filter, Query, known};
 use crate::plan::needs::access::{self, Access, Wishes};
-use crate::plan::reads;
+use crate::plan::{Waits, reads};
 use crate::policy::{self, PolicySet, PolicyTest};
 use crate::snapshot::{Entry, Snapshot};
 
@@ -35,7 +35,7 @@ fn granted_reads(policies: &PolicySet, test: &PolicyTest) -> [(Vec<String>, Vec<
     [Vec::new(), Vec::from_iter(homes)].map(|namespaces| {
         let mut snapshot = Snapshot::new(test.at, whole.catalog.clone(), &namespaces);
         let mut granted = Vec::new();
-        while let reads @ [_, ..] = &reads::next(&snapshot, policies)[..] {
+        while let reads @ [_, ..] = &reads::next(&snapshot, policies, Waits::AsTheyAre)[..] {
             for read in reads {
                 let found = entries.iter().filter(|entry| read.query.finds(&entry.object));
                 snapshot.record(read.clone(), Ok(found.cloned().collect()));

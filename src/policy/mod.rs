@@ -7,6 +7,7 @@ mod document;
 mod expression;
 mod form;
 mod globs;
+mod ids;
 mod kinds;
 mod labels;
 mod lifecycle;
@@ -35,6 +36,7 @@ mod time_source;
 use std::collections::BTreeSet;
 
 pub use builtin::{BuiltinPolicy, DEFAULT_SET};
+pub use ids::{CollectId, PreserveId};
 pub use kinds::{KindFacts, KindGlob, KindGlobs};
 pub use labels::check_label_key;
 pub use lifecycle::{Lifecycles, Nature};
@@ -43,8 +45,8 @@ pub use notifications::{MessageFormat, Notifications, Occasion, Recipient, UrlSo
 pub use problem::{Problem, Problems, Source};
 pub use references::{Reading, Reference, References, Referrer};
 pub use rule::{
-    Collect, FairAcross, Guard, Ignorable, Link, OutcomeTtl, OwnerEntry, Per, Place, Preserve, Propagation, Scope,
-    Threshold, Trigger,
+    Collect, FairAcross, Ignorable, LatestTtl, Link, OrphanAge, OutcomeTtl, OwnerEntry, OwnersTtl, Per, Place,
+    Preserve, Propagation, Scope, Threshold, Trigger,
 };
 pub use selector::Selector;
 pub use sources::builtin_with_a_lifecycle_for;
@@ -73,8 +75,6 @@ pub struct PolicySet {
     pub tolerated_unread: KindGlobs,
     /// Empty unless some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Retentions,
-    /// Only for a survey: plan as if every wait after a finish, for disuse or for a notice had run out.
-    pub skips_grace_periods: bool,
     /// Only for a survey, which groups objects by it.
     pub label_to_keep: Option<String>,
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::globs::Globs;
 use super::time_source::TimeSource;
-use super::{Matcher, Selector};
+use super::{CollectId, Matcher, PreserveId, Selector};
 use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl, known};
 
 /// A policy's `spec.namespaces`.
@@ -19,6 +19,7 @@ pub struct Scope {
 }
 
 pub struct Collect {
+    pub id: CollectId,
     /// `POLICY/RULE`.
     pub name: String,
     pub scope: Arc<Scope>,
@@ -39,6 +40,7 @@ pub struct Collect {
 }
 
 pub struct Preserve {
+    pub id: PreserveId,
     pub name: String,
     pub scope: Arc<Scope>,
     pub matcher: Matcher,
@@ -55,13 +57,28 @@ pub struct Last {
 
 pub enum Trigger {
     AfterFinished(OutcomeTtl),
-    AfterOwnerFinished { ttl: OutcomeTtl, owners: Vec<OwnerEntry> },
-    Orphaned { min_age: Span, owners: Vec<OwnerEntry> },
+    AfterOwnerFinished(OwnersTtl),
+    Orphaned(OrphanAge),
     AfterCreation(Ttl),
-    After { ttl: Ttl, latest_of: Vec<TimeSource> },
+    After(LatestTtl),
     Unused(Span),
     ExpiryMarks(Vec<Cleaner>),
     Threshold(Threshold),
+}
+
+pub struct OwnersTtl {
+    pub ttl: OutcomeTtl,
+    pub owners: Vec<OwnerEntry>,
+}
+
+pub struct OrphanAge {
+    pub min_age: Span,
+    pub owners: Vec<OwnerEntry>,
+}
+
+pub struct LatestTtl {
+    pub ttl: Ttl,
+    pub latest_of: Vec<TimeSource>,
 }
 
 /// `None` means that the rule does not apply to that outcome.
@@ -123,25 +140,6 @@ pub enum Propagation {
     Background,
     Foreground,
     Orphan,
-}
-
-/// Where several hold, the first is the reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Guard {
-    Terminating,
-    MarkedKeep,
-    Preserved,
-    SystemNamespace,
-    Active,
-    ActiveOwner,
-    UnknownOwner,
-    InUse,
-    GitOps,
-    DeleteHooks,
-    Managed,
-    Mentioned,
-    Cascade,
-    Undetermined,
 }
 
 /// The guards that `ignoreGuards` may name.
@@ -224,7 +222,7 @@ impl Collect {
 impl Trigger {
     pub fn owners(&self) -> &[OwnerEntry] {
         match self {
-            Self::AfterOwnerFinished { owners, .. } | Self::Orphaned { owners, .. } => owners,
+            Self::AfterOwnerFinished(OwnersTtl { owners, .. }) | Self::Orphaned(OrphanAge { owners, .. }) => owners,
             _ => &[],
         }
     }
@@ -246,7 +244,7 @@ impl Trigger {
     /// Empty unless it is `ttlAfter`.
     pub fn time_sources(&self) -> &[TimeSource] {
         match self {
-            Self::After { latest_of, .. } => latest_of,
+            Self::After(after) => &after.latest_of,
             _ => &[],
         }
     }

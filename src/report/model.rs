@@ -11,7 +11,7 @@ use super::warnings::{self, Warning};
 use crate::object::{Origin, Time};
 use crate::plan::{Count, Plan, Reason, Remark};
 use crate::policy::Per;
-use crate::sweep::{Fate, StampFate, Swept};
+use crate::sweep::{Fate, Swept};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -161,7 +161,7 @@ impl<'a> Report<'a> {
     }
 
     pub(super) fn failed_stamps(&self) -> usize {
-        self.summary.notices.as_ref().map_or(0, |notices| notices.count(StampFate::Failed))
+        self.summary.notices.as_ref().map_or(0, |notices| notices.count(Fate::Failed))
     }
 
     pub(super) fn count(&self, fate: Fate) -> usize {
@@ -178,18 +178,18 @@ fn rules<'a>(plan: &Plan<'a>) -> Vec<RuleSummary<'a>> {
         keep: BTreeMap::new(),
         with_owner: 0,
     };
-    let collect = plan.policies().collect.iter().zip(plan.collected_counts());
-    let mut rules: Vec<_> = collect.map(|(rule, matched)| summary(&rule.name, false, *matched)).collect();
+    let collect = plan.policies().collect.iter();
+    let mut rules: Vec<_> = collect.map(|rule| summary(&rule.name, false, plan.matched_by(rule.id))).collect();
     for (_, verdict) in plan.verdicts() {
-        let rule = &mut rules[verdict.rule()];
+        let rule = &mut rules[verdict.rule().index()];
         *match verdict.reason() {
             Reason::WithOwner => &mut rule.with_owner,
             reason if reason.deletes() => &mut rule.delete,
             reason => rule.keep.entry(reason).or_default(),
         } += 1;
     }
-    let preserve = plan.policies().preserve.iter().zip(plan.preserved_counts());
-    rules.extend(preserve.map(|(rule, matched)| summary(&rule.name, true, *matched)));
+    let preserve = plan.policies().preserve.iter();
+    rules.extend(preserve.map(|rule| summary(&rule.name, true, plan.matched_by_preserve_rule(rule.id))));
     rules
 }
 

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::numbers::grouped;
-use super::rows::{Action, Rows};
+use super::rows::Rows;
 use super::wording;
 use crate::object::{KEEP, Object};
 use crate::plan::{Notice, Plan, Stamping, UnusedStamping};
 use crate::snapshot::Id;
-use crate::sweep::StampFate;
+use crate::sweep::Fate;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,7 +21,7 @@ pub struct NoticeSummary {
     unstamp: usize,
     /// `None` in a plan.
     #[serde(skip_serializing_if = "Option::is_none")]
-    action_results: Option<BTreeMap<StampFate, usize>>,
+    action_results: Option<BTreeMap<Fate, usize>>,
     #[serde(skip)]
     given: usize,
     #[serde(skip)]
@@ -42,16 +42,16 @@ impl NoticeSummary {
             summary.on_notice += 1;
             summary.running += usize::from(notice.given.is_some());
         }
-        for (id, action) in plan.snapshot().ids().filter_map(|id| Some((id, Action::on(plan, id)?))) {
+        for (id, patch) in plan.snapshot().ids().filter_map(|id| Some((id, plan.patch(id)?))) {
             let fate = rows.stamp_outcome(id).map(|outcome| outcome.fate);
-            let goes_ahead = usize::from(fate.is_none_or(StampFate::is_as_planned));
-            *(if action == Action::Stamp { &mut summary.stamp } else { &mut summary.unstamp }) += 1;
-            match plan.stamping(id) {
+            let goes_ahead = usize::from(fate.is_none_or(Fate::is_as_planned));
+            *(if patch.only_removes() { &mut summary.unstamp } else { &mut summary.stamp }) += 1;
+            match patch.notice {
                 Some(Stamping::Give(_)) => summary.given += goes_ahead,
                 Some(Stamping::Withdraw) => summary.withdrawn += goes_ahead,
                 Some(Stamping::Mend(_)) | None => {}
             }
-            match plan.unused_stamping(id) {
+            match patch.unused {
                 Some(UnusedStamping::Start) => summary.newly_unused += goes_ahead,
                 Some(UnusedStamping::Remove) => summary.no_longer_unused += goes_ahead,
                 Some(UnusedStamping::MoveTo(_)) | None => {}
@@ -63,7 +63,7 @@ impl NoticeSummary {
         Some(summary)
     }
 
-    pub(super) fn count(&self, fate: StampFate) -> usize {
+    pub(super) fn count(&self, fate: Fate) -> usize {
         self.action_results.as_ref().and_then(|results| results.get(&fate).copied()).unwrap_or(0)
     }
 
@@ -73,8 +73,7 @@ impl NoticeSummary {
         let [given, withdrawn] = if is_done { ["given", "withdrawn"] } else { ["to give", "to withdraw"] };
         let counts = [(self.given, given), (self.running, "running"), (self.withdrawn, withdrawn)];
         let counts = counts.map(|(count, word)| (count, word.to_owned()));
-        let others =
-            [StampFate::Changed, StampFate::Deferred, StampFate::Failed].map(|it| (self.count(it), it.to_string()));
+        let others = [Fate::Changed, Fate::Deferred, Fate::Failed].map(|it| (self.count(it), it.to_string()));
         let unused = [(self.newly_unused, "newly found"), (self.no_longer_unused, "no longer")];
         let title =
             if self.on_notice + self.withdrawn == 0 && self.stamp + self.unstamp > 0 { "Stamps" } else { "Notices" };
@@ -93,7 +92,9 @@ fn sentence(title: &str, counts: impl IntoIterator<Item = (usize, impl std::fmt:
 
 /// Why the object will go: `created 9d ago`.
 pub fn cause(plan: &Plan, id: Id, notice: &Notice) -> String {
-    plan.verdict_after(id, notice).map(|verdict| wording::verdict(plan, id, &verdict)).unwrap_or_default()
+    plan.decision_after(id, notice)
+        .map(|(decision, due)| wording::decision(plan, id, &decision, due))
+        .unwrap_or_default()
 }
 
 /// It is safe to paste into a shell, whatever the object is called.

@@ -5,7 +5,6 @@ use super::numbers::{count, listed};
 use crate::object::KindName;
 use crate::plan::{Plan, Remark};
 use crate::policy::Matcher;
-use crate::snapshot::Target;
 
 /// Up to this many of the default set's kinds or rules are named. More are only counted, unless all are asked for.
 const FEW: usize = 2;
@@ -36,9 +35,7 @@ pub fn lines(report: &Report, all: bool) -> Vec<String> {
 }
 
 fn matcher_of<'a>(plan: &Plan<'a>, name: &str) -> Option<&'a Matcher> {
-    let policies = plan.policies();
-    let rules = (0..policies.collect.len()).map(Target::Collect);
-    let mut rules = rules.chain((0..policies.preserve.len()).map(Target::Preserve)).filter_map(|it| plan.rule(it));
+    let mut rules = plan.all_rules().filter_map(|it| plan.rule(it));
     rules.find(|(rule, ..)| *rule == name).map(|(.., matcher)| matcher)
 }
 

@@ -6,9 +6,9 @@ use serde::{Serialize, Serializer};
 
 use super::wording;
 use crate::object::{Kind, Object, Time};
-use crate::plan::{Plan, Reason, Stamping, UnusedStamping, Verdict};
+use crate::plan::{Patch, Plan, Reason, Stamping, Verdict};
 use crate::snapshot::Id;
-use crate::sweep::{Fate, Outcome, StampFate, StampOutcome, Swept};
+use crate::sweep::{Fate, Outcome, Swept};
 
 pub struct Rows<'a> {
     pub plan: &'a Plan<'a>,
@@ -46,7 +46,7 @@ pub struct Row<'a> {
     #[serde(skip)]
     pub withdraws_a_notice: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub action_result: Option<StampFate>,
+    pub action_result: Option<Fate>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<Fate>,
     /// Why the result, or that of the action, is not the plain one.
@@ -88,13 +88,9 @@ pub struct Was<'a> {
     pub rule: Option<&'a str>,
 }
 
-impl Action {
-    pub fn on(plan: &Plan, id: Id) -> Option<Self> {
-        match (plan.stamping(id), plan.unused_stamping(id)) {
-            (None, None) => None,
-            (None | Some(Stamping::Withdraw), None | Some(UnusedStamping::Remove)) => Some(Self::Unstamp),
-            _ => Some(Self::Stamp),
-        }
+impl From<Patch> for Action {
+    fn from(patch: Patch) -> Self {
+        if patch.only_removes() { Self::Unstamp } else { Self::Stamp }
     }
 }
 
@@ -103,7 +99,7 @@ impl<'a> Rows<'a> {
     pub fn iter(&self) -> Box<dyn Iterator<Item = Row<'a>> + '_> {
         let plan = self.plan;
         let Some(earlier) = self.earlier else {
-            let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || Action::on(plan, *id).is_some());
+            let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || plan.patch(*id).is_some());
             return Box::new(ids.map(|id| self.with_results(id)));
         };
         let changed = |home: &'a Plan<'a>, id, change| {
@@ -134,7 +130,7 @@ impl<'a> Rows<'a> {
         self.swept.filter(|_| self.plan.deletes(id))?.outcomes.of(self.plan.snapshot().object(id))
     }
 
-    pub fn stamp_outcome(&self, id: Id) -> Option<&'a StampOutcome> {
+    pub fn stamp_outcome(&self, id: Id) -> Option<&'a Outcome> {
         self.swept?.stamped.of(self.plan.snapshot().object(id))
     }
 
@@ -172,6 +168,7 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
     let id =
         if std::ptr::eq(plan.snapshot(), home.snapshot()) { Some(id) } else { plan.snapshot().counterpart(object) };
     let verdict = id.and_then(|id| plan.verdict(id));
+    let patch = id.and_then(|id| plan.patch(id));
     let reason = verdict.map_or(Reason::NoRule, |verdict| verdict.reason());
     Row {
         api_version: home.snapshot().resource(&object.kind).api_version(),
@@ -186,9 +183,9 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
         due_at: verdict.and_then(Verdict::due),
         message: Message { plan, judged: id.zip(verdict) },
         delete_after: id.and_then(|id| plan.notice(id)).map(|notice| notice.ends),
-        unused_since: id.and_then(|id| plan.unused(id)).map(|unused| unused.since),
-        action: id.and_then(|id| Action::on(plan, id)),
-        withdraws_a_notice: matches!(id.and_then(|id| plan.stamping(id)), Some(Stamping::Withdraw)),
+        unused_since: id.and_then(|id| plan.disuse(id)).map(|disuse| disuse.since),
+        action: patch.map(Action::from),
+        withdraws_a_notice: matches!(patch.and_then(|patch| patch.notice), Some(Stamping::Withdraw)),
         action_result: None,
         result: None,
         detail: None,

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::id::{Id, OwnerId, ids};
 use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
-use super::release_parts::Releases;
+use super::releases::Releases;
 use super::searches::Searches;
 use crate::object::{Catalog, Filter, Kind, Mentions, Object, OwnerRef, Presence, Query, Resource, Time, known};
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::failure::Failure;
 use super::id::{Id, OwnerId, Target};
 use crate::object::{Kind, Outcome, OwnerRef, Query};
+use crate::policy::PreserveId;
 
 /// A shared [`Cause`]: one failed read can put every object in doubt. Its ids are those of the snapshot that it came
 /// from. A doubt in an entry has no ids, as an entry outlives them.
@@ -30,8 +31,8 @@ pub enum Cause {
     },
     NoCreationTime,
     NoFinishTime(Outcome),
-    /// The preserve rule with this index has no time to count from.
-    NoTimeToPreserveFrom(usize),
+    /// The preserve rule has no time to count from.
+    NoTimeToPreserveFrom(PreserveId),
     /// With the parser's error.
     UnreadableExpiryMark(String),
     /// With the source of `ttlAfter` that holds something else than a time.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::doubt::Doubt;
 use super::id::Target;
 use crate::object::helm::{PackedBody, ReleaseBody};
+use crate::object::stamps::NOTICE_LABEL;
 use crate::object::{Finish, Kind, Mentions, Object, RunState, WhyUnknown};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +87,15 @@ impl Entry {
         let holding = other.object.holding.clone();
         let object = Object { resource_version, holding, ..self.object.clone() };
         Self { object, round: other.round, ..self.clone() } == *other
+    }
+
+    pub fn differs_only_in_stamps(&self, other: &Self) -> bool {
+        let unstamped = |entry: &Self| {
+            let marks = entry.object.marks().without_stamps();
+            let labels = entry.object.labels.without(NOTICE_LABEL);
+            Self { object: Object { marks: Some(marks.into()), labels, ..entry.object.clone() }, ..entry.clone() }
+        };
+        self.object.stamps() != other.object.stamps() && unstamped(self).has_the_facts_of(&unstamped(other))
     }
 
     /// For a dependent that was read again. Its owners are left out, as they go one by one.

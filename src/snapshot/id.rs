@@ -2,6 +2,14 @@
 
 use std::ops::Range;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::policy::{CollectId, PreserveId};
+
+/// Ids are places in a list, which nobody can choose to collide, so a quick hash will do.
+pub type IdMap<T> = FxHashMap<Id, T>;
+pub type IdSet = FxHashSet<Id>;
+
 /// An object's place in a settled snapshot. Ids follow namespace, kind and name, not the order of reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Id(u32);
@@ -13,11 +21,11 @@ pub struct OwnerId {
     pub(super) position: u32,
 }
 
-/// An index into the policies' collect rules, preserve rules or `owners` entries.
+/// A rule, or the `owners` entry with this place among all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
-    Collect(usize),
-    Preserve(usize),
+    Collect(CollectId),
+    Preserve(PreserveId),
     Owner(usize),
 }
 

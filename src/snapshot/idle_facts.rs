@@ -63,7 +63,7 @@ fn times(policies: &PolicySet, subject: &Subject, matches: &[Match]) -> Vec<Sour
                 Ok(FoundTime::At(time)) => Some(time),
                 Ok(FoundTime::Unreadable) | Err(_) => None,
             };
-            times.push(SourcedTime { rule, source: index, time });
+            times.push(SourcedTime { rule: rule.index(), source: index, time });
         }
     }
     times

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::policy::CollectId;
+
 /// Nothing outside these namespaces could go when they were chosen, and nothing cluster-scoped.
 #[derive(Debug)]
 pub struct Narrowing {
@@ -11,6 +13,6 @@ pub struct Narrowing {
     pub namespaces_in_all: usize,
     /// How many objects were read to choose them.
     pub objects_scouted: usize,
-    /// By the index of each threshold's rule: what its fullest group counted in the other namespaces.
-    pub counted_elsewhere: BTreeMap<usize, usize>,
+    /// For each threshold: what its fullest group counted in the other namespaces.
+    pub counted_elsewhere: BTreeMap<CollectId, usize>,
 }

@@ -299,10 +299,8 @@ impl<'p> Reducer<'p> {
 
 impl<'p> Interest<'p> {
     fn new(policies: &'p PolicySet, kind: &Kind) -> Self {
-        let collect =
-            policies.collect.iter().enumerate().map(|(i, rule)| (Target::Collect(i), &*rule.scope, &rule.matcher));
-        let preserve =
-            policies.preserve.iter().enumerate().map(|(i, rule)| (Target::Preserve(i), &*rule.scope, &rule.matcher));
+        let collect = policies.collect.iter().map(|rule| (Target::Collect(rule.id), &*rule.scope, &rule.matcher));
+        let preserve = policies.preserve.iter().map(|rule| (Target::Preserve(rule.id), &*rule.scope, &rule.matcher));
         Self {
             rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
             owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),

@@ -8,14 +8,69 @@ use std::sync::Arc;
 
 use super::contents::Snapshot;
 use super::doubt::{Cause, Doubt};
-use super::entry::Entry;
-use super::id::Id;
-use super::release_parts::{Part, Role, key_of};
+use super::entry::{Body, Entry};
+use super::id::{Id, IdMap};
 use crate::object::helm::{self, HelmRecord, Listed, Release, ReleaseBody, Status};
 use crate::object::{Filter, Kind, Marks, Object, Query, RunState, known};
 use crate::policy::PolicySet;
 
+#[derive(Clone, Default)]
+pub struct Releases {
+    /// By the record's namespace, name and UID. Helm never changes the manifest of a revision.
+    bodies: HashMap<RecordKey, Arc<Result<ReleaseBody, &'static str>>>,
+    /// As of the last settling.
+    parts: IdMap<Part>,
+}
+
+type RecordKey = (Option<Arc<str>>, Box<str>, Box<str>);
+
+fn key_of(record: &Object) -> RecordKey {
+    (record.namespace.clone(), record.name.clone(), record.uid.clone())
+}
+
+/// What an object is to a release.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Part {
+    pub release: Id,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The release's own entry stands for it, and has its UID.
+    NewestRecord,
+    OlderRecord,
+    Member,
+    /// It does not go with the release. It is a member that Helm keeps, or what is left of a member that has been deleted.
+    Bystander,
+}
+
+impl Role {
+    pub fn is_a_record(self) -> bool {
+        matches!(self, Self::NewestRecord | Self::OlderRecord)
+    }
+}
+
+impl Releases {
+    /// Takes the answer to a [`Filter::Body`].
+    pub(super) fn record_bodies(&mut self, entries: &[Arc<Entry>]) {
+        for entry in entries {
+            let body = match entry.body() {
+                Some(Body::Decoded(body)) => body.clone(),
+                Some(Body::Packed(packed)) => Arc::new(packed.decode()),
+                None => continue,
+            };
+            self.bodies.insert(key_of(&entry.object), body);
+        }
+    }
+}
+
 impl Snapshot {
+    /// In no order.
+    pub fn parts(&self) -> impl Iterator<Item = (Id, Part)> {
+        self.releases.parts.iter().map(|(id, part)| (*id, *part))
+    }
+
     pub fn part(&self, id: Id) -> Option<Part> {
         self.releases.parts.get(&id).copied()
     }
@@ -83,8 +138,8 @@ impl Snapshot {
         self.releases.parts = self.parts_of_releases(policies);
     }
 
-    fn parts_of_releases(&self, policies: &PolicySet) -> HashMap<Id, Part> {
-        let mut parts = HashMap::new();
+    fn parts_of_releases(&self, policies: &PolicySet) -> IdMap<Part> {
+        let mut parts = IdMap::default();
         let mut gone = HashMap::new();
         for release in self.ids().filter(|id| self.object(*id).release().is_some()) {
             let object = self.object(release);

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// Reports list them in this order, by these names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Category {
     FinishedPods,
     FinishedRuns,
@@ -30,6 +30,25 @@ impl Category {
 
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}"))
+        f.pad(match self {
+            Self::FinishedPods => "FinishedPods",
+            Self::FinishedRuns => "FinishedRuns",
+            Self::RunningUnderFinished => "RunningUnderFinished",
+            Self::StuckPending => "StuckPending",
+            Self::StuckTerminating => "StuckTerminating",
+            Self::UnusedConfig => "UnusedConfig",
+            Self::UnusedClaims => "UnusedClaims",
+            Self::ReleasedVolumes => "ReleasedVolumes",
+            Self::OldReplicaSets => "OldReplicaSets",
+            Self::HelmHistory => "HelmHistory",
+            Self::IdleReleases => "IdleReleases",
+            Self::UnknownOwners => "UnknownOwners",
+        })
+    }
+}
+
+impl Serialize for Category {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

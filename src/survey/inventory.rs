@@ -8,7 +8,7 @@ use super::sorting::{Sorted, sort};
 use super::takers::{Takers, policy_of};
 use super::{Category, Grouping};
 use crate::object::{Amounts, Holding, Time, known};
-use crate::plan::{Plan, Reason};
+use crate::plan::{Plan, Reason, Waits};
 use crate::policy::{DEFAULT_SET, PolicySet};
 use crate::snapshot::{Id, Snapshot};
 
@@ -51,8 +51,8 @@ impl Inventory {
     /// `policies` are those of [`super::policies`].
     pub fn take(snapshot: &Snapshot, policies: &PolicySet, grouping: &Grouping) -> Self {
         // The two plans are never held at once.
-        let is_due = due_now(&Plan::with_grace_periods(snapshot, policies));
-        let plan = Plan::make(snapshot, policies);
+        let is_due = due_now(&Plan::make(snapshot, policies));
+        let plan = Plan::assuming(Waits::AllAreOver.into(), snapshot, policies);
         let takers = Takers::new(&plan);
         let mut inventory = Self {
             heaps: BTreeMap::new(),

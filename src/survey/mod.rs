@@ -20,5 +20,5 @@ pub fn policies(grouping: &Grouping) -> Result<PolicySet, Problems> {
     let names = include_str!("policies.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
     let own = Source { name: "builtin:survey".into(), text: include_str!("own-rules.yaml").into() };
     let policies = policy::load_with(&Vec::from_iter(names.map(|name| format!("builtin:{name}"))), [own])?.policies;
-    Ok(PolicySet { skips_grace_periods: true, label_to_keep: grouping.label().map(str::to_owned), ..policies })
+    Ok(PolicySet { label_to_keep: grouping.label().map(str::to_owned), ..policies })
 }

@@ -2,6 +2,8 @@
 
 use super::Category;
 use crate::object::{Kind, Object, RunState, Span, Time, known};
+use crate::plan::guards::{GitOps, Undetermined};
+use crate::plan::triggers::TimerKind;
 use crate::plan::{Hold, Plan, Reason, Verdict};
 use crate::snapshot::Id;
 
@@ -37,7 +39,7 @@ pub fn sort<'p>(plan: &Plan<'p>, id: Id) -> Sorted<'p> {
     {
         // No built-in rule need take it, and only its being alive may hold it.
         let holds = if verdict.deletes() { Vec::new() } else { plan.holds(id, verdict.rule()) };
-        let counts = |hold: &&Hold| !matches!(hold, Hold::Active) && !is_only_for_what_was_not_read(plan, id, hold);
+        let counts = |hold: &&Hold| !matches!(hold, Hold::Active(_)) && !is_only_for_what_was_not_read(plan, id, hold);
         return match holds.iter().find(counts) {
             None => Sorted::Garbage { category: Category::RunningUnderFinished, since: run.aged_since() },
             Some(hold) => held(plan, object, hold),
@@ -64,7 +66,7 @@ pub fn goes(plan: &Plan, id: Id) -> bool {
 /// but a survey only counts. This is never so for what is garbage by being unused.
 fn is_only_for_what_was_not_read(plan: &Plan, id: Id, hold: &Hold) -> bool {
     let object = plan.snapshot().object(id);
-    matches!(hold, Hold::Undetermined(doubt) if doubt.is_for_lack_of_a_read())
+    matches!(hold, Hold::Undetermined(Undetermined(doubt)) if doubt.is_for_lack_of_a_read())
         && (object.kind.is(known::POD) || object.state.outcome().is_some())
         && !plan.is_itself_in_doubt(id)
 }
@@ -81,7 +83,7 @@ fn category_of_what_goes(object: &Object, verdict: &Verdict) -> Option<Category>
     match verdict.reason() {
         _ if object.state.outcome().is_some() && is(known::POD) => Some(Category::FinishedPods),
         _ if object.state.outcome().is_some() => Some(Category::FinishedRuns),
-        Reason::WithOwner | Reason::TtlAfterOwnerFinished => None,
+        Reason::WithOwner | Reason::Due(TimerKind::AfterOwnerFinished) => None,
         _ if is(known::POD) => Some(Category::StuckPending),
         _ if is(known::RELEASE) || is(known::NAMESPACE) => Some(Category::IdleReleases),
         _ if object.marks().helm_record.is_some() => Some(Category::HelmHistory),
@@ -96,10 +98,12 @@ fn category_of_what_goes(object: &Object, verdict: &Verdict) -> Option<Category>
 fn held<'p>(plan: &Plan<'p>, object: &Object, hold: &Hold) -> Sorted<'p> {
     match hold {
         Hold::Undetermined(_) => Sorted::Undetermined,
-        Hold::UnknownOwner(owner) if object.state.outcome().is_some() => {
-            Sorted::UnderAnUnknownOwner(&plan.snapshot().owner_ref(*owner).kind)
+        Hold::UnknownOwner(unknown) if object.state.outcome().is_some() => {
+            Sorted::UnderAnUnknownOwner(&plan.snapshot().owner_ref(unknown.owner).kind)
         }
-        Hold::MarkedKeep { .. } | Hold::Preserved(_) | Hold::GitOps if object.state != RunState::NotARun => {
+        Hold::MarkedKeep(_) | Hold::Preserved(_) | Hold::GitOps(GitOps { member: None })
+            if object.state != RunState::NotARun =>
+        {
             Sorted::KeptOnPurpose
         }
         _ => Sorted::NoGarbage,

@@ -1,6 +1,6 @@
 //! Which built-in policies it takes for an object to go.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::sorting::goes;
 use crate::object::RunState;
@@ -21,8 +21,8 @@ pub struct Takers<'p> {
 impl<'p> Takers<'p> {
     pub fn new(plan: &'p Plan<'p>) -> Self {
         let mut leaving_users = HashMap::<_, Vec<_>>::new();
-        for user in plan.snapshot().ids() {
-            plan.used_by(user).for_each(|used| leaving_users.entry(used).or_default().push(user));
+        for (user, all_used) in BTreeMap::from_iter(plan.waiting_for_users()) {
+            all_used.into_iter().for_each(|used| leaving_users.entry(used).or_default().push(user));
         }
         Self { plan, leaving_users }
     }

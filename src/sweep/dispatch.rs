@@ -7,14 +7,22 @@ use super::judge::keep_judging;
 use super::ledger::Fate;
 use super::shift::Shift;
 use super::slots::Slots;
-use super::step;
-use super::terms::Swept;
+use super::terms::{DryRun, Swept, Tell};
+use super::{patch, step};
+use crate::plan::schedule::Phase;
 
 /// Steps that only wait, for a silent node say, give up their slots. Each still holds a manifest.
 const MOST_ASIDE: usize = 1024;
 
-/// Returns when no step is under way, and none can be started.
-pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
+#[derive(PartialEq)]
+pub enum Left {
+    Nothing,
+    /// This one has grown too old.
+    StepsForANewReading,
+}
+
+/// No step is under way when it returns.
+pub async fn work(shift: Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Left {
     let following = &shift.facts.following;
     let first = shift.ledger.borrow().first_schedule().clone();
     let revise = |revision| {
@@ -29,12 +37,56 @@ pub async fn work(shift: Shift<'_>, swept: &mut Swept) {
         shift.clearances_changed.notify_waiters();
         std::future::pending().await
     };
-    tokio::select! {
+    let left = tokio::select! {
         never = following.run() => match never {},
         never = judging => never,
-        () = do_steps(&shift) => {}
-    }
+        left = do_phases(&shift, swept, tell) => left,
+    };
     swept.unread.extend(following.mirror().snapshot.failures());
+    left
+}
+
+async fn do_phases(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Left {
+    loop {
+        let phase = shift.ledger.borrow().phase();
+        shift.with_ledger(|ledger| {
+            while let Some(ticket) = (shift.sweep.dry_run == DryRun::Client).then(|| ledger.start_next()).flatten() {
+                ledger.finish(ticket, Fate::DryRun.into());
+            }
+        });
+        do_steps(shift).await;
+        if shift.is_too_old() && !shift.is_out_of_time() && shift.ledger.borrow().to_do(phase).next().is_some() {
+            return Left::StepsForANewReading;
+        }
+        let has_more = swept.take_phase(&mut shift.ledger.borrow_mut());
+        // What went along with its owners had no step, so it is no progress.
+        shift.ledger.borrow_mut().take_news().iter().for_each(|news| shift.sweep.log(news));
+        shift.breaker.note(false);
+        match phase {
+            _ if !has_more => return Left::Nothing,
+            Phase::Deletes => announce(shift, swept, tell).await,
+            _ => {}
+        }
+    }
+}
+
+/// Tells of the deletes and the new notices. A notice that has not reached its readers is not stamped.
+async fn announce(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) {
+    if shift.sweep.announces_notices && shift.sweep.dry_run == DryRun::None {
+        patch::fail_those_not_permitted(shift).await;
+    }
+    shift.ledger.borrow().add_ended_patches(&mut swept.stamped);
+    // A run that is stopping will stamp nothing, so it announces nothing.
+    let tickets = Vec::from_iter(shift.ledger.borrow().to_do(Phase::NewNotices).filter(|_| !shift.is_out_of_time()));
+    let steps = Vec::from_iter(tickets.iter().map(|ticket| shift.ledger.borrow().first_step(*ticket).clone()));
+    let told = tell(swept, &steps).await;
+    swept.undelivered = told.undelivered;
+    let mut ledger = shift.ledger.borrow_mut();
+    for (ticket, why) in tickets.into_iter().zip(told.obstacles) {
+        why.into_iter().for_each(|why| ledger.finish(ticket, Fate::Failed.because(why)));
+    }
+    // One target can fail thousands, and whoever tells has summed those up.
+    ledger.take_news();
 }
 
 async fn do_steps(shift: &Shift<'_>) {

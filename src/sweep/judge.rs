@@ -69,7 +69,8 @@ pub async fn keep_judging(
 
 fn judge(snapshot: &Snapshot, policies: &PolicySet, first: &Schedule, wording: Wording) -> Judgement {
     // What has only now become due waits for the next run, so nothing is read for it.
-    let planned: HashSet<_> = first.steps.iter().flat_map(|step| step.all_that_goes()).map(|it| it.uid()).collect();
+    let planned: HashSet<_> =
+        first.steps.iter().flat_map(|step| step.all_that_goes().chain([&step.target])).map(|it| it.uid()).collect();
     match reads::plan_if_ready(snapshot, policies, &|object| planned.contains(&*object.uid)) {
         Ok(plan) => Judgement::Made(Revision::of(&plan, first, wording)),
         Err(reads) => Judgement::Needs(reads),

@@ -1,4 +1,4 @@
-//! The I/O for one step: wait for fresh facts, archive, check the premises, and delete.
+//! The I/O for one step: wait for fresh facts, archive, check the premises, and delete or patch.
 
 use std::collections::HashSet;
 use std::pin::pin;
@@ -8,13 +8,13 @@ use std::time::Instant;
 use super::archiving::{Archived, Unarchived};
 use super::facts::{Freshness, SEND_WITHIN};
 use super::ledger::{Clearance, Fate, Outcome, Sign, Ticket};
+use super::patch;
 use super::rereads::Unread;
 use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
 use super::terms::DryRun;
-use crate::cluster::{ApiError, Backoff, Delete, Deleted, Permit};
-use crate::object::Object;
-use crate::plan::schedule::{Action, Step};
+use crate::cluster::{ApiError, Backoff, Delete, Permit, Written};
+use crate::plan::schedule::{Action, Dropped, Step};
 use crate::snapshot::{ByUid, Entry};
 
 /// An object that has changed is judged again on its new version, this many times.
@@ -43,8 +43,8 @@ struct Attempts<'a, 'sweep> {
     changes: u32,
     slow_reads: u32,
     has_been_sent: bool,
-    /// Those of a Helm release's older records that have been deleted.
-    records_deleted: HashSet<ByUid>,
+    /// Those of its unit's parts that have been deleted.
+    parts_deleted: HashSet<ByUid>,
     /// The failure of a request that may have deleted the object all the same.
     unconfirmed: Option<Outcome>,
 }
@@ -60,7 +60,7 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         changes: 0,
         slow_reads: 0,
         has_been_sent: false,
-        records_deleted: HashSet::new(),
+        parts_deleted: HashSet::new(),
         unconfirmed: None,
     };
     let ending = loop {
@@ -107,7 +107,7 @@ impl Attempts<'_, '_> {
             }
         }
         let step = self.cleared()?;
-        match (facts.freshness(&step), self.version_to_delete(&step)) {
+        match (facts.freshness(&step), self.version_to_write(&step)) {
             (Freshness::Fresh, Some(version)) if step.premises == read_for.premises => {
                 self.send(&step, &version, permit, was_held_up).await
             }
@@ -141,7 +141,7 @@ impl Attempts<'_, '_> {
     async fn archive(&mut self) -> Result<bool, Ending> {
         let shift = self.shift;
         let step = self.cleared()?;
-        let Some(archiver) = shift.archiver.as_ref().filter(|_| !self.is_archived(&step)) else { return Ok(true) };
+        let Some(archiver) = shift.archiver.as_ref().filter(|_| self.needs_archiving(&step)) else { return Ok(true) };
         if self.copies == MOST_COPIES {
             return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
         }
@@ -160,33 +160,29 @@ impl Attempts<'_, '_> {
         Ok(true)
     }
 
-    fn is_archived(&self, step: &Step) -> bool {
-        self.archived.as_ref().is_some_and(|archived| archived.covers(step))
+    fn needs_archiving(&self, step: &Step) -> bool {
+        self.shift.archiver.is_some()
+            && step.patch().is_none()
+            && !self.archived.as_ref().is_some_and(|it| it.covers(step))
     }
 
     /// The newest version that has the facts which were judged, or the one that was archived. Its precondition is safe
     /// either way.
-    fn version_to_delete(&self, step: &Step) -> Option<Arc<Entry>> {
-        if self.shift.archiver.is_some() && !self.is_archived(step) {
-            return None;
-        }
-        let judged = &step.target.entry;
-        let mirror = self.shift.facts.following.mirror();
+    fn version_to_write(&self, step: &Step) -> Option<Arc<Entry>> {
         let stored = self.archived.as_ref().and_then(|archived| archived.version.as_ref());
-        let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
-        Some(stored.or(newest).filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
+        (!self.needs_archiving(step)).then(|| self.with_the_facts_of(&step.target.entry, stored))
     }
 
-    /// A release's records go one to an attempt, so that an upgrade is looked for before each. The newest goes last, as
-    /// it has the manifest. The oldest goes just before it, as a rule can count from that one's creation.
-    fn next_older_record(&self, step: &Step) -> Option<Arc<Entry>> {
-        step.target.object().release()?;
-        let left = step.takes_along.iter().map(|it| &it.planned).filter(|it| !self.records_deleted.contains(it.uid()));
-        let records = left.filter_map(|it| Some((it.object().marks().helm_record.as_ref()?.revision, &it.entry)));
-        let judged = records.max_by_key(|(revision, _)| *revision)?.1;
+    fn with_the_facts_of(&self, judged: &Arc<Entry>, stored: Option<&Arc<Entry>>) -> Arc<Entry> {
         let mirror = self.shift.facts.following.mirror();
         let newest = mirror.current(&judged.object.kind, judged.object.namespace(), &judged.object.name);
-        Some(newest.filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone())
+        stored.or(newest).filter(|version| version.has_the_facts_of(judged)).unwrap_or(judged).clone()
+    }
+
+    /// A unit's parts go one to an attempt, so that its premises are read before each.
+    fn next_part(&self, step: &Step) -> Option<Arc<Entry>> {
+        let part = step.takes_along.iter().find(|it| it.is_a_part && !self.parts_deleted.contains(it.planned.uid()))?;
+        Some(self.with_the_facts_of(&part.planned.entry, None))
     }
 
     async fn noting_a_hold_up<T>(
@@ -211,40 +207,56 @@ impl Attempts<'_, '_> {
         mut was_held_up: bool,
     ) -> Result<(), Ending> {
         let shift = self.shift;
-        let following = &self.shift.facts.following;
-        let Action::Delete(propagation) = step.action;
-        let older_record = self.next_older_record(step);
-        let object = &older_record.as_deref().unwrap_or(version).object.stored();
+        let following = &shift.facts.following;
+        let part = self.next_part(step);
+        let object = &*part.as_deref().unwrap_or(version).object.stored();
         let is_dry_run = shift.sweep.dry_run == DryRun::Server;
-        let resource = &following.mirror().snapshot.resource(&object.kind);
-        step.all_that_goes().filter(|_| !is_dry_run).for_each(|planned| following.mark_taken(&planned.entry));
+        if !is_dry_run {
+            step.all_that_goes().for_each(|planned| following.mark_taken(&planned.entry));
+            step.patch().inspect(|_| following.mark_stamped(&step.target.entry));
+        }
         let sent = Instant::now();
-        let delete = Delete { resource, object, propagation, is_dry_run, send_by: Some(sent + SEND_WITHIN) };
-        let result = self.noting_a_hold_up(&mut permit, &mut was_held_up, shift.sweep.cluster.delete(delete)).await;
+        let request = async {
+            match &step.action {
+                Action::Patch(it) => patch::send(shift, it, object, is_dry_run).await,
+                Action::Delete(propagation) => {
+                    let resource = &following.mirror().snapshot.resource(&object.kind);
+                    let send_by = Some(sent + SEND_WITHIN);
+                    shift.sweep.cluster.delete(Delete { resource, object, propagation, is_dry_run, send_by }).await
+                }
+            }
+        };
+        let result = self.noting_a_hold_up(&mut permit, &mut was_held_up, request).await;
         permit.finish(sent.into(), result.as_ref().err());
         self.has_been_sent = true;
-        let deleted = match result {
-            Ok(deleted) => deleted,
+        let written = match result {
+            Ok(written) => written,
             Err(error) => return self.after_an_error(&error, step, was_held_up).await,
         };
         shift.breaker.note(false);
         shift.note(self.ticket, Sign::Answered { was_held_up });
-        match older_record {
-            // The next attempt reads the records again.
-            Some(_) if deleted == Deleted::Changed => return self.count_a_change(),
-            Some(record) => {
-                self.records_deleted.insert(ByUid(record));
+        match part {
+            // The next attempt reads the parts again.
+            Some(_) if written == Written::Changed => return self.count_a_change(),
+            Some(part) => {
+                self.parts_deleted.insert(ByUid(part));
                 return Ok(());
             }
             None => {}
         }
-        Err(Ending::Settled(match deleted {
-            Deleted::Changed => return self.after_a_conflict(step).await,
-            Deleted::Already => Fate::Gone.into(),
+        Err(Ending::Settled(match written {
+            Written::Changed => return self.after_a_conflict(step).await,
+            Written::AlreadyGone => Fate::Gone.into(),
             _ if is_dry_run => Fate::DryRun.into(),
-            Deleted::Now => Fate::Deleted.into(),
-            Deleted::Terminating => Fate::Terminating.into(),
-            Deleted::Finalizing => {
+            Written::Now if let Some(it) = step.patch() => {
+                if let Some(notice) = it.new_notice() {
+                    patch::create_event(shift, step.target.object(), notice).await;
+                }
+                Fate::Done.into()
+            }
+            Written::Now => Fate::Deleted.into(),
+            Written::Terminating => Fate::Terminating.into(),
+            Written::Finalizing => {
                 shift.note(self.ticket, Sign::Finalizing);
                 Fate::Terminating.into()
             }
@@ -253,7 +265,7 @@ impl Attempts<'_, '_> {
 
     async fn after_an_error(&mut self, error: &ApiError, step: &Step, was_held_up: bool) -> Result<(), Ending> {
         let shift = self.shift;
-        let what = format!("cannot delete {}", step.target.object().stored().kind.resource_name());
+        let what = step.cannot();
         match error {
             ApiError::Stopped => return Err(Ending::PutBack),
             ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),
@@ -273,8 +285,8 @@ impl Attempts<'_, '_> {
         let Some(pause) = self.backoff.after(error).filter(|_| is_worth_it) else {
             return Err(self.failure(what, error));
         };
-        tracing::debug!(?error, "retrying a delete");
-        match shift.sweep.stop.run_until_cancelled(tokio::time::sleep(pause)).await {
+        tracing::debug!(?error, "retrying a step");
+        match shift.unless_stopped(tokio::time::sleep(pause)).await {
             Some(()) => Ok(()),
             // The report must still name the webhook.
             None if error.is_webhook_failure() => Err(self.failure(what, error)),
@@ -291,7 +303,7 @@ impl Attempts<'_, '_> {
             Err(error) => {
                 Fate::Changed.because(format!("it has changed since it was read, and cannot be read again: {error}"))
             }
-            Ok(now) => match self.outcome_if_it_has_left(object, now.as_ref()) {
+            Ok(now) => match self.outcome_if_overtaken(step, now.as_ref()) {
                 Some(outcome) => outcome,
                 None => {
                     self.unconfirmed = None;
@@ -303,16 +315,20 @@ impl Attempts<'_, '_> {
 
     /// What became of the object after an attempt whose reply was lost. `None` while that attempt may yet delete it.
     async fn confirm(&self) -> Option<Outcome> {
-        let target = self.shift.ledger.borrow().first_step(self.ticket).target.clone();
-        let now = self.shift.facts.following.look_up(target.object()).await.ok()?;
-        self.outcome_if_it_has_left(target.object(), now.as_ref())
+        let step = self.shift.ledger.borrow().first_step(self.ticket).clone();
+        let now = self.shift.facts.following.look_up(step.target.object()).await.ok()?;
+        self.outcome_if_overtaken(&step, now.as_ref())
     }
 
-    /// `now` is what has the object's name at present.
-    fn outcome_if_it_has_left(&self, object: &Object, now: Option<&Entry>) -> Option<Outcome> {
+    /// `now` is what has the object's name at present. `None` if the step can still be done.
+    fn outcome_if_overtaken(&self, step: &Step, now: Option<&Entry>) -> Option<Outcome> {
+        let object = step.target.object();
         Some(match now {
             None => Fate::Gone.into(),
             Some(now) if now.object.uid != object.uid => Fate::Changed.because("it was replaced"),
+            Some(now) if step.patch().is_some() => {
+                (now.object.stamps() != object.stamps()).then_some(Dropped::Restamped)?.into()
+            }
             Some(now) if !now.object.terminating => return None,
             Some(_) if self.unconfirmed.is_none() => Fate::Changed.because("another client is deleting it"),
             Some(_) => {

@@ -1,16 +1,18 @@
 //! What a sweep is given, and what it tells.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use k8s_openapi::api::core::v1::Event;
 use tokio_util::sync::CancellationToken;
 
-use super::ledger::{Fate, Outcome, Outcomes};
-use super::stamped::Stamped;
+use super::ledger::{Fate, Ledger, News, Outcome, Outcomes};
 use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
+use crate::object::{Object, Time};
 use crate::observe::{Listed, Moment};
-use crate::plan::schedule::{Planned, Wording};
+use crate::plan::schedule::{Phase, Planned, Step, Wording};
+use crate::plan::{Patch, Stamping, UnusedStamping};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::snapshot::Snapshot;
@@ -18,9 +20,9 @@ use crate::snapshot::Snapshot;
 #[derive(Clone, Copy, PartialEq)]
 pub enum DryRun {
     None,
-    /// No delete is sent.
+    /// Nothing is sent.
     Client,
-    /// The server checks each delete, and does none.
+    /// The server checks each step, and does none.
     Server,
 }
 
@@ -37,16 +39,23 @@ pub struct Sweep<'a> {
     /// Deletes and stamps share it, and so share `--max-rate`.
     pub pacer: &'a Pacer,
     pub max_plan_age: Duration,
-    /// Ends new work. Deletes in flight finish.
+    /// No delete is started after this, to leave time for the stamps.
+    pub deletes_end_at: Option<Instant>,
+    /// Whether new notices are announced to somebody before they are stamped.
+    pub announces_notices: bool,
+    /// Gives the Event for an object that has just got its notice, and goes after this time.
+    pub event_of_notice: &'a dyn Fn(&Object, Time) -> Option<Event>,
+    /// Ends new work. Requests in flight finish.
     pub stop: &'a CancellationToken,
     /// Called once for each step that has ended.
     pub on_progress: &'a dyn Fn(),
 }
 
 /// The cluster as it was read for a plan.
-pub struct Reading {
-    pub snapshot: Snapshot,
-    pub listed: Vec<Listed>,
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    pub snapshot: &'a Snapshot,
+    pub listed: &'a [Listed],
     pub began: Moment,
 }
 
@@ -54,23 +63,55 @@ pub struct Reading {
 #[derive(Default)]
 pub struct Swept {
     pub outcomes: Outcomes,
-    pub stamped: Stamped,
+    pub stamped: Outcomes,
     /// The messages of `--notify` that did not arrive, in words.
     pub undelivered: Vec<String>,
     /// The reads that have failed, in words.
     pub unread: Vec<String>,
 }
 
+/// What came of telling others, between the deletes and the new notices.
+#[derive(Default)]
+pub struct Told {
+    /// For each new notice, in their order, why it must not be stamped.
+    pub obstacles: Vec<Option<Arc<str>>>,
+    pub undelivered: Vec<String>,
+}
+
+/// It is called once, with what has been done so far and the steps that are about to give notice.
+pub trait Tell: AsyncFn(&Swept, &[Step]) -> Told {}
+
+impl<T: AsyncFn(&Swept, &[Step]) -> Told> Tell for T {}
+
+impl Swept {
+    /// For a run that was refused.
+    pub fn all_deferred(mut ledger: Ledger) -> Self {
+        let mut swept = Self::default();
+        while swept.take_phase(&mut ledger) {}
+        swept
+            .outcomes
+            .iter_mut()
+            .chain(swept.stamped.iter_mut())
+            .for_each(|(_, outcome)| *outcome = Fate::Deferred.into());
+        swept
+    }
+
+    /// Ends the ledger's phase. False if that was the last.
+    pub(super) fn take_phase(&mut self, ledger: &mut Ledger) -> bool {
+        ledger.end_phase(if ledger.phase() == Phase::Deletes { &mut self.outcomes } else { &mut self.stamped })
+    }
+}
+
 impl Sweep<'_> {
-    pub(super) fn announce_steps(&self, news: Vec<(Arc<Planned>, Outcome)>) {
-        for (planned, outcome) in news {
-            self.log(&planned, &outcome);
-            (self.on_progress)();
+    /// One line for each.
+    pub(super) fn log(&self, News { object, patch, outcome }: &News) {
+        match patch {
+            None => self.log_a_delete(object, outcome),
+            Some(patch) => self.log_a_patch(object.object(), patch, outcome),
         }
     }
 
-    /// The one line for a deletion.
-    pub(super) fn log(&self, planned: &Planned, outcome: &Outcome) {
+    fn log_a_delete(&self, planned: &Planned, outcome: &Outcome) {
         let Some(grounds) = &planned.grounds else { return };
         let object = planned.object().to_string();
         let rule = &self.policies.collect[grounds.rule].name;
@@ -85,6 +126,30 @@ impl Sweep<'_> {
         match result {
             Fate::Failed => tracing::warn!(%object, kind, %rule, %reason, %result, "{why}"),
             _ => tracing::info!(%object, kind, %rule, %reason, %result, "{why}"),
+        }
+    }
+
+    fn log_a_patch(&self, object: &Object, patch: &Patch, outcome: &Outcome) {
+        let (rule, done) = match (patch.notice, patch.unused) {
+            (Some(Stamping::Give(notice)), _) => (Some(notice.rule), "gave notice"),
+            (Some(Stamping::Mend(notice)), _) => (Some(notice.rule), "corrected the label and the date of its notice"),
+            (Some(Stamping::Withdraw), _) => (None, "withdrew its notice"),
+            (None, Some(UnusedStamping::Remove)) => (None, "it no longer counts as unused"),
+            (None, _) => (None, "noted since when it is unused"),
+        };
+        let action = if patch.only_removes() { "unstamp" } else { "stamp" };
+        let rule = rule.map(|rule| Printable(&self.policies.collect[rule].name)).map(tracing::field::display);
+        let object = object.to_string();
+        let object = Printable(&object);
+        let why = Printable(outcome.detail.as_deref().unwrap_or(if outcome.fate == Fate::Gone {
+            "it was gone already"
+        } else {
+            done
+        }));
+        match outcome.fate {
+            Fate::DryRun => {}
+            Fate::Failed => tracing::warn!(%object, rule, %action, actionResult = %outcome.fate, "{why}"),
+            _ => tracing::info!(%object, rule, %action, actionResult = %outcome.fate, "{why}"),
         }
     }
 }

@@ -30,7 +30,7 @@ const ROOMS: [&str; 15] = [
 
 /// The same, for the folders of the planner. Its own files, which define a verdict and a plan, are in none.
 const FOLDERS_OF_THE_PLANNER: [&str; 9] =
-    ["needs", "facts", "triggers", "guards", "solve", "explain", "reads", "lean", "schedule"];
+    ["needs", "facts", "guards", "triggers", "solve", "explain", "reads", "lean", "schedule"];
 
 fn kube_gc() -> Modules {
     Modules::read(&|file| fs::read_to_string(repository().join("src").join(file)).ok())

@@ -1,8 +1,8 @@
 //! `run`.
 
 mod args;
-mod phases;
 mod question;
+mod telling;
 
 use std::io::{self, IsTerminal};
 use std::sync::Arc;
@@ -10,8 +10,8 @@ use std::time::Instant;
 
 pub use self::args::Args;
 use self::args::DryRun;
-use self::phases::Phases;
 use self::question::{Refusal, Work};
+use self::telling::Teller;
 use super::exit::{Exit, Failure};
 use super::observing::Observed;
 use super::stopping::Stop;
@@ -20,16 +20,20 @@ use super::{flags, observing, saved_plan, terminal};
 use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
 use crate::notify::Notifier;
-use crate::object::Origin;
+use crate::object::{Object, Origin};
 use crate::observe::{Moment, WhatToObserve};
 use crate::plan::Plan;
-use crate::plan::schedule::{Schedule, StampSchedule};
+use crate::plan::schedule::{Phase, Schedule, Step};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
 use crate::report::text::{self, Seen};
-use crate::report::{Format, Report, wording};
-use crate::sweep::{self, Ledger, Outcomes, Reading, StampFate, Sweep, Swept};
+use crate::report::{Format, Report, events, wording};
+use crate::sweep::{self, Ledger, Reading, Reviewed, Sweep, Swept};
+
+/// The deletes' share of the time up to `--deadline`, when there are stamps to write. A backlog of deletes must not put
+/// those off in every run.
+const SHARE_FOR_DELETES: f64 = 0.75;
 
 /// All that a run has checked and opened before it reads the cluster.
 struct Prepared {
@@ -62,34 +66,17 @@ impl Args {
         let origin = &observed.origin;
         let plan = Plan::make(snapshot, &prepared.policies);
         let run = RunIdentity::new(origin.clone());
-        let (ledger, stamps) = self.schedule(&plan, prepared.saved.as_ref());
-
-        let work = Work {
-            deletes: ledger.steps_to_do(),
-            new_notices: stamps.notices.len(),
-            other_stamps: stamps.upkeep.len() + stamps.newly_unused.len(),
-        };
+        let ledger = self.ledger(&plan, prepared.saved.as_ref());
+        let [upkeep, deletes, new_notices, newly_unused] = Phase::ALL.map(|phase| ledger.to_do(phase).count());
+        let work = Work { deletes, new_notices, other_stamps: upkeep + newly_unused };
         let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0;
         let refusal = self.refusal(&plan, origin, asks.then_some(work), stop).await;
         let swept = match refusal {
-            Some(_) => all_deferred(&ledger, &stamps),
+            Some(_) => Swept::all_deferred(ledger),
             None => {
                 self.log_the_start(&run, origin, work, asks);
-                let bar = terminal::progress(work.requests());
-                let pacer = self.pacer();
-                let reading = Reading { snapshot: snapshot.clone(), listed: observed.first().listed.clone(), began };
-                let on_progress = || bar.inc(1);
-                let phases = Phases {
-                    sweep: self.sweeper(&prepared, &run, &pacer, stop, &on_progress),
-                    plan: &plan,
-                    notifier: prepared.notifier.as_ref(),
-                    creates_events: self.monitoring.events,
-                    waits: self.wait,
-                    deadline: prepared.deadline,
-                };
-                let swept = phases.run(reading, ledger, stamps).await;
-                bar.finish_and_clear();
-                swept
+                let reading = Reading { snapshot, listed: &observed.first().listed, began };
+                self.carry_out(&prepared, &plan, &run, reading, ledger, stop).await
             }
         };
 
@@ -98,6 +85,54 @@ impl Args {
         let exit = stop.exit_or(self.conclude(&report, asks, work, refusal));
         self.monitoring.after_run(started, exit, &report, &prepared.cluster).await;
         Ok(exit)
+    }
+
+    async fn carry_out(
+        &self,
+        prepared: &Prepared,
+        plan: &Plan<'_>,
+        run: &RunIdentity,
+        reading: Reading<'_>,
+        ledger: Ledger,
+        stop: &Stop,
+    ) -> Swept {
+        let to_do = |phase| ledger.to_do(phase).count();
+        let bar = terminal::progress(Phase::ALL.map(to_do).iter().sum());
+        let has_new_stamps = to_do(Phase::NewNotices) + to_do(Phase::NewlyUnused) > 0;
+        let share =
+            |end: Instant| Instant::now() + end.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES);
+        let event = |object: &Object, time| {
+            self.monitoring.events.then(|| events::of_notice(plan, object, time, jiff::Timestamp::now()))?
+        };
+        let sweep = &Sweep {
+            cluster: &prepared.cluster,
+            policies: &prepared.policies,
+            wording: wording::of,
+            archive: prepared.archive.as_ref(),
+            run,
+            dry_run: match self.dry_run {
+                DryRun::None => sweep::DryRun::None,
+                DryRun::Client => sweep::DryRun::Client,
+                DryRun::Server => sweep::DryRun::Server,
+            },
+            concurrency: self.limits.concurrency.into(),
+            pacer: &Pacer::new(self.limits.concurrency.into(), self.limits.max_rate.unwrap_or_default()),
+            max_plan_age: self.limits.max_plan_age,
+            deletes_end_at: prepared.deadline.filter(|_| has_new_stamps).map(share),
+            announces_notices: prepared.notifier.is_some(),
+            event_of_notice: &event,
+            stop: &stop.token,
+            on_progress: &|| bar.inc(1),
+        };
+        let teller = Teller { sweep, plan, notifier: prepared.notifier.as_ref() };
+        let mut swept = sweep
+            .carry_out(reading, ledger, async |swept: &Swept, notices: &[Step]| teller.tell(swept, notices).await)
+            .await;
+        if self.wait {
+            sweep.wait_until_gone(plan.snapshot(), &mut swept).await;
+        }
+        bar.finish_and_clear();
+        swept
     }
 
     async fn prepare(&self, started: Instant, stop: &Stop) -> Result<Prepared, Failure> {
@@ -149,45 +184,13 @@ impl Args {
         Ok(observed)
     }
 
-    fn schedule(&self, plan: &Plan, saved: Option<&SavedPlan>) -> (Ledger, StampSchedule) {
+    fn ledger(&self, plan: &Plan, saved: Option<&SavedPlan>) -> Ledger {
         let limits = sweep::Limits {
             max_deletions: self.limits.max_deletions,
-            reviewed: saved.map(|saved| saved.uids.clone()),
+            reviewed: saved.map(|saved| Reviewed { deletes: saved.uids.clone(), stamps: saved.stamped_uids.clone() }),
             most_probes: usize::from(self.limits.concurrency / 2),
         };
-        let ledger = Ledger::new(Arc::new(Schedule::of(plan, wording::of)), limits, fastrand::u64(..));
-        (ledger, StampSchedule::of(plan, saved.map(|saved| &saved.stamped_uids)))
-    }
-
-    fn pacer(&self) -> Pacer {
-        Pacer::new(self.limits.concurrency.into(), self.limits.max_rate.unwrap_or_default())
-    }
-
-    fn sweeper<'a>(
-        &self,
-        prepared: &'a Prepared,
-        run: &'a RunIdentity,
-        pacer: &'a Pacer,
-        stop: &'a Stop,
-        on_progress: &'a dyn Fn(),
-    ) -> Sweep<'a> {
-        Sweep {
-            cluster: &prepared.cluster,
-            policies: &prepared.policies,
-            wording: wording::of,
-            archive: prepared.archive.as_ref(),
-            run,
-            dry_run: match self.dry_run {
-                DryRun::None => sweep::DryRun::None,
-                DryRun::Client => sweep::DryRun::Client,
-                DryRun::Server => sweep::DryRun::Server,
-            },
-            concurrency: self.limits.concurrency.into(),
-            pacer,
-            max_plan_age: self.limits.max_plan_age,
-            stop: &stop.token,
-            on_progress,
-        }
+        Ledger::new(Arc::new(Schedule::of(plan, wording::of)), limits, fastrand::u64(..))
     }
 
     /// On a shared screen the cluster is named once: above the question, here, or in the report of a dry run.
@@ -224,11 +227,4 @@ impl Args {
             failures: screen::is_shared() && 2 * work.requests() < screen::rows(),
         }
     }
-}
-
-/// For a run that was refused.
-fn all_deferred(ledger: &Ledger, stamps: &StampSchedule) -> Swept {
-    let mut swept = Swept { outcomes: Outcomes::all_deferred(ledger.first_schedule()), ..Swept::default() };
-    stamps.all().for_each(|step| swept.stamped.record(step, StampFate::Deferred.into()));
-    swept
 }

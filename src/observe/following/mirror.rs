@@ -2,7 +2,7 @@
 //!
 //! News of one object can come from a watch and from a read, in either order. Its versions decide which is the later.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::object::{Kind, Location, Query, Version};
@@ -14,6 +14,8 @@ pub struct Mirror {
     pub snapshot: Snapshot,
     /// Counts the changes that can move a verdict.
     pub generation: u64,
+    /// What this run has asked to have patched. Each keeps its old stamps here, or every patch would call for a new plan.
+    pub stamped: HashSet<ByUid>,
     unjudged: Vec<Change>,
     /// The last version of each object that has gone, by UID, so that late news does not bring it back.
     removed: HashMap<Box<str>, Version>,
@@ -29,7 +31,7 @@ struct Change {
 
 impl Mirror {
     pub fn new(snapshot: Snapshot) -> Self {
-        Self { snapshot, generation: 0, unjudged: Vec::new(), removed: HashMap::new() }
+        Self { snapshot, generation: 0, stamped: HashSet::new(), unjudged: Vec::new(), removed: HashMap::new() }
     }
 
     pub fn current(&self, kind: &Kind, namespace: Option<&str>, name: &str) -> Option<&Arc<Entry>> {
@@ -59,6 +61,12 @@ impl Mirror {
             return;
         }
         entry.settle_in(&self.snapshot, policies);
+        if known
+            .as_ref()
+            .is_some_and(|known| self.stamped.contains(&*known.object.uid) && known.differs_only_in_stamps(&entry))
+        {
+            return;
+        }
         let entry = Arc::new(entry);
         if !known.as_ref().is_some_and(|known| known.has_the_facts_of(&entry)) {
             self.note(after, known.into_iter().chain([entry.clone()]).collect());

@@ -23,7 +23,7 @@ use super::{Listed, Moment, Recheck, is_to_be_followed, repeats_a_list};
 use crate::cluster::{ApiError, Cluster, Listing, READS_AT_ONCE};
 use crate::object::{Filter, Kind, Object, Query};
 use crate::policy::PolicySet;
-use crate::snapshot::{Entry, Read, Snapshot};
+use crate::snapshot::{ByUid, Entry, Read, Snapshot};
 
 /// Each is a connection, and macOS allows a process 256 files.
 const WATCHES_AT_ONCE: usize = 100;
@@ -124,6 +124,11 @@ impl<'a> Following<'a> {
     /// From now on, the object's going is this run's own doing, and no news.
     pub fn mark_taken(&self, entry: &Arc<Entry>) {
         self.replica.mirror.borrow_mut().mark_taken(entry);
+    }
+
+    /// From now on, a change to the object's stamps alone is this run's own doing, and no news.
+    pub fn mark_stamped(&self, entry: &Arc<Entry>) {
+        self.replica.mirror.borrow_mut().stamped.insert(ByUid(entry.clone()));
     }
 
     /// Every kind in the namespace, what is cluster-scoped, and the kinds `afar` everywhere. `None` is all of every list.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::plan::Plan;
+use super::prospects::may_go_by_a_timer;
+use crate::plan::{Plan, Unit};
 use crate::policy::Per;
 use crate::snapshot::{Id, Narrowing};
 
@@ -26,13 +27,13 @@ pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
         members.any(|name| !snapshot.catalog.is_namespaced(&snapshot.catalog.kind_named(name)));
     let namespace_of = |id: Id| {
         let object = snapshot.object(id);
-        let reaches_further = object.release().is_some() && takes_cluster_scoped_members;
+        let reaches_further = Unit::of(object) == Unit::Release && takes_cluster_scoped_members;
         object.namespace().filter(|_| !reaches_further).ok_or_else(|| WhyEverything::ClusterScoped(object.to_string()))
     };
     let is_stamped = |id: Id| {
         policies.may_have_given_notice(snapshot.object(id)) || policies.may_have_found_unused(snapshot.object(id))
     };
-    let due = snapshot.ids().filter(|id| scouted.may_go_by_a_timer(*id) || is_stamped(*id));
+    let due = snapshot.ids().filter(|id| may_go_by_a_timer(scouted, *id) || is_stamped(*id));
     let mut chosen = due.map(namespace_of).collect::<Result<BTreeSet<_>, _>>()?;
     for count in scouted.threshold_counts() {
         let rule = &policies.collect[count.rule];
@@ -64,11 +65,11 @@ fn is_among(scouted: &Plan, namespaces: &BTreeSet<&str>, id: Id) -> bool {
 
 /// The objects of each preserve rule whose `last` counts across namespaces.
 fn rankings_across_namespaces(scouted: &Plan) -> Vec<Vec<Id>> {
-    let rules = scouted.policies().preserve.iter().enumerate();
-    let ranking = rules.filter(|(_, rule)| rule.last.as_ref().is_some_and(|last| Per::spans_namespaces(&last.per)));
+    let rules = scouted.policies().preserve.iter();
+    let ranking = rules.filter(|rule| rule.last.as_ref().is_some_and(|last| Per::spans_namespaces(&last.per)));
     let members =
         |rule| scouted.snapshot().ids().filter(move |id| scouted.preserve_rules_matching(*id).any(|it| it == rule));
-    ranking.map(|(rule, _)| members(rule).collect()).collect()
+    ranking.map(|rule| members(rule.id).collect()).collect()
 }
 
 impl fmt::Display for WhyEverything {

@@ -4,11 +4,12 @@
 //! rests on what was scouted. So a change in between can put a deletion off until the next run, and never cause one.
 
 mod choice;
+mod prospects;
 mod searches;
 
 pub use self::choice::WhyEverything;
-use super::Plan;
 use super::needs::still_open;
+use crate::plan::Plan;
 use crate::policy::PolicySet;
 use crate::snapshot::{Narrowing, Read, Snapshot};
 

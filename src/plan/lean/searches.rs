@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::object::stamps::NOTICE_LABEL;
 use crate::object::{Filter, Kind, KindName, Phases, Query, Selection, known};
-use crate::plan::decide::{has_ended_long_enough, owners_beside};
 use crate::plan::needs::{lists_in_scope, reads_of_namespaces};
+use crate::plan::triggers::{has_ended_long_enough, owners_beside};
 use crate::policy::{Collect, Ignorable, PolicySet, Selector, Trigger};
 use crate::snapshot::Snapshot;
 

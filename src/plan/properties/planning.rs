@@ -74,13 +74,13 @@ impl Outcome {
             (place(id), Verdict { reason: verdict.reason(), rule, cause })
         });
         let stamped = |pick: fn(Stamping) -> bool| {
-            plan.stampings().filter(|(_, it)| pick(*it)).map(|(id, _)| place(id)).collect()
+            snapshot.ids().filter(|id| plan.patch(*id).and_then(|it| it.notice).is_some_and(pick)).map(place).collect()
         };
         let steps =
             schedule.groups.iter().zip(0..).flat_map(|(it, group)| it.steps.clone().map(move |step| (step, group)));
-        let requests = steps.map(|(step, group)| {
+        let requests = steps.filter(|(step, _)| schedule.steps[*step].patch().is_none()).map(|(step, group)| {
             let step = &schedule.steps[step];
-            let orphans = step.action == Action::Delete(Propagation::Orphan);
+            let orphans = matches!(step.action, Action::Delete(Propagation::Orphan));
             let delete = Delete { target: places[&*step.target.object().name], orphans };
             Request { delete, group, premises: step.premises.clone() }
         });

@@ -20,7 +20,8 @@ pub fn assert_steps_add_up_to_the_plan(plan: &Plan, schedule: &Schedule) {
     let mut gone = BTreeSet::new();
     for group in &schedule.groups {
         let done = &schedule.steps[..group.steps.end];
-        let requested: BTreeSet<_> = done.iter().map(|step| id_of(plan, &step.target)).collect();
+        let requested: BTreeSet<_> =
+            done.iter().filter(|step| step.patch().is_none()).map(|step| id_of(plan, &step.target)).collect();
         let followers = done.iter().flat_map(|step| step.takes_along.iter()).filter(|follower| {
             follower.also_needs.iter().all(|other| requested.contains(&snapshot.counterpart(&other.0.object).unwrap()))
         });
@@ -38,13 +39,23 @@ pub fn assert_dependents_come_first(plan: &Plan, schedule: &Schedule) {
     let mut group_of = HashMap::new();
     for (index, group) in schedule.groups.iter().enumerate() {
         assert!(group.followed_by.iter().all(|(later, _)| *later > index), "an owner is ahead of its dependent");
-        group_of
-            .extend(schedule.steps[group.steps.clone()].iter().map(|step| (id_of(plan, &step.target).index(), index)));
+        group_of.extend(
+            schedule.steps[group.steps.clone()]
+                .iter()
+                .filter(|step| step.patch().is_none())
+                .map(|step| (id_of(plan, &step.target).index(), index)),
+        );
     }
+    let used = plan.waiting_for_users();
     let waiting_for = |index: usize| {
         let id = ids[index];
         let linked = if plan.verdict(id).is_some_and(|it| it.is_due()) { plan.linked_owners(id) } else { Vec::new() };
-        plan.with_all_above(id).into_iter().chain(linked).chain(plan.used_by(id)).map(Id::index).collect()
+        plan.with_all_above(id)
+            .into_iter()
+            .chain(linked)
+            .chain(used.get(&id).into_iter().flatten().copied())
+            .map(Id::index)
+            .collect()
     };
     for (object, group) in &group_of {
         let later = reach(vec![*group], |group| schedule.groups[group].followed_by.iter().map(|it| it.0).collect());

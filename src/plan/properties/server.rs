@@ -6,7 +6,7 @@ use super::manifest::{self, NOW};
 use super::thing::{KINDS, Thing, api_version};
 use crate::object::wire::Item;
 use crate::object::{Catalog, Filter, Kind, Label, Labels, Phases, Query, Resource};
-use crate::plan::{lean, reads};
+use crate::plan::{Waits, lean, reads};
 use crate::policy::{PolicySet, Selector};
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Reducer, Snapshot};
 
@@ -47,7 +47,7 @@ impl<'a> Server<'a> {
     pub fn observe(&self, narrowing: Option<Arc<Narrowing>>) -> Snapshot {
         let mut snapshot = self.empty.clone();
         snapshot.narrowing = narrowing;
-        while let reads @ [_, ..] = &reads::next(&snapshot, self.policies)[..] {
+        while let reads @ [_, ..] = &reads::next(&snapshot, self.policies, Waits::AsTheyAre)[..] {
             self.answer(reads, &mut snapshot);
         }
         snapshot

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::step::Follower;
-use crate::object::Kind;
-use crate::plan::Plan;
-use crate::snapshot::Id;
+use crate::object::{Kind, is_mentionable};
+use crate::plan::{Plan, Reason};
+use crate::snapshot::{Id, Target};
 
 /// Most steps are alike, and share one set.
 #[derive(Default)]
@@ -24,13 +24,34 @@ impl KindsAfar {
         for id in followers.chain([target]) {
             let object = snapshot.object(id);
             examples.insert((object.kind.clone(), object.owners.is_empty()), id);
-            kinds.extend(plan.kinds_counted_with(id));
+            kinds.extend(kinds_counted_with(plan, id));
             kinds.extend((object.home() != snapshot.object(target).home()).then(|| object.kind.clone()));
         }
         let all = |(_, kinds): &Likeness| {
-            let users = examples.values().flat_map(|id| plan.kinds_using_from_afar(*id));
+            let users = examples.values().flat_map(|id| kinds_using_from_afar(plan, *id));
             Arc::new(users.chain(kinds.iter().cloned()).collect())
         };
         self.0.entry((examples.keys().cloned().collect(), kinds)).or_insert_with_key(all).clone()
     }
+}
+
+/// The kinds that count it in a threshold or rank it for a preserve rule's `last`.
+fn kinds_counted_with(plan: &Plan, id: Id) -> BTreeSet<Kind> {
+    let policies = plan.policies();
+    let by_a_threshold = plan.verdict(id).filter(|verdict| verdict.reason() == Reason::OverThreshold);
+    let ranking = plan.snapshot().entry(id).matches.iter().filter_map(|found| match found.target {
+        Target::Preserve(rule) if policies.preserve[rule].last.is_some() => Some(&policies.preserve[rule].matcher),
+        _ => None,
+    });
+    let matchers = by_a_threshold.map(|verdict| &policies.collect[verdict.rule()].matcher).into_iter().chain(ranking);
+    matchers.flat_map(|matcher| &matcher.kinds).map(|name| plan.snapshot().catalog.kind_named(name)).collect()
+}
+
+/// The kinds that can use or mention it from anywhere. It is the same for each object of its kind that has an owner,
+/// and for each that has none.
+fn kinds_using_from_afar(plan: &Plan, id: Id) -> BTreeSet<Kind> {
+    let object = plan.facts.object(id);
+    let mentioners = plan.facts.look.lists_of_mentioners(object).filter(|_| is_mentionable(&object.kind));
+    let lists = plan.facts.needs.lists_of_users(plan.snapshot(), object).into_iter().chain(mentioners);
+    lists.filter(|list| list.namespace.is_none()).map(|list| list.kind).collect()
 }

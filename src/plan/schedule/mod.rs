@@ -1,4 +1,4 @@
-//! Turns a plan into steps. The order of deletions is decided here, and nowhere else.
+//! Turns a plan into steps: deletes and patches. Their order is decided here, and nowhere else.
 
 mod afar;
 mod followers;
@@ -6,35 +6,40 @@ mod layers;
 mod order;
 mod premises;
 mod revision;
-mod stamp_steps;
 mod step;
-mod wording;
+mod waiting;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use revision::{Dropped, Revision};
-pub use stamp_steps::{StampSchedule, StampStep};
-#[cfg(test)]
-pub use step::Group;
-pub use step::{Action, Follower, Grounds, Planned, Reach, Schedule, Step, Tie};
-pub use wording::{Topic, Wording};
+pub use step::{Action, Follower, Grounds, Group, Phase, Planned, Reach, Schedule, Step, Tie};
 
 use self::afar::KindsAfar;
 use self::order::Order;
 use self::premises::Premises;
-use super::{Plan, Reason};
-use crate::snapshot::{ByUid, Id, Interner, Target};
+use super::{Patch, Plan, Reason, Verdict};
+use crate::snapshot::{ByUid, Doubt, Id, IdMap, Interner, Target};
+
+/// A schedule outlives its plan, so it keeps causes in words. Whoever asks for a schedule supplies those.
+pub type Wording = fn(&Plan, Topic) -> String;
+
+#[derive(Debug)]
+pub enum Topic<'a> {
+    /// The verdict on this object.
+    Verdict(Id, &'a Verdict),
+    Doubt(&'a Doubt),
+}
 
 impl Schedule {
     pub fn of(plan: &Plan, wording: Wording) -> Self {
-        Self::with_no_step_for(plan, wording, |_| false)
+        let patches = plan.snapshot().ids().filter_map(|id| Some((id, Arc::new(plan.patch(id)?))));
+        Self::of_deletes(plan, wording, |_| false).with_patches(plan, patches.collect())
     }
 
     /// `is_left_out` picks due objects that are to go with their owners, where that comes to the same.
-    fn with_no_step_for(plan: &Plan, wording: Wording, is_left_out: impl Fn(Id) -> bool) -> Self {
+    fn of_deletes(plan: &Plan, wording: Wording, is_left_out: impl Fn(Id) -> bool) -> Self {
         let order = Order::of(plan, is_left_out);
-        let mut shared = HashMap::new();
+        let mut shared = IdMap::default();
         let mut messages = Interner::default();
         let mut planned = |id| planned(plan, id, wording, &mut messages);
         let mut followers =
@@ -48,7 +53,7 @@ impl Schedule {
             let takes_along: Arc<[Follower]> = followers.remove(&request.id).map(Arc::from).unwrap_or_default();
             steps.push(Step {
                 target: planned(request.id),
-                action: Action::Delete(plan.propagation(request.id, verdict.rule())),
+                action: Action::Delete(plan.facts.case(request.id, verdict.rule()).propagation()),
                 premises: shared_premises.share(&premises.of(request.id)[..]),
                 reach: reach(plan, request.id, &takes_along),
                 kinds_afar: afar.of(plan, request.id, &takes_along),
@@ -58,6 +63,26 @@ impl Schedule {
             });
         }
         Self { steps, groups: order.groups }
+    }
+
+    /// No stamp can make anything go by itself, so a patch rests only on its own namespace.
+    fn with_patches(mut self, plan: &Plan, patches: Vec<(Id, Arc<Patch>)>) -> Self {
+        let no_kinds = Arc::default();
+        for (id, patch) in patches {
+            self.groups.push(Group { steps: self.steps.len()..self.steps.len() + 1, followed_by: Box::default() });
+            self.steps.push(Step {
+                target: Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds: None }),
+                // What only keeps objects longer goes first.
+                batch: u32::from(!patch.only_removes()),
+                action: Action::Patch(patch),
+                premises: Arc::default(),
+                takes_along: Arc::default(),
+                reach: Reach::ItsNamespace,
+                kinds_afar: Arc::clone(&no_kinds),
+                stage: 0,
+            });
+        }
+        self
     }
 }
 

@@ -3,20 +3,19 @@
 //! Dependents go before their owners: the owners can then still be read, and a dependent that turns out to have changed
 //! can still stop its owner. A referrer goes before what it refers to.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::layers::{Layer, layers};
-use super::step::{Group, Tie};
+use super::step::Group;
+use super::waiting::{Node, Waiting};
 use crate::plan::Plan;
-use crate::plan::decide::closure;
 use crate::snapshot::Id;
 
 pub struct Order {
     /// Longest overdue first. What an owner must follow takes the owner's place in that queue.
     pub requests: Vec<Request>,
     pub groups: Vec<Group>,
-    /// For each object with a request.
-    pub group_of: HashMap<Id, usize>,
+    group_of: FxHashMap<Node, usize>,
 }
 
 pub struct Request {
@@ -35,131 +34,88 @@ struct PlaceInCycle {
     names_its_user: bool,
 }
 
-/// Who waits for whom.
-struct Waiting<'p> {
-    plan: &'p Plan<'p>,
-    /// For a due object, the owners that its rules find by a label or a name.
-    linked: HashMap<Id, Vec<Id>>,
-}
-
 impl Order {
     pub fn of(plan: &Plan, is_left_out: impl Fn(Id) -> bool) -> Self {
-        let ids = Vec::from_iter(plan.snapshot().ids());
-        let waiting = Waiting::new(plan);
-        let is_due = |id| plan.is_due(id);
-        let by_all = layers(&ids, |id| waiting.on(id), is_due);
-        let has_cycles = ids.iter().any(|id| is_due(*id) && by_all[id.index()].cycle.is_some());
+        let waiting = &Waiting::new(plan);
+        let is_due = |node| waiting.object(node).is_some_and(|id| plan.is_due(id));
+        let by_all = layers(waiting.nodes(), |node| waiting.on(node), is_due);
+        let has_cycles = (0..waiting.nodes()).any(|node| is_due(node) && by_all[node].cycle.is_some());
         let in_cycles = has_cycles.then(|| {
-            (
-                layers(&ids, |id| plan.above(id).chain(plan.used_by(id)), is_due),
-                layers(&ids, |id| plan.above(id), is_due),
-            )
+            let by_uses = layers(waiting.nodes(), |node| waiting.above(node).chain(waiting.used_by(node)), is_due);
+            (by_uses, layers(waiting.nodes(), |node| waiting.above(node), is_due))
         });
-        let place_in_cycle = |id: Id| match &in_cycles {
-            Some((by_uses, by_owners)) if by_all[id.index()].cycle.is_some() => PlaceInCycle {
-                by_owners_and_uses: by_uses[id.index()].height,
-                by_owners: by_owners[id.index()].height,
-                names_its_user: plan.names_its_user(id),
+        let place_in_cycle = |node: Node| match (&in_cycles, waiting.object(node)) {
+            (Some((by_uses, by_owners)), Some(id)) if by_all[node].cycle.is_some() => PlaceInCycle {
+                by_owners_and_uses: by_uses[node].height,
+                by_owners: by_owners[node].height,
+                names_its_user: plan
+                    .facts
+                    .object(id)
+                    .usage
+                    .uses
+                    .iter()
+                    .any(|it| plan.policies().references.all[it.reference].is_reversed),
             },
             _ => PlaceInCycle::default(),
         };
         // Where objects own each other, none could be left to the others.
         let owns_its_owner =
             |id: Id| in_cycles.as_ref().is_some_and(|(_, by_owners)| by_owners[id.index()].cycle.is_some());
-        let can_be_left_out = |id| plan.would_follow_an_owner(id) && plan.used_by(id).next().is_none();
+        let can_be_left_out = |id| plan.would_follow_an_owner(id) && waiting.used_by(id.index()).next().is_none();
         let has_a_request =
             |id| owns_its_owner(id) || !(plan.is_left_to_its_owner(id) || (is_left_out(id) && can_be_left_out(id)));
 
-        let mut queue: Vec<_> = ids.iter().copied().filter(|id| is_due(*id) && has_a_request(*id)).collect();
-        queue.sort_unstable_by_key(|id| (plan.verdict(*id).and_then(|verdict| verdict.due()), *id));
-        let turns = waiting.turns(&queue);
-        queue.sort_by_key(|id| (turns[id.index()], by_all[id.index()], place_in_cycle(*id)));
-        Self::in_groups(&waiting, &queue, &by_all, place_in_cycle)
+        let mut requested = Vec::from_iter(plan.snapshot().ids().filter(|id| plan.is_due(*id) && has_a_request(*id)));
+        requested.sort_unstable_by_key(|id| (plan.verdict(*id).and_then(|verdict| verdict.due()), *id));
+        let turns = waiting.turns(&requested);
+        // A gate has the height of its lowest owner, and the sort is stable, so the gates are put first.
+        let awaited_gates = (plan.snapshot().len()..waiting.nodes()).filter(|gate| turns[*gate].is_some());
+        let mut queue = Vec::from_iter(awaited_gates.chain(requested.into_iter().map(Id::index)));
+        queue.sort_by_key(|node| (turns[*node], by_all[*node], place_in_cycle(*node)));
+        Self::in_groups(waiting, &queue, &by_all, place_in_cycle)
+    }
+
+    /// `None` for an object that has no request.
+    pub fn group_of(&self, id: Id) -> Option<usize> {
+        self.group_of.get(&id.index()).copied()
     }
 
     fn in_groups(
         waiting: &Waiting,
-        queue: &[Id],
+        queue: &[Node],
         by_all: &[Layer],
-        place_in_cycle: impl Fn(Id) -> PlaceInCycle,
+        place_in_cycle: impl Fn(Node) -> PlaceInCycle,
     ) -> Self {
-        let cycle = |id: &Id| by_all[id.index()].cycle;
-        let members: Vec<_> = queue.chunk_by(|a, b| cycle(a).is_some() && cycle(a) == cycle(b)).collect();
-        let group_of: HashMap<_, _> =
-            members.iter().enumerate().flat_map(|(group, ids)| ids.iter().map(move |id| (*id, group))).collect();
+        let members =
+            Vec::from_iter(queue.chunk_by(|a, b| by_all[*a].cycle.is_some() && by_all[*a].cycle == by_all[*b].cycle));
+        let group_of = members
+            .iter()
+            .enumerate()
+            .flat_map(|(group, nodes)| nodes.iter().map(move |node| (*node, group)))
+            .collect();
         let mut requests = Vec::with_capacity(queue.len());
         let mut groups = Vec::with_capacity(members.len());
-        let mut batches = HashMap::new();
-        let mut reached = HashMap::new();
-        for (group, ids) in members.into_iter().enumerate() {
+        let mut batches = FxHashMap::default();
+        let mut reached = FxHashMap::default();
+        for (group, nodes) in members.into_iter().enumerate() {
             let first = requests.len();
-            let mut followed_by = Vec::new();
-            for (stage, ids) in (0..).zip(ids.chunk_by(|a, b| place_in_cycle(*a) == place_in_cycle(*b))) {
-                for &id in ids {
+            for (stage, nodes) in (0..).zip(nodes.chunk_by(|a, b| place_in_cycle(*a) == place_in_cycle(*b))) {
+                for id in nodes.iter().filter_map(|node| waiting.object(*node)) {
                     let batch = u32::try_from(requests.len()).unwrap_or(u32::MAX);
-                    let batch = waiting.on(id).next().map_or(batch, |owner| *batches.entry(owner).or_insert(batch));
+                    let batch =
+                        waiting.on(id.index()).next().map_or(batch, |owner| *batches.entry(owner).or_insert(batch));
                     requests.push(Request { id, stage, batch });
-                    for (next, tie) in waiting.ties(id) {
-                        let later = reached.entry(next).or_insert_with(|| waiting.nearest_groups(next, &group_of));
-                        followed_by.extend(later.iter().filter(|later| **later != group).map(|later| (*later, tie)));
-                    }
                 }
+            }
+            let mut followed_by = Vec::new();
+            for (next, tie) in nodes.iter().flat_map(|node| waiting.ties(*node)) {
+                let later = reached.entry(next).or_insert_with(|| waiting.nearest_groups(next, &group_of));
+                followed_by.extend(later.iter().filter(|later| **later != group).map(|later| (*later, tie)));
             }
             followed_by.sort_unstable();
             followed_by.dedup();
             groups.push(Group { steps: first..requests.len(), followed_by: followed_by.into() });
         }
         Self { requests, groups, group_of }
-    }
-}
-
-impl<'p> Waiting<'p> {
-    fn new(plan: &'p Plan<'p>) -> Self {
-        let due = plan.snapshot().ids().filter(|id| plan.is_due(*id) && plan.may_have_linked_owners(*id));
-        Self {
-            plan,
-            linked: due
-                .map(|id| (id, plan.linked_owners_that_must_wait(id)))
-                .filter(|(_, ids)| !ids.is_empty())
-                .collect(),
-        }
-    }
-
-    /// What must stay while this object does.
-    fn ties(&self, id: Id) -> impl Iterator<Item = (Id, Tie)> {
-        let owners = self.linked.get(&id).into_iter().flatten().copied().chain(self.plan.above(id));
-        owners.map(|owner| (owner, Tie::Owner)).chain(self.plan.used_by(id).map(|used| (used, Tie::Used)))
-    }
-
-    fn on(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.ties(id).map(|(other, _)| other)
-    }
-
-    /// The object's own group, or else the first groups that wait for it.
-    fn nearest_groups(&self, id: Id, group_of: &HashMap<Id, usize>) -> Vec<usize> {
-        let beyond = |id| self.on(id).take_while(move |_| !group_of.contains_key(&id));
-        closure([id], beyond).iter().filter_map(|id| group_of.get(id).copied()).collect()
-    }
-
-    /// For each object, the place in the queue of the first request that is for it, or that waits for it.
-    fn turns(&self, queue: &[Id]) -> Vec<Option<u32>> {
-        let plan = self.plan;
-        let mut awaited = HashMap::<_, Vec<_>>::new();
-        for id in plan.snapshot().ids().filter(|id| plan.is_due(*id)) {
-            let others = self.linked.get(&id).into_iter().flatten().copied().chain(plan.used_by(id));
-            others.for_each(|other| awaited.entry(other).or_default().push(id));
-        }
-        let mut turns = vec![None; plan.snapshot().len()];
-        let mut pending = Vec::new();
-        for (id, turn) in queue.iter().zip(0..) {
-            pending.push(*id);
-            while let Some(id) = pending.pop() {
-                if turns[id.index()].is_none() {
-                    turns[id.index()] = Some(turn);
-                    pending.extend(plan.below(id).chain(awaited.remove(&id).into_iter().flatten()));
-                }
-            }
-        }
-        turns
     }
 }

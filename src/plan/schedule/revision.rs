@@ -1,17 +1,18 @@
 //! What a later plan makes of the first schedule.
 
 use std::collections::HashSet;
+use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::step::{Planned, Schedule};
-use super::wording::{Topic, Wording};
-use crate::plan::{Plan, Reason};
+use super::{Action, Phase, Planned, Schedule, Topic, Wording};
+use crate::plan::{Patch, Plan, Reason};
+use crate::snapshot::Id;
 
 pub struct Revision {
-    /// It can have steps that the first has not. Those are left for the next run, but others may have to follow them.
+    /// It can have deletes that the first has not. Those are left for the next run, but others may have to follow them.
     pub schedule: Schedule,
-    /// What the first schedule removes and this one does not, or not by a step of its own any more.
-    pub dropped: Vec<(Arc<Planned>, Dropped)>,
+    /// What the first schedule does in some phase, and this one does not, or not by a step of its own any more.
+    pub dropped: Vec<(Phase, Arc<Planned>, Dropped)>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,37 +27,47 @@ pub enum Dropped {
     /// It now goes only with an owner.
     LeftToItsOwner,
     Unmatched,
+    /// Somebody else has changed its stamps.
+    Restamped,
+    /// It no longer needs this patch.
+    Unneeded,
 }
 
 impl Revision {
     pub fn of(plan: &Plan, first: &Schedule, wording: Wording) -> Self {
-        fn uids(schedule: &Schedule) -> HashSet<&str> {
-            schedule.steps.iter().map(|step| step.target.uid()).collect()
+        fn deleted_uids(schedule: &Schedule) -> HashSet<&str> {
+            schedule.steps.iter().filter(|step| step.phase() == Phase::Deletes).map(|step| step.target.uid()).collect()
         }
-        let first_steps = uids(first);
+        let first_deletes = deleted_uids(first);
         let schedule =
-            Schedule::with_no_step_for(plan, wording, |id| !first_steps.contains(&*plan.snapshot().object(id).uid));
-        let steps = uids(&schedule);
-        let still_goes = |planned: &Planned| match first_steps.contains(planned.uid()) {
-            true => steps.contains(planned.uid()),
+            Schedule::of_deletes(plan, wording, |id| !first_deletes.contains(&*plan.snapshot().object(id).uid));
+        let deletes = deleted_uids(&schedule);
+        let still_goes = |planned: &Planned| match first_deletes.contains(planned.uid()) {
+            true => deletes.contains(planned.uid()),
             false => plan.snapshot().counterpart(planned.object()).is_some_and(|id| plan.deletes(id)),
         };
         let removed = first.steps.iter().flat_map(|step| step.all_that_goes()).filter(|it| it.grounds.is_some());
-        let dropped =
-            removed.filter(|it| !still_goes(it)).map(|it| (it.clone(), why_dropped(plan, it, wording))).collect();
-        Self { schedule, dropped }
+        let mut dropped = Vec::from_iter(
+            removed
+                .filter(|it| !still_goes(it))
+                .map(|it| (Phase::Deletes, it.clone(), why_it_stays(plan, it, wording))),
+        );
+        let mut patches = Vec::new();
+        for step in &first.steps {
+            let Action::Patch(patch) = &step.action else { continue };
+            match if_still_to_be_patched(plan, &step.target, patch, wording) {
+                Ok(id) => patches.push((id, patch.clone())),
+                Err(why) => dropped.push((step.phase(), step.target.clone(), why)),
+            }
+        }
+        Self { schedule: schedule.with_patches(plan, patches), dropped }
     }
 }
 
-fn why_dropped(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
-    let snapshot = plan.snapshot();
-    let object = planned.object();
-    let Some(id) = snapshot.counterpart(object) else {
-        return match snapshot.certain_of(&object.query()) {
-            Err(doubt) => Dropped::Undetermined(wording(plan, Topic::Doubt(&doubt)).into()),
-            Ok(()) if snapshot.find(&object.kind, object.namespace(), &object.name).is_some() => Dropped::Replaced,
-            Ok(()) => Dropped::Gone,
-        };
+fn why_it_stays(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
+    let id = match find(plan, planned, wording) {
+        Ok(id) => id,
+        Err(dropped) => return dropped,
     };
     match plan.verdict(id) {
         Some(verdict) if verdict.is_undetermined() => {
@@ -67,4 +78,30 @@ fn why_dropped(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
         None if planned.grounds.as_ref().is_some_and(|it| it.reason == Reason::WithOwner) => Dropped::LeftToItsOwner,
         None => Dropped::Unmatched,
     }
+}
+
+/// A patch stands as it was planned and announced, or not at all.
+fn if_still_to_be_patched(plan: &Plan, planned: &Planned, patch: &Patch, wording: Wording) -> Result<Id, Dropped> {
+    let id = find(plan, planned, wording)?;
+    let sort = |it: &Patch| {
+        (it.notice.as_ref().map(discriminant), it.unused.as_ref().map(discriminant), it.new_notice().map(|it| it.rule))
+    };
+    match plan.verdict(id) {
+        _ if plan.snapshot().object(id).stamps() != planned.object().stamps() => Err(Dropped::Restamped),
+        _ if patch.only_removes() || plan.patch(id).is_some_and(|now| sort(&now) == sort(patch)) => Ok(id),
+        Some(verdict) if verdict.is_undetermined() => {
+            Err(Dropped::Undetermined(wording(plan, Topic::Verdict(id, verdict)).into()))
+        }
+        _ => Err(Dropped::Unneeded),
+    }
+}
+
+fn find(plan: &Plan, planned: &Planned, wording: Wording) -> Result<Id, Dropped> {
+    let snapshot = plan.snapshot();
+    let object = planned.object();
+    snapshot.counterpart(object).ok_or_else(|| match snapshot.certain_of(&object.query()) {
+        Err(doubt) => Dropped::Undetermined(wording(plan, Topic::Doubt(&doubt)).into()),
+        Ok(()) if snapshot.find(&object.kind, object.namespace(), &object.name).is_some() => Dropped::Replaced,
+        Ok(()) => Dropped::Gone,
+    })
 }

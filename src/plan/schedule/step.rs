@@ -5,14 +5,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::object::{Kind, Object, Query};
-use crate::plan::Reason;
-use crate::policy::Propagation;
+use crate::plan::{Patch, Reason, UnusedStamping};
+use crate::policy::{CollectId, Propagation};
 use crate::snapshot::{ByUid, Entry};
 
 /// The requests that carry a plan out. It holds no reference to the plan, and names every object by its UID.
 #[derive(Default)]
 pub struct Schedule {
-    /// Longest overdue first, and each behind all that it must follow.
+    /// The deletes come longest overdue first, and each behind all that it must follow.
     pub steps: Vec<Step>,
     /// They divide the steps, in their order.
     pub groups: Vec<Group>,
@@ -25,8 +25,7 @@ pub struct Step {
     pub action: Action,
     /// What to read again just before the request. If the facts have changed, the step must be judged again.
     pub premises: Arc<[Query]>,
-    /// What Kubernetes removes after it, apart from what has a step before it. For a Helm release, these are its older
-    /// records, which the step deletes itself.
+    /// What Kubernetes removes after it, apart from what has a step before it. A unit's parts are among these.
     pub takes_along: Arc<[Follower]>,
     pub reach: Reach,
     /// The kinds in which a change outside its namespace could veto it, besides those that are cluster-scoped.
@@ -37,22 +36,35 @@ pub struct Step {
     pub batch: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Action {
     Delete(Propagation),
+    Patch(Arc<Patch>),
 }
 
-/// An object that the plan removes, as it was when it was judged.
+/// A run has these phases, in this order. No step starts before those of the earlier phases have ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// Stamps are withdrawn and repaired first: one that outlived its veto would cut the next notice short, and a deleted
+    /// pod can no longer show that it used something.
+    Upkeep,
+    Deletes,
+    /// After the deletes, so that one message can tell of both.
+    NewNotices,
+    /// Objects that are seen unused for the first time, and get no notice yet.
+    NewlyUnused,
+}
+
+/// An object that the plan removes or stamps, as it was when it was judged.
 pub struct Planned {
     pub entry: Arc<Entry>,
-    /// `None` for a dependent that was already being deleted.
+    /// Why it goes. `None` for one that is stamped, for a part, and for a dependent that was already being deleted.
     pub grounds: Option<Grounds>,
 }
 
 pub struct Grounds {
     pub reason: Reason,
-    /// The index of the collect rule.
-    pub rule: usize,
+    pub rule: CollectId,
     pub message: Arc<str>,
     /// The Helm release that it is a member of, if that goes too.
     pub release: Option<ByUid>,
@@ -62,6 +74,8 @@ pub struct Follower {
     pub planned: Arc<Planned>,
     /// With several owners, it goes only when these other steps have been done too.
     pub also_needs: Box<[ByUid]>,
+    /// Kubernetes would leave it, so the step deletes it itself: the parts in their order, and then the target.
+    pub is_a_part: bool,
 }
 
 /// Where a change could veto a step.
@@ -73,7 +87,7 @@ pub enum Reach {
 }
 
 /// One step, or several that own or use each other. Those go together or not at all, since one that was left behind
-/// could lose its link for good.
+/// could lose its link for good. A group with no step is a gate: it ends when all that it must follow has.
 pub struct Group {
     pub steps: Range<usize>,
     /// The groups that must wait for this one, and stay if it does. Each comes later in the schedule.
@@ -103,9 +117,33 @@ impl Planned {
     }
 }
 
+impl Phase {
+    pub const ALL: [Self; 4] = [Self::Upkeep, Self::Deletes, Self::NewNotices, Self::NewlyUnused];
+}
+
 impl Step {
-    /// The target, and what it takes along.
+    pub fn patch(&self) -> Option<&Patch> {
+        if let Action::Patch(patch) = &self.action { Some(patch) } else { None }
+    }
+
+    pub fn phase(&self) -> Phase {
+        match self.patch() {
+            None => Phase::Deletes,
+            Some(patch) if patch.new_notice().is_some() => Phase::NewNotices,
+            Some(Patch { notice: None, unused: Some(UnusedStamping::Start) }) => Phase::NewlyUnused,
+            Some(_) => Phase::Upkeep,
+        }
+    }
+
+    /// `cannot delete pods`, to be followed by a cause.
+    pub fn cannot(&self) -> String {
+        let verb = if self.patch().is_some() { "patch" } else { "delete" };
+        format!("cannot {verb} {}", self.target.object().stored().kind.resource_name())
+    }
+
+    /// The target of a delete, and what it takes along.
     pub fn all_that_goes(&self) -> impl Iterator<Item = &Arc<Planned>> {
-        [&self.target].into_iter().chain(self.takes_along.iter().map(|follower| &follower.planned))
+        let target = self.patch().is_none().then_some(&self.target);
+        target.into_iter().chain(self.takes_along.iter().map(|follower| &follower.planned))
     }
 }

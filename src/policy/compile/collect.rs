@@ -3,7 +3,7 @@
 use super::Setting;
 use crate::object::{KindName, Span, known};
 use crate::policy::document::{CollectSection, ThresholdSection};
-use crate::policy::{Collect, OwnerEntry, Threshold, Trigger, sources};
+use crate::policy::{Collect, CollectId, LatestTtl, OrphanAge, OwnerEntry, OwnersTtl, Threshold, Trigger, sources};
 use crate::yaml::Position;
 
 /// Leaves a controller time to see how its pod ended.
@@ -35,7 +35,7 @@ impl Setting<'_, '_> {
                     ),
                 )
             }
-            Trigger::AfterOwnerFinished { owners, .. } | Trigger::Orphaned { owners, .. }
+            Trigger::AfterOwnerFinished(OwnersTtl { owners, .. }) | Trigger::Orphaned(OrphanAge { owners, .. })
                 if !narrowed && owners.iter().all(OwnerEntry::links_everything) =>
             {
                 self.notes.add(
@@ -60,6 +60,7 @@ impl Setting<'_, '_> {
         }
         let members = self.members(&matcher.kinds, section.members, &section.propagation);
         Some(Collect {
+            id: CollectId::default(),
             name: name?,
             scope: self.scope.clone(),
             matcher,
@@ -139,14 +140,17 @@ impl Setting<'_, '_> {
         let owners = if takes_owners { self.owners(section, key, at) } else { None };
         let trigger = match key {
             "ttlAfterFinished" => Trigger::AfterFinished(section.after_finished.value.take()?),
-            "ttlAfterOwnerFinished" => {
-                Trigger::AfterOwnerFinished { ttl: section.after_owner_finished.value.take()?, owners: owners? }
+            "ttlAfterOwnerFinished" => Trigger::AfterOwnerFinished(OwnersTtl {
+                ttl: section.after_owner_finished.value.take()?,
+                owners: owners?,
+            }),
+            "orphaned" => {
+                Trigger::Orphaned(OrphanAge { min_age: section.orphaned.value.take()?.min_age.value?, owners: owners? })
             }
-            "orphaned" => Trigger::Orphaned { min_age: section.orphaned.value.take()?.min_age.value?, owners: owners? },
             "ttlAfterCreation" => Trigger::AfterCreation(section.after_creation.value?),
             "ttlAfter" => {
                 let after = section.after.value.take()?;
-                Trigger::After { ttl: after.ttl.value?, latest_of: after.latest_of.value?.0 }
+                Trigger::After(LatestTtl { ttl: after.ttl.value?, latest_of: after.latest_of.value?.0 })
             }
             "unusedFor" => Trigger::Unused(section.unused.value?),
             "expiryMarks" => Trigger::ExpiryMarks(section.expiry_marks.value.take()?.0),

@@ -94,6 +94,7 @@ pub(super) fn policies(gathered: &Gathered, mut problems: Problems) -> Result<Lo
     set.collect.sort_by(|a, b| a.name.cmp(&b.name));
     set.preserve.sort_by(|a, b| a.name.cmp(&b.name));
     set.names.sort();
+    set.number_rules();
     owners::number_entries(&mut set.collect);
     forget_what_no_rule_asks(&mut set);
     let blank = gathered.sources.iter().filter(|source| sources::is_blank(source));
@@ -262,6 +263,7 @@ impl Setting<'_, '_> {
             .value
             .and_then(|last| Some(Last { count: last.count.value?.0, per: last.per.value.unwrap_or_default() }));
         Some(Preserve {
+            id: Default::default(),
             name: name?,
             scope: self.scope.clone(),
             matcher,

@@ -4,7 +4,7 @@ use super::Setting;
 use crate::object::known;
 use crate::policy::document::{CollectSection, OwnerSection};
 use crate::policy::labels::check_label_value;
-use crate::policy::{Collect, Link, OwnerEntry, Trigger};
+use crate::policy::{Collect, Link, OrphanAge, OwnerEntry, OwnersTtl, Trigger};
 use crate::yaml::Position;
 
 impl Setting<'_, '_> {
@@ -92,7 +92,9 @@ impl Setting<'_, '_> {
 
 pub(super) fn number_entries(rules: &mut [Collect]) {
     let entries = rules.iter_mut().flat_map(|rule| match &mut rule.trigger {
-        Trigger::AfterOwnerFinished { owners, .. } | Trigger::Orphaned { owners, .. } => owners.as_mut_slice(),
+        Trigger::AfterOwnerFinished(OwnersTtl { owners, .. }) | Trigger::Orphaned(OrphanAge { owners, .. }) => {
+            owners.as_mut_slice()
+        }
         _ => &mut [],
     });
     for (id, entry) in entries.enumerate() {

@@ -8,7 +8,7 @@ use crate::report::kinds::Kinds;
 use crate::report::numbers::{count, grouped};
 use crate::report::rows::Row;
 use crate::report::warnings::Warning;
-use crate::sweep::{Fate, StampFate};
+use crate::sweep::Fate;
 
 /// A table of up to this many objects names each one.
 const FEW_IN_ALL: usize = 30;
@@ -179,7 +179,7 @@ fn sum<'a: 'c, 'c>(parts: impl Iterator<Item = &'c Counts<'a>>) -> Counts<'a> {
 }
 
 /// Why a stamp was neither written nor removed as planned.
-pub fn unstamped(row: &Row) -> Option<StampFate> {
+pub fn unstamped(row: &Row) -> Option<Fate> {
     row.action_result.filter(|fate| !fate.is_as_planned())
 }
 

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use self::exposition::{Exposition, labels};
 use super::Report;
-use crate::plan::Reason;
-use crate::policy::Guard;
-use crate::sweep::{Fate, StampFate};
+use crate::plan::{Guard, Reason};
+use crate::policy::CollectId;
+use crate::sweep::Fate;
 
 pub const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
 
@@ -123,15 +123,15 @@ fn notices(report: &Report, out: &mut Exposition) {
         report.failed_stamps(),
     );
     out.gauge("kube_gc_undelivered_messages", "Targets of --notify that the last run could not reach.", undelivered);
-    let rules = plan.policies().collect.iter().enumerate().filter(|(_, rule)| rule.notice.is_some());
-    let mut given: BTreeMap<_, _> = rules.map(|(index, _)| (index, 0)).collect();
+    let rules = plan.policies().collect.iter().filter(|rule| rule.notice.is_some());
+    let mut given: BTreeMap<_, _> = rules.map(|rule| (rule.id, 0)).collect();
     let mut running = given.clone();
     for (id, notice) in plan.snapshot().ids().filter_map(|id| Some((id, plan.notice(id)?))) {
-        let is_new = notice.given.is_none() && rows.stamp_outcome(id).is_some_and(|it| it.fate == StampFate::Done);
+        let is_new = notice.given.is_none() && rows.stamp_outcome(id).is_some_and(|it| it.fate == Fate::Done);
         *given.entry(notice.rule).or_default() += usize::from(is_new);
         *running.entry(notice.rule).or_default() += usize::from(is_new || notice.given.is_some());
     }
-    let by_name = |(rule, count): (usize, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
+    let by_name = |(rule, count): (CollectId, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
     if plan.policies().gives_notice() {
         let given = given.into_iter().map(by_name);
         let running = running.into_iter().map(by_name);

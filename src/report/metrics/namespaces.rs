@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 
 use super::exposition::{Exposition, labels};
 use crate::object::Amounts;
-use crate::plan::Reason;
-use crate::policy::Guard;
+use crate::plan::{Guard, Reason};
 use crate::report::Report;
 use crate::report::freed::Freed;
 use crate::snapshot::Id;
-use crate::sweep::{Fate, StampFate};
+use crate::sweep::Fate;
 
 /// Not `namespace`: a Pushgateway's group and a scrape's target often have that label, and would overwrite it.
 const LABEL: &str = "object_namespace";
@@ -34,7 +33,7 @@ pub fn write(report: &Report, most: usize, out: &mut Exposition) {
     let fate = |id| rows.outcome(id).map(|outcome| outcome.fate);
     let went = |id| fate(id).is_some_and(Fate::removed);
     let is_held = |id, guard| plan.verdict(id).is_some_and(|verdict| verdict.reason() == Reason::Held(guard));
-    let was_stamped = |id| rows.stamp_outcome(id).is_some_and(|outcome| outcome.fate == StampFate::Done);
+    let was_stamped = |id| rows.stamp_outcome(id).is_some_and(|outcome| outcome.fate == Fate::Done);
     let is_on_notice = |id| plan.notice(id).is_some_and(|notice| notice.given.is_some() || was_stamped(id));
 
     let help = "Objects that the last run deleted.";

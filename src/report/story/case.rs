@@ -3,7 +3,7 @@
 use super::PolicySources;
 use crate::object::Object;
 use crate::plan::{Hold, Plan, Reservation, Timing, Verdict};
-use crate::policy::Trigger;
+use crate::policy::{CollectId, Trigger};
 use crate::report::wording;
 use crate::snapshot::Id;
 
@@ -29,11 +29,11 @@ impl<'a> Case<'a> {
         Self { plan, sources, id, object, verdict, holds, reservation }
     }
 
-    pub fn trigger(&self, rule: usize) -> &'a Trigger {
+    pub fn trigger(&self, rule: CollectId) -> &'a Trigger {
         &self.plan.policies().collect[rule].trigger
     }
 
-    pub fn timing(&self, rule: usize) -> Option<Timing> {
+    pub fn timing(&self, rule: CollectId) -> Option<Timing> {
         self.plan.timings(self.id).into_iter().find(|(index, _)| *index == rule).map(|(_, timing)| timing)
     }
 

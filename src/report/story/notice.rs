@@ -23,7 +23,7 @@ fn state(case: &Case) -> Vec<String> {
         };
         return vec![state];
     }
-    if let Some(Stamping::Withdraw) = plan.stamping(case.id) {
+    if let Some(Stamping::Withdraw) = plan.patch(case.id).and_then(|patch| patch.notice) {
         return vec!["the next run withdraws it; if the object is to go after all, it gets a full notice again".into()];
     }
     let Some((verdict, period)) = case.verdict.and_then(|it| Some((it, plan.policies().collect[it.rule()].notice?)))

@@ -13,11 +13,11 @@ impl Story {
         let case = Case::new(plan, id, sources);
         let followers = plan.followers([id]).into_iter().map(|id| plan.snapshot().object(id).short());
         let headline = headline::of(&case);
-        let guard = |hold: &Hold| match (hold.guard(), wording::hold(plan, id, hold)) {
+        let guard = |hold: &Hold| match (hold.guard().name(), wording::hold(plan, id, hold)) {
             (guard, why) if headline.text.contains(&why) => {
-                Line::Repeat { full: format!("{guard:?}: {why}"), brief: None }
+                Line::Repeat { full: format!("{guard}: {why}"), brief: None }
             }
-            (guard, why) => Line::Text(format!("{guard:?}: {why}")),
+            (guard, why) => Line::Text(format!("{guard}: {why}")),
         };
         let when = when::lines(&case).into_iter();
         let when =

@@ -23,7 +23,9 @@ pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
         let own = deciding.filter(|verdict| verdict.rule() == index);
         let says = match (timing, own) {
             (Timing::Unlinked, _) => return None,
-            (Timing::Applies(timer), _) => wording::verdict(plan, id, &timer.verdict(index, plan.snapshot().now)),
+            (Timing::Applies(timer), _) => {
+                wording::decision(plan, id, &timer.decision(plan.snapshot().now), timer.due.time())
+            }
             (Timing::Idle(..), Some(verdict)) => wording::verdict(plan, id, verdict),
             (Timing::Idle(why), None) => wording::why_kept(plan, id, &why, None),
             (Timing::Unknown(doubt) | Timing::Untimed(doubt), _) => wording::doubt(plan, &doubt),
@@ -46,15 +48,13 @@ pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
 /// The rules for its kind that fail on exactly one key.
 pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
     let object = plan.snapshot().object(id);
-    let policies = plan.policies();
     let unlinked: Vec<_> = plan
         .timings(id)
         .into_iter()
         .filter(|(_, t)| matches!(t, Timing::Unlinked))
         .map(|(rule, _)| Target::Collect(rule))
         .collect();
-    let targets =
-        (0..policies.collect.len()).map(Target::Collect).chain((0..policies.preserve.len()).map(Target::Preserve));
+
     let near_miss = |target| {
         let (name, scope, matcher) = plan.rule(target)?;
         let mut misses =
@@ -71,5 +71,5 @@ pub fn near_misses(plan: &Plan, id: Id, focus: &Focus) -> Vec<String> {
         let wants = cut(&wants.split_whitespace().collect::<Vec<_>>().join(" "), LONGEST_CONDITION);
         Some(format!("{name} would match but for its {key} ({wants})"))
     };
-    targets.filter_map(near_miss).collect()
+    plan.all_rules().filter_map(near_miss).collect()
 }

@@ -4,12 +4,12 @@ use super::page::{Answer, Headline};
 use super::section::Section;
 use super::{PolicySources, Story, advice, headline, owners, state};
 use crate::object::Object;
-use crate::plan::{Plan, Reason, Reservation, Whereabouts};
+use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
 impl Story {
     pub fn of_unread(plan: &Plan, object: &Object, sources: &PolicySources) -> Self {
-        let goes = !object.terminating && goes_with_its_owners(plan, object);
+        let goes = !object.terminating && plan.takes_along(object);
         let is_named = plan.policies().named_kinds().any(|name| name.names(&object.kind));
         let (headline, advice) = if goes {
             let headline =
@@ -31,14 +31,6 @@ impl Story {
         ];
         Self::new(object.into(), headline, vec![Section::new("What to do", "advice", advice)], facts)
     }
-}
-
-fn goes_with_its_owners(plan: &Plan, object: &Object) -> bool {
-    let owners = object.owners.iter().map(|owner| plan.whereabouts(object, owner));
-    let existing: Vec<_> = owners.filter(|owner| !matches!(owner, Whereabouts::Gone)).collect();
-    let takes_it = |owner: &Whereabouts| matches!(owner, Whereabouts::Found(id) if plan.takes_dependents(*id));
-    let namespace = object.namespace().and_then(|name| plan.snapshot().namespace(name).ok().flatten());
-    namespace.is_some_and(|id| plan.deletes(id)) || (!existing.is_empty() && existing.iter().all(takes_it))
 }
 
 /// The headline and the advice.

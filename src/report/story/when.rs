@@ -2,8 +2,8 @@
 
 use super::case::Case;
 use crate::object::{Span, Time};
-use crate::plan::{Reason, Reservation, Timing, Verdict, WhyKept};
-use crate::policy::{Guard, Trigger};
+use crate::plan::{Guard, Reason, Reservation, Timing, Verdict, WhyKept};
+use crate::policy::{CollectId, Trigger};
 
 pub fn lines(case: &Case) -> Vec<String> {
     if case.plan.deletes(case.id) {
@@ -62,7 +62,7 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
 /// A threshold overrides every TTL and every notice.
 fn by_a_threshold(case: &Case) -> Option<String> {
     let verdict = case.verdict.filter(|verdict| matches!(verdict.reason(), Reason::NotDue | Reason::NoticePending))?;
-    let counts_it = |(rule, timing): &(usize, Timing)| {
+    let counts_it = |(rule, timing): &(CollectId, Timing)| {
         *rule != verdict.rule() && matches!(timing, Timing::Idle(WhyKept::UnderThreshold(_)))
     };
     let (rule, _) = case.plan.timings(case.id).into_iter().find(counts_it)?;

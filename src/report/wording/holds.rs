@@ -3,8 +3,9 @@
 use super::doubts;
 use crate::object::helm::Listed;
 use crate::object::{Due, Object, Tracking, known};
-use crate::plan::{Hold, Obstacle, Plan, Stray, Use, path_of_mention};
-use crate::policy::builtin_with_a_lifecycle_for;
+use crate::plan::guards::*;
+use crate::plan::{Plan, Stray, path_of_mention};
+use crate::policy::{PreserveId, builtin_with_a_lifecycle_for};
 use crate::printable::with_long_values_cut;
 use crate::snapshot::Id;
 
@@ -14,11 +15,11 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
     let object = snapshot.object(id);
     let now = snapshot.now;
     match hold {
-        Hold::Terminating => "it is already being deleted".into(),
-        Hold::MarkedKeep { above: None } => {
+        Hold::Terminating(_) => "it is already being deleted".into(),
+        Hold::MarkedKeep(MarkedKeep { above: None }) => {
             with_long_values_cut(&format!("it has {}", object.marks().own_keep(now).unwrap_or_default()))
         }
-        Hold::MarkedKeep { above: Some(above) } => {
+        Hold::MarkedKeep(MarkedKeep { above: Some(above) }) => {
             let above = snapshot.object(*above);
             let whose = if above.kind.is(known::VOLUME) { "its volume " } else { "" };
             with_long_values_cut(&format!(
@@ -27,17 +28,19 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
                 above.marks().own_keep(now).unwrap_or_default()
             ))
         }
-        Hold::Preserved(rule) => preserved(plan, object, *rule),
-        Hold::SystemNamespace => format!(
+        Hold::Preserved(Preserved { rule, .. }) => preserved(plan, object, *rule),
+        Hold::SystemNamespace(_) => format!(
             "{} is a system namespace, and the policy does not name it in namespaces.include",
             object.home().unwrap_or_default()
         ),
-        Hold::Active if object.release().is_some() => {
+        Hold::Active(_) if object.release().is_some() => {
             "Helm is installing, upgrading, rolling back or removing it".into()
         }
-        Hold::Active => "it has not finished".into(),
-        Hold::ActiveOwner(run) => format!("it belongs to {}, which has not finished", snapshot.object(*run).short()),
-        Hold::UnknownOwner(owner) => {
+        Hold::Active(_) => "it has not finished".into(),
+        Hold::ActiveOwner(ActiveOwner(run)) => {
+            format!("it belongs to {}, which has not finished", snapshot.object(*run).short())
+        }
+        Hold::UnknownOwner(UnknownOwner { owner, .. }) => {
             let owner = snapshot.owner_ref(*owner);
             let remedy = match builtin_with_a_lifecycle_for(&owner.kind) {
                 Some(policy) => format!("Load builtin:{policy}, or declare a lifecycle"),
@@ -45,40 +48,42 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
             };
             format!("it belongs to {owner}, and kube-gc cannot tell whether that has finished. {remedy}")
         }
-        Hold::InUse(Use::By(user)) => format!("it is in use by {}", user_name(object, snapshot.object(*user))),
-        Hold::InUse(Use::Always) => match &object.marks().helm_record {
+        Hold::InUse(InUse::By(user)) => format!("it is in use by {}", user_name(object, snapshot.object(*user))),
+        Hold::InUse(InUse::Always) => match &object.marks().helm_record {
             Some(record) => format!("it is a record of the Helm release {}", record.release),
             None => object.usage.always_in_use.clone().unwrap_or_default(),
         },
-        Hold::InUse(Use::ByItsOwner) => "it has an owner, so it never counts as unused".into(),
-        Hold::InUse(Use::ByItsManager) => {
+        Hold::InUse(InUse::ByItsOwner) => "it has an owner, so it never counts as unused".into(),
+        Hold::InUse(InUse::ByItsManager) => {
             format!(
                 "{} manages it, so it never counts as unused",
                 object.idle_facts().managed_by.as_deref().unwrap_or("a tool")
             )
         }
-        Hold::InUse(Use::Recorded) => "its condition Unused says that a pod uses it".into(),
-        Hold::InUse(Use::Unseen) => "it has no selector, so kube-gc cannot see whether it is used".into(),
-        Hold::GitOps => object.marks().tracking.as_ref().map(tracked).unwrap_or_default(),
-        Hold::GitOpsMember(member) => {
+        Hold::InUse(InUse::Recorded) => "its condition Unused says that a pod uses it".into(),
+        Hold::InUse(InUse::Unseen) => "it has no selector, so kube-gc cannot see whether it is used".into(),
+        Hold::GitOps(GitOps { member: None }) => object.marks().tracking.as_ref().map(tracked).unwrap_or_default(),
+        Hold::GitOps(GitOps { member: Some(member) }) => {
             let member = snapshot.object(*member);
             let tool = member.marks().tracking.as_ref().map_or("another tool", |it| &it.tool);
             format!("{tool} manages its member {}, and would create it again", member.short())
         }
-        Hold::DeleteHooks => "its chart has a pre-delete or post-delete hook, and kube-gc runs no hooks".into(),
-        Hold::Managed => {
+        Hold::DeleteHooks(_) => "its chart has a pre-delete or post-delete hook, and kube-gc runs no hooks".into(),
+        Hold::Managed(_) => {
             let label = object.idle_facts().claimed_by.as_deref().unwrap_or_default();
             format!("its label {label} says that a program needs it, so it never counts as unused")
         }
-        Hold::Mentioned(user) => format!("it {}", mentioned(plan, object, snapshot.object(*user))),
-        Hold::StrayMember { listed, why } => stray_member(plan, object, *listed, *why),
-        Hold::Cascade { dependent, obstacle } => in_the_way(plan, snapshot.object(*dependent), *obstacle),
-        Hold::Undetermined(doubt) => doubts::doubt(plan, doubt),
+        Hold::Mentioned(Mentioned(user)) => format!("it {}", mentioned(plan, object, snapshot.object(*user))),
+        Hold::Cascade(Cascade::StrayMember { listed, why }) => stray_member(plan, object, *listed, *why),
+        Hold::Cascade(Cascade::Dependent { id: dependent, obstacle }) => {
+            in_the_way(plan, snapshot.object(*dependent), *obstacle)
+        }
+        Hold::Undetermined(Undetermined(doubt)) => doubts::doubt(plan, doubt),
     }
 }
 
 /// `preserved by spark/recent-drivers for another 6d`.
-fn preserved(plan: &Plan, object: &Object, rule: usize) -> String {
+fn preserved(plan: &Plan, object: &Object, rule: PreserveId) -> String {
     let rule = &plan.policies().preserve[rule];
     let now = plan.snapshot().now;
     let among = match rule.last.as_ref().map(|last| last.count) {
@@ -115,17 +120,15 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         }
         Obstacle::MarkedOrPreserved => "has a keep mark or is preserved by a rule",
         Obstacle::Unfinished => "has not finished",
-        Obstacle::InUse(Use::By(user)) => {
-            &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user)))
-        }
-        Obstacle::InUse(_) => "is in use",
+        Obstacle::InUse(user) => &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user))),
+        Obstacle::AlwaysInUse => "is in use",
         Obstacle::Mentioned(user) => &mentioned(plan, dependent, plan.snapshot().object(user)),
         Obstacle::BoundClaim => "is bound to a disk, which the rule spares",
         Obstacle::NoticePending => {
             return format!("{} would go with it, and its notice has not run out", dependent.short());
         }
         Obstacle::OutOfScope => "is outside the namespaces given with -n",
-        Obstacle::InSystemNamespace => "is in a system namespace",
+        Obstacle::InSystemNamespace(_) => "is in a system namespace",
         Obstacle::PreservedButYields => "is preserved",
     };
     format!("{} would go with it, and {state}", dependent.short())

@@ -1,35 +1,52 @@
 //! What a timer counts from, or waits for.
 
-use crate::plan::{Awaited, Basis, Ending, Evidence, OwnTtl, Plan, Since, Unused};
+use crate::plan::Plan;
+use crate::plan::triggers::*;
 use crate::policy::TimeSource;
 use crate::snapshot::Id;
 
 pub fn basis(plan: &Plan, basis: &Basis) -> String {
-    let now = plan.snapshot().now;
     match basis {
-        Basis::Ended(end) => ending(plan, end),
-        Basis::Created(created) => format!("it was created {} ago", now.since(*created)),
-        Basis::Orphaned { created } => {
-            format!("its owner no longer exists, and it was created {} ago", now.since(*created))
-        }
-        Basis::ExpiryMark(due) => match due.time().filter(|_| due.reached(now)) {
-            Some(time) => format!("its expiry mark ran out {} ago", now.since(time)),
-            None => "it has an expiry mark".into(),
-        },
-        Basis::ForeignMark(mark) => match mark.until.time().filter(|_| mark.until.reached(now)) {
-            Some(time) => format!("{} ran out {} ago", own_ttl(plan, mark), now.since(time)),
-            None => format!("it has {}", mark.field),
-        },
-        Basis::Since(latest) => since(plan, latest),
-        Basis::Unused(it) => unused(plan, it),
+        Basis::From(it) => start(plan, it),
         Basis::Waiting(it) => awaited(plan, *it),
         Basis::Deferred(deferral) => {
-            let asks = if deferral.to.until.reached(now) { "has run out" } else { "asks to keep it longer" };
-            format!("{}, and {} {asks}", self::basis(plan, &deferral.basis), own_ttl(plan, &deferral.to))
+            let (timer, asked) = &**deferral;
+            let asks = if asked.until.reached(plan.snapshot().now) { "has run out" } else { "asks to keep it longer" };
+            format!("{}, and {} {asks}", self::basis(plan, timer), own_ttl(plan, asked))
         }
         Basis::HeldBackByMark(timer) => {
             format!("{}, but its expiry mark asks to keep it longer", self::basis(plan, timer))
         }
+    }
+}
+
+fn start(plan: &Plan, start: &Start) -> String {
+    let now = plan.snapshot().now;
+    match start {
+        Start::AfterFinished(AfterFinished::At(finish)) => ending(plan, &Ending::Own(*finish)),
+        Start::AfterFinished(AfterFinished::Untimed(outcome)) => outcome.lacks_a_time(),
+        Start::AfterOwnerFinished(AfterOwnerFinished(end)) => ending(plan, end),
+        Start::AfterCreation(AfterCreation(created)) => format!("it was created {} ago", now.since(*created)),
+        Start::After(After(latest)) => since(plan, latest),
+        Start::Unused(Unused(disuse)) => unused(plan, disuse),
+        Start::Orphaned(Orphaned { created }) => {
+            format!("its owner no longer exists, and it was created {} ago", now.since(*created))
+        }
+        Start::ExpiryMarks(ExpiryMarks(mark)) => expiry_mark(plan, mark),
+    }
+}
+
+fn expiry_mark(plan: &Plan, mark: &Mark) -> String {
+    let now = plan.snapshot().now;
+    match mark {
+        Mark::Own(due) => match due.time().filter(|_| due.reached(now)) {
+            Some(time) => format!("its expiry mark ran out {} ago", now.since(time)),
+            None => "it has an expiry mark".into(),
+        },
+        Mark::Foreign(mark) => match mark.until.time().filter(|_| mark.until.reached(now)) {
+            Some(time) => format!("{} ran out {} ago", own_ttl(plan, mark), now.since(time)),
+            None => format!("it has {}", mark.field),
+        },
     }
 }
 
@@ -43,7 +60,7 @@ fn since(plan: &Plan, Since { time, source, sign }: &Since) -> String {
     }
 }
 
-fn unused(plan: &Plan, Unused { since, evidence }: &Unused) -> String {
+fn unused(plan: &Plan, Disuse { since, evidence }: &Disuse) -> String {
     let period = plan.snapshot().now.since(*since);
     match evidence {
         Evidence::FirstSeen => "nothing uses it now".into(),

@@ -4,7 +4,7 @@ use super::{doubts, holds, timers};
 use crate::object::storage::RetainedDisk;
 use crate::object::{Span, Time};
 use crate::plan::schedule::Topic;
-use crate::plan::{LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
+use crate::plan::{Decision, LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
 use crate::policy::Link;
 use crate::snapshot::Id;
 
@@ -21,11 +21,14 @@ pub fn of(plan: &Plan, topic: Topic) -> String {
 
 /// The verdict is on the object `id`. It can be from another plan of the same snapshot and policies.
 pub fn verdict(plan: &Plan, id: Id, verdict: &Verdict) -> String {
-    let why = match verdict {
-        Verdict::Delete { why, .. } => why_deleted(plan, why),
-        Verdict::Keep { why, due, .. } => why_kept(plan, id, why, *due),
+    decision(plan, id, verdict.decision(), verdict.due())
+}
+
+pub fn decision(plan: &Plan, id: Id, decision: &Decision, due: Option<Time>) -> String {
+    let (why, will_go) = match decision {
+        Decision::Delete(why) => (why_deleted(plan, why), true),
+        Decision::Keep(why) => (why_kept(plan, id, why, due), due.is_some() && !matches!(why, WhyKept::Held(_))),
     };
-    let will_go = verdict.deletes() || (verdict.due().is_some() && verdict.hold().is_none());
     match &plan.snapshot().object(id).idle_facts().retained_disk {
         Some(RetainedDisk { name, size }) if will_go => {
             let size = size.as_ref().map(|size| format!("{size} ")).unwrap_or_default();

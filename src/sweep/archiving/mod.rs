@@ -85,9 +85,12 @@ impl<'a> Archiver<'a> {
             archives => archives.unwrap_or(stores_target),
         };
         let followers = || step.takes_along.iter().map(|follower| &*follower.planned);
-        // A release's own copy stands for its older records.
-        let dependents = followers()
-            .filter(|_| step.target.object().release().is_none())
+        // A unit's own copy stands for its parts.
+        let dependents = step
+            .takes_along
+            .iter()
+            .filter(|follower| !follower.is_a_part)
+            .map(|follower| &*follower.planned)
             .filter(wanted)
             .filter(|planned| !has_gone(planned));
         let family = Family::new(&step.target, dependents.collect(), following, step_slot);

@@ -1,8 +1,7 @@
-//! `--max-deletions`. Groups are let in by their order in the schedule, and each step claims one delete. A step that
-//! surely deleted nothing gives its claim back, so refusals cannot use the budget up.
+//! `--max-deletions`. Groups are let in by their order in the schedule, and each delete claims one. A step that
+//! surely deleted nothing gives its claim back, so refusals cannot use the budget up. A patch claims nothing.
 
-use super::Ledger;
-use super::outcome::Fate;
+use super::{Fate, Ledger, Ticket};
 
 impl Ledger {
     /// Lets in all that the budget allows.
@@ -45,8 +44,12 @@ impl Ledger {
 
     /// The claims that the group still lacks.
     pub(super) fn cost_of(&self, group: usize) -> usize {
-        let records = self.progress.members(group).into_iter().map(|(_, ticket)| &self.records[ticket]);
-        records.filter(|record| record.outcome().is_none() && !record.claims_budget).count()
+        let lacks_a_claim = |ticket: Ticket| self.records[ticket].outcome().is_none() && !self.is_let_in(ticket);
+        self.progress.members(group).into_iter().filter(|(_, ticket)| lacks_a_claim(*ticket)).count()
+    }
+
+    pub(super) fn is_let_in(&self, ticket: Ticket) -> bool {
+        self.records[ticket].claims_budget || self.records.first_step(ticket).patch().is_some()
     }
 
     fn is_in_a_failing_lane(&self, group: usize) -> bool {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::Ledger;
 use super::outcome::{Fate, Outcome};
-use super::record::{State, Ticket, is_taken};
-use crate::plan::schedule::{Step, Tie};
+use super::record::{State, Ticket};
+use super::{Ledger, News};
+use crate::plan::schedule::{Phase, Step, Tie};
 
 impl Ledger {
     /// Brings a new schedule's groups into line with what has happened so far, and with `--only`.
@@ -27,7 +27,8 @@ impl Ledger {
         }
         self.hold_members_of_releases_that_stay();
         for group in 0..schedule.groups.len() {
-            if self.cost_of(group) == 0 {
+            // A gate is let in only after all that it follows, or it would let their owners in ahead of them.
+            if self.cost_of(group) == 0 && !schedule.groups[group].steps.is_empty() {
                 self.progress.mark_admitted(group);
             }
             self.advance(group);
@@ -58,13 +59,14 @@ impl Ledger {
             let Some(release) = step.target.grounds.as_ref().and_then(|it| Some(&it.release.as_ref()?.0.object)) else {
                 continue;
             };
-            let outcome = match self.records.ticket(&release.uid).map(|ticket| &self.records[ticket].state) {
-                None => Fate::Changed.because(format!("{} has another revision than was planned", release.short())),
-                Some(State::Settled(outcome) | State::Recalled(outcome)) if outcome.fate.stays() => {
-                    outcome.fate.because(format!("{} stays: {}", release.short(), outcome.detail()))
-                }
-                Some(_) => continue,
-            };
+            let outcome =
+                match self.records.ticket(Phase::Deletes, &release.uid).map(|ticket| &self.records[ticket].state) {
+                    None => Fate::Changed.because(format!("{} has another revision than was planned", release.short())),
+                    Some(State::Settled(outcome) | State::Recalled(outcome)) if outcome.fate.stays() => {
+                        outcome.fate.because(format!("{} stays: {}", release.short(), outcome.detail()))
+                    }
+                    Some(_) => continue,
+                };
             if let Some(ticket) = self.progress.tickets[place] {
                 self.veto(ticket, outcome);
             }
@@ -73,7 +75,15 @@ impl Ledger {
 
     fn unreviewed(&self, step: &Step) -> Option<String> {
         let reviewed = self.limits.reviewed.as_ref()?;
-        let other = step.all_that_goes().find(|it| it.grounds.is_some() && !reviewed.contains(it.uid()))?;
+        let other = match step.phase() {
+            Phase::Upkeep => None,
+            Phase::Deletes => {
+                step.all_that_goes().find(|it| it.grounds.is_some() && !reviewed.deletes.contains(it.uid()))
+            }
+            Phase::NewNotices | Phase::NewlyUnused => {
+                Some(&step.target).filter(|it| !reviewed.stamps.contains(it.uid()))
+            }
+        }?;
         Some(match other.uid() == step.target.uid() {
             true => "it is not in the saved plan".to_owned(),
             false => format!("{}, which would go with it, is not in the saved plan", other.object().short()),
@@ -118,7 +128,7 @@ impl Ledger {
             return;
         }
         record.state = State::Settled(outcome.clone());
-        if !is_taken(&outcome) && !record.may_have_happened && std::mem::take(&mut record.claims_budget) {
+        if !outcome.fate.is_as_planned() && !record.may_have_happened && std::mem::take(&mut record.claims_budget) {
             self.claims -= 1;
         }
         let first = self.records.first.clone();
@@ -127,7 +137,7 @@ impl Ledger {
         self.records
             .pass_on(self.records[ticket].place.map_or(first, |place| &current.steps[place as usize]), &outcome);
         if outcome.fate != Fate::Deferred {
-            self.news.push((first.target.clone(), outcome));
+            self.news.push(News { object: first.target.clone(), patch: first.patch().copied(), outcome });
         }
     }
 
@@ -136,13 +146,13 @@ impl Ledger {
         let schedule = self.progress.schedule.clone();
         let step = &schedule.steps[place];
         let group = self.progress.group_of(place);
-        let name = step.target.object().short();
+        let name = || step.target.object().short();
         let in_use = |fate: Fate, why: &str| {
-            fate.because(format!("it may still be in use, as {name} did not go as planned: {why}"))
+            fate.because(format!("it may still be in use, as {} did not go as planned: {why}", name()))
         };
         let (of_owners, of_the_used) = match outcome.fate {
             fate if fate.stays() => (
-                Some(fate.because(format!("it owns {name}, which stays: {}", outcome.detail()))),
+                Some(fate.because(format!("it owns {}, which stays: {}", name(), outcome.detail()))),
                 in_use(fate, outcome.detail()),
             ),
             Fate::Gone if !step.takes_along.is_empty() => (

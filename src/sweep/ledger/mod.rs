@@ -2,7 +2,7 @@
 //!
 //! Whatever the replies and their order:
 //!
-//! - No step is cleared before all that it must follow has gone.
+//! - No step is cleared before its phase has begun, or before all that it must follow has gone.
 //! - No step is cleared after a later plan has dropped it, or after something that it must follow has stayed.
 //! - No more deletes can have happened than `--max-deletions` allows.
 //! - Every object of the first schedule gets one outcome.
@@ -20,23 +20,38 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub use outcome::{Fate, Outcome, Outcomes};
+pub use queue::lane_of;
 pub use record::Ticket;
 
 use self::progress::Progress;
-use self::queue::{Pick, Queue, lane_of};
-use self::record::{Records, State, is_taken};
-use crate::plan::schedule::{Planned, Revision, Schedule, Step};
+use self::queue::{Pick, Queue};
+use self::record::{Records, State};
+use crate::plan::Patch;
+use crate::plan::schedule::{Phase, Planned, Revision, Schedule, Step};
 
 #[derive(Default)]
 pub struct Limits {
     pub max_deletions: Option<usize>,
-    /// The UIDs of `--only`.
-    pub reviewed: Option<HashSet<String>>,
+    pub reviewed: Option<Reviewed>,
     /// The most steps of obstructed lanes that may be under way at once. One always may.
     pub most_probes: usize,
 }
 
+/// The UIDs that the saved plan of `--only` deletes, and those that it stamps.
+pub struct Reviewed {
+    pub deletes: HashSet<String>,
+    pub stamps: HashSet<String>,
+}
+
+/// An outcome that is worth a line in the log.
+pub struct News {
+    pub object: Arc<Planned>,
+    pub patch: Option<Patch>,
+    pub outcome: Outcome,
+}
+
 pub struct Ledger {
+    phase: Phase,
     records: Records,
     progress: Progress,
     queue: Queue,
@@ -47,7 +62,7 @@ pub struct Ledger {
     probes: BTreeSet<Ticket>,
     /// The probe that has neither ended nor been held up yet.
     fresh_probe: Option<Ticket>,
-    news: Vec<(Arc<Planned>, Outcome)>,
+    news: Vec<News>,
 }
 
 /// Whether a step that was started may be sent now.
@@ -82,6 +97,7 @@ impl Ledger {
         let progress = Progress::new(schedule, &mut records);
         let queue = Queue::new(seed);
         let mut ledger = Self {
+            phase: Phase::Upkeep,
             records,
             progress,
             queue,
@@ -103,10 +119,19 @@ impl Ledger {
         self.records.first_step(ticket)
     }
 
-    /// The steps that have been let in and have not ended.
-    pub fn steps_to_do(&self) -> usize {
-        let records = self.records.tickets().map(|ticket| &self.records[ticket]);
-        records.filter(|record| record.claims_budget && record.outcome().is_none()).count()
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The steps of that phase which have been let in and have not ended.
+    pub fn to_do(&self, phase: Phase) -> impl Iterator<Item = Ticket> {
+        self.unsettled(phase).filter(|ticket| self.is_let_in(*ticket))
+    }
+
+    fn unsettled(&self, phase: Phase) -> impl Iterator<Item = Ticket> {
+        self.records
+            .tickets()
+            .filter(move |it| self.records[*it].outcome().is_none() && self.first_step(*it).phase() == phase)
     }
 
     pub fn steps_ended(&self) -> usize {
@@ -193,10 +218,12 @@ impl Ledger {
             State::Recalled(outcome) => self.finish(ticket, outcome),
             State::Started => {
                 self.records[ticket].state = State::Waiting;
-                self.records[ticket]
-                    .place
-                    .into_iter()
-                    .for_each(|place| self.advance(self.progress.group_of(place as usize)));
+                if let Some(place) = self.records[ticket].place.map(|place| place as usize) {
+                    let step = &self.progress.schedule.steps[place];
+                    if self.open_stage(self.progress.group_of(place)) == Some(step.stage) {
+                        self.queue.push((step.batch, place));
+                    }
+                }
             }
             State::Waiting | State::Settled(_) => {}
         }
@@ -205,8 +232,8 @@ impl Ledger {
     /// Goes on by a later plan. That can drop steps and change their order, but it adds none.
     pub fn revise(&mut self, revision: Revision) {
         // What waited for a dropped step is known only to the schedule that still has it.
-        for (planned, dropped) in revision.dropped {
-            match self.records.ticket(planned.uid()) {
+        for (phase, planned, dropped) in revision.dropped {
+            match self.records.ticket(phase, planned.uid()) {
                 Some(ticket) => self.veto(ticket, dropped.into()),
                 None => self.records.drop_follower(&planned, dropped.into()),
             }
@@ -216,8 +243,8 @@ impl Ledger {
         self.take_stock();
     }
 
-    /// The outcomes that are worth a line in the log, each once.
-    pub fn take_news(&mut self) -> Vec<(Arc<Planned>, Outcome)> {
+    /// Each comes once.
+    pub fn take_news(&mut self) -> Vec<News> {
         std::mem::take(&mut self.news)
     }
 
@@ -228,37 +255,56 @@ impl Ledger {
 
     /// Gives this outcome to each step that was let in and is still waiting.
     pub fn give_up(&mut self, outcome: &Outcome) {
-        let is_left =
-            |ticket: &Ticket| self.records[*ticket].claims_budget && self.records[*ticket].outcome().is_none();
-        Vec::from_iter(self.records.tickets().filter(is_left))
-            .into_iter()
-            .for_each(|it| self.record_end(it, outcome.clone()));
+        for ticket in Vec::from_iter(Phase::ALL.into_iter().flat_map(|phase| self.to_do(phase))) {
+            self.record_end(ticket, outcome.clone());
+        }
     }
 
-    /// Call it when no step is under way. It also gives the last news: what went along with its owners.
-    pub fn close(mut self) -> (Outcomes, Vec<(Arc<Planned>, Outcome)>) {
-        self.give_up(&Fate::Deferred.because("the run was stopped first"));
-        let unadmitted = Fate::Deferred.because(match self.limits.max_deletions {
-            Some(_) => "--max-deletions was reached",
-            None => "the run was stopped first",
-        });
-        self.records.tickets().for_each(|ticket| self.record_end(ticket, unadmitted.clone()));
-        let mut outcomes = Outcomes::default();
+    /// Call it when no step is under way. It adds the outcomes of the phase, and begins the next. False if there is none.
+    pub fn end_phase(&mut self, outcomes: &mut Outcomes) -> bool {
+        let stopped = Fate::Deferred.because("the run was stopped first");
+        let over_budget = Fate::Deferred.because("--max-deletions was reached");
+        for ticket in Vec::from_iter(self.unsettled(self.phase)) {
+            let is_over_budget = !self.is_let_in(ticket) && self.limits.max_deletions.is_some();
+            self.record_end(ticket, if is_over_budget { &over_budget } else { &stopped }.clone());
+        }
+        if self.phase == Phase::Deletes {
+            self.sum_up_the_deletes(outcomes);
+        } else {
+            self.add_ended_patches(outcomes);
+        }
+        let Some(next) = Phase::ALL.into_iter().find(|phase| *phase > self.phase) else { return false };
+        self.phase = next;
+        // What blocks a delete need not block a patch.
+        self.queue = Queue::new(self.queue.random.u64(..));
+        (0..self.progress.groups.len()).for_each(|group| self.advance(group));
+        true
+    }
+
+    pub fn add_ended_patches(&self, outcomes: &mut Outcomes) {
+        let patches = self.records.tickets().filter(|ticket| self.first_step(*ticket).patch().is_some());
+        outcomes.0.extend(
+            patches.filter_map(|it| Some((self.first_step(it).target.key(), self.records[it].outcome()?.clone()))),
+        );
+    }
+
+    /// Only now is it known what went along with its owners.
+    fn sum_up_the_deletes(&mut self, outcomes: &mut Outcomes) {
         let records = &self.records;
         for planned in records.first.steps.iter().flat_map(Step::all_that_goes).filter(|it| it.grounds.is_some()) {
-            let own = records.outcome(planned.uid());
+            let own = records.outcome_of_delete(planned.uid());
             let shared = records.as_a_follower(planned.uid());
-            let went_along = shared.filter(|shared| is_taken(shared) && own.is_none_or(|own| own.fate.stays()));
+            let went_along =
+                shared.filter(|shared| shared.fate.is_as_planned() && own.is_none_or(|own| own.fate.stays()));
             let outcome = went_along.or(own).or(shared).cloned();
             let outcome = outcome.unwrap_or_else(|| Fate::Changed.because("what it goes with has changed"));
             if outcomes.0.insert(planned.key(), outcome.clone()).is_none()
                 && went_along.is_some()
                 && own.is_none_or(|own| own.fate == Fate::Deferred)
             {
-                self.news.push((planned.clone(), outcome));
+                self.news.push(News { object: planned.clone(), patch: None, outcome });
             }
         }
-        (outcomes, self.news)
     }
 
     fn end_probe(&mut self, ticket: Ticket) {
@@ -269,26 +315,34 @@ impl Ledger {
     /// The stage whose steps may go now.
     fn open_stage(&self, group: usize) -> Option<u32> {
         let progress = &self.progress.groups[group];
+        let step = &self.progress.schedule.steps[self.places_left(group).next()?];
         let is_open = progress.is_admitted && progress.unfinished_before == 0 && !progress.is_held;
-        let mut unsettled =
-            self.progress.members(group).into_iter().filter(|(_, it)| self.records[*it].outcome().is_none());
-        unsettled.next().filter(|_| is_open).map(|(step, _)| self.progress.schedule.steps[step].stage)
+        (is_open && step.phase() == self.phase).then_some(step.stage)
+    }
+
+    /// Of the group's steps that have not ended.
+    fn places_left(&self, group: usize) -> impl Iterator<Item = usize> {
+        let places = self.progress.schedule.groups[group].steps.clone().skip(self.progress.groups[group].ended);
+        places.filter(|place| self.progress.tickets[*place].is_some_and(|it| self.records[it].outcome().is_none()))
     }
 
     /// Queues what is ready in the group. If the group has ended, it goes on to those that follow it.
     fn advance(&mut self, group: usize) {
+        let schedule = self.progress.schedule.clone();
         let mut pending = vec![group];
         while let Some(group) = pending.pop() {
-            let members = self.progress.members(group);
+            let steps = &schedule.groups[group].steps;
+            let first_left = self.places_left(group).next();
             let stage = self.open_stage(group);
-            if members.iter().all(|(_, ticket)| self.records[*ticket].outcome().is_some()) {
+            let progress = &mut self.progress.groups[group];
+            progress.ended = first_left.unwrap_or(steps.end) - steps.start;
+            if stage.is_some() && std::mem::replace(&mut progress.queued_stage, stage) != stage {
+                let places = self.places_left(group).take_while(|place| Some(schedule.steps[*place].stage) == stage);
+                Vec::from_iter(places)
+                    .into_iter()
+                    .for_each(|place| self.queue.push((schedule.steps[place].batch, place)));
+            } else if first_left.is_none() && (!steps.is_empty() || progress.unfinished_before == 0) {
                 pending.extend(self.progress.mark_finished(group));
-            }
-            for (place, ticket) in members {
-                let step = &self.progress.schedule.steps[place];
-                if Some(step.stage) == stage && matches!(self.records[ticket].state, State::Waiting) {
-                    self.queue.push((step.batch, place));
-                }
             }
         }
     }

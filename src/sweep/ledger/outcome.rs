@@ -1,4 +1,4 @@
-//! What became of an object that the plan deletes.
+//! What became of an object that the plan deletes or stamps.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -7,11 +7,13 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use crate::object::Object;
-use crate::plan::schedule::{Dropped, Planned, Schedule};
+use crate::plan::schedule::Dropped;
 use crate::snapshot::ByUid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
+    /// Its stamps were written or removed.
+    Done,
     Deleted,
     /// Accepted. A finalizer, a grace period or Kubernetes' cascade still holds it.
     Terminating,
@@ -29,7 +31,7 @@ pub struct Outcome {
     pub detail: Option<Arc<str>>,
 }
 
-/// One outcome for each object that the first plan deletes.
+/// One outcome for each object that the first plan deletes, or for each that it stamps.
 #[derive(Default)]
 pub struct Outcomes(pub(super) HashMap<ByUid, Outcome>);
 
@@ -37,6 +39,11 @@ impl Fate {
     /// This run removed it, or set its removal going.
     pub fn removed(self) -> bool {
         matches!(self, Self::Deleted | Self::Terminating)
+    }
+
+    /// It was done, or only a dry run kept it from being done.
+    pub fn is_as_planned(self) -> bool {
+        self.removed() || matches!(self, Self::Done | Self::DryRun)
     }
 
     pub fn stays(self) -> bool {
@@ -70,18 +77,16 @@ impl From<Dropped> for Outcome {
             }
             Dropped::Undetermined(cause) => Fate::Failed.because(cause),
             Dropped::LeftToItsOwner => Fate::Changed.because("what it goes with has changed"),
+            Dropped::Restamped => {
+                Fate::Changed.because("its stamps have changed since it was read; another run may have written them")
+            }
+            Dropped::Unneeded => Fate::Changed.because("something changed, and a new plan does not stamp it so"),
             Dropped::Unmatched => Fate::Changed.because("no rule matches it any more"),
         }
     }
 }
 
 impl Outcomes {
-    /// For a run that was refused.
-    pub fn all_deferred(schedule: &Schedule) -> Self {
-        let planned = schedule.steps.iter().flat_map(|step| step.all_that_goes()).filter(|it| it.grounds.is_some());
-        Self(planned.map(|it: &Arc<Planned>| (it.key(), Fate::Deferred.into())).collect())
-    }
-
     pub fn of(&self, object: &Object) -> Option<&Outcome> {
         self.0.get(&*object.uid)
     }
@@ -94,6 +99,7 @@ impl Outcomes {
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(match self {
+            Self::Done => "done",
             Self::Deleted => "deleted",
             Self::Terminating => "terminating",
             Self::Gone => "gone",

@@ -26,12 +26,17 @@ pub struct GroupProgress {
     pub is_admitted: bool,
     pub is_held: bool,
     pub is_finished: bool,
+    /// How many of its first steps are known to have ended, so that a large group is not gone through after each.
+    pub ended: usize,
+    /// The stage whose steps have been put in the queue.
+    pub queued_stage: Option<u32>,
 }
 
 impl Progress {
     pub fn new(schedule: Arc<Schedule>, records: &mut Records) -> Self {
         records.tickets().for_each(|ticket| records[ticket].place = None);
-        let tickets: Vec<_> = schedule.steps.iter().map(|step| records.ticket(step.target.uid())).collect();
+        let tickets: Vec<_> =
+            schedule.steps.iter().map(|step| records.ticket(step.phase(), step.target.uid())).collect();
         for (ticket, place) in tickets.iter().zip(0..) {
             ticket.iter().for_each(|ticket| records[*ticket].place = Some(place));
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::outcome::{Fate, Outcome};
-use crate::plan::schedule::{Planned, Schedule, Step};
+use crate::plan::schedule::{Phase, Planned, Schedule, Step};
 use crate::snapshot::ByUid;
 
 /// A step of the first schedule, by its place there.
@@ -13,7 +13,8 @@ pub struct Ticket(pub(super) u32);
 
 pub struct Records {
     pub first: Arc<Schedule>,
-    tickets: HashMap<ByUid, Ticket>,
+    /// By phase.
+    tickets: [HashMap<ByUid, Ticket>; Phase::ALL.len()],
     steps: Vec<Record>,
     followers: HashMap<ByUid, Outcome>,
 }
@@ -42,7 +43,10 @@ pub enum State {
 
 impl Records {
     pub fn new(first: Arc<Schedule>) -> Self {
-        let tickets = first.steps.iter().zip(0..).map(|(step, index)| (step.target.key(), Ticket(index))).collect();
+        let mut tickets = Phase::ALL.map(|_| HashMap::new());
+        for (step, place) in first.steps.iter().zip(0..) {
+            tickets[step.phase() as usize].insert(step.target.key(), Ticket(place));
+        }
         Self { steps: vec![Record::default(); first.steps.len()], tickets, followers: HashMap::new(), first }
     }
 
@@ -50,22 +54,22 @@ impl Records {
         (0..).map(Ticket).take(self.steps.len())
     }
 
-    /// `None` for an object that has no step in the first schedule.
-    pub fn ticket(&self, uid: &str) -> Option<Ticket> {
-        self.tickets.get(uid).copied()
+    /// `None` for an object that has no step in that phase of the first schedule.
+    pub fn ticket(&self, phase: Phase, uid: &str) -> Option<Ticket> {
+        self.tickets[phase as usize].get(uid).copied()
     }
 
     pub fn first_step(&self, ticket: Ticket) -> &Step {
         &self.first.steps[ticket.0 as usize]
     }
 
-    pub fn outcome(&self, uid: &str) -> Option<&Outcome> {
-        self.ticket(uid).and_then(|ticket| self[ticket].outcome())
+    pub fn outcome_of_delete(&self, uid: &str) -> Option<&Outcome> {
+        self.ticket(Phase::Deletes, uid).and_then(|ticket| self[ticket].outcome())
     }
 
     /// Whether a step of this run has removed it, or would have but for the dry run.
     pub fn has_gone(&self, uid: &str) -> bool {
-        [self.outcome(uid), self.followers.get(uid)].into_iter().flatten().any(is_taken)
+        [self.outcome_of_delete(uid), self.followers.get(uid)].into_iter().flatten().any(|it| it.fate.is_as_planned())
     }
 
     /// The step has ended, and each of its followers shares in that.
@@ -74,13 +78,13 @@ impl Records {
         let shared = match outcome.fate {
             _ if step.takes_along.is_empty() => return,
             Fate::Deleted | Fate::Terminating => Fate::Terminating.into(),
-            Fate::DryRun => Fate::DryRun.into(),
+            fate @ (Fate::Done | Fate::DryRun) => fate.into(),
             // Whoever deleted the owner first may have orphaned its dependents.
             Fate::Gone => Fate::Changed.because(above("was already gone")),
             fate @ (Fate::Changed | Fate::Deferred | Fate::Failed) => fate.because(above("stays")),
         };
         for follower in step.takes_along.iter() {
-            if !is_taken(&shared) {
+            if !shared.fate.is_as_planned() {
                 self.followers.entry(follower.planned.key()).or_insert_with(|| shared.clone());
             } else if follower.also_needs.iter().all(|other| self.has_gone(&other.0.object.uid)) {
                 self.followers.insert(follower.planned.key(), shared.clone());
@@ -99,10 +103,6 @@ impl Records {
     pub fn as_a_follower(&self, uid: &str) -> Option<&Outcome> {
         self.followers.get(uid)
     }
-}
-
-pub fn is_taken(outcome: &Outcome) -> bool {
-    outcome.fate.removed() || outcome.fate == Fate::DryRun
 }
 
 impl Record {

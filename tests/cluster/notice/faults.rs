@@ -127,7 +127,7 @@ fn with_no_permission_to_patch_nobody_is_told_nothing_goes_and_the_run_fails() {
     let receiver = Receiver::start();
     let user = ns.plane.service_account(&ns.name, "gc");
     let proxy = proxy(|request| if request.verb == Verb::Write { Reply::forbidden() } else { request.forward() });
-    ns.plane.grant(&user, None, &["get", "list"], &["*.*"]);
+    ns.plane.grant(&user, None, &["get", "list", "watch"], &["*.*"]);
     ns.plane.grant(&user, Some(&ns.name), &["delete"], &["configmaps"]);
 
     for kubeconfig in [ns.plane.kubeconfig_for(&user), proxy.kubeconfig().clone()] {

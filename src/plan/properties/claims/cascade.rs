@@ -1,11 +1,10 @@
 //! What Kubernetes takes along, through kinds that kube-gc knows nothing about too.
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::kubernetes::reach;
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::is_unheard_of;
-use crate::policy::Guard;
+use crate::plan::{Guard, Reason};
 
 /// Through how many unknown owners in a row it hangs, up to two.
 fn depth_below_gadgets(case: &Case, index: usize) -> usize {

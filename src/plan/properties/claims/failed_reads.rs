@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::{Failure, Outcome};
 use crate::plan::properties::rules::Collect;
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{BACKUP, GADGET, KINDS, VOLUME};
-use crate::policy::{self, Guard, PolicySet};
+use crate::plan::{Guard, Reason};
+use crate::policy::{self, PolicySet};
 
 /// One of any kind, and two that the cluster has. Without Pods or Namespaces next to nothing goes.
 fn kinds_to_fail(case: &Case) -> BTreeSet<&'static str> {

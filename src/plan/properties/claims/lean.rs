@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::Outcome;
 use crate::plan::properties::rules::{Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{Thing, VOLUME};
-use crate::policy::Guard;
+use crate::plan::triggers::TimerKind;
+use crate::plan::{Guard, Reason};
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Situation {
@@ -76,10 +76,10 @@ fn a_lean_plan_deletes_what_a_full_plan_does_and_hides_no_doubt() {
         }
     }
     let reasons = [
-        Reason::TtlAfterFinished,
-        Reason::TtlAfterOwnerFinished,
-        Reason::TtlAfterCreation,
-        Reason::Orphaned,
+        Reason::Due(TimerKind::AfterFinished),
+        Reason::Due(TimerKind::AfterOwnerFinished),
+        Reason::Due(TimerKind::AfterCreation),
+        Reason::Due(TimerKind::Orphaned),
         Reason::OverThreshold,
         Reason::WithOwner,
     ];

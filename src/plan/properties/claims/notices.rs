@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::{Failure, Outcome};
 use crate::plan::properties::rules::{Collect, Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{Stamp, Thing};
-use crate::policy::Guard;
+use crate::plan::{Guard, Reason};
 
 const LONGEST_NOTICE: i64 = 30;
 

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::object::Filter;
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::planning::Outcome;
 use crate::plan::properties::rules::{Collect, Preserve, Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{Phase, Thing};
-use crate::policy::{self, Guard};
+use crate::plan::triggers::TimerKind;
+use crate::plan::{Guard, Reason};
+use crate::policy::{self};
 
 #[test]
 fn the_order_of_files_rules_and_objects_changes_nothing() {
@@ -83,7 +84,7 @@ fn far_owners_are_read_again_by_one_list_and_near_ones_by_name() {
 #[test]
 fn a_deep_chain_ends_and_a_guard_reaches_along_all_of_it() {
     let mut things = chain(10_000);
-    assert_eq!(reasons(&things), [Reason::TtlAfterFinished].into());
+    assert_eq!(reasons(&things), [Reason::Due(TimerKind::AfterFinished)].into());
     things[5_000].phase = Some(Phase::Running);
     assert_eq!(
         reasons(&things),
@@ -95,7 +96,7 @@ fn a_deep_chain_ends_and_a_guard_reaches_along_all_of_it() {
 fn a_cycle_ends_and_a_mark_holds_all_of_it() {
     let mut things = chain(100);
     things[0].owners = vec![99];
-    assert_eq!(reasons(&things), [Reason::TtlAfterFinished].into());
+    assert_eq!(reasons(&things), [Reason::Due(TimerKind::AfterFinished)].into());
     things[7].keep = true;
     assert_eq!(reasons(&things), [Reason::Held(Guard::MarkedKeep)].into());
 }

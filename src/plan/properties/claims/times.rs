@@ -1,13 +1,13 @@
 //! `deferToOwnTTL`, and runs that have finished without saying when.
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::own_ttl::{Form, OwnTtl};
 use crate::plan::properties::planning::Outcome;
 use crate::plan::properties::rules::{Collect, Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{BACKUP, Thing};
-use crate::policy::{self, Guard};
+use crate::plan::{Guard, Reason};
+use crate::policy::{self};
 
 /// Whether the rule's own time has come, for the triggers that look at the object alone.
 fn has_run_out(rule: &Collect, thing: &Thing) -> bool {

@@ -8,6 +8,7 @@ use crate::plan::properties::planning::{Failure, Outcome};
 use crate::plan::properties::rules::{Collect, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::CLAIM;
+use crate::plan::triggers::TimerKind;
 
 const USABLE: [&str; 4] = ["Secret", "ConfigMap", CLAIM, "ServiceAccount"];
 
@@ -24,7 +25,7 @@ fn with_unused_for(case: &Case) -> Case {
 }
 
 fn found_unused(outcome: &Outcome) -> BTreeSet<usize> {
-    outcome.with_reason(|reason| reason == Reason::Unused)
+    outcome.with_reason(|reason| reason == Reason::Due(TimerKind::Unused))
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! `InUse` and `Mentioned`: what holds, what does not, and in which order a user and what it uses go.
 
-use crate::plan::Reason;
 use crate::plan::properties::case::{Case, cases};
 use crate::plan::properties::kubernetes::{Delete, gone_after, reach};
 use crate::plan::properties::oracle::{How, Need};
@@ -8,7 +7,8 @@ use crate::plan::properties::planning::Request;
 use crate::plan::properties::references::Way;
 use crate::plan::properties::rules::Collect;
 use crate::plan::properties::tally::Tally;
-use crate::policy::Guard;
+use crate::plan::triggers::TimerKind;
+use crate::plan::{Guard, Reason};
 
 fn every_way_to_refer() -> impl Iterator<Item = How> {
     let how = |way: Way| if way.is_only_a_mention() { How::Mentions(way) } else { How::Refers(way) };
@@ -87,7 +87,7 @@ fn a_user_that_goes_in_the_same_plan_holds_nothing() {
         let fates = needs.filter_map(|need| case.outcome.verdicts.get(&need.user));
         freed_from.extend(fates.map(|verdict| verdict.reason));
     }
-    freed_from.assert_met([Reason::TtlAfterCreation, Reason::WithOwner]);
+    freed_from.assert_met([Reason::Due(TimerKind::AfterCreation), Reason::WithOwner]);
 }
 
 /// The requests that are sure to precede the one at this place, in each of the orders that a sweep follows.

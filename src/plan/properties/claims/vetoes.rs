@@ -1,10 +1,9 @@
 //! The guards that look at the object itself, and at what is above it.
 
-use crate::plan::Reason;
 use crate::plan::properties::case::cases;
 use crate::plan::properties::signs::Sign;
 use crate::plan::properties::tally::Tally;
-use crate::policy::Guard;
+use crate::plan::{Guard, Reason};
 
 #[test]
 fn nothing_that_is_vetoed_is_deleted() {

@@ -5,37 +5,40 @@ use super::super::page::some_of;
 use super::super::policies::policy_of;
 use super::effect;
 use crate::object::{Kind, RunState, Tracking};
-use crate::plan::{Amendment, Hold, Obstacle, Stray};
-use crate::policy::{Guard, Ignorable, Reading, builtin_with_a_lifecycle_for};
+use crate::plan::guards::*;
+use crate::plan::{Amendment, Stray};
+use crate::policy::{CollectId, Ignorable, PreserveId, Reading, builtin_with_a_lifecycle_for};
 use crate::report::notices::shell_word;
 use crate::report::wording;
 use crate::snapshot::Id;
 
-pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
+pub fn lift(case: &Case, rule: CollectId, hold: &Hold) -> Vec<String> {
     match hold {
         // `why` says that it is being deleted before it asks any guard.
-        Hold::Terminating => Vec::new(),
-        Hold::MarkedKeep { .. } => unmark(case, case.id),
-        Hold::Preserved(preserve) => unpreserve(case, case.id, *preserve),
-        Hold::SystemNamespace => include(case, rule, case.id),
-        Hold::Active if case.object.release().is_some() => {
+        Hold::Terminating(_) => Vec::new(),
+        Hold::MarkedKeep(_) => unmark(case, case.id),
+        Hold::Preserved(Preserved { rule: preserve, .. }) => unpreserve(case, case.id, *preserve),
+        Hold::SystemNamespace(_) => include(case, rule, case.id),
+        Hold::Active(_) if case.object.release().is_some() => {
             vec!["wait until Helm has finished; if it is stuck, run helm rollback or helm uninstall".into()]
         }
-        Hold::Active => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
-        Hold::ActiveOwner(run) => vec![format!("wait until {} has finished", case.name(*run))],
-        Hold::UnknownOwner(owner) => {
+        Hold::Active(_) => vec!["wait until it has finished; if it is stuck, delete this one by hand".into()],
+        Hold::ActiveOwner(ActiveOwner(run)) => vec![format!("wait until {} has finished", case.name(*run))],
+        Hold::UnknownOwner(UnknownOwner { owner, .. }) => {
             let owner = case.plan.snapshot().owner_ref(*owner);
             [teach_a_lifecycle(case, &owner.kind), ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)]
                 .concat()
         }
         Hold::InUse(_) => vec![free_from_users(case, case.id)],
-        Hold::Managed => {
+        Hold::Managed(_) => {
             let by_hand = "to let this one go, delete it by hand or remove that label".to_owned();
             [vec![by_hand], ignore(case, rule, Guard::Managed, Ignorable::Managed)].concat()
         }
-        Hold::Mentioned(user) => unmention(case, rule, case.id, *user),
-        Hold::GitOps => case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect(),
-        Hold::GitOpsMember(member) => case
+        Hold::Mentioned(Mentioned(user)) => unmention(case, rule, case.id, *user),
+        Hold::GitOps(GitOps { member: None }) => {
+            case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect()
+        }
+        Hold::GitOps(GitOps { member: Some(member) }) => case
             .plan
             .snapshot()
             .object(*member)
@@ -44,21 +47,25 @@ pub fn lift(case: &Case, rule: usize, hold: &Hold) -> Vec<String> {
             .iter()
             .flat_map(|it| untrack(case, rule, it))
             .collect(),
-        Hold::DeleteHooks => {
+        Hold::DeleteHooks(_) => {
             [vec![uninstall(case)], ignore(case, rule, Guard::DeleteHooks, Ignorable::DeleteHooks)].concat()
         }
-        Hold::StrayMember { why: Stray::OfAnotherKind, .. } => {
+        Hold::Cascade(Cascade::StrayMember { why: Stray::OfAnotherKind, .. }) => {
             let name = &case.plan.policies().collect[rule].name;
             let add =
                 format!("or add that kind to the members of {name}, like members: [default, PersistentVolumeClaim]");
             [vec![uninstall(case)], case.edit(name, [add])].concat()
         }
-        Hold::StrayMember { why: Stray::InAnotherNamespace, .. } => vec![uninstall(case)],
-        Hold::StrayMember { why: Stray::ClusterScoped, .. } => {
+        Hold::Cascade(Cascade::StrayMember { why: Stray::InAnotherNamespace, .. }) => vec![uninstall(case)],
+        Hold::Cascade(Cascade::StrayMember { why: Stray::ClusterScoped, .. }) => {
             vec!["run without -n, so that kube-gc can judge that member too".into()]
         }
-        Hold::Cascade { dependent, obstacle } => free_dependent(case, rule, *dependent, *obstacle),
-        Hold::Undetermined(doubt) => vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))],
+        Hold::Cascade(Cascade::Dependent { id: dependent, obstacle }) => {
+            free_dependent(case, rule, *dependent, *obstacle)
+        }
+        Hold::Undetermined(Undetermined(doubt)) => {
+            vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))]
+        }
     }
 }
 
@@ -86,7 +93,7 @@ fn effect_of(case: &Case, amendment: Amendment) -> String {
     effect::describe(case, &case.plan.effect_of(amendment, case.id))
 }
 
-fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<String> {
+fn ignore(case: &Case, rule: CollectId, guard: Guard, ignorable: Ignorable) -> Vec<String> {
     let name = &case.plan.policies().collect[rule].name;
     let effect = effect_of(case, Amendment::Ignore { rule, guard: ignorable });
     let risk = match ignorable {
@@ -96,7 +103,7 @@ fn ignore(case: &Case, rule: usize, guard: Guard, ignorable: Ignorable) -> Vec<S
         _ => "even one whose owner is still running",
     };
     let lasting = format!("from then on the rule takes every such object that is due, {risk}");
-    case.edit(name, [format!("or add {guard:?} to the ignoreGuards of {name}; that {effect}"), lasting])
+    case.edit(name, [format!("or add {} to the ignoreGuards of {name}; that {effect}", guard.name()), lasting])
 }
 
 fn unmark(case: &Case, id: Id) -> Vec<String> {
@@ -109,7 +116,7 @@ fn unmark(case: &Case, id: Id) -> Vec<String> {
     vec![format!("to let it go, remove {}; that {effect}", some_of(places))]
 }
 
-fn unpreserve(case: &Case, id: Id, preserve: usize) -> Vec<String> {
+fn unpreserve(case: &Case, id: Id, preserve: PreserveId) -> Vec<String> {
     let name = &case.plan.policies().preserve[preserve].name;
     let narrow = format!("to let it go, leave {} out of the match of {name}", subject(case, id));
     let wide = format!("or remove {name}; that {}", effect_of(case, Amendment::DropPreserve(preserve)));
@@ -117,7 +124,7 @@ fn unpreserve(case: &Case, id: Id, preserve: usize) -> Vec<String> {
 }
 
 /// `inside` is the object that is in a system namespace.
-fn include(case: &Case, rule: usize, inside: Id) -> Vec<String> {
+fn include(case: &Case, rule: CollectId, inside: Id) -> Vec<String> {
     let Some(namespace) = case.plan.snapshot().object(inside).home() else { return Vec::new() };
     let name = &case.plan.policies().collect[rule].name;
     let effect = effect_of(case, Amendment::Include { rule, namespace: namespace.to_owned() });
@@ -161,7 +168,7 @@ fn has_it_by_a_claim_template(case: &Case, user: Id, claim: &str) -> bool {
     uses.iter().any(|used| references[used.reference].reading == Reading::ClaimTemplate && Some(&*used.name) == series)
 }
 
-fn untrack(case: &Case, rule: usize, Tracking { tool, is_hook, .. }: &Tracking) -> Vec<String> {
+fn untrack(case: &Case, rule: CollectId, Tracking { tool, is_hook, .. }: &Tracking) -> Vec<String> {
     if *is_hook {
         let by_hand = format!("delete this one by hand: deleting a hook does not make {tool} run it again");
         return [vec![by_hand], ignore(case, rule, Guard::GitOps, Ignorable::GitOps)].concat();
@@ -172,7 +179,7 @@ fn untrack(case: &Case, rule: usize, Tracking { tool, is_hook, .. }: &Tracking) 
     )]
 }
 
-fn unmention(case: &Case, rule: usize, id: Id, user: Id) -> Vec<String> {
+fn unmention(case: &Case, rule: CollectId, id: Id, user: Id) -> Vec<String> {
     let wait = format!(
         "wait until {} no longer names {}; if that is only by chance, delete this one by hand",
         case.name(user),
@@ -181,7 +188,7 @@ fn unmention(case: &Case, rule: usize, id: Id, user: Id) -> Vec<String> {
     [vec![wait], ignore(case, rule, Guard::Mentioned, Ignorable::Mentioned)].concat()
 }
 
-fn free_dependent(case: &Case, rule: usize, dependent: Id, obstacle: Obstacle) -> Vec<String> {
+fn free_dependent(case: &Case, rule: CollectId, dependent: Id, obstacle: Obstacle) -> Vec<String> {
     let name = case.name(dependent);
     match obstacle {
         Obstacle::MarkedOrPreserved | Obstacle::PreservedButYields => {
@@ -193,7 +200,7 @@ fn free_dependent(case: &Case, rule: usize, dependent: Id, obstacle: Obstacle) -
                 "wait until {name} has finished; if that is stuck and its work is not needed, delete {name} by hand"
             )]
         }
-        Obstacle::InUse(_) => vec![free_from_users(case, dependent)],
+        Obstacle::InUse(_) | Obstacle::AlwaysInUse => vec![free_from_users(case, dependent)],
         Obstacle::Mentioned(user) => unmention(case, rule, dependent, user),
         Obstacle::BoundClaim => vec![
             format!(
@@ -206,6 +213,6 @@ fn free_dependent(case: &Case, rule: usize, dependent: Id, obstacle: Obstacle) -
             vec![format!("wait until the notice of {name} has run out{end}")]
         }
         Obstacle::OutOfScope => vec![format!("run without -n, so that kube-gc can judge {name} too")],
-        Obstacle::InSystemNamespace => include(case, rule, dependent),
+        Obstacle::InSystemNamespace(_) => include(case, rule, dependent),
     }
 }

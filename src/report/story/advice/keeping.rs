@@ -1,8 +1,7 @@
 //! How to keep an object that goes, or will.
 
 use super::super::case::Case;
-use crate::plan::Reason;
-use crate::policy::Guard;
+use crate::plan::{Guard, Reason};
 use crate::report::notices::command_to_keep;
 
 const MARK: &str = "kube-gc/keep=true or kube-gc/keep-until=DATE";

@@ -6,8 +6,8 @@ use super::super::PolicySources;
 use super::super::case::Case;
 use super::{guards, keeping, timers};
 use crate::object::{Object, known};
-use crate::plan::{Reason, Reservation};
-use crate::policy::{Guard, Trigger};
+use crate::plan::{Guard, Reason, Reservation};
+use crate::policy::Trigger;
 
 pub fn lines(case: &Case) -> Vec<String> {
     if case.object.terminating {

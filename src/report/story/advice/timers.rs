@@ -4,7 +4,7 @@ use super::super::case::Case;
 use super::super::page::some_of;
 use super::{effect, guards};
 use crate::plan::{Amendment, Timing, Verdict};
-use crate::policy::Trigger;
+use crate::policy::{CollectId, Trigger};
 use crate::report::wording;
 
 pub fn hasten(case: &Case, verdict: &Verdict) -> Vec<String> {
@@ -13,7 +13,7 @@ pub fn hasten(case: &Case, verdict: &Verdict) -> Vec<String> {
 }
 
 /// Offered only where the guards have checked all that such a delete would take, and none objects.
-fn by_hand(case: &Case, rule: usize) -> Option<String> {
+fn by_hand(case: &Case, rule: CollectId) -> Option<String> {
     let is_checked = case.reservation.is_none() && case.plan.cascades(case.id, rule);
     if !is_checked || !case.holds.is_empty() {
         return None;

@@ -67,7 +67,7 @@ impl Reading {
         let mut snapshot = Snapshot::new(now(), catalog, self.only.map(str::to_owned).as_slice());
         loop {
             snapshot.settle(policies);
-            let next = reads::next(&snapshot, policies);
+            let next = reads::next(&snapshot, policies, crate::plan::Waits::AsTheyAre);
             if next.is_empty() {
                 return snapshot;
             }

@@ -98,6 +98,7 @@ impl Sketch {
         let followers = self.followers.iter().filter(|(_, needs)| needs.contains(&number));
         let follower = |(follower, needs): &(usize, Vec<usize>)| Follower {
             planned: objects.get(*follower),
+            is_a_part: false,
             also_needs: needs.iter().filter(|other| **other != number).map(|other| objects.get(*other).key()).collect(),
         };
         Step {
@@ -125,8 +126,12 @@ impl Objects {
             let name = number.to_string();
             let namespace = format!("n{}", number % 6);
             let json = json!({"metadata": {"name": name, "namespace": namespace, "uid": name, "resourceVersion": "1"}});
-            let grounds =
-                Grounds { reason: Reason::TtlAfterFinished, rule: 0, message: "it is due".into(), release: None };
+            let grounds = Grounds {
+                reason: Reason::OverThreshold,
+                rule: Default::default(),
+                message: "it is due".into(),
+                release: None,
+            };
             Arc::new(Planned {
                 entry: Arc::new(reducer.item(&pods, &Item::parse(&json.to_string())).unwrap()),
                 grounds: Some(grounds),

@@ -6,8 +6,8 @@ use std::sync::{Arc, LazyLock};
 use fastrand::Rng;
 
 use super::generate::{Objects, Sketch};
-use crate::plan::schedule::{Dropped, Planned, Revision, Tie};
-use crate::sweep::ledger::{Clearance, Fate, Ledger, Limits, Outcome, Outcomes, Sign, Ticket};
+use crate::plan::schedule::{Dropped, Phase, Planned, Revision, Tie};
+use crate::sweep::ledger::{Clearance, Fate, Ledger, Limits, News, Outcomes, Sign, Ticket};
 
 static OBJECTS: LazyLock<Objects> = LazyLock::new(Objects::new);
 
@@ -46,8 +46,20 @@ impl Simulation {
         let budget = random.bool().then(|| random.usize(..14));
         let limits = Limits { max_deletions: budget, reviewed: None, most_probes: random.usize(..3) };
         let mut ledger = Ledger::new(Arc::new(first.schedule(&OBJECTS)), limits, seed);
-        let (replies, sent, vetoed, news, outcomes) = Default::default();
-        let mut run = Self { seed, current: first.clone(), first, budget, replies, sent, vetoed, news, outcomes };
+        let mut outcomes = Outcomes::default();
+        assert!(ledger.end_phase(&mut outcomes), "the deletes follow the upkeep");
+        let (replies, sent, vetoed, news) = Default::default();
+        let mut run = Self {
+            seed,
+            current: first.clone(),
+            first,
+            budget,
+            replies,
+            sent,
+            vetoed,
+            news,
+            outcomes: Outcomes::default(),
+        };
         // Each with its object's number, once its delete is on its way.
         let mut under_way: Vec<(Ticket, Option<usize>)> = Vec::new();
         let stops_at = if conditions.is_interrupted { random.usize(..80) } else { usize::MAX };
@@ -80,13 +92,13 @@ impl Simulation {
             run.take(ledger.take_news());
         }
         run.take(ledger.take_news());
-        let (outcomes, last_news) = ledger.close();
-        run.take(last_news);
+        ledger.end_phase(&mut outcomes);
+        run.take(ledger.take_news());
         Self { outcomes, ..run }
     }
 
-    fn take(&mut self, news: Vec<(Arc<Planned>, Outcome)>) {
-        self.news.extend(news.iter().map(|(planned, _)| number(planned)));
+    fn take(&mut self, news: Vec<News>) {
+        self.news.extend(news.iter().map(|news| number(&news.object)));
     }
 
     /// Whether what the step is tied to in this way may go.
@@ -152,7 +164,8 @@ impl Simulation {
         }
         let steps = self.first.steps().filter(|step| self.current.group_of(*step).is_none());
         let followers = self.first.followers.iter().filter(|it| !self.current.followers.contains(it)).map(|it| it.0);
-        let dropped = steps.chain(followers).map(|it| (OBJECTS.get(it), Dropped::Kept("it is marked".into())));
+        let dropped =
+            steps.chain(followers).map(|it| (Phase::Deletes, OBJECTS.get(it), Dropped::Kept("it is marked".into())));
         Revision { dropped: dropped.collect(), schedule: self.current.schedule(&OBJECTS) }
     }
 

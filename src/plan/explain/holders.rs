@@ -1,0 +1,60 @@
+//! All the guards, marks and users that hold an object. A verdict names only the first.
+
+use crate::object::Time;
+use crate::plan::facts::{By, closure};
+use crate::plan::{Hold, Plan, guards, triggers};
+use crate::policy::{CollectId, PreserveId};
+use crate::snapshot::Id;
+
+pub struct KeepMarks {
+    pub on: Id,
+    pub keys: Vec<&'static str>,
+}
+
+impl Plan<'_> {
+    /// Every guard that holds the object against the rule, in order.
+    pub fn holds(&self, id: Id, rule: CollectId) -> Vec<Hold> {
+        let case = self.facts.case(id, rule);
+        let linked = triggers::timing(case).into_owners();
+        self.guards.ask(case, &linked, &|user| self.solution.removal.goes(user)).holds().to_vec()
+    }
+
+    /// Whether its own state, or that of its Namespace or of an owner, is not known. Other doubts are of what would
+    /// go with it, or of what may use it.
+    pub fn is_itself_in_doubt(&self, id: Id) -> bool {
+        guards::doubt_about_itself(&self.facts, id).is_some()
+    }
+
+    /// When the last preserve rule that holds the object runs out, if all of them do.
+    pub fn preserved_until(&self, id: Id) -> Option<Time> {
+        self.facts.preserved.until(id)
+    }
+
+    /// Those on the object, on its volume, on its Namespace, and on the runs above it or linked to it.
+    pub fn keep_marks(&self, id: Id) -> Vec<KeepMarks> {
+        let facts = &self.facts;
+        let now = self.facts.now;
+        let lineage = closure(self.linked_owners(id).into_iter().chain([id]), |id| facts.graph.runs_above(id));
+        let namespace = facts.namespace_of(facts.object(id)).iter().flatten().copied();
+        let above = lineage.into_iter().chain(namespace).filter(|other| *other != id);
+        let inherited = above.map(|on| KeepMarks { on, keys: facts.object(on).marks().inherited_keep_keys(now) });
+        let own = [id].into_iter().chain(facts.volume_of(id));
+        let own = own.map(|on| KeepMarks { on, keys: facts.object(on).marks().own_keep_keys(now) });
+        own.chain(inherited).filter(|marks| !marks.keys.is_empty()).collect()
+    }
+
+    /// The pods that it selects, and its referrers that do not go in this plan.
+    pub fn staying_users(&self, id: Id) -> Vec<Id> {
+        let users = |by| self.facts.users.of(id, by).iter().copied();
+        let referrers = users(By::Name).filter(|user| !self.solution.removal.goes(*user));
+        let mut staying: Vec<_> = users(By::Selector).chain(referrers).collect();
+        staying.sort_unstable();
+        staying.dedup();
+        staying
+    }
+
+    /// The preserve rule that holds the object most firmly.
+    pub fn preserved_by(&self, id: Id) -> Option<PreserveId> {
+        self.facts.preserved.by(id).map(|keeper| keeper.rule)
+    }
+}

@@ -1,0 +1,147 @@
+//! Finds an object's owners by a rule's `owners` entries.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::{Case, Facts, LinkedOwners, OwnerGroup, Ownership, helm, owner_query};
+use crate::object::{Filter, Kind, Labels, Object, Query, could_be_a_name};
+use crate::plan::needs::release_queries;
+use crate::policy::{Link, OwnerEntry, PolicySet};
+use crate::snapshot::{Consequence, Doubt, Id, Snapshot, Target};
+
+/// An `owners` entry and a namespace, where `None` is "anywhere".
+type Area<'a> = (usize, Option<&'a str>);
+
+pub struct Links<'a> {
+    /// The possible owners of one kind that are linked by the same values.
+    groups: HashMap<(Area<'a>, &'a Kind, Vec<&'a str>), Rc<OwnerGroup>>,
+    /// Where an entry's owner may hide in an object that could not be parsed.
+    doubts: HashMap<Area<'a>, Doubt>,
+    /// By entry: its kinds as the cluster has them.
+    kinds: Vec<Vec<Kind>>,
+    /// By entry: the record that shows its release to exist.
+    releases: HashMap<usize, Result<Option<Id>, Doubt>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(snapshot: &'a Snapshot, policies: &PolicySet) -> Self {
+        let entries = Vec::from_iter(policies.owner_entries());
+        let mut groups = HashMap::<_, Vec<Id>>::new();
+        let mut doubts = HashMap::new();
+        for id in snapshot.ids() {
+            let object = snapshot.object(id);
+            for found in snapshot.entry(id).matches.iter() {
+                let Target::Owner(entry) = found.target else { continue };
+                for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
+                    if let Some(doubt) = &found.doubt {
+                        doubts.insert((entry, namespace), doubt.so(Consequence::MayBeOwnedBy(id)));
+                    } else if let Some(values) = owner_values(&entries[entry].link, object) {
+                        groups.entry(((entry, namespace), &object.kind, values)).or_default().push(id);
+                    }
+                }
+            }
+        }
+        let kinds =
+            entries.iter().map(|entry| entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)).collect());
+        let releases = entries.iter().filter_map(|entry| match &entry.link {
+            Link::HelmRelease(place) => Some((entry.id, helm::record_of_a_live_release(snapshot, place))),
+            _ => None,
+        });
+        let groups = groups.into_iter().map(|(key, ids)| (key, OwnerGroup::to_share(ids))).collect();
+        Self { groups, doubts, kinds: kinds.collect(), releases: releases.collect() }
+    }
+
+    /// The reads that find the entry's owners. `None` when the object does not carry the link.
+    pub fn queries(&self, facts: &Facts, object: &Object, entry: &OwnerEntry) -> Option<Vec<Query>> {
+        let (namespace, filter) = match &entry.link {
+            Link::References => return None,
+            Link::HelmRelease(place) => return Some(release_queries(place).into()),
+            Link::Named(place) => (place.namespace.as_deref(), Filter::Name(place.name.clone())),
+            // A value such as `NAMESPACE/NAME` or `Nightly_Build` would find no owner, and the object would look orphaned.
+            Link::NameInLabel(key) => (
+                object.namespace(),
+                Filter::Name(object.labels.get(key).filter(|name| could_be_a_name(name))?.to_owned()),
+            ),
+            Link::NameInAnnotation(key) => {
+                let name = object.labels.get(&Labels::key_for_annotation(key)).filter(|name| could_be_a_name(name))?;
+                (object.namespace(), Filter::Name(name.to_owned()))
+            }
+            Link::SameLabels(keys) => {
+                let labels = keys.iter().map(|key| Some((key.clone(), object.labels.get(key)?.to_owned())));
+                (object.namespace(), Filter::Labels(labels.collect::<Option<_>>()?))
+            }
+        };
+        // A cluster-scoped owner is in no namespace, and must still be found.
+        let query =
+            |kind| Query::new(kind, namespace.filter(|_| facts.snapshot.catalog.is_namespaced(kind)), filter.clone());
+        Some(self.kinds[entry.id].iter().map(query).collect())
+    }
+
+    /// The owners that one entry finds. `None` when the object does not carry the link.
+    pub fn find(&self, case: Case, entry: &OwnerEntry) -> Option<Result<LinkedOwners, Doubt>> {
+        let certain_of = |query: &Query| {
+            case.facts.snapshot.certain_of(query)?;
+            self.doubts.get(&(entry.id, query.namespace.as_deref())).cloned().map_or(Ok(()), Err)
+        };
+        Some(match &entry.link {
+            Link::References => are_references_read(case, entry).map(|()| self.seen(case, entry)),
+            Link::HelmRelease(_) => self.releases[&entry.id]
+                .clone()
+                .map(|record| LinkedOwners { groups: vec![OwnerGroup::of(Vec::from_iter(record))], dependent: None }),
+            _ => {
+                let queries = self.queries(case.facts, case.object, entry)?;
+                queries.iter().try_for_each(certain_of).map(|()| self.by_queries(case, entry, &queries))
+            }
+        })
+    }
+
+    /// The owners that the rule's entries find between them.
+    pub fn of_all_entries(&self, case: Case) -> Result<LinkedOwners, Doubt> {
+        let mut groups = Vec::new();
+        for found in case.rule.trigger.owners().iter().filter_map(|entry| self.find(case, entry)) {
+            groups.extend(found?.groups);
+        }
+        Ok(LinkedOwners { groups, dependent: Some(case.id) })
+    }
+
+    /// The owners among what was read. There may be others.
+    pub fn seen(&self, case: Case, entry: &OwnerEntry) -> LinkedOwners {
+        if !matches!(entry.link, Link::References) {
+            return self.by_queries(case, entry, &self.queries(case.facts, case.object, entry).unwrap_or_default());
+        }
+        let runs = case.facts.graph.runs_above(case.id).filter(|run| case.facts.snapshot.entry(*run).may_own(entry.id));
+        LinkedOwners { groups: vec![OwnerGroup::of(runs.collect())], dependent: Some(case.id) }
+    }
+
+    fn by_queries(&self, case: Case, entry: &OwnerEntry, queries: &[Query]) -> LinkedOwners {
+        let group = |query: &Query| {
+            let values = match &query.filter {
+                Filter::Labels(labels) => labels.iter().map(|(_, value)| value.as_str()).collect(),
+                Filter::Name(name) => vec![name.as_str()],
+                _ => Vec::new(),
+            };
+            self.groups.get(&((entry.id, query.namespace.as_deref()), &query.kind, values)).cloned()
+        };
+        LinkedOwners { groups: queries.iter().filter_map(group).collect(), dependent: Some(case.id) }
+    }
+
+    /// An owner kind that the cluster lacks, and that may be a typo rather than an uninstalled operator.
+    pub fn suspect_kind(&self, facts: &Facts, entry: &OwnerEntry) -> Option<&Kind> {
+        let mut unserved = self.kinds[entry.id].iter().filter(|kind| !facts.snapshot.serves(kind));
+        unserved.find(|kind| facts.policies.lifecycles.builtin_name(kind).is_none())
+    }
+}
+
+fn owner_values<'a>(link: &Link, owner: &'a Object) -> Option<Vec<&'a str>> {
+    match link {
+        Link::SameLabels(keys) => keys.iter().map(|key| owner.labels.get(key)).collect(),
+        Link::NameInLabel(_) | Link::NameInAnnotation(_) | Link::Named(_) => Some(vec![&owner.name]),
+        Link::References | Link::HelmRelease(_) => None,
+    }
+}
+
+fn are_references_read(Case { facts, id, object, .. }: Case, entry: &OwnerEntry) -> Result<(), Doubt> {
+    let owners = object.owners.iter().zip(facts.graph.edges(id));
+    let mut unread = owners.filter(|(owner, edge)| **edge == Ownership::Unread && entry.takes_kind(&owner.kind));
+    unread.try_for_each(|(owner, _)| facts.snapshot.certain_of(&owner_query(facts.snapshot, object, owner)))
+}

@@ -1,0 +1,262 @@
+//! Which objects are in use, and by what.
+
+use std::collections::HashMap;
+
+use super::mentions::Mentioners;
+use super::{Facts, closure};
+use crate::object::{Kind, Label, Location, Object, Query, Use};
+use crate::plan::needs::could_go;
+use crate::policy::{Reading, Reference, Selector};
+use crate::snapshot::{Cause, Doubt, Id, IdMap, IdSet};
+
+#[derive(Default)]
+pub struct Users {
+    /// Those that name the object.
+    referrers: IdMap<Vec<Id>>,
+    /// The finished runs that used the object, where a rule has `unusedFor`.
+    past_referrers: IdMap<Vec<Id>>,
+    /// The live pods that a Service selects.
+    selected: IdMap<Vec<Id>>,
+    /// Services with one selector share the pods of the first.
+    selects_as: IdMap<Id>,
+    /// All that is above an object with a user.
+    above_the_used: IdSet,
+    /// Where something that could not be read may be a user.
+    pub doubts: IdMap<Doubt>,
+    pub mentioners: Mentioners,
+}
+
+/// How a user is tied to what it uses.
+#[derive(Clone, Copy)]
+pub enum By {
+    /// It refers to the object. It stops holding as soon as the plan deletes it.
+    Name,
+    /// It has the object's name where that could be a reference. It stops holding in the same way.
+    Mention,
+    /// It is a live pod that the Service selects. It holds until it has stopped, as it may serve until then.
+    Selector,
+}
+
+/// The objects of one kind that are at stake, by namespace and name. Each is also under the
+/// namespace `None`, for a referrer that does not say where to look.
+#[derive(Default)]
+struct ByName<'a> {
+    exactly: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+    /// `data-db-0` is here as `data-db`.
+    without_ordinal: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+}
+
+impl Users {
+    pub fn new(facts: &Facts) -> Self {
+        let snapshot = facts.snapshot;
+        let mut can_be_used = HashMap::new();
+        let mut at_stake = |id: &Id| {
+            let kind = &facts.object(*id).kind;
+            *can_be_used.entry(kind).or_insert_with(|| facts.policies.references.holding(kind).next().is_some())
+                && (could_go(snapshot, *id) || facts.graph.above(*id).next().is_some())
+        };
+        let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
+        let mut users = Self { doubts: doubts(facts, &used), mentioners: Mentioners::new(facts), ..Self::default() };
+        users.find_referrers(facts, &used);
+        users.find_named_users(facts, &used);
+        users.find_selections(facts, &used);
+        let all_used = used.iter().chain(users.mentioners.current.keys()).filter(|id| users.has_any(**id));
+        let above = closure(all_used.flat_map(|id| facts.graph.above(*id)), |id| facts.graph.above(id));
+        users.above_the_used = above.into_iter().collect();
+        users
+    }
+
+    /// A user can come more than once.
+    pub fn of(&self, id: Id, by: By) -> &[Id] {
+        let users = match by {
+            By::Name => self.referrers.get(&id),
+            By::Mention => self.mentioners.current.get(&id),
+            By::Selector => self.selected.get(&self.first_alike(id, by)),
+        };
+        users.map_or(&[], Vec::as_slice)
+    }
+
+    pub fn past(&self, id: Id) -> &[Id] {
+        self.past_referrers.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The object that stands for all those with the same users, as Services with one selector have.
+    pub fn first_alike(&self, id: Id, by: By) -> Id {
+        match by {
+            By::Name | By::Mention => id,
+            By::Selector => self.selects_as.get(&id).copied().unwrap_or(id),
+        }
+    }
+
+    pub fn has_any(&self, id: Id) -> bool {
+        [By::Name, By::Mention, By::Selector].into_iter().any(|by| !self.of(id, by).is_empty())
+    }
+
+    pub fn has_any_below(&self, id: Id) -> bool {
+        self.above_the_used.contains(&id)
+    }
+
+    fn find_referrers(&mut self, facts: &Facts, used: &[Id]) {
+        let mut by_kind = HashMap::<&Kind, ByName>::new();
+        for &id in used {
+            by_kind.entry(&facts.object(id).kind).or_default().add(facts.object(id), id);
+        }
+        let references = &facts.policies.references.all;
+        let targets = references.iter().map(|reference| {
+            let kind = facts.snapshot.catalog.kind_named(&reference.to);
+            Some((by_kind.get(&kind).filter(|_| !reference.is_reversed)?, facts.snapshot.catalog.is_namespaced(&kind)))
+        });
+        let targets: Vec<_> = targets.collect();
+        for user in facts.snapshot.ids() {
+            let referrer = facts.object(user);
+            let past = referrer.usage.used_until_its_finish.iter().map(|used| (used, true));
+            for (used, is_past) in referrer.usage.uses.iter().map(|used| (used, false)).chain(past) {
+                let (Some((by_name, is_namespaced)), reference) =
+                    (targets[used.reference], &references[used.reference])
+                else {
+                    continue;
+                };
+                let namespace = namespace_of(used, referrer).filter(|_| is_namespaced);
+                let by_labels =
+                    (reference.reading == Reading::Selector).then(|| by_name.select(facts, namespace, &used.name));
+                let named =
+                    by_name.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
+                for id in named
+                    .chain(by_labels.into_iter().flatten())
+                    .filter(|id| *id != user && holds(facts, reference, user, *id))
+                {
+                    let users = if is_past { &mut self.past_referrers } else { &mut self.referrers };
+                    users.entry(id).or_default().push(user);
+                }
+            }
+        }
+    }
+
+    /// A token Secret names the ServiceAccount that uses it.
+    fn find_named_users(&mut self, facts: &Facts, used: &[Id]) {
+        for &id in used {
+            let object = facts.object(id);
+            for named in &object.usage.uses {
+                let reference = &facts.policies.references.all[named.reference];
+                if reference.is_reversed
+                    && let Some(user) =
+                        facts.snapshot.find(reference.to.guess(), namespace_of(named, object), &named.name)
+                    && holds(facts, reference, user, id)
+                {
+                    self.referrers.entry(id).or_default().push(user);
+                }
+            }
+        }
+    }
+
+    /// Each Service waits under the rarest label of its selector, so a pod meets few that it does not fit.
+    fn find_selections(&mut self, facts: &Facts, used: &[Id]) {
+        let selector = |id: Id| &facts.object(id).usage.selects[..];
+        let mut frequency = HashMap::<&Label, usize>::new();
+        used.iter().flat_map(|id| selector(*id)).for_each(|label| *frequency.entry(label).or_default() += 1);
+        let mut waiting = HashMap::<_, Vec<Id>>::new();
+        let mut first_with = HashMap::new();
+        for &id in used.iter().filter(|id| !selector(**id).is_empty()) {
+            let first = *first_with.entry((facts.object(id).namespace(), selector(id))).or_insert(id);
+            if first != id {
+                self.selects_as.insert(id, first);
+            } else if let Some(rarest) = selector(id).iter().min_by_key(|label| frequency.get(label)) {
+                waiting.entry((facts.object(id).namespace(), rarest)).or_default().push(id);
+            }
+        }
+        for user in facts.snapshot.ids().filter(|id| facts.object(*id).usage.is_live_pod) {
+            let pod = facts.object(user);
+            let labels = pod.labels.as_slice();
+            let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
+            for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label))) {
+                self.selected.entry(*service).or_default().push(user);
+            }
+        }
+    }
+}
+
+impl<'a> ByName<'a> {
+    fn add(&mut self, object: &'a Object, id: Id) {
+        let is_ordinal = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let series = object.name.rsplit_once('-').filter(|(_, end)| is_ordinal(end));
+        for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
+            self.exactly.entry((namespace, &object.name)).or_default().push(id);
+        }
+        if let Some((series, _)) = series {
+            self.without_ordinal.entry((object.namespace(), series)).or_default().push(id);
+        }
+    }
+
+    /// A selector that cannot be parsed may mean any.
+    fn select(&self, facts: &Facts, namespace: Option<&str>, selector: &str) -> Vec<Id> {
+        let selector = selector.parse::<Selector>().ok();
+        let there = self.exactly.iter().filter(|((place, _), _)| *place == namespace).flat_map(|(_, ids)| ids).copied();
+        there.filter(|id| selector.as_ref().is_none_or(|it| it.matches(&facts.object(*id).labels))).collect()
+    }
+
+    fn find(&self, reference: &Reference, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = Id> {
+        let index = if reference.reading == Reading::ClaimTemplate { &self.without_ordinal } else { &self.exactly };
+        let is_words = reference.reading == Reading::Words;
+        let names = name.split(move |c| is_words && c == ' ');
+        names.filter_map(move |name| index.get(&(namespace, name))).flatten().copied()
+    }
+}
+
+fn holds(facts: &Facts, reference: &Reference, user: Id, used: Id) -> bool {
+    reference.is_firm
+        || facts.object(used).owners.is_empty()
+        || (reference.may_hold_owned()
+            && facts.object(user).namespace() == facts.object(used).namespace()
+            && !are_leftovers_of_the_same_work(facts, user, used))
+}
+
+/// A finished Spark driver's Ingress, for example, does not hold that driver's Service.
+fn are_leftovers_of_the_same_work(facts: &Facts, user: Id, used: Id) -> bool {
+    facts.finished_owners(user).is_some_and(|owners| {
+        let above = closure([used], |id| facts.graph.above(id));
+        owners.iter().all(|owner| above.contains(owner))
+    })
+}
+
+/// `None` is any namespace.
+fn namespace_of<'a>(used: &'a Use, referrer: &'a Object) -> Option<&'a str> {
+    match &used.location {
+        Location::Beside => referrer.namespace(),
+        Location::In(namespace) => Some(namespace),
+        Location::Anywhere => None,
+    }
+}
+
+/// Objects that agree in this have the same kinds of user, in the same places.
+pub fn peers(object: &Object) -> (Option<&str>, &Kind, bool) {
+    (object.namespace(), &object.kind, object.owners.is_empty())
+}
+
+fn doubts(facts: &Facts, used: &[Id]) -> IdMap<Doubt> {
+    let snapshot = facts.snapshot;
+    let mut unclear = HashMap::<(&Kind, Option<&str>), Doubt>::new();
+    for user in snapshot.ids() {
+        let object = snapshot.object(user);
+        if let Some(flaw) = object.usage.may_use_anything {
+            for namespace in [None, object.namespace()] {
+                let doubt = || Cause::PossibleUser { user, flaw }.into();
+                unclear.entry((&object.kind, namespace)).or_insert_with(doubt);
+            }
+        }
+    }
+    let doubt_about = |object: &Object| {
+        let queries = facts.needs.lists_of_users(snapshot, object);
+        let coverage = |query: &Query| match snapshot.coverage(query) {
+            failed if facts.cannot_do_without(query, &failed, object) => failed,
+            coverage => coverage.unless_tolerated(),
+        };
+        let unread = queries.iter().find_map(|query| snapshot.doubt_left_by(query, coverage(query)));
+        unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
+    };
+    let mut known = HashMap::new();
+    let doubt = |&id: &Id| {
+        let object = facts.object(id);
+        Some((id, known.entry(peers(object)).or_insert_with(|| doubt_about(object)).clone()?))
+    };
+    used.iter().filter_map(doubt).collect()
+}

@@ -1,0 +1,149 @@
+//! Step 5, thresholds: while too many have finished, take the one that finished longest ago.
+//!
+//! With `fairAcross`, that is the oldest in the namespace that has the most.
+
+use std::collections::HashMap;
+
+use super::queues::Queues;
+use super::{Solver, Taken};
+use crate::object::Finish;
+use crate::plan::facts::{Case, LinkedOwners, closure, groups};
+use crate::plan::guards::{Strength, Undetermined, Vetoes};
+use crate::plan::verdict::{Excess, Youth};
+use crate::plan::{Count, Guard, Hold, Timing, Verdict, WhyDeleted, WhyKept, triggers};
+use crate::policy::{CollectId, FairAcross, Per, Threshold};
+use crate::snapshot::{Doubt, Id, IdMap};
+
+/// One threshold at work, trimming its groups down to the target.
+struct Trim<'t> {
+    rule: CollectId,
+    threshold: &'t Threshold,
+    /// Only for the groups that are over the target.
+    group_of: IdMap<usize>,
+    left: Vec<usize>,
+    before: Vec<usize>,
+    queues: Queues,
+}
+
+impl Solver<'_> {
+    pub(super) fn apply_thresholds(&mut self) {
+        let rules = self.facts.policies.collect.iter();
+        let mut thresholds = Vec::from_iter(rules.filter_map(|rule| Some((rule.id, rule.trigger.threshold()?))));
+        thresholds.sort_by_key(|(rule, threshold)| (threshold.per.is_empty(), *rule));
+        let mut members = HashMap::<_, Vec<_>>::new();
+        for id in self.facts.snapshot.ids().filter(|id| !self.facts.object(*id).terminating) {
+            let Some(finish) = self.facts.object(id).state.finish() else { continue };
+            for (rule, doubt) in self.facts.collect_rules(id) {
+                if rule.trigger.threshold().is_some() && doubt.is_none() {
+                    members.entry(rule.id).or_default().push((finish, id));
+                }
+            }
+        }
+        for (rule, threshold) in thresholds {
+            self.apply_threshold(rule, threshold, members.remove(&rule).unwrap_or_default());
+        }
+    }
+
+    fn apply_threshold(&mut self, rule: CollectId, threshold: &Threshold, mut members: Vec<(Finish, Id)>) {
+        let snapshot = self.facts.snapshot;
+        members.sort_unstable_by_key(|(finish, id)| {
+            (finish.at, snapshot.object(*id).namespace(), &snapshot.object(*id).name, *id)
+        });
+        let groups = groups::split(self.facts, members.iter().map(|(_, id)| *id), &threshold.per);
+        let left: Vec<_> =
+            groups.iter().map(|group| group.iter().filter(|id| !self.perhaps_going.goes(**id)).count()).collect();
+        // `--lean` narrows a reading only while such a threshold is at rest. The oldest may be in a namespace left out.
+        let sees_all = snapshot.narrowing.is_none() || !Per::spans_namespaces(&threshold.per);
+        let crowded = groups.iter().enumerate().filter(|(index, _)| sees_all && left[*index] > threshold.target);
+        let group_of: IdMap<_> = crowded.flat_map(|(index, group)| group.iter().map(move |id| (*id, index))).collect();
+        let share =
+            |id| (threshold.fair_across == Some(FairAcross::Namespace)).then(|| snapshot.object(id).namespace());
+        let counted = members.iter().filter(|(_, id)| !self.perhaps_going.goes(*id));
+        let queues =
+            Queues::new(counted.filter_map(|&(finish, id)| Some(((*group_of.get(&id)?, share(id)), finish, id))));
+        let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left, queues };
+        for last_resort in [false, true] {
+            trim.queues.rewind();
+            while let Some((finish, id)) = trim.queues.take_turn() {
+                let needed = trim.group_of.get(&id).is_some_and(|group| trim.left[*group] > threshold.target);
+                if needed && !self.perhaps_going.goes(id) {
+                    self.consider(&mut trim, id, finish, last_resort);
+                }
+            }
+        }
+        self.solution.counts.push(Count { rule, max: threshold.max, target: threshold.target, groups });
+    }
+
+    fn consider(&mut self, trim: &mut Trim, id: Id, finish: Finish, last_resort: bool) {
+        let case = self.facts.case(id, trim.rule);
+        let due = finish.at.plus(trim.threshold.min_age);
+        if !due.reached(self.facts.now) {
+            if self.verdict(id).and_then(Verdict::hold).is_none() {
+                let why = WhyKept::TooYoung(Box::new(Youth { finish, min_age: trim.threshold.min_age }));
+                self.keep(id, Some(Verdict::keep(why, trim.rule, due.time())));
+            }
+            return;
+        }
+        if !last_resort {
+            self.solution.tallies[trim.rule.index()].due.push(id);
+        }
+        let mut vetoes = self.guards.ask(case, &LinkedOwners::default(), &|user| self.goes(user));
+        // An object that only a doubt holds counts as taken, so that a failed read never costs a newer one.
+        let counts_as_taken = self.strengths(case, &vetoes).all(|(guard, strength)| match strength {
+            Strength::Doubtful => true,
+            Strength::Yields => last_resort && (guard != Guard::Cascade || self.preserved_below_all_go(id)),
+            Strength::Firm => false,
+        });
+        if counts_as_taken {
+            vetoes.overrule_those_that_yield();
+        }
+        let in_doubt = self.doubt_about_timers(id).map(|doubt| Hold::from(Undetermined(doubt)));
+        match vetoes.clear().and_then(|cleared| in_doubt.map_or(Ok(cleared), Err)) {
+            Err(hold) => self.keep(id, Some(Verdict::keep(WhyKept::Held(hold), trim.rule, due.time()))),
+            Ok(cleared) => {
+                let count = trim.group_of.get(&id).map_or(0, |group| trim.before[*group]);
+                let why = WhyDeleted::OverThreshold(Box::new(Excess { finish, count, target: trim.threshold.target }));
+                let going = self.take(Taken { id, cleared, why, due: due.time() });
+                self.remove(&[going]);
+            }
+        }
+        if counts_as_taken {
+            let followers = self.perhaps_going.remove(&self.facts.graph, [case.going()]);
+            for gone in followers.into_iter().map(|follower| follower.id).chain([id]) {
+                if let Some(group) = trim.group_of.get(&gone) {
+                    trim.left[*group] -= 1;
+                    trim.queues.count_as_gone(gone);
+                }
+            }
+        }
+    }
+
+    /// A user that might have gone if every read had worked holds only as a doubt does.
+    fn strengths(&self, case: Case, vetoes: &Vetoes) -> impl Iterator<Item = (Guard, Strength)> {
+        let without_such_users = vetoes
+            .holds()
+            .iter()
+            .any(Hold::may_be_by_users)
+            .then(|| self.guards.ask(case, &LinkedOwners::default(), &|user| self.perhaps_going.goes(user)));
+        vetoes.holds().iter().map(move |hold| {
+            let mut certain = without_such_users.as_ref().unwrap_or(vetoes).holds().iter();
+            let same = certain.find(|other| other.guard() == hold.guard());
+            (hold.guard(), same.map_or(Strength::Doubtful, Hold::strength))
+        })
+    }
+
+    fn doubt_about_timers(&self, id: Id) -> Option<Doubt> {
+        triggers::timings(self.facts, id).into_iter().find_map(|(rule, timing)| match timing {
+            Timing::Unknown(doubt) | Timing::Untimed(doubt) => Some(doubt),
+            Timing::Applies(timer) => triggers::held_back(self.facts.case(id, rule), &timer).err(),
+            _ => None,
+        })
+    }
+
+    /// A preserved dependent yields to a threshold that takes it, not to one that takes its owner.
+    fn preserved_below_all_go(&self, id: Id) -> bool {
+        let graph = &self.facts.graph;
+        let preserved = |below: &Id| *below != id && self.facts.preserved.against_owners(*below).is_some();
+        closure([id], |id| graph.below(id)).into_iter().filter(preserved).all(|below| self.goes(below))
+    }
+}
