@@ -41,6 +41,7 @@ const SCENARIOS: &[Scenario] = &[
     ("survey", survey::at_the_largest),
     ("dump", dump::streamed),
     ("scaling", scaling::tenfold),
+    ("ordering", scaling::of_ordering),
     ("requests", requests::counted),
     ("notices", notices::beside_their_plan),
     ("releases", releases::few_due_among_many),

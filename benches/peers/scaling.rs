@@ -24,7 +24,7 @@ struct Input {
 /// What grows, its smaller size, and the input of any size.
 type Axis = (&'static str, usize, fn(usize) -> Input);
 
-const AXES: [Axis; 10] = [
+const AXES: [Axis; 11] = [
     ("drivers", 2_000, drivers),
     ("dependents of one driver", 10_000, dependents),
     ("namespaces", 2_000, namespaces),
@@ -33,6 +33,7 @@ const AXES: [Axis; 10] = [
     ("Services beside running pods", 4_000, services),
     ("owners and orphans with one label value", 2_000, one_value_for_orphans),
     ("owners and dependents with one label value", 2_000, one_value_for_dependents),
+    ("objects that are each other's owners by one label value", 2_000, each_others_owners),
     ("Services with one selector, and their pods", 2_000, one_selector),
     ("references to what may be unused", 4_000, references),
 ];
@@ -52,6 +53,38 @@ pub fn tenfold(settings: &Settings) {
             Cost::medians(settings.short_rounds(), |_| cases.each_ref().map(|(.., input, path)| plan(input, path)));
         for ((size, count, ..), cost) in cases.iter().zip(costs) {
             figures::cost(&format!("{size} {axis}"), *count, cost);
+        }
+        figures::at_most("time, over that for a tenth", costs[1].seconds / costs[0].seconds, LIMIT);
+    }
+}
+
+/// Only a `run` puts deletes in order, and that needs a cluster. A dry run sends none.
+pub fn of_ordering(settings: &Settings) {
+    let by_label = json!([{"kinds": ["Job"], "sameLabels": ["run"]}]);
+    let follow =
+        |kind| json!({"name": "follow", "match": {"kinds": [kind]}, "ttlAfterOwnerFinished": "1h", "owners": by_label});
+    let jobs = json!({"name": "jobs", "match": {"kinds": ["Job"]}, "ttlAfterFinished": "1h"});
+    let plane = ControlPlane::start(Options::without_controllers());
+    let namespaces = [2_000, 20_000].map(|count| {
+        let namespace = plane.namespace("crowd");
+        namespace.seed(with_one_label(settings.scaled(count)));
+        (namespace, settings.scaled(count))
+    });
+    let cases = [
+        ("owners and dependents", json!([follow("ConfigMap"), jobs]), 2),
+        ("of each other's owners", json!([follow("Job")]), 1),
+    ];
+    for (what, rules, deletes_for_each) in cases {
+        let dry_run = |(namespace, count): &(TestNamespace, usize)| {
+            let (cost, outcome) = measure(
+                kube_gc("run --dry-run -o json").inside(namespace).spec(&json!({"collect": rules}).to_string()),
+            );
+            assert_eq!(deletes_in(&outcome), count * deletes_for_each);
+            cost
+        };
+        let costs = Cost::medians(settings.short_rounds(), |_| namespaces.each_ref().map(dry_run));
+        for ((_, count), cost) in namespaces.iter().zip(costs) {
+            figures::cost(&format!("a dry run of {count} {what}"), count * 2, cost);
         }
         figures::at_most("time, over that for a tenth", costs[1].seconds / costs[0].seconds, LIMIT);
     }
@@ -124,9 +157,13 @@ fn label_links(count: usize) -> Input {
     Input { objects: in_one_namespace((0..count).flat_map(family)), rules, deletes: count * 2 }
 }
 
-fn sharing_one_label(count: usize) -> Vec<Value> {
+fn with_one_label(count: usize) -> impl Iterator<Item = Value> {
     let pair = |n| [job(&format!("run-{n}")).succeeded(ago("2d")), config_map(&format!("run-{n}"))];
-    in_one_namespace((0..count).flat_map(pair).map(|object| object.label("run", "nightly")))
+    (0..count).flat_map(pair).map(|object| object.label("run", "nightly"))
+}
+
+fn sharing_one_label(count: usize) -> Vec<Value> {
+    in_one_namespace(with_one_label(count))
 }
 
 fn one_value_for_orphans(count: usize) -> Input {
@@ -138,6 +175,12 @@ fn one_value_for_orphans(count: usize) -> Input {
 fn one_value_for_dependents(count: usize) -> Input {
     let rule = json!({"name": "finished", "match": {"kinds": ["ConfigMap"]}, "ttlAfterOwnerFinished": "1h",
                       "owners": [{"kinds": ["Job"], "sameLabels": ["run"]}], "deferToOwnTTL": true});
+    Input { objects: sharing_one_label(count), rules: vec![rule], deletes: count }
+}
+
+fn each_others_owners(count: usize) -> Input {
+    let rule = json!({"name": "finished", "match": {"kinds": ["Job"]}, "ttlAfterOwnerFinished": "1h",
+                      "owners": [{"kinds": ["Job"], "sameLabels": ["run"]}]});
     Input { objects: sharing_one_label(count), rules: vec![rule], deletes: count }
 }
 

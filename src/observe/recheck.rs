@@ -42,8 +42,13 @@ impl<'a> Recheck<'a> {
 
     /// What has the object's name now.
     pub async fn look_up(&self, resource: &Resource, object: &Object) -> Result<Option<Entry>, ApiError> {
-        let query = object.query();
-        Ok(self.cluster.named(resource, &query, self.shape(&query), self.reducing(&query, resource)).await?.pop())
+        Ok(self.named(resource, &object.query()).await?.pop())
+    }
+
+    /// The query is for one name.
+    pub async fn named(&self, resource: &Resource, query: &Query) -> Result<Vec<Entry>, ApiError> {
+        let query = &Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
+        self.cluster.named(resource, query, self.shape(query), self.reducing(query, resource)).await
     }
 
     pub async fn read(&self, query: &Query) -> Result<Listing<Entry>, ApiError> {

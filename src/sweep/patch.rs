@@ -1,18 +1,16 @@
-//! What is particular to a patch: its body, its rehearsal, and the Event of a new notice.
+//! What is particular to a patch: its request, its rehearsal, and the Event of a new notice.
 
 use std::collections::BTreeMap;
 use std::time::Instant;
 
 use futures::{StreamExt, stream};
-use serde_json::{Value as Json, json};
 
 use super::ledger::{Fate, lane_of};
 use super::shift::Shift;
 use crate::cluster::{self, ApiError, Written};
-use crate::object::stamps::{self, DELETE_AFTER, NOTICE_LABEL, NOTICED, PENDING, UNUSED_SINCE};
-use crate::object::{Object, Time};
+use crate::object::Object;
 use crate::plan::schedule::{Phase, Step};
-use crate::plan::{Notice, Patch, Stamping, UnusedStamping};
+use crate::plan::{Notice, Patch};
 use crate::printable::Printable;
 
 /// How the Events of new notices have fared.
@@ -28,7 +26,7 @@ pub enum Events {
 pub async fn send(shift: &Shift<'_>, patch: &Patch, version: &Object, is_dry_run: bool) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);
-    let (labels, annotations) = changes(patch, &version.uid, cluster.time_for_a_stamp());
+    let (labels, annotations) = patch.labels_and_annotations(&version.uid, cluster.time_for_a_stamp());
     cluster.patch(cluster::Patch { resource, object: version, labels, annotations, is_dry_run }).await
 }
 
@@ -69,28 +67,4 @@ pub async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {
         let error = error.to_string().replace("kube-gc rbac", "kube-gc rbac --events");
         tracing::warn!("cannot create the Event for a notice: {}", Printable(&error));
     }
-}
-
-/// The labels and the annotations to patch. A null removes its key.
-fn changes(patch: &Patch, uid: &str, now: Time) -> (Json, Json) {
-    let stamp = |time| stamps::text(uid, time);
-    let (labels, mut annotations) = match patch.notice {
-        Some(Stamping::Give(notice) | Stamping::Mend(notice)) => {
-            let given = notice.given.unwrap_or(now);
-            (
-                json!({NOTICE_LABEL: PENDING}),
-                json!({NOTICED: stamp(given), DELETE_AFTER: notice.end_if_given_at(given)}),
-            )
-        }
-        Some(Stamping::Withdraw) => (json!({NOTICE_LABEL: null}), json!({NOTICED: null, DELETE_AFTER: null})),
-        None => (json!({}), json!({})),
-    };
-    if let Some(unused) = patch.unused {
-        annotations[UNUSED_SINCE] = match unused {
-            UnusedStamping::Start => stamp(now).into(),
-            UnusedStamping::MoveTo(time) => stamp(time).into(),
-            UnusedStamping::Remove => Json::Null,
-        };
-    }
-    (labels, annotations)
 }

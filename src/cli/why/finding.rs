@@ -48,15 +48,11 @@ impl Wanted<'_> {
                 for (kind, place) in kinds.iter().flat_map(|kind| places.iter().map(move |place| (kind, *place))) {
                     let query = Query::new(kind, place, Filter::Name(self.name.to_owned()));
                     let failed = |error| Failure::new(Exit::Partial, format!("cannot {query}: {error}"));
-                    let Presence::Served(resource) = snapshot.catalog.presence(kind) else {
-                        unread.extend(recheck.read(&query).await.map_err(failed)?.items);
-                        continue;
+                    let found = match snapshot.catalog.presence(kind) {
+                        Presence::Served(resource) => recheck.named(&resource, &query).await,
+                        _ => recheck.read(&query).await.map(|listing| listing.items),
                     };
-                    let query =
-                        Query { namespace: query.namespace.clone().filter(|_| resource.namespaced), ..query.clone() };
-                    let found =
-                        cluster.named(&resource, &query, recheck.shape(&query), recheck.reducing(&query, &resource));
-                    unread.extend(found.await.map_err(failed)?);
+                    unread.extend(found.map_err(failed)?);
                 }
             }
         }

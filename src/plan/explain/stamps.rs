@@ -1,5 +1,8 @@
 //! Which objects are on notice or unused, and what a run must write on each so that the next run knows.
 
+use serde_json::{Value as Json, json};
+
+use crate::object::stamps::{self, DELETE_AFTER, NOTICE_LABEL, NOTICED, PENDING, UNUSED_SINCE};
 use crate::object::{Span, Time};
 use crate::plan::facts::Warned;
 use crate::plan::triggers::{self, Disuse, Evidence, Idleness};
@@ -46,6 +49,30 @@ impl Patch {
     /// Such a patch can only ever keep an object longer.
     pub fn only_removes(&self) -> bool {
         matches!((self.notice, self.unused), (None | Some(Stamping::Withdraw), None | Some(UnusedStamping::Remove)))
+    }
+
+    /// The labels and the annotations to self. A null removes its key.
+    pub fn labels_and_annotations(&self, uid: &str, now: Time) -> (Json, Json) {
+        let stamp = |time| stamps::text(uid, time);
+        let (labels, mut annotations) = match self.notice {
+            Some(Stamping::Give(notice) | Stamping::Mend(notice)) => {
+                let given = notice.given.unwrap_or(now);
+                (
+                    json!({NOTICE_LABEL: PENDING}),
+                    json!({NOTICED: stamp(given), DELETE_AFTER: notice.end_if_given_at(given)}),
+                )
+            }
+            Some(Stamping::Withdraw) => (json!({NOTICE_LABEL: null}), json!({NOTICED: null, DELETE_AFTER: null})),
+            None => (json!({}), json!({})),
+        };
+        if let Some(unused) = self.unused {
+            annotations[UNUSED_SINCE] = match unused {
+                UnusedStamping::Start => stamp(now).into(),
+                UnusedStamping::MoveTo(time) => stamp(time).into(),
+                UnusedStamping::Remove => Json::Null,
+            };
+        }
+        (labels, annotations)
     }
 
     pub fn new_notice(&self) -> Option<Notice> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::Facts;
+use super::users::once_for_all_peers;
 use crate::object::{Kind, Mention, Object, is_mentionable};
 use crate::plan::needs::could_go;
 use crate::snapshot::{Cause, Consequence, Doubt, Id, IdMap, Snapshot};
@@ -90,10 +91,5 @@ fn doubts(facts: &Facts, at_stake: &[Id]) -> IdMap<Doubt> {
             })
         })
     };
-    let mut known = HashMap::new();
-    let doubt = |&id: &Id| {
-        let object = facts.object(id);
-        Some((id, known.entry(peers(snapshot, object)).or_insert_with(|| doubt_about(object)).clone()?))
-    };
-    at_stake.iter().filter_map(doubt).collect()
+    once_for_all_peers(facts, at_stake, |object| peers(snapshot, object), doubt_about)
 }

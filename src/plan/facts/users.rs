@@ -1,6 +1,7 @@
 //! Which objects are in use, and by what.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use super::mentions::Mentioners;
 use super::{Facts, closure};
@@ -253,10 +254,19 @@ fn doubts(facts: &Facts, used: &[Id]) -> IdMap<Doubt> {
         let unread = queries.iter().find_map(|query| snapshot.doubt_left_by(query, coverage(query)));
         unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
     };
+    once_for_all_peers(facts, used, peers, doubt_about)
+}
+
+/// The doubt about each object that has one. It is worked out for the first of those that are alike.
+pub fn once_for_all_peers<'f, K: Eq + Hash>(
+    facts: &Facts<'f>,
+    ids: &[Id],
+    peers: impl Fn(&'f Object) -> K,
+    doubt_about: impl Fn(&Object) -> Option<Doubt>,
+) -> IdMap<Doubt> {
     let mut known = HashMap::new();
     let doubt = |&id: &Id| {
-        let object = facts.object(id);
-        Some((id, known.entry(peers(object)).or_insert_with(|| doubt_about(object)).clone()?))
+        Some((id, known.entry(peers(facts.object(id))).or_insert_with(|| doubt_about(facts.object(id))).clone()?))
     };
-    used.iter().filter_map(doubt).collect()
+    ids.iter().filter_map(doubt).collect()
 }

@@ -2,11 +2,13 @@
 //! and no other rule is held.
 
 use super::{Check, Deletion, Pin};
+use crate::policy::Ignorable;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Managed;
 
 impl Check for Managed {
+    const IGNORABLE_AS: Option<Ignorable> = Some(Ignorable::Managed);
     const PINS: &[Pin] = &[];
 
     fn check(_: &Deletion) -> impl IntoIterator<Item = Self> {

@@ -66,6 +66,14 @@ macro_rules! guards {
             }
         }
 
+        impl Ignorable {
+            /// As `ignoreGuards` has it.
+            pub fn name(self) -> &'static str {
+                let names = [$(($guard::IGNORABLE_AS, $released_name),)*];
+                names.into_iter().find(|(it, _)| *it == Some(self)).map_or("", |(_, name)| name)
+            }
+        }
+
         const PINS_OF_EACH_GUARD: &[&[Pin]] = &[$($guard::PINS,)*];
 
         fn ask_every_guard(deletion: &Deletion) -> Vec<Hold> {

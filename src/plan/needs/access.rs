@@ -1,8 +1,8 @@
 //! Turns the table into permissions, with no cluster: each read that can become necessary, and each write.
 
-use super::needed_read::{Lookup, NeededRead, Purpose, When};
-pub use super::permission::{Access, Objects, Permission};
-use super::table::Needs;
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::table::{Lookup, NeededRead, Needs, Purpose, When};
 use crate::object::{Kind, KindName, is_mentionable, known};
 use crate::policy::{Collect, Ignorable, Place, PolicySet};
 
@@ -13,6 +13,40 @@ pub struct Wishes {
     pub events: bool,
     pub archive: bool,
     pub read_only: bool,
+}
+
+/// By namespace, where `None` is across the cluster.
+pub type Access = BTreeMap<Option<String>, BTreeMap<Objects, Permission>>;
+
+/// What a permission is for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Objects {
+    pub group: String,
+    pub resource: String,
+    /// Empty is any.
+    pub names: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Permission {
+    pub verbs: BTreeSet<&'static str>,
+    pub reasons: Vec<String>,
+    pub plural_guessed: bool,
+}
+
+impl Objects {
+    fn all(group: &str, resource: &str) -> Self {
+        Self { group: group.into(), resource: resource.into(), names: Vec::new() }
+    }
+}
+
+impl Permission {
+    fn allow(&mut self, verbs: &[&'static str], why: &str) {
+        self.verbs.extend(verbs);
+        if !self.reasons.iter().any(|reason| reason == why) {
+            self.reasons.push(why.to_owned());
+        }
+    }
 }
 
 struct AccessBuilder<'a> {

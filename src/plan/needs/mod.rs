@@ -5,8 +5,6 @@
 pub mod access;
 mod at_stake;
 mod look;
-mod needed_read;
-mod permission;
 mod queries;
 mod stage;
 mod table;

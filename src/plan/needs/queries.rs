@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::at_stake::{could_go, is_candidate};
-use super::needed_read::{Lookup, NeededRead, Purpose, When};
 use super::stage::ListStage;
-use super::table::Needs;
+use super::table::{Lookup, NeededRead, Needs, Purpose, When};
 use crate::object::{Filter, Kind, Object, Query, known};
 use crate::policy::{Nature, Place};
 use crate::snapshot::{Coverage, Read, Snapshot, Target};

@@ -25,11 +25,12 @@ pub struct Case {
 }
 
 /// `KUBE_GC_TEST_SEEDS` asks for a longer search.
+pub fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("KUBE_GC_TEST_SEEDS").map_or(330, |count| count.parse().unwrap())
+}
+
 pub fn cases() -> &'static [Case] {
-    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
-        let count = std::env::var("KUBE_GC_TEST_SEEDS").map_or(330, |count| count.parse().unwrap());
-        (0..count).map(Case::generate).collect()
-    });
+    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| seeds().map(Case::generate).collect());
     &CASES
 }
 

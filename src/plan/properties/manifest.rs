@@ -9,6 +9,10 @@ pub const NOW: &str = "2026-03-01T12:00:00Z";
 
 pub fn of(things: &[Thing], index: usize) -> Value {
     let thing = &things[index];
+    let identity = json!({"apiVersion": api_version(thing.kind), "kind": thing.kind});
+    if !thing.exists {
+        return identity;
+    }
     let parts = [
         Some(json!({"metadata": metadata(thing, things), "spec": {}, "status": status(thing)})),
         thing.keep.then(|| json!({"metadata": {"labels": {"kube-gc/keep": "true"}}})),
@@ -21,12 +25,12 @@ pub fn of(things: &[Thing], index: usize) -> Value {
         (thing.kind == "ReplicaSet").then(|| json!({"spec": {"replicas": 0}})),
         (thing.kind == VOLUME).then(|| binding(things, index)),
     ];
-    let mut manifest = Value::Null;
+    let mut manifest = identity;
     parts.into_iter().flatten().for_each(|part| merge(&mut manifest, part));
     manifest
 }
 
-fn merge(into: &mut Value, part: Value) {
+pub fn merge(into: &mut Value, part: Value) {
     match part {
         Value::Object(fields) if into.is_object() => {
             fields.into_iter().for_each(|(key, value)| merge(&mut into[key], value));
@@ -35,7 +39,7 @@ fn merge(into: &mut Value, part: Value) {
     }
 }
 
-fn ago(hours: i64) -> String {
+pub fn ago(hours: i64) -> String {
     (NOW.parse::<jiff::Timestamp>().unwrap() - jiff::SignedDuration::from_hours(hours)).to_string()
 }
 

@@ -10,6 +10,7 @@ mod kubernetes;
 mod manifest;
 mod oracle;
 mod own_ttl;
+mod plain;
 mod planning;
 mod references;
 mod rules;

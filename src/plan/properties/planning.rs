@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::kubernetes::Delete;
-use super::schedule_checks;
 pub use super::server::Failure;
 use super::server::Server;
 use super::thing::Thing;
+use super::{manifest, schedule_checks};
 use crate::object::Query;
 use crate::plan::schedule::{Action, Schedule};
 use crate::plan::{Plan, Reason, Stamping};
@@ -49,12 +49,12 @@ impl Outcome {
     }
 
     pub fn read_in_order(things: &[Thing], order: &[usize], policies: &PolicySet, failure: Option<Failure>) -> Self {
-        Self::of_snapshot(things, &Server::new(things, order, policies, failure).observe(None), policies)
+        Self::of_snapshot(things, &server(things, order, policies, failure).observe(None), policies)
     }
 
     /// As with `--lean`, and the namespaces that it chose.
     pub fn of_a_lean_plan(things: &[Thing], policies: &PolicySet) -> (Self, Option<Arc<Narrowing>>) {
-        let server = Server::new(things, &Vec::from_iter(0..things.len()), policies, None);
+        let server = server(things, &Vec::from_iter(0..things.len()), policies, None);
         let narrowing = server.scout();
         (Self::of_snapshot(things, &server.observe(narrowing.clone()), policies), narrowing)
     }
@@ -106,4 +106,9 @@ impl Outcome {
     pub fn with_reason(&self, pick: impl Fn(Reason) -> bool) -> BTreeSet<usize> {
         self.verdicts.iter().filter(|(_, verdict)| pick(verdict.reason)).map(|(index, _)| *index).collect()
     }
+}
+
+fn server<'a>(things: &[Thing], order: &[usize], policies: &'a PolicySet, failure: Option<Failure>) -> Server<'a> {
+    let manifests = order.iter().map(|index| manifest::of(things, *index)).collect();
+    Server::new(manifests, manifest::NOW.parse().unwrap(), policies, failure)
 }

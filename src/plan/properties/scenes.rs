@@ -20,6 +20,7 @@ enum Scene {
     NoFinishTime { by_creation: &'static str, by_finish: &'static str },
     Signs,
     OwnTtls,
+    CrowdWithOneLabel { dependents: &'static str },
 }
 
 fn all() -> Vec<Scene> {
@@ -35,6 +36,8 @@ fn all() -> Vec<Scene> {
         Scene::NoFinishTime { by_creation: BACKUP, by_finish: "TaskRun" },
         Scene::Signs,
         Scene::OwnTtls,
+        Scene::CrowdWithOneLabel { dependents: "ConfigMap" },
+        Scene::CrowdWithOneLabel { dependents: "Job" },
     ];
     users.chain(owners).chain(others).collect()
 }
@@ -107,6 +110,13 @@ impl Stage<'_> {
                     }
                     self.rule(kind, BY_AGE);
                 }
+            }
+            Scene::CrowdWithOneLabel { dependents } => {
+                for kind in ["Job", dependents] {
+                    (0..self.rng.usize(8..12)).for_each(|_| _ = self.add(kind, "a", None));
+                }
+                self.rule(dependents, Trigger::AfterOwnerFinished { hours: 1, owner: "Job", by_label: true });
+                self.rule("Job", Trigger::AfterFinished { hours: 20 });
             }
             Scene::OwnTtls => {
                 for _ in 0..4 {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::manifest::{self, NOW};
-use super::thing::{KINDS, Thing, api_version};
+use serde_json::Value;
+
+use super::thing::{KINDS, api_version};
 use crate::object::wire::Item;
-use crate::object::{Catalog, Filter, Kind, Label, Labels, Phases, Query, Resource};
+use crate::object::{Catalog, Filter, Kind, Label, Labels, Phases, Query, Resource, Time};
 use crate::plan::{Waits, lean, reads};
 use crate::policy::{PolicySet, Selector};
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Reducer, Snapshot};
@@ -18,29 +19,34 @@ pub struct Failure {
 }
 
 pub struct Server<'a> {
-    /// Each with its JSON.
-    objects: Vec<(&'a Thing, Arc<Entry>, String)>,
+    objects: Vec<Stored>,
     empty: Snapshot,
     policies: &'a PolicySet,
     failure: Option<Failure>,
 }
 
+struct Stored {
+    entry: Arc<Entry>,
+    manifest: Value,
+    json: String,
+}
+
 impl<'a> Server<'a> {
-    /// Its lists have the objects in this order.
-    pub fn new(things: &'a [Thing], order: &[usize], policies: &'a PolicySet, failure: Option<Failure>) -> Self {
+    /// Its lists have the objects in this order. One with no metadata only makes its kind known.
+    pub fn new(manifests: Vec<Value>, now: Time, policies: &'a PolicySet, failure: Option<Failure>) -> Self {
+        let resource = |version: &str, kind: &str| Resource::assumed(&Kind::from_api_version(version, kind));
+        let resource_of = |it: &Value| resource(it["apiVersion"].as_str().unwrap(), it["kind"].as_str().unwrap());
         let mut catalog = Catalog::default();
-        let now = NOW.parse().unwrap();
-        let resource = |kind| Resource::assumed(&Kind::from_api_version(&api_version(kind), kind));
-        let kinds = KINDS.iter().map(|(_, kind)| *kind).chain(things.iter().map(|thing| thing.kind));
-        kinds.for_each(|kind| catalog.offer(resource(kind)));
+        KINDS.iter().for_each(|(_, kind)| catalog.offer(resource(&api_version(kind), kind)));
+        manifests.iter().for_each(|manifest| catalog.offer(resource_of(manifest)));
         let mut reducer = Reducer::new(policies, &catalog, now);
-        let reduce = |&index: &usize| {
-            let json = manifest::of(things, index).to_string();
-            let entry = reducer.item(&resource(things[index].kind), &Item::parse(&json)).unwrap();
-            assert!(!entry.is_malformed());
-            (&things[index], Arc::new(entry), json)
+        let store = |manifest: Value| {
+            let json = manifest.to_string();
+            let entry = Arc::new(reducer.item(&resource_of(&manifest), &Item::parse(&json)).unwrap());
+            assert!(!entry.is_malformed(), "{json}");
+            Stored { entry, manifest, json }
         };
-        let objects = order.iter().filter(|index| things[**index].exists).map(reduce).collect();
+        let objects = manifests.into_iter().filter(|manifest| manifest["metadata"].is_object()).map(store).collect();
         Self { objects, empty: Snapshot::new(now, catalog, &[]), policies, failure }
     }
 
@@ -65,20 +71,25 @@ impl<'a> Server<'a> {
         }
     }
 
-    fn as_asked_for(&self, query: &Query, entry: &Arc<Entry>, json: &str) -> Arc<Entry> {
-        let Filter::Mentions(sought) = &query.filter else { return entry.clone() };
-        let mut searched = Entry::clone(entry);
-        searched.mentions = Some(Box::new(self.policies.references.mentions(&query.kind, json, Some(sought))));
-        Arc::new(searched)
+    fn as_asked_for(&self, query: &Query, Stored { entry, json, .. }: &Stored) -> Arc<Entry> {
+        match &query.filter {
+            Filter::Body(_) => Arc::new(Entry::clone(entry).with_its_body_decoded(json)),
+            Filter::Mentions(sought) => {
+                let mut searched = Entry::clone(entry);
+                searched.mentions = Some(Box::new(self.policies.references.mentions(&query.kind, json, Some(sought))));
+                Arc::new(searched)
+            }
+            _ => entry.clone(),
+        }
     }
 
     fn answer(&self, reads: &[Read], snapshot: &mut Snapshot) {
         for read in reads {
-            let found = self.objects.iter().filter(|(thing, entry, _)| finds(&read.query, thing, entry));
+            let found = self.objects.iter().filter(|stored| finds(&read.query, stored));
             let result = match self.failure.filter(|failure| failure.kind == read.query.kind.name()) {
                 Some(Failure { is_forbidden: true, .. }) => Err(ReadError::Forbidden("refused".to_owned())),
                 Some(_) => Err(ReadError::Other("refused".to_owned())),
-                None => Ok(found.map(|(_, entry, json)| self.as_asked_for(&read.query, entry, json)).collect()),
+                None => Ok(found.map(|stored| self.as_asked_for(&read.query, stored)).collect()),
             };
             snapshot.record(read.clone(), result);
         }
@@ -86,15 +97,13 @@ impl<'a> Server<'a> {
     }
 }
 
-fn finds(query: &Query, thing: &Thing, entry: &Entry) -> bool {
+fn finds(query: &Query, Stored { entry, manifest, .. }: &Stored) -> bool {
     let Filter::Selected(selection) = &query.filter else { return query.finds(&entry.object) };
-    let labels = [
-        Some(Label::new("app", &format!("app{}", thing.app))),
-        thing.stamp.map(|_| Label::new("kube-gc/notice", "pending")),
-    ];
-    let labels = Labels::from(labels.into_iter().flatten().collect::<Arc<[Label]>>());
-    let is_in_phase = selection.phases == Phases::Any || (selection.phases == Phases::Live) == thing.is_running();
+    let labels = manifest["metadata"]["labels"].as_object().into_iter().flatten();
+    let labels =
+        Labels::from(labels.map(|(key, value)| Label::new(key, value.as_str().unwrap())).collect::<Arc<[Label]>>());
+    let is_live = manifest["status"]["phase"] == "Running";
     query.finds(&entry.object)
-        && is_in_phase
+        && (selection.phases == Phases::Any || (selection.phases == Phases::Live) == is_live)
         && selection.labels.as_ref().is_none_or(|text| text.parse::<Selector>().unwrap().matches(&labels))
 }

@@ -1,6 +1,5 @@
 //! Stores an object, and all that goes with it, before it is deleted.
 
-mod family;
 mod kubelets;
 mod logs;
 mod manifest;
@@ -14,8 +13,8 @@ use std::sync::Arc;
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
 use serde_json::Value as Json;
+use tokio::sync::OnceCell;
 
-use self::family::Family;
 use self::kubelets::Kubelets;
 use self::logs::MeasuredLog;
 use self::trouble::Trouble;
@@ -44,6 +43,17 @@ pub struct Archiver<'a> {
     kubelets: Kubelets<'a>,
     slots: Slots,
     breaker: Breaker,
+}
+
+/// An object that is to be deleted, with the dependents to store.
+struct Family<'a, 'sweep> {
+    target: &'a Planned,
+    dependents: Vec<&'a Planned>,
+    following: &'a Following<'sweep>,
+    step_slot: &'a Slot,
+    /// How the rehearsals went. Each is done at most once.
+    delete: OnceCell<Result<(), Unarchived>>,
+    logs: OnceCell<Result<(), Unarchived>>,
 }
 
 /// What has been stored for a step.
@@ -93,7 +103,14 @@ impl<'a> Archiver<'a> {
             .map(|follower| &*follower.planned)
             .filter(wanted)
             .filter(|planned| !has_gone(planned));
-        let family = Family::new(&step.target, dependents.collect(), following, step_slot);
+        let family = Family {
+            target: &step.target,
+            dependents: dependents.collect(),
+            following,
+            step_slot,
+            delete: OnceCell::new(),
+            logs: OnceCell::new(),
+        };
         let version = if stores_target { self.store_one(&step.target, &family).await? } else { None };
         let store = async |planned: &Planned| self.store_one(planned, &family).await.map(drop);
         stream::iter(&family.dependents)

@@ -5,9 +5,8 @@
 
 use futures::{StreamExt, TryStreamExt, stream};
 
-use super::family::Family;
 use super::trouble::Unarchived;
-use super::{Archiver, OBJECTS_AT_ONCE};
+use super::{Archiver, Family, OBJECTS_AT_ONCE};
 use crate::cluster::Delete;
 use crate::object::known;
 use crate::plan::schedule::Planned;

@@ -2,8 +2,11 @@
 
 mod cascade;
 mod failed_reads;
+mod histories;
 mod lean;
+mod marks_and_times;
 mod notices;
+mod releases;
 mod stability;
 mod times;
 mod unused;

@@ -43,7 +43,7 @@ fn a_preserve_rule_or_a_keep_mark_never_makes_a_timer_delete_more() {
             rng.choice(&mut things).unwrap().keep = true;
             Outcome::of(&things, &case.policies, None)
         };
-        if let Some(index) = after.with_reason(by_timer).difference(&case.outcome.with_reason(by_timer)).next() {
+        if let Some(index) = after.with_reason(by_timer).difference(&case.outcome.with_reason(Reason::deletes)).next() {
             panic!("it was {:?}, {}", case.outcome.verdicts.get(index), case.explain(&after, *index));
         }
         saved_by

@@ -129,3 +129,22 @@ fn a_user_goes_before_what_it_uses() {
     };
     ways.assert_met(every_way_to_refer().filter(can_go_first));
 }
+
+#[test]
+fn only_what_something_that_stays_mentions_is_held_as_mentioned() {
+    let mut ways = Tally::new();
+    for case in cases() {
+        for index in case.outcome.with_reason(|reason| reason == Reason::Held(Guard::Mentioned)) {
+            let needs = case.oracle().needs_of(index);
+            let names_it = |user: &usize| case.things[*user].uses.is_some_and(|it| it.target == index);
+            let mut users = (0..case.things.len()).filter(names_it);
+            let stays = |user: usize| {
+                case.things[user].exists && !case.outcome.verdicts.get(&user).is_some_and(|it| it.reason.is_due())
+            };
+            let is_by_a_threshold = case.rules.get(&case.outcome.verdicts[&index].rule).is_threshold();
+            assert!(is_by_a_threshold || users.any(stays), "{}", case.explain(&case.outcome, index));
+            ways.extend(needs.iter().map(|need| need.how));
+        }
+    }
+    ways.assert_met([Way::NamesInAnArgument, Way::NamesInAField, Way::NamesFromAfar].map(How::Mentions));
+}

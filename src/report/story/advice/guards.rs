@@ -26,30 +26,19 @@ pub fn lift(case: &Case, rule: CollectId, hold: &Hold) -> Vec<String> {
         Hold::ActiveOwner(ActiveOwner(run)) => vec![format!("wait until {} has finished", case.name(*run))],
         Hold::UnknownOwner(UnknownOwner { owner, .. }) => {
             let owner = case.plan.snapshot().owner_ref(*owner);
-            [teach_a_lifecycle(case, &owner.kind), ignore(case, rule, Guard::UnknownOwner, Ignorable::UnknownOwner)]
-                .concat()
+            [teach_a_lifecycle(case, &owner.kind), ignore(case, rule, Ignorable::UnknownOwner)].concat()
         }
         Hold::InUse(_) => vec![free_from_users(case, case.id)],
         Hold::Managed(_) => {
             let by_hand = "to let this one go, delete it by hand or remove that label".to_owned();
-            [vec![by_hand], ignore(case, rule, Guard::Managed, Ignorable::Managed)].concat()
+            [vec![by_hand], ignore(case, rule, Ignorable::Managed)].concat()
         }
         Hold::Mentioned(Mentioned(user)) => unmention(case, rule, case.id, *user),
-        Hold::GitOps(GitOps { member: None }) => {
-            case.object.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect()
+        Hold::GitOps(GitOps { member }) => {
+            let managed = case.plan.snapshot().object(member.unwrap_or(case.id));
+            managed.marks().tracking.iter().flat_map(|it| untrack(case, rule, it)).collect()
         }
-        Hold::GitOps(GitOps { member: Some(member) }) => case
-            .plan
-            .snapshot()
-            .object(*member)
-            .marks()
-            .tracking
-            .iter()
-            .flat_map(|it| untrack(case, rule, it))
-            .collect(),
-        Hold::DeleteHooks(_) => {
-            [vec![uninstall(case)], ignore(case, rule, Guard::DeleteHooks, Ignorable::DeleteHooks)].concat()
-        }
+        Hold::DeleteHooks(_) => [vec![uninstall(case)], ignore(case, rule, Ignorable::DeleteHooks)].concat(),
         Hold::Cascade(Cascade::StrayMember { why: Stray::OfAnotherKind, .. }) => {
             let name = &case.plan.policies().collect[rule].name;
             let add =
@@ -93,10 +82,10 @@ fn effect_of(case: &Case, amendment: Amendment) -> String {
     effect::describe(case, &case.plan.effect_of(amendment, case.id))
 }
 
-fn ignore(case: &Case, rule: CollectId, guard: Guard, ignorable: Ignorable) -> Vec<String> {
+fn ignore(case: &Case, rule: CollectId, guard: Ignorable) -> Vec<String> {
     let name = &case.plan.policies().collect[rule].name;
-    let effect = effect_of(case, Amendment::Ignore { rule, guard: ignorable });
-    let risk = match ignorable {
+    let effect = effect_of(case, Amendment::Ignore { rule, guard });
+    let risk = match guard {
         Ignorable::GitOps => "and the tool creates and runs again each one that is not a hook",
         Ignorable::DeleteHooks => "and leaves whatever its hooks would have cleaned up",
         Ignorable::Managed | Ignorable::Mentioned => "even one that a program still needs",
@@ -171,7 +160,7 @@ fn has_it_by_a_claim_template(case: &Case, user: Id, claim: &str) -> bool {
 fn untrack(case: &Case, rule: CollectId, Tracking { tool, is_hook, .. }: &Tracking) -> Vec<String> {
     if *is_hook {
         let by_hand = format!("delete this one by hand: deleting a hook does not make {tool} run it again");
-        return [vec![by_hand], ignore(case, rule, Guard::GitOps, Ignorable::GitOps)].concat();
+        return [vec![by_hand], ignore(case, rule, Ignorable::GitOps)].concat();
     }
     let again = if case.object.state == RunState::NotARun { "create it again" } else { "create and run it again" };
     vec![format!(
@@ -185,7 +174,7 @@ fn unmention(case: &Case, rule: CollectId, id: Id, user: Id) -> Vec<String> {
         case.name(user),
         subject(case, id)
     );
-    [vec![wait], ignore(case, rule, Guard::Mentioned, Ignorable::Mentioned)].concat()
+    [vec![wait], ignore(case, rule, Ignorable::Mentioned)].concat()
 }
 
 fn free_dependent(case: &Case, rule: CollectId, dependent: Id, obstacle: Obstacle) -> Vec<String> {
