@@ -116,11 +116,13 @@ impl Plan<'_> {
     }
 
     pub fn patch(&self, id: Id) -> Option<Patch> {
-        // The stamps on a release's newest record are the release's.
-        if !self.snapshot().in_scope(self.facts.object(id)) || self.facts.graph.members.stands_for_its_unit(id) {
+        let members = &self.facts.graph.members;
+        // A release's notice is on its newest record, and one object gets one patch in a run.
+        let unit = members.release_of(id).filter(|_| members.stands_for_its_unit(id));
+        if !self.snapshot().in_scope(self.facts.object(id)) || unit.is_some_and(|unit| self.patch(unit).is_some()) {
             return None;
         }
-        let patch = Patch { notice: self.stamping(id), unused: self.unused_stamping(id) };
+        let patch = Patch { notice: self.stamping(id).filter(|_| unit.is_none()), unused: self.unused_stamping(id) };
         (patch.notice.is_some() || patch.unused.is_some()).then_some(patch)
     }
 
