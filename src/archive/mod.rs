@@ -25,6 +25,7 @@ use tokio::sync::Semaphore;
 const RECORDS_AT_ONCE: usize = 16;
 
 pub struct Archive {
+    url: String,
     store: Arc<dyn ObjectStore>,
     /// Bounds the memory of uploads: see [`log_writer`].
     large_uploads: Semaphore,
@@ -60,7 +61,7 @@ pub struct Found {
 impl Archive {
     /// For reading. Nothing is created.
     pub fn open(url: &str) -> Result<Self, ArchiveError> {
-        Ok(Self { store: store::open(url, false)?, large_uploads: log_writer::large_uploads() })
+        Ok(Self { url: url.to_owned(), store: store::open(url, false)?, large_uploads: log_writer::large_uploads() })
     }
 
     /// For writing: proves that something can be stored, so that a run can stop before any delete.
@@ -74,7 +75,12 @@ impl Archive {
             marked => marked,
         };
         marked.map_err(unusable)?;
-        Ok(Self { store, large_uploads: log_writer::large_uploads() })
+        Ok(Self { url: url.to_owned(), store, large_uploads: log_writer::large_uploads() })
+    }
+
+    /// What `--archive` takes to find it from any working directory.
+    pub fn url(&self) -> String {
+        std::fs::canonicalize(&self.url).map_or_else(|_| self.url.clone(), |folder| folder.display().to_string())
     }
 
     pub fn draft(&self, folder: Folder) -> Draft<'_> {

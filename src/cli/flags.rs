@@ -117,6 +117,21 @@ pub fn load_notifications(file: &Path, policies: Option<&PolicySet>) -> Result<N
     Ok(notifications)
 }
 
+/// For the commands that only look, and send nothing.
+#[derive(clap::Args)]
+pub struct Targets {
+    /// Judge as a run with this --notify does, for which a notice that nobody was told of does not count
+    #[arg(long, value_name = "FILE")]
+    notify: Option<PathBuf>,
+}
+
+impl Targets {
+    pub fn added_to(&self, policies: PolicySet) -> Result<PolicySet, Failure> {
+        let notifications = self.notify.as_deref().map(|file| load_notifications(file, None)).transpose()?;
+        Ok(PolicySet { recipients: notifications.map(|it| it.recipients).unwrap_or_default(), ..policies })
+    }
+}
+
 impl Tolerance {
     pub fn added_to(&self, policies: PolicySet) -> PolicySet {
         PolicySet { tolerated_unread: self.globs.iter().cloned().collect(), ..policies }

@@ -82,7 +82,7 @@ impl Monitoring {
             warn_if(&format!("write the metrics to {}", path.display()), replace(path, &metrics::render(&run, report)));
         }
         if let Some(url) = &self.pushgateway {
-            let pushed = push(url, metrics::render(&run, report)).await;
+            let pushed = push(url, metrics::render(&run, report), exit).await;
             warn_if("push the metrics to the Pushgateway", pushed.map_err(|error| causes(&error.without_url())));
         }
     }
@@ -111,10 +111,12 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     file.persist(path).map(drop).map_err(|error| error.error)
 }
 
-/// POST replaces only the metrics that it names, so the last success outlives a failed run.
-async fn push(url: &Url, text: String) -> reqwest::Result<()> {
+/// PUT replaces all that the group had. POST replaces only the metrics that it names, so the last success outlives a failed run.
+async fn push(url: &Url, text: String, exit: Exit) -> reqwest::Result<()> {
     let client = http_client(url, TIME_TO_REPORT);
-    let request = client.build()?.post(url.clone()).header("content-type", "text/plain; version=0.0.4").body(text);
+    let method = if exit == Exit::Done { reqwest::Method::PUT } else { reqwest::Method::POST };
+    let request =
+        client.build()?.request(method, url.clone()).header("content-type", "text/plain; version=0.0.4").body(text);
     request.send().await?.error_for_status().map(drop)
 }
 

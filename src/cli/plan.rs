@@ -24,6 +24,8 @@ pub struct Args {
     dump: flags::Dump,
     #[command(flatten)]
     tolerance: flags::Tolerance,
+    #[command(flatten)]
+    targets: flags::Targets,
     /// Show only what would change if -p replaced these policies; repeats
     #[arg(long, value_name = "OLD_POLICIES", value_hint = clap::ValueHint::AnyPath, conflicts_with = "lean")]
     compare: Vec<String>,
@@ -36,9 +38,9 @@ pub struct Args {
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
         terminal::expect_a_report(self.output.format);
-        let current = self.tolerance.added_to(self.policies.or_default()?);
+        let current = self.targets.added_to(self.tolerance.added_to(self.policies.or_default()?))?;
         let earlier = (!self.compare.is_empty())
-            .then(|| policy::load(&self.compare).map(|old| self.tolerance.added_to(old.policies)))
+            .then(|| self.targets.added_to(self.tolerance.added_to(policy::load(&self.compare)?.policies)))
             .transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
         let what = WhatToObserve::new(&policies, &self.namespaces.names);

@@ -37,6 +37,8 @@ pub struct Args {
     dump: flags::Dump,
     #[command(flatten)]
     tolerance: flags::Tolerance,
+    #[command(flatten)]
+    targets: flags::Targets,
     /// If the object is gone, look for it in this archive
     #[arg(long, value_name = "URL")]
     archive: Option<String>,
@@ -72,7 +74,7 @@ impl Args {
 
     async fn explain(&self, stop: &CancellationToken) -> Result<Exit, Failure> {
         let wanted = Wanted::parse(&self.object, &self.namespaces.names)?;
-        let policies = self.tolerance.added_to(self.policies.or_default()?);
+        let policies = self.targets.added_to(self.tolerance.added_to(self.policies.or_default()?))?;
         let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
         let observed = match self.observe(&policies, wanted.name, stop).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {

@@ -33,6 +33,8 @@ use crate::object::{Span, Time};
 /// The most reads in flight for one plan. There are fewer at first, and while the server is in trouble.
 pub const READS_AT_ONCE: usize = 16;
 
+const MOST_LEAD: Span = Span::days(90);
+
 #[derive(Clone)]
 pub struct Cluster {
     connection: Arc<Connection>,
@@ -93,12 +95,16 @@ impl Cluster {
         lock(&self.connection.server_time).map_or(local, |(server, _)| server.min(local))
     }
 
-    /// The later of the two clocks, rounded up, so that neither can make a stamp look older than it is.
+    /// The later of the two clocks, rounded up, so that neither can make a stamp look older than it is. A server that is
+    /// months ahead would put everything off by as much, so it is not believed. If it was right, the stamp has lapsed.
     pub fn time_for_a_stamp(&self) -> Time {
         let local = Time::from_timestamp(jiff::Timestamp::now());
         let whole = |elapsed: Duration| Span::from(Duration::from_secs(elapsed.as_secs()));
         let server = lock(&self.connection.server_time).map(|(date, at)| date.saturating_plus(whole(at.elapsed())));
-        server.map_or(local, |server| server.max(local)).saturating_plus(Span::SECOND)
+        server
+            .filter(|server| server.since(local) <= MOST_LEAD)
+            .map_or(local, |server| server.max(local))
+            .saturating_plus(Span::SECOND)
     }
 
     pub fn timeout(&self) -> Duration {

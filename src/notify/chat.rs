@@ -1,6 +1,7 @@
 //! A digest as lines of plain text, for a chat service.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::digest::{Digest, Entry, Part};
 use crate::object::stamps::NOTICE_LABEL;
@@ -8,40 +9,53 @@ use crate::object::{KEEP, known};
 use crate::printable::Printable;
 use crate::report::{count, grouped};
 
-/// In characters. With no object listed, a message must fit the smallest service whatever these hold.
+/// In characters. A title and any one line must fit the smallest service.
 const LONGEST_CLUSTER_NAME: usize = 100;
-const LONGEST_COMMAND: usize = 400;
 const LONGEST_LINE: usize = 600;
 const NAMESPACES_NAMED: usize = 3;
+const RULES_DESCRIBED: usize = 10;
 
 /// No text in it can be a mention, a link or markup, as long as it is sent as plain text or as a code block.
 pub struct Chat {
     pub title: String,
-    /// The lines of each.
-    pub paragraphs: Vec<Vec<String>>,
+    pub lines: Vec<Line>,
+}
+
+pub struct Line {
+    pub text: String,
+    pub begins_a_paragraph: bool,
+    /// How many of the digest's notices it names or counts.
+    pub notices: usize,
 }
 
 impl Chat {
-    /// It lists at most `most` objects in each part, and counts the rest.
+    /// Each part lists all its objects that hold data and at most `most` others, and counts the rest.
     pub fn of(digest: &Digest, most: usize) -> Self {
         let parts = [(&digest.notice, "to be deleted"), (&digest.deleted, "deleted"), (&digest.failed, "failed")];
         let counts = parts.iter().filter(|(part, _)| !part.is_empty());
         let counts: Vec<_> =
             counts.map(|(part, what)| format!("{} {what}", count(part.total, "object", "objects"))).collect();
         let title = format!("kube-gc on {}: {}", inert(digest.cluster, LONGEST_CLUSTER_NAME), counts.join(", "));
-        let restore = format!("The archive has copies: kube-gc restore --run {} --archive URL --list", digest.run);
-        let paragraphs = [
-            list("These will be deleted, with all that they own or hold:", &digest.notice, most),
+        let notices = list("These will be deleted, with all that they own or hold:", &digest.notice, most);
+        let others = [
             Vec::from_iter(
                 loses_data(&digest.notice)
                     .then(|| "The data in a claim or a Secret cannot be restored afterwards.".to_owned()),
             ),
             how_to_keep(&digest.notice),
-            list("These were deleted:", &digest.deleted, most),
-            Vec::from_iter((digest.archived && !digest.deleted.is_empty()).then_some(restore)),
-            list("These could not be deleted or stamped:", &digest.failed, most),
+            texts(list("These were deleted:", &digest.deleted, most)),
+            digest.restore_command.iter().flat_map(|command| how_to_restore(command)).collect(),
+            texts(list("These could not be deleted or stamped:", &digest.failed, most)),
+            descriptions(parts.iter().flat_map(|(part, _)| part.objects.iter())),
         ];
-        Self { title, paragraphs: paragraphs.into_iter().filter(|lines| !lines.is_empty()).collect() }
+        let others = others.map(|texts| texts.into_iter().map(|text| (text, 0)).collect());
+        let lines = [notices].into_iter().chain(others).flat_map(|paragraph| paragraph.into_iter().enumerate());
+        Self {
+            title,
+            lines: lines
+                .map(|(place, (text, notices))| Line { text, begins_a_paragraph: place == 0, notices })
+                .collect(),
+        }
     }
 }
 
@@ -49,12 +63,20 @@ fn loses_data(notices: &Part) -> bool {
     notices.objects.iter().any(|entry| [known::CLAIM.1, known::SECRET.1].contains(&entry.kind))
 }
 
-fn list(heading: &str, part: &Part, most: usize) -> Vec<String> {
-    if part.is_empty() {
-        return Vec::new();
+/// Each line, with the number of objects that it names or counts.
+fn list(heading: &str, part: &Part, most: usize) -> Vec<(String, usize)> {
+    let mut left = part.namespaces.clone();
+    let mut lines = Vec::from_iter((!part.is_empty()).then(|| (heading.to_owned(), 0)));
+    for entry in part.objects.iter().take(part.with_data + most) {
+        left.entry(entry.object.home().unwrap_or_default()).and_modify(|count| *count -= 1);
+        lines.push((line(&entry), 1));
     }
-    let listed = &part.objects[..most.min(part.objects.len())];
-    [heading.to_owned()].into_iter().chain(listed.iter().map(line)).chain(the_rest(part, listed)).collect()
+    lines.extend(the_rest(left));
+    lines
+}
+
+fn texts(lines: Vec<(String, usize)>) -> Vec<String> {
+    lines.into_iter().map(|(text, _)| text).collect()
 }
 
 fn line(entry: &Entry) -> String {
@@ -64,40 +86,59 @@ fn line(entry: &Entry) -> String {
     inert(&format!("- {kind}/{name}{namespace}{when}: {message} (rule {rule})"), LONGEST_LINE)
 }
 
-fn the_rest(part: &Part, listed: &[Entry]) -> Option<String> {
-    let mut left = part.namespaces.clone();
-    for entry in listed {
-        let home = if entry.kind == known::NAMESPACE.1 { entry.name } else { entry.namespace.unwrap_or_default() };
-        left.entry(home).and_modify(|count| *count = count.saturating_sub(1));
-    }
-    let mut left: Vec<_> = left.into_iter().filter(|(namespace, count)| *count > 0 && !namespace.is_empty()).collect();
+fn the_rest(by_namespace: BTreeMap<&str, usize>) -> Option<(String, usize)> {
+    let rest = by_namespace.values().sum();
+    let mut left: Vec<_> =
+        by_namespace.into_iter().filter(|(namespace, count)| *count > 0 && !namespace.is_empty()).collect();
     left.sort_by_key(|(_, count)| Reverse(*count));
     let places =
         left.iter().take(NAMESPACES_NAMED).map(|(namespace, count)| format!("{} in {namespace}", grouped(*count)));
     let places =
         if left.is_empty() { String::new() } else { format!(", of which {}", Vec::from_iter(places).join(", ")) };
-    let rest = part.total - listed.len();
-    (rest > 0).then(|| inert(&format!("- and {} more{places}", grouped(rest)), LONGEST_LINE))
+    (rest > 0).then(|| (inert(&format!("- and {} more{places}", grouped(rest)), LONGEST_LINE), rest))
+}
+
+fn descriptions<'a>(entries: impl Iterator<Item = Entry<'a>>) -> Vec<String> {
+    let mut seen = BTreeSet::new();
+    let described =
+        entries.filter_map(|entry| Some((entry.rule, entry.description?))).filter(|(rule, _)| seen.insert(*rule));
+    let line = |(rule, text): (_, &str)| {
+        inert(&format!("Rule {rule}: {}", Vec::from_iter(text.split_whitespace()).join(" ")), LONGEST_LINE)
+    };
+    described.take(RULES_DESCRIBED).map(line).collect()
+}
+
+/// A command that had to be altered would not work, so it is left out.
+fn is_harmless(command: &str) -> bool {
+    inert(command, LONGEST_LINE) == command
 }
 
 fn how_to_keep(notices: &Part) -> Vec<String> {
-    let Some(first) = notices.objects.first() else { return Vec::new() };
-    // A command that had to be altered would not work.
-    let commands = notices.objects.iter().filter_map(|entry| entry.keep_command.clone());
-    let command = commands.into_iter().find(|command| inert(command, LONGEST_COMMAND) == *command);
-    let command = command.unwrap_or_else(|| format!("kubectl annotate -n NAMESPACE KIND/NAME {KEEP}=true --overwrite"));
-    let kind = if notices.objects.iter().all(|it| it.kind == first.kind) {
-        inert(first.kind, 63).to_lowercase()
-    } else {
-        "KIND".into()
+    if notices.is_empty() {
+        return Vec::new();
+    }
+    let keep = match notices.objects.iter().filter_map(|entry| entry.keep_command).find(|it| is_harmless(it)) {
+        Some(command) => vec!["To keep one, mark it like this:".into(), command],
+        None => vec![format!("To keep one, give it the annotation {KEEP}=true.")],
     };
-    let place =
-        first.namespace.filter(|_| notices.namespaces.len() == 1).map_or("-A".into(), |name| format!("-n {name}"));
-    vec![
-        "To keep one, annotate it like this:".into(),
-        command,
-        format!("To list what is on notice: kubectl get {kind} {place} -l {NOTICE_LABEL}"),
-    ]
+    let resources = BTreeSet::from_iter(notices.objects.iter().map(|entry| entry.object.stored().kind.resource_name()));
+    let namespaces = BTreeSet::from_iter(notices.objects.iter().filter_map(|entry| entry.namespace));
+    let place = match namespaces.first() {
+        None => String::new(),
+        Some(name) if notices.namespaces.len() == 1 => format!(" -n {name}"),
+        Some(_) => " -A".into(),
+    };
+    let list = format!("kubectl get {}{place} -l {NOTICE_LABEL}", Vec::from_iter(resources).join(","));
+    let list = is_harmless(&list).then(|| ["To list what is on notice:".into(), list]);
+    keep.into_iter().chain(list.into_iter().flatten()).collect()
+}
+
+/// The archive's URL is the operator's own, and must keep its `://`.
+fn how_to_restore(command: &str) -> Vec<String> {
+    match is_harmless(&command.replace("://", "/")) {
+        true => vec!["To bring them back:".into(), command.into()],
+        false => vec!["The archive has copies, which kube-gc restore brings back.".into()],
+    }
 }
 
 /// Writes as an escape each character that some service acts on even in plain text, or that could end a code block.

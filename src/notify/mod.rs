@@ -1,13 +1,15 @@
-//! `--notify`: one message for each target and run.
+//! `--notify`: what a run tells each target.
 //!
-//! `digest` gathers what a target is told, `chat` and `formats` put that into a service's form, and `webhook` sends it.
+//! `news` lists all that there is to tell, and `notifier` shares that out. `digest` is one target's share, `chat` and `formats`
+//! put it into a service's form, and `webhook` sends it.
 
 mod chat;
 mod digest;
 mod formats;
+mod news;
 mod notifier;
 mod webhook;
 
-pub use digest::News;
+pub use news::News;
 pub use notifier::Notifier;
 pub use webhook::http_client;

@@ -3,93 +3,141 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures::{StreamExt, stream};
+use futures::future::join_all;
 use tokio_util::sync::CancellationToken;
 
-use super::digest::News;
+use super::digest::Digest;
 use super::formats;
+use super::news::{Item, News, What};
 use super::webhook::Webhook;
 use crate::cluster::ApiError;
-use crate::plan::schedule::Step;
-use crate::policy::{Notifications, Recipient};
+use crate::policy::Recipient;
 use crate::printable::Printable;
+use crate::sweep::Told;
 
-const TARGETS_AT_ONCE: usize = 32;
 /// For all that is still to be sent when the run is stopped. It must fit in a pod's grace period.
 const GRACE: Duration = Duration::from_secs(8);
 const NOBODY: &str =
     "no target of --notify covers it, so nobody would be warned; add a target for its namespace and rule";
 
+/// The targets are those of the plan's policies.
 pub struct Notifier {
-    cluster: Option<String>,
-    targets: Vec<(Recipient, Webhook)>,
+    /// What messages call the cluster.
+    pub cluster: Option<String>,
+    pub timeout: Duration,
 }
 
-#[derive(Default)]
-pub struct Delivery<'a> {
-    /// Each with the failure in words.
-    unreached: Vec<(&'a Recipient, Arc<str>)>,
-    recipients: Vec<&'a Recipient>,
+/// What one webhook is to be told.
+struct Share<'a> {
+    recipient: &'a Recipient,
+    items: Vec<&'a Item<'a>>,
+}
+
+struct Undelivered {
+    /// How many of the share's notices had been delivered by then.
+    notices_before: usize,
+    cause: String,
 }
 
 impl Notifier {
-    /// Reads every URL, so that a missing one stops the run before anything is touched.
-    pub fn open(notifications: Notifications, timeout: Duration) -> Result<Self, String> {
-        let open = |recipient| Webhook::open(&recipient, timeout).map(|webhook| (recipient, webhook));
-        let targets = notifications.recipients.into_iter().map(open).collect::<Result<_, _>>()?;
-        Ok(Self { cluster: notifications.cluster, targets })
+    /// A target that has nothing to be told in this run fails nothing, so its fault would go unseen.
+    pub fn warn_of_missing_urls(&self, recipients: &[Recipient]) {
+        for error in recipients.iter().filter_map(|recipient| Webhook::open(recipient, self.timeout).err()) {
+            tracing::warn!("{}", Printable(&error));
+        }
     }
 
-    /// For a dry run: nothing is sent, and every target counts as reached.
-    pub fn rehearse(&self) -> Delivery<'_> {
-        Delivery { recipients: self.targets.iter().map(|(recipient, _)| recipient).collect(), ..Delivery::default() }
+    /// For a dry run: nothing is sent, and every target that has a URL counts as reached.
+    pub fn rehearse(&self, news: &News) -> Told {
+        let items = news.items();
+        let shares = share_out(news, &items);
+        let results = shares.iter().map(|share| self.webhook(share).map(drop));
+        conclude(news, &shares, results.collect())
     }
 
-    pub async fn tell(&self, news: &News<'_>, stop: &CancellationToken) -> Delivery<'_> {
-        let origin = &news.run.cluster;
-        let server = origin.server.as_deref().map(|server| server.rsplit("://").next().unwrap_or(server));
-        let cluster = self.cluster.as_deref().or(origin.context.as_deref()).or(origin.id.as_deref()).or(server);
+    pub async fn tell(&self, news: &News<'_>, stop: &CancellationToken) -> Told {
+        let items = news.items();
+        let shares = share_out(news, &items);
         let out_of_time = CancellationToken::new();
-        let tell = async |(index, (recipient, webhook)): (usize, &(Recipient, Webhook))| {
-            let body =
-                formats::body(recipient.format, &news.digest_for(recipient, cluster.unwrap_or_default())?).to_string();
-            let sent = out_of_time.run_until_cancelled(webhook.deliver(body)).await;
-            let Err(cause) = sent.unwrap_or_else(|| Err(ApiError::Stopped.to_string())) else {
-                tracing::info!(name = %Printable(&recipient.name), "delivered the message to a target");
-                return None;
-            };
-            let failure = format!("cannot deliver the message to the target {}: {cause}", recipient.name);
-            tracing::warn!("{}", Printable(&failure));
-            Some((index, failure))
-        };
-        let failures = stream::iter(self.targets.iter().enumerate()).map(tell).buffer_unordered(TARGETS_AT_ONCE);
         let countdown = async {
             stop.cancelled().await;
             tokio::time::sleep(GRACE).await;
             out_of_time.cancel();
             std::future::pending().await
         };
-        let mut failures: Vec<_> = tokio::select! {
-            failures = failures.filter_map(std::future::ready).collect() => failures,
+        let results = tokio::select! {
+            results = join_all(shares.iter().map(|share| self.deliver(news, share, &out_of_time))) => results,
             never = countdown => never,
         };
-        failures.sort();
-        let unreached = failures.into_iter().map(|(index, failure)| (&self.targets[index].0, failure.into()));
-        Delivery { unreached: unreached.collect(), ..self.rehearse() }
+        conclude(news, &shares, results)
+    }
+
+    fn webhook(&self, share: &Share) -> Result<Webhook, Undelivered> {
+        Webhook::open(share.recipient, self.timeout).map_err(|cause| Undelivered { notices_before: 0, cause })
+    }
+
+    async fn deliver(
+        &self,
+        news: &News<'_>,
+        share: &Share<'_>,
+        out_of_time: &CancellationToken,
+    ) -> Result<(), Undelivered> {
+        let origin = &news.run.cluster;
+        let server = origin.server.as_deref().map(|server| server.rsplit("://").next().unwrap_or(server));
+        let cluster = self.cluster.as_deref().or(origin.context.as_deref()).or(origin.id.as_deref()).or(server);
+        let name = &share.recipient.name;
+        let webhook = self.webhook(share)?;
+        let messages = formats::messages(
+            share.recipient.format,
+            &Digest::new(news, cluster.unwrap_or_default(), name, &share.items),
+        );
+        let mut notices_before = 0;
+        for message in messages {
+            match out_of_time
+                .run_until_cancelled(webhook.deliver(message.body))
+                .await
+                .unwrap_or_else(|| Err(ApiError::Stopped.to_string()))
+            {
+                Ok(receipt) => tracing::info!(name = %Printable(name), "{receipt}"),
+                Err(cause) => {
+                    let cause = format!("cannot deliver the message to the target {name}: {cause}");
+                    tracing::warn!("{}", Printable(&cause));
+                    return Err(Undelivered { notices_before, cause });
+                }
+            }
+            notices_before += message.notices;
+        }
+        Ok(())
     }
 }
 
-impl Delivery<'_> {
-    pub fn failures(&self) -> impl Iterator<Item = String> {
-        self.unreached.iter().map(|(_, failure)| failure.to_string())
-    }
+/// No share is empty.
+fn share_out<'a>(news: &News<'a>, items: &'a [Item<'a>]) -> Vec<Share<'a>> {
+    let share = |recipient| {
+        let items = items.iter().filter(|item| news.plan.concerns(recipient, item.occasion(), item.id, item.rule));
+        Share { recipient, items: items.collect() }
+    };
+    news.plan.policies().recipients.iter().map(share).filter(|share| !share.items.is_empty()).collect()
+}
 
-    /// Why the object must not be stamped. Every target that takes its notice must have been reached: the one that
-    /// was not may be its own team's.
-    pub fn why_not_warned(&self, news: &News, step: &Step) -> Option<Arc<str>> {
-        if !self.recipients.iter().any(|recipient| news.is_to_be_told(recipient, step)) {
-            return Some(NOBODY.into());
+/// Every target that takes a notice must have been reached: the one that was not may be its own team's.
+fn conclude(news: &News, shares: &[Share], results: Vec<Result<(), Undelivered>>) -> Told {
+    let mut told = Told { obstacles: vec![Some(Arc::from(NOBODY)); news.notices.len()], undelivered: Vec::new() };
+    shares.iter().flat_map(Share::notices).for_each(|place| told.obstacles[place] = None);
+    for (share, result) in shares.iter().zip(results) {
+        let Err(Undelivered { notices_before, cause }) = result else { continue };
+        let shared = Arc::<str>::from(&*cause);
+        for place in share.notices().skip(notices_before) {
+            told.obstacles[place].get_or_insert_with(|| shared.clone());
         }
-        self.unreached.iter().find(|(recipient, _)| news.is_to_be_told(recipient, step)).map(|(_, why)| why.clone())
+        told.undelivered.push(cause);
+    }
+    told
+}
+
+impl Share<'_> {
+    /// Their places among the notices of the news.
+    fn notices(&self) -> impl Iterator<Item = usize> {
+        self.items.iter().filter_map(|item| if let What::Notice(place, _) = item.what { Some(place) } else { None })
     }
 }

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::time::{Duration, Instant};
 use std::{env, io};
 
+use bytes::Bytes;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
 use reqwest::{Client, ClientBuilder, Response, StatusCode};
 use url::Url;
@@ -16,6 +17,9 @@ const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
 /// No attempt starts later than this after the first. The next run is the retry.
 const PATIENCE: Duration = Duration::from_secs(60);
+
+const ONLY_ACCEPTED: &str =
+    "Teams accepted a message for a target; that does not show that its flow has run, or that anyone was told";
 
 pub struct Webhook {
     url: Url,
@@ -37,7 +41,7 @@ enum Retry {
 
 /// Plain HTTP must work on a machine with no CA roots.
 pub fn http_client(url: &Url, timeout: Duration) -> ClientBuilder {
-    let client = Client::builder().timeout(timeout);
+    let client = Client::builder().timeout(timeout).user_agent(concat!("kube-gc/", env!("CARGO_PKG_VERSION")));
     if url.scheme() == "http" { client.tls_certs_only([]) } else { client }
 }
 
@@ -68,11 +72,16 @@ impl Webhook {
         Ok(Self { client: client.map_err(|error| refuse(causes(&error)))?, url, format: recipient.format })
     }
 
-    pub async fn deliver(&self, body: String) -> Result<(), String> {
+    /// Gives what the reply shows, in words.
+    pub async fn deliver(&self, body: Bytes) -> Result<&'static str, String> {
         let started = Instant::now();
         let mut pauses = (1..ATTEMPTS).map(|attempt| FIRST_PAUSE * (1 << (attempt - 1)));
         loop {
-            let Err(Undelivered { cause, retry }) = self.attempt(body.clone()).await else { return Ok(()) };
+            let Undelivered { cause, retry } = match self.attempt(body.clone()).await {
+                Ok(StatusCode::ACCEPTED) if self.format == MessageFormat::Teams => return Ok(ONLY_ACCEPTED),
+                Ok(_) => return Ok("delivered a message to a target"),
+                Err(undelivered) => undelivered,
+            };
             let pause = match (retry, pauses.next()) {
                 (Retry::Never, _) | (_, None) => return Err(cause),
                 (Retry::Soon, Some(pause)) | (Retry::After(pause), _) => pause,
@@ -84,7 +93,7 @@ impl Webhook {
         }
     }
 
-    async fn attempt(&self, body: String) -> Result<(), Undelivered> {
+    async fn attempt(&self, body: Bytes) -> Result<StatusCode, Undelivered> {
         let request = self.client.post(self.url.clone()).header(CONTENT_TYPE, "application/json").body(body);
         let mut reply = request.send().await.map_err(|error| self.no_reply(error))?;
         let mut status = reply.status();
@@ -93,7 +102,7 @@ impl Webhook {
                 reply.chunk().await.ok().flatten().and_then(|text| status_in_a_teams_reply(&text)).unwrap_or(status);
         }
         let retry = match status {
-            _ if status.is_success() => return Ok(()),
+            _ if status.is_success() => return Ok(status),
             StatusCode::TOO_MANY_REQUESTS | StatusCode::REQUEST_TIMEOUT => retry_after(&reply),
             _ if status.is_server_error() => retry_after(&reply),
             _ => Retry::Never,

@@ -32,7 +32,10 @@ pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObse
     let mut observations = Vec::new();
     let mut cut_off = None;
     let learnt = &Learnt::default();
-    sides.iter_mut().for_each(|side| side.snapshot.narrowing = narrowing.clone());
+    for side in &mut sides {
+        side.snapshot.narrowing = narrowing.clone();
+        side.snapshot.lead_of_stamps = cluster.time_for_a_stamp().since(cluster.now());
+    }
     while !sides.is_empty() {
         while let Some(reads) = sides[0].next_reads() {
             read_in_stages(cluster, catalog, &reads, &mut sides, cut_off, learnt).await;

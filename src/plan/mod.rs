@@ -7,7 +7,7 @@
 //!
 //! 1. **Facts** (`facts/`): who owns, uses and mentions whom, and what the preserve rules keep.
 //! 2. **Forecast**, only if a rule has `notice`: steps 1, 3 and 4 are first done as if every notice had run out. What
-//!    would go then gets its notice, and until that has run out it stays, and holds its owners.
+//!    would go then gets its notice, and until that has run out it stays, and holds its owners. A threshold gives no notice.
 //! 3. **Timers** (`triggers/`): each rule says when the object is due. The highest priority decides, and then the latest
 //!    time. If that time has come, every guard is asked (`guards/`), and the first that objects is the reason.
 //! 4. **Leaving users**: an object that only its users held is judged again once they are known to go. A Secret is
@@ -31,10 +31,12 @@
 //!   makes one: after it has asked every guard that the rule heeds.
 //! - **What must stay holds all that could take it along.** A guard puts a *pin* on such an object, and one rule carries
 //!   each pin up to its owners, its Helm release and its Namespace (`guards/pins.rs`), where it is the reason `Cascade`.
-//! - **A keep mark is checked in `guards/keep_mark.rs`**: on the object, its Namespace, its volume, the runs above it and
-//!   the owners that the rule links it to. The same check is the pin. No rule can ignore it.
+//! - **A keep mark is checked in `guards/keep_mark.rs`**: on the object, its Namespace, a claim's volume, the Jobs or other
+//!   work that own it, and the owners that the rule links it to. But for those last, the same check is the pin.
+//!   No rule can ignore it.
 //! - **What is not known keeps.** A read that failed or was not made is a `Doubt`, and a doubt is a guard like any other.
 //!   A threshold counts what is in doubt as gone, so that a failed read never costs a newer object.
+//! - **A date that was announced holds** (`guards/promised.rs`), and what shows a last use is recorded before it is deleted.
 //! - **A hypothetical is the same algorithm** under other [`Assumptions`]. Only a plan with none is carried out.
 //! - **Order does not matter.** Objects and rules are sorted by name before anything is decided.
 //!

@@ -161,8 +161,8 @@ impl Verdict {
 impl WhyKept {
     pub(super) fn reason(&self) -> Reason {
         match self {
+            Self::Held(Hold::Promised(_)) | Self::NoticePending(_) => Reason::NoticePending,
             Self::Held(hold) => Reason::Held(hold.guard()),
-            Self::NoticePending(_) => Reason::NoticePending,
             Self::NotDue(_) | Self::TooYoung(_) => Reason::NotDue,
             Self::NotFinished(_) => Reason::NotFinished,
             Self::OwnerExists(_) => Reason::OwnerExists,

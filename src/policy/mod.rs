@@ -75,6 +75,8 @@ pub struct PolicySet {
     pub tolerated_unread: KindGlobs,
     /// Empty unless some rule has `deferToOwnTTL`, or heeds another cleaner's marks.
     pub retentions: Retentions,
+    /// The targets of `--notify`.
+    pub recipients: Vec<Recipient>,
     /// Only for a survey, which groups objects by it.
     pub label_to_keep: Option<String>,
 }
@@ -111,6 +113,13 @@ pub fn from_texts(texts: &[String]) -> PolicySet {
     compile::policies(&gathered, Problems::default()).map(|loaded| loaded.policies).unwrap()
 }
 
+#[cfg(test)]
+pub fn recipients_from_text(text: &str) -> Vec<Recipient> {
+    Notifications::read(&Source { name: "test".into(), text: text.into() }, &mut Problems::default())
+        .unwrap()
+        .recipients
+}
+
 pub fn policy_schema() -> serde_json::Value {
     form::schema_of::<document::PolicyDocument>("A kube-gc retention policy")
 }
@@ -124,10 +133,6 @@ pub fn notifications_schema() -> serde_json::Value {
 }
 
 impl PolicySet {
-    pub fn gives_notice(&self) -> bool {
-        self.collect.iter().any(|rule| rule.notice.is_some())
-    }
-
     pub fn writes_stamps(&self) -> bool {
         self.collect.iter().any(Collect::writes_stamps)
     }
@@ -137,13 +142,23 @@ impl PolicySet {
         let could_have = |rule: &Collect| rule.notice.is_some() && rule.may_stamp(object);
         // The notice on a deployed revision is its release's, and no rule for Secrets may withdraw it.
         let is_a_releases = object.marks().helm_record.as_ref().is_some_and(|it| it.status == Status::Deployed);
-        object.stamps().show_a_notice() && !is_a_releases && self.collect.iter().any(could_have)
+        object.stamps().show_a_notice()
+            && !is_a_releases
+            && self.has_loaded(&object.stamps().noticed_by)
+            && self.collect.iter().any(could_have)
     }
 
     /// The same, for the stamp of `unusedFor`.
     pub fn may_have_found_unused(&self, object: &Object) -> bool {
         let could_have = |rule: &Collect| rule.trigger.is_unused_for() && rule.may_stamp(object);
-        object.stamps().unused_since.is_some() && self.collect.iter().any(could_have)
+        object.stamps().unused_since.is_some()
+            && self.has_loaded(&object.stamps().unused_by)
+            && self.collect.iter().any(could_have)
+    }
+
+    /// Whether the policy that a stamp names is among these. A stamp that names none may be anybody's.
+    pub fn has_loaded(&self, policy: &Option<Box<str>>) -> bool {
+        policy.as_deref().is_none_or(|policy| self.names.iter().any(|name| name == policy))
     }
 
     /// Whether some rule has `unusedFor` for the kind.
@@ -154,8 +169,7 @@ impl PolicySet {
 
     /// Whether some rule counts from the last deploy in a Namespace.
     pub fn times_deploys(&self) -> bool {
-        let rules = self.collect.iter().filter(|rule| rule.trigger.counts_from_the_last_deploy());
-        rules.flat_map(|rule| &rule.matcher.kinds).any(|name| name.guess().is(known::NAMESPACE))
+        self.collect.iter().any(Collect::times_deploys)
     }
 
     pub fn matchers(&self) -> impl Iterator<Item = &Matcher> {

@@ -72,7 +72,7 @@ section!(NotificationsDocument {
 section!(NotificationsSection {
     /// What messages call the cluster. The default is the kubeconfig's context, or else the UID of kube-system.
     cluster = "cluster": String,
-    /// Each gets at most one message from a run.
+    /// The webhooks.
     targets = "targets" required: Each<TargetSection>,
 });
 
@@ -124,7 +124,7 @@ impl Notifications {
             })
     }
 
-    fn read(source: &Source, problems: &mut Problems) -> Option<Self> {
+    pub(super) fn read(source: &Source, problems: &mut Problems) -> Option<Self> {
         let notes = &mut Notes { source, problems };
         let document = match &sources::documents(notes)[..] {
             [document] => NotificationsDocument::read(document, notes)?,

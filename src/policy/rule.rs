@@ -22,6 +22,7 @@ pub struct Collect {
     pub id: CollectId,
     /// `POLICY/RULE`.
     pub name: String,
+    pub description: Option<String>,
     pub scope: Arc<Scope>,
     pub matcher: Matcher,
     pub trigger: Trigger,
@@ -190,7 +191,18 @@ impl Collect {
     }
 
     pub fn writes_stamps(&self) -> bool {
-        self.notice.is_some() || self.trigger.is_unused_for()
+        self.notice.is_some() || self.trigger.is_unused_for() || self.times_deploys()
+    }
+
+    /// Whether it counts from the last deploy in a Namespace.
+    pub fn times_deploys(&self) -> bool {
+        self.trigger.counts_from_the_last_deploy()
+            && self.matcher.kinds.iter().any(|name| name.guess().is(known::NAMESPACE))
+    }
+
+    /// The name of its policy.
+    pub fn policy(&self) -> &str {
+        self.name.split_once('/').map_or(&self.name, |(policy, _)| policy)
     }
 
     /// Whether the rule could have stamped the object, by what cannot change: its kind, namespace and name.

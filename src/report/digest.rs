@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 pub use self::table::{Detail, Table, Tone, split_off_the_rest};
 use self::table::{TableMaker, unstamped};
 use super::Report;
+use super::changes::Change;
 use super::kinds::Kinds;
 use super::numbers::{count, grouped};
 use super::remarks;
-use super::rows::{Change, Row};
+use super::rows::Row;
 use super::warnings::Warning;
 use crate::plan::Reason;
 use crate::sweep::Fate;
@@ -45,16 +46,18 @@ pub fn tables_on(report: &Report, detail: Detail, is_wanted: &dyn Fn(Topic) -> b
     let by_rule = |row: &Row| row.rule.unwrap_or_default().to_owned();
     let by_reason = |row: &Row| row.reason.to_string();
     let tables = if report.summary.newly_kept.is_some() {
+        let of = |change, title, tone| {
+            let (header, key): (_, &dyn Fn(&Row) -> String) =
+                if change == Change::NewlyKept { ("Reason", &by_reason) } else { ("Rule", &by_rule) };
+            maker.table(title, tone, header, &|row| (row.change == Some(change)).then(|| key(row)))
+        };
         vec![
-            maker.table("Newly deleted", Tone::Delete, "Rule", &|row| {
-                (row.change == Some(Change::NewlyDeleted)).then(|| by_rule(row))
-            }),
-            maker.table("Newly on notice", Tone::Delete, "Rule", &|row| {
-                (row.change == Some(Change::NewlyNoticed)).then(|| by_rule(row))
-            }),
-            maker.table("Newly kept", Tone::Held, "Reason", &|row| {
-                (row.change == Some(Change::NewlyKept)).then(|| by_reason(row))
-            }),
+            of(Change::NewlyDeleted, "Newly deleted", Tone::Delete),
+            of(Change::NewlyNoticed, "Newly on notice", Tone::Delete),
+            of(Change::DueSooner, "Due sooner", Tone::Delete),
+            of(Change::NoticeChanged, "With another notice", Tone::Held),
+            of(Change::DueLater, "Due later", Tone::Held),
+            of(Change::NewlyKept, "Newly kept", Tone::Held),
         ]
     } else {
         let [done, withdrawn] = match report.summary.results.is_some() && !report.dry_run {
@@ -164,10 +167,12 @@ impl Report<'_> {
         };
         if let (Some(deleted), Some(kept)) = (summary.newly_deleted, summary.newly_kept) {
             let [deleted, kept] = [deleted, kept].map(grouped);
-            let noticed = match summary.newly_noticed {
-                0 => String::new(),
-                noticed => format!(" {} newly on notice,", grouped(noticed)),
-            };
+            let further = [(summary.newly_noticed, "newly on notice"), (summary.rescheduled, "rescheduled")];
+            let noticed: String = further
+                .iter()
+                .filter(|(count, _)| *count > 0)
+                .map(|(count, what)| format!(" {} {what},", grouped(*count)))
+                .collect();
             return format!(
                 "Change: {deleted} newly deleted,{noticed} {kept} newly kept; {delete} to delete in all, of {scanned} read.{unread}"
             );

@@ -1,5 +1,6 @@
 //! One model of a plan or a run, rendered as text, JSON, YAML, Markdown, metrics and Events.
 
+mod changes;
 mod digest;
 pub mod events;
 mod format;

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::changes::Change;
 use super::freed::{Freed, Tense};
 use super::notices::NoticeSummary;
-use super::rows::{Change, Rows};
+use super::rows::Rows;
 use super::warnings::{self, Warning};
 use crate::object::{Origin, Time};
 use crate::plan::{Count, Plan, Reason, Remark};
@@ -55,6 +56,9 @@ pub struct Summary {
     pub(super) newly_kept: Option<usize>,
     #[serde(skip_serializing_if = "is_zero")]
     pub(super) newly_noticed: usize,
+    /// The objects that only get another time or notice.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub(super) rescheduled: usize,
     /// `None` when no rule has `notice` or `unusedFor`.
     #[serde(flatten)]
     pub(super) notices: Option<NoticeSummary>,
@@ -96,7 +100,9 @@ impl<'a> Report<'a> {
         let mut report = Self::new(Rows { plan, swept: None, earlier: Some(earlier) }, origin);
         let count = |change| report.objects.iter().filter(|row| row.change == Some(change)).count();
         let [deleted, kept, noticed] = [Change::NewlyDeleted, Change::NewlyKept, Change::NewlyNoticed].map(count);
+        let rescheduled = [Change::DueSooner, Change::DueLater, Change::NoticeChanged].map(count).into_iter().sum();
         let summary = &mut report.summary;
+        summary.rescheduled = rescheduled;
         summary.newly_deleted = Some(deleted);
         summary.newly_kept = Some(kept);
         summary.newly_noticed = noticed;
@@ -161,7 +167,7 @@ impl<'a> Report<'a> {
     }
 
     pub(super) fn failed_stamps(&self) -> usize {
-        self.summary.notices.as_ref().map_or(0, |notices| notices.count(Fate::Failed))
+        self.objects.swept.map_or(0, |swept| swept.stamped.count(Fate::Failed))
     }
 
     pub(super) fn count(&self, fate: Fate) -> usize {

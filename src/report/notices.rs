@@ -52,9 +52,9 @@ impl NoticeSummary {
                 Some(Stamping::Mend(_)) | None => {}
             }
             match patch.unused {
-                Some(UnusedStamping::Start) => summary.newly_unused += goes_ahead,
+                Some(UnusedStamping::Start(_)) => summary.newly_unused += goes_ahead,
                 Some(UnusedStamping::Remove) => summary.no_longer_unused += goes_ahead,
-                Some(UnusedStamping::MoveTo(_)) | None => {}
+                Some(UnusedStamping::MoveTo(..)) | None => {}
             }
             if let Some((results, fate)) = summary.action_results.as_mut().zip(fate) {
                 *results.entry(fate).or_default() += 1;
@@ -63,7 +63,7 @@ impl NoticeSummary {
         Some(summary)
     }
 
-    pub(super) fn count(&self, fate: Fate) -> usize {
+    fn count(&self, fate: Fate) -> usize {
         self.action_results.as_ref().and_then(|results| results.get(&fate).copied()).unwrap_or(0)
     }
 

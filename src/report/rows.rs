@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
+use super::changes::{self, Change};
 use super::wording;
 use crate::object::{Kind, Object, Time};
 use crate::plan::{Patch, Plan, Reason, Stamping, Verdict};
@@ -66,24 +67,20 @@ pub struct Message<'a> {
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[allow(clippy::enum_variant_names, reason = "they are the report's released words")]
-pub enum Change {
-    NewlyDeleted,
-    NewlyKept,
-    /// It will go after a notice, and would have stayed.
-    NewlyNoticed,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
 pub enum Action {
     Stamp,
     Unstamp,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Was<'a> {
     pub reason: Reason,
+    /// These two are set where only a time has changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub due_at: Option<Time>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notice: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rule: Option<&'a str>,
 }
@@ -102,15 +99,18 @@ impl<'a> Rows<'a> {
             let ids = plan.snapshot().ids().filter(|id| plan.verdict(*id).is_some() || plan.patch(*id).is_some());
             return Box::new(ids.map(|id| self.with_results(id)));
         };
-        let changed = |home: &'a Plan<'a>, id, change| {
-            let Row { reason, rule, .. } = row(earlier, home, id);
-            Row { change: Some(change), was: Some(Was { reason, rule }), ..row(plan, home, id) }
+        let changed = |(home, id, change): (&'a Plan<'a>, Id, Change)| {
+            let Row { reason, rule, due_at, .. } = row(earlier, home, id);
+            let period = earlier
+                .snapshot()
+                .counterpart(home.snapshot().object(id))
+                .and_then(|id| changes::notice_period(earlier, id));
+            let notice =
+                (change == Change::NoticeChanged).then(|| period.map_or("none".into(), |period| period.to_string()));
+            let due_at = due_at.filter(|_| matches!(change, Change::DueSooner | Change::DueLater));
+            Row { change: Some(change), was: Some(Was { reason, due_at, notice, rule }), ..row(plan, home, id) }
         };
-        let taken = harsher(plan, earlier).map(|(id, prospect)| {
-            changed(plan, id, if prospect == Prospect::Goes { Change::NewlyDeleted } else { Change::NewlyNoticed })
-        });
-        let kept = harsher(earlier, plan).map(|(id, _)| changed(earlier, id, Change::NewlyKept));
-        let mut rows: Vec<_> = taken.chain(kept).collect();
+        let mut rows: Vec<_> = changes::between(earlier, plan).map(changed).collect();
         rows.sort_by_key(|row| (row.namespace, row.kind, row.name));
         Box::new(rows.into_iter())
     }
@@ -138,28 +138,6 @@ impl<'a> Rows<'a> {
     pub fn stays(&self, id: Id) -> bool {
         !self.plan.deletes(id) || self.outcome(id).is_some_and(|outcome| outcome.fate.stays())
     }
-}
-
-/// From the mildest.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Prospect {
-    Stays,
-    GoesAfterItsNotice,
-    Goes,
-}
-
-/// The objects of `one` that fare worse there than in `other`.
-fn harsher<'p>(one: &'p Plan, other: &'p Plan) -> impl Iterator<Item = (Id, Prospect)> {
-    let prospect = |plan: &Plan, id| match (plan.deletes(id), plan.notice(id)) {
-        (true, _) => Prospect::Goes,
-        (false, Some(_)) => Prospect::GoesAfterItsNotice,
-        (false, None) => Prospect::Stays,
-    };
-    let in_other = move |id| {
-        other.snapshot().counterpart(one.snapshot().object(id)).map_or(Prospect::Stays, |id| prospect(other, id))
-    };
-    let prospects = one.snapshot().ids().map(move |id| (id, prospect(one, id)));
-    prospects.filter(move |(id, here)| *here != Prospect::Stays && *here > in_other(*id))
 }
 
 /// What `plan` says of the object that has this id in `home`.

@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::kinds::KINDS;
-use crate::object::stamps::{DELETE_AFTER, NOTICE_LABEL, NOTICED};
+use crate::object::stamps::{self, NOTICE_LABEL};
 use crate::object::{KEEP_UNTIL, Kind, Time, known};
 
 /// All else in `metadata` is the server's, or a finalizer that a controller puts there again if it needs it.
@@ -24,7 +24,7 @@ pub fn as_new(kind: &Kind, mut manifest: Json, keep_until: Time) -> Json {
     }
     KINDS.set_by_the_cluster(kind).chain(["/status"]).for_each(|pointer| remove(&mut manifest, pointer));
     remove_key(&mut manifest, "/metadata/labels", NOTICE_LABEL);
-    [NOTICED, DELETE_AFTER].into_iter().for_each(|key| remove_key(&mut manifest, "/metadata/annotations", key));
+    stamps::ANNOTATIONS.into_iter().for_each(|key| remove_key(&mut manifest, "/metadata/annotations", key));
     if let Some(Json::Object(metadata)) = manifest.get_mut("metadata") {
         metadata.retain(|key, value| OWN_METADATA.contains(&key.as_str()) && *value != json!({}));
         if let Json::Object(annotations) = metadata.entry("annotations").or_insert(json!({})) {

@@ -10,12 +10,14 @@ use super::narrowing::Narrowing;
 use super::read::{Read, ReadError, Unread};
 use super::releases::Releases;
 use super::searches::Searches;
-use crate::object::{Catalog, Filter, Kind, Mentions, Object, OwnerRef, Presence, Query, Resource, Time, known};
+use crate::object::{Catalog, Filter, Kind, Mentions, Object, OwnerRef, Presence, Query, Resource, Span, Time, known};
 
 /// A copy shares its entries with the original, so it costs little.
 #[derive(Clone)]
 pub struct Snapshot {
     pub now: Time,
+    /// By how much a stamp that is written now is later than `now`, as the two clocks differ.
+    pub lead_of_stamps: Span,
     pub catalog: Catalog,
     /// From `-n`, sorted. Empty is the whole cluster.
     pub namespaces: Vec<String>,
@@ -42,6 +44,7 @@ impl Snapshot {
         let taken = HashSet::new();
         Self {
             now,
+            lead_of_stamps: Span::ZERO,
             catalog,
             namespaces,
             narrowing,

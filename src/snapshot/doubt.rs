@@ -135,6 +135,14 @@ impl Doubt {
         self.is_for_a_failed_read() || self.is_for_a_read_not_made()
     }
 
+    /// Whether it comes from something unreadable that the object's own team has written, and only that team can fix.
+    pub fn is_for_an_unreadable_mark(&self) -> bool {
+        matches!(
+            self.root(),
+            Cause::UnreadableExpiryMark(_) | Cause::UnreadableTime(_) | Cause::UnreadableOwnTtl { .. }
+        )
+    }
+
     pub fn is_for_a_read_not_made(&self) -> bool {
         matches!(self.root(), Cause::NotRead(_) | Cause::OutOfScope(_))
     }

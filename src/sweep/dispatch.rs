@@ -7,8 +7,8 @@ use super::judge::keep_judging;
 use super::ledger::Fate;
 use super::shift::Shift;
 use super::slots::Slots;
+use super::step;
 use super::terms::{DryRun, Swept, Tell};
-use super::{patch, step};
 use crate::plan::schedule::Phase;
 
 /// Steps that only wait, for a silent node say, give up their slots. Each still holds a manifest.
@@ -55,16 +55,23 @@ async fn do_phases(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Le
             }
         });
         do_steps(shift).await;
-        if shift.is_too_old() && !shift.is_out_of_time() && shift.ledger.borrow().to_do(phase).next().is_some() {
+        let has_more_to_do =
+            shift.ledger.borrow().to_do(phase).any(|it| !shift.ledger.borrow().first_step(it).only_records());
+        if has_more_to_do && shift.must_stop() && !shift.is_out_of_time() {
             return Left::StepsForANewReading;
         }
-        let has_more = swept.take_phase(&mut shift.ledger.borrow_mut());
+        let has_more = shift.ledger.borrow_mut().end_phase(&mut swept.outcomes);
         // What went along with its owners had no step, so it is no progress.
         shift.ledger.borrow_mut().take_news().iter().for_each(|news| shift.sweep.log(news));
         shift.breaker.note(false);
-        match phase {
-            _ if !has_more => return Left::Nothing,
-            Phase::Deletes => announce(shift, swept, tell).await,
+        let next = shift.ledger.borrow().phase();
+        match next {
+            _ if !has_more => {
+                swept.stamped = shift.ledger.borrow().outcomes_of_patches();
+                return Left::Nothing;
+            }
+            Phase::Deletes => shift.begin_the_deletes(),
+            Phase::NewNotices => announce(shift, swept, tell).await,
             _ => {}
         }
     }
@@ -72,14 +79,16 @@ async fn do_phases(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Le
 
 /// Tells of the deletes and the new notices. A notice that has not reached its readers is not stamped.
 async fn announce(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) {
-    if shift.sweep.announces_notices && shift.sweep.dry_run == DryRun::None {
-        patch::fail_those_not_permitted(shift).await;
-    }
-    shift.ledger.borrow().add_ended_patches(&mut swept.stamped);
+    swept.stamped = shift.ledger.borrow().outcomes_of_patches();
     // A run that is stopping will stamp nothing, so it announces nothing.
-    let tickets = Vec::from_iter(shift.ledger.borrow().to_do(Phase::NewNotices).filter(|_| !shift.is_out_of_time()));
-    let steps = Vec::from_iter(tickets.iter().map(|ticket| shift.ledger.borrow().first_step(*ticket).clone()));
-    let told = tell(swept, &steps).await;
+    let (tickets, notices): (Vec<_>, Vec<_>) = {
+        let ledger = shift.ledger.borrow();
+        let new = |ticket| {
+            Some((ticket, (ledger.first_step(ticket).target.clone(), ledger.first_step(ticket).patch()?.new_notice()?)))
+        };
+        ledger.to_do(Phase::NewNotices).filter(|_| !shift.is_out_of_time()).filter_map(new).unzip()
+    };
+    let told = tell(swept, &notices).await;
     swept.undelivered = told.undelivered;
     let mut ledger = shift.ledger.borrow_mut();
     for (ticket, why) in tickets.into_iter().zip(told.obstacles) {
@@ -89,7 +98,8 @@ async fn announce(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) {
     ledger.take_news();
 }
 
-async fn do_steps(shift: &Shift<'_>) {
+/// Returns when no step is under way, and none can be started.
+pub async fn do_steps(shift: &Shift<'_>) {
     let slots = Slots::new(shift.sweep.concurrency);
     let mut under_way = FuturesUnordered::new();
     loop {

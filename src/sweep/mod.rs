@@ -17,6 +17,8 @@ mod step;
 mod terms;
 mod wait;
 
+use std::cell::Cell;
+
 pub use ledger::{Fate, Ledger, Limits, Outcome, Reviewed};
 pub use terms::{DryRun, Reading, Sweep, Swept, Told};
 
@@ -32,6 +34,7 @@ impl Sweep<'_> {
     /// Goes through every phase, in as many shifts as that takes.
     pub async fn carry_out(&self, first: Reading<'_>, mut ledger: Ledger, tell: impl Tell) -> Swept {
         let mut swept = Swept::default();
+        let deletes_end_at = Cell::default();
         let mut later = None::<(Observation, Moment)>;
         loop {
             let reading = later.as_ref().map_or(first, |(it, began)| Reading {
@@ -40,7 +43,9 @@ impl Sweep<'_> {
                 began: *began,
             });
             let ended_before = ledger.steps_ended();
-            if dispatch::work(Shift::new(self, reading, &mut ledger), &mut swept, &tell).await == Left::Nothing {
+            if dispatch::work(Shift::new(self, reading, &mut ledger, &deletes_end_at), &mut swept, &tell).await
+                == Left::Nothing
+            {
                 return swept;
             }
             let again = match later.take().is_none() || ledger.steps_ended() > ended_before {
@@ -53,7 +58,7 @@ impl Sweep<'_> {
             // With nothing left that it may do, the next shift only closes the books.
             match again {
                 _ if self.stop.is_cancelled() => {}
-                Err(cause) => ledger.give_up(&Fate::Failed.because(cause)),
+                Err(cause) => ledger.veto_all_that_was_let_in(&Fate::Failed.because(cause)),
                 Ok(observed) => {
                     let plan = Plan::make(&observed.0.snapshot, self.policies);
                     ledger.revise(Revision::of(&plan, ledger.first_schedule(), self.wording));
@@ -63,6 +68,12 @@ impl Sweep<'_> {
                 }
             }
         }
+    }
+
+    /// For a run that may delete nothing. It still records the uses that it has seen.
+    pub async fn only_record(&self, reading: Reading<'_>, mut ledger: Ledger) -> Swept {
+        dispatch::do_steps(&Shift::new(self, reading, &mut ledger, &Cell::default())).await;
+        Swept::all_deferred(ledger)
     }
 
     /// `--wait`.

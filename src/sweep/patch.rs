@@ -1,15 +1,8 @@
-//! What is particular to a patch: its request, its rehearsal, and the Event of a new notice.
+//! What is particular to a patch: its request, and the Event of a new notice.
 
-use std::collections::BTreeMap;
-use std::time::Instant;
-
-use futures::{StreamExt, stream};
-
-use super::ledger::{Fate, lane_of};
 use super::shift::Shift;
 use crate::cluster::{self, ApiError, Written};
 use crate::object::Object;
-use crate::plan::schedule::{Phase, Step};
 use crate::plan::{Notice, Patch};
 use crate::printable::Printable;
 
@@ -26,34 +19,9 @@ pub enum Events {
 pub async fn send(shift: &Shift<'_>, patch: &Patch, version: &Object, is_dry_run: bool) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);
-    let (labels, annotations) = patch.labels_and_annotations(&version.uid, cluster.time_for_a_stamp());
+    let (labels, annotations) =
+        patch.labels_and_annotations(shift.sweep.policies, &version.uid, cluster.time_for_a_stamp());
     cluster.patch(cluster::Patch { resource, object: version, labels, annotations, is_dry_run }).await
-}
-
-/// Fails the new notices that the role does not allow. Without this, every run would send its message again about
-/// objects that it then cannot stamp. It costs one dry run for each kind in each namespace.
-pub async fn fail_those_not_permitted(shift: &Shift<'_>) {
-    let tickets = Vec::from_iter(shift.ledger.borrow().to_do(Phase::NewNotices));
-    let first = shift.ledger.borrow().first_schedule().clone();
-    let notices = first.steps.iter().filter(|step| step.phase() == Phase::NewNotices && !tickets.is_empty());
-    let one_of_each = BTreeMap::from_iter(notices.map(|step| (lane_of(step.target.object()), step)));
-    let rehearse = async |(lane, step): (_, &Step)| {
-        let permit = shift.sweep.stop.run_until_cancelled(shift.sweep.pacer.admit()).await?;
-        let sent = Instant::now();
-        let result = send(shift, step.patch()?, &step.target.object().stored(), true).await;
-        permit.finish(sent.into(), result.as_ref().err());
-        let error = result.err().filter(ApiError::lacks_permission)?;
-        Some((lane, Fate::Failed.because(format!("{}: {error}", step.cannot()))))
-    };
-    let refusals = stream::iter(one_of_each).map(rehearse).buffer_unordered(shift.sweep.concurrency);
-    let refusals: BTreeMap<_, _> = refusals.filter_map(std::future::ready).collect().await;
-    shift.with_ledger(|ledger| {
-        for ticket in tickets {
-            if let Some(refusal) = refusals.get(&lane_of(ledger.first_step(ticket).target.object())) {
-                ledger.finish(ticket, refusal.clone());
-            }
-        }
-    });
 }
 
 pub async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {

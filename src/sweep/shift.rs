@@ -13,7 +13,10 @@ use super::ledger::{Ledger, Sign, Ticket};
 use super::patch::Events;
 use super::terms::{DryRun, Reading, Sweep};
 use crate::observe::{Following, Moment};
-use crate::plan::schedule::Phase;
+use crate::plan::schedule::{Phase, Step};
+
+/// The deletes' share of the time up to `--deadline`. A backlog of deletes must not put the new stamps off in every run.
+const SHARE_FOR_DELETES: f64 = 0.75;
 
 pub struct Shift<'a> {
     pub sweep: &'a Sweep<'a>,
@@ -26,11 +29,17 @@ pub struct Shift<'a> {
     /// Told when a step under way may have lost its clearance. That is rare, and wakes them all.
     pub clearances_changed: Notify,
     pub events: Cell<Events>,
+    deletes_end_at: &'a Cell<Option<Instant>>,
     began_reading: Moment,
 }
 
 impl<'a> Shift<'a> {
-    pub fn new(sweep: &'a Sweep, reading: Reading, ledger: &'a mut Ledger) -> Self {
+    pub fn new(
+        sweep: &'a Sweep,
+        reading: Reading,
+        ledger: &'a mut Ledger,
+        deletes_end_at: &'a Cell<Option<Instant>>,
+    ) -> Self {
         let Reading { snapshot, listed, began } = reading;
         let archive = sweep.archive.filter(|_| sweep.dry_run == DryRun::None);
         Self {
@@ -42,6 +51,7 @@ impl<'a> Shift<'a> {
             ledger_changed: Notify::new(),
             clearances_changed: Notify::new(),
             events: Cell::default(),
+            deletes_end_at,
             began_reading: began,
         }
     }
@@ -64,12 +74,27 @@ impl<'a> Shift<'a> {
         }
     }
 
-    pub fn must_stop(&self) -> bool {
-        self.is_out_of_time() || self.is_too_old()
+    pub fn begin_the_deletes(&self) {
+        let share =
+            |end: Instant| Instant::now() + end.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES);
+        self.deletes_end_at.set(self.sweep.deadline_to_share.map(share));
     }
 
-    pub fn is_too_old(&self) -> bool {
-        self.began_reading.age() >= self.sweep.max_plan_age
+    /// What only records rests on no plan, so the upkeep goes on however old that is.
+    pub fn must_stop(&self) -> bool {
+        self.is_out_of_time() || self.time_left_for_the_reading().is_zero()
+    }
+
+    pub fn is_a_dry_run(&self, step: &Step) -> bool {
+        self.sweep.dry_run == DryRun::Server
+            || (self.ledger.borrow().phase() == Phase::Rehearsal && !step.only_records())
+    }
+
+    fn time_left_for_the_reading(&self) -> Duration {
+        match self.ledger.borrow().phase() {
+            Phase::Upkeep => Duration::MAX,
+            _ => self.sweep.max_plan_age.saturating_sub(self.began_reading.age()),
+        }
     }
 
     /// The run is stopping, or the phase has had its time.
@@ -78,14 +103,13 @@ impl<'a> Shift<'a> {
     }
 
     fn time_left_for_the_phase(&self) -> Duration {
-        let end = self.sweep.deletes_end_at.filter(|_| self.ledger.borrow().phase() == Phase::Deletes);
+        let end = self.deletes_end_at.get().filter(|_| self.ledger.borrow().phase() == Phase::Deletes);
         end.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()))
     }
 
     /// `None` if the shift must stop first.
     pub async fn unless_stopped<T>(&self, work: impl Future<Output = T>) -> Option<T> {
-        let expiry =
-            sleep(self.sweep.max_plan_age.saturating_sub(self.began_reading.age()).min(self.time_left_for_the_phase()));
+        let expiry = sleep(self.time_left_for_the_reading().min(self.time_left_for_the_phase()));
         tokio::select! {
             biased;
             done = work => Some(done),

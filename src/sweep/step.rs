@@ -12,7 +12,6 @@ use super::patch;
 use super::rereads::Unread;
 use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
-use super::terms::DryRun;
 use crate::cluster::{ApiError, Backoff, Delete, Permit, Written};
 use crate::plan::schedule::{Action, Dropped, Step};
 use crate::snapshot::{ByUid, Entry};
@@ -21,8 +20,9 @@ use crate::snapshot::{ByUid, Entry};
 const MOST_CHANGES: u32 = 5;
 /// Premises that arrive too late to act on are read again, this many times.
 const MOST_SLOW_READS: u32 = 2;
-/// With an archive, each new version costs another copy.
+/// With an archive, each new version of the target costs another copy, and each round stores what is new below it.
 const MOST_COPIES: u32 = 2;
+const MOST_ROUNDS: u32 = 4;
 
 /// Why no further attempt is made now.
 enum Ending {
@@ -38,8 +38,10 @@ struct Attempts<'a, 'sweep> {
     ticket: Ticket,
     slot: Slot,
     archived: Option<Archived>,
+    looked_up: Option<Arc<Entry>>,
     backoff: Backoff,
     copies: u32,
+    rounds: u32,
     changes: u32,
     slow_reads: u32,
     has_been_sent: bool,
@@ -55,8 +57,10 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         ticket,
         slot,
         archived: None,
+        looked_up: None,
         backoff: Backoff::default(),
         copies: 0,
+        rounds: 0,
         changes: 0,
         slow_reads: 0,
         has_been_sent: false,
@@ -85,7 +89,10 @@ impl Attempts<'_, '_> {
     async fn attempt(&mut self) -> Result<(), Ending> {
         let shift = self.shift;
         let facts = &self.shift.facts;
-        self.while_cleared(facts.catch_up(&self.cleared()?)).await?;
+        let needs_fresh_facts = !self.cleared()?.only_records();
+        if needs_fresh_facts {
+            self.while_cleared(facts.catch_up(&self.cleared()?)).await?;
+        }
         if shift.breaker.has_given_up() {
             return Err(Ending::Settled(Fate::Failed.because("not tried, as the API server has stopped answering")));
         }
@@ -95,6 +102,9 @@ impl Attempts<'_, '_> {
         }
         let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
         let read_for = self.cleared()?;
+        if !needs_fresh_facts {
+            return self.send(&read_for, &self.version_to_patch(&read_for), permit, false).await;
+        }
         let reading = facts.read_premises(&read_for);
         let mut was_held_up = false;
         match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
@@ -142,12 +152,22 @@ impl Attempts<'_, '_> {
         let shift = self.shift;
         let step = self.cleared()?;
         let Some(archiver) = shift.archiver.as_ref().filter(|_| self.needs_archiving(&step)) else { return Ok(true) };
-        if self.copies == MOST_COPIES {
+        let earlier = self.archived.take().filter(|archived| archived.is_of(&step.target));
+        let is_a_new_copy = earlier.is_none();
+        if self.rounds == MOST_ROUNDS || (is_a_new_copy && self.copies == MOST_COPIES) {
             return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
         }
         let has_gone = |planned: &_| shift.ledger.borrow().has_gone(planned);
-        match archiver.store(&step, &shift.facts.following, has_gone, &self.slot).await {
-            Ok(archived) => (self.archived, self.copies) = (Some(archived), self.copies + 1),
+        match archiver.store(&step, earlier, &shift.facts.following, has_gone, &self.slot).await {
+            Ok(archived) => {
+                let has_seen_a_change = archived.has_seen_a_change;
+                self.archived = Some(archived);
+                self.copies += u32::from(is_a_new_copy);
+                self.rounds += 1;
+                if has_seen_a_change {
+                    self.while_cleared(shift.facts.until_judged()).await?;
+                }
+            }
             Err(Unarchived::Stopped) => return Err(Ending::PutBack),
             Err(Unarchived::Failed(cause)) => {
                 if self.slot.is_given_up() {
@@ -163,14 +183,22 @@ impl Attempts<'_, '_> {
     fn needs_archiving(&self, step: &Step) -> bool {
         self.shift.archiver.is_some()
             && step.patch().is_none()
-            && !self.archived.as_ref().is_some_and(|it| it.covers(step))
+            && !self.archived.as_ref().is_some_and(|it| it.covers(step, self.rounds))
     }
 
     /// The newest version that has the facts which were judged, or the one that was archived. Its precondition is safe
     /// either way.
     fn version_to_write(&self, step: &Step) -> Option<Arc<Entry>> {
         let stored = self.archived.as_ref().and_then(|archived| archived.version.as_ref());
-        (!self.needs_archiving(step)).then(|| self.with_the_facts_of(&step.target.entry, stored))
+        match step.patch() {
+            Some(_) => Some(self.version_to_patch(step)),
+            None => (!self.needs_archiving(step)).then(|| self.with_the_facts_of(&step.target.entry, stored)),
+        }
+    }
+
+    /// After a conflict that has left the patch standing, it is the version that was then read.
+    fn version_to_patch(&self, step: &Step) -> Arc<Entry> {
+        self.looked_up.clone().unwrap_or_else(|| self.with_the_facts_of(&step.target.entry, None))
     }
 
     fn with_the_facts_of(&self, judged: &Arc<Entry>, stored: Option<&Arc<Entry>>) -> Arc<Entry> {
@@ -210,7 +238,7 @@ impl Attempts<'_, '_> {
         let following = &shift.facts.following;
         let part = self.next_part(step);
         let object = &*part.as_deref().unwrap_or(version).object.stored();
-        let is_dry_run = shift.sweep.dry_run == DryRun::Server;
+        let is_dry_run = shift.is_a_dry_run(step);
         if !is_dry_run {
             step.all_that_goes().for_each(|planned| following.mark_taken(&planned.entry));
             step.patch().inspect(|_| following.mark_stamped(&step.target.entry));
@@ -271,7 +299,7 @@ impl Attempts<'_, '_> {
             ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),
             _ => {}
         }
-        if error.may_have_happened() && shift.sweep.dry_run == DryRun::None {
+        if error.may_have_happened() && !shift.is_a_dry_run(step) {
             shift.note(self.ticket, Sign::MayHaveHappened);
             self.unconfirmed = Some(Fate::Failed.because(format!("{what}: {error}")));
         }
@@ -307,6 +335,7 @@ impl Attempts<'_, '_> {
                 Some(outcome) => outcome,
                 None => {
                     self.unconfirmed = None;
+                    self.looked_up = now.map(Arc::new);
                     return self.count_a_change();
                 }
             },
@@ -326,8 +355,8 @@ impl Attempts<'_, '_> {
         Some(match now {
             None => Fate::Gone.into(),
             Some(now) if now.object.uid != object.uid => Fate::Changed.because("it was replaced"),
-            Some(now) if step.patch().is_some() => {
-                (now.object.stamps() != object.stamps()).then_some(Dropped::Restamped)?.into()
+            Some(now) if let Some(patch) = step.patch() => {
+                patch.is_overtaken(object.stamps(), now.object.stamps()).then_some(Dropped::Restamped)?.into()
             }
             Some(now) if !now.object.terminating => return None,
             Some(_) if self.unconfirmed.is_none() => Fate::Changed.because("another client is deleting it"),

@@ -11,7 +11,7 @@ use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
 use crate::object::{Object, Time};
 use crate::observe::{Listed, Moment};
-use crate::plan::schedule::{Phase, Planned, Step, Wording};
+use crate::plan::schedule::{NewNotice, Planned, Wording};
 use crate::plan::{Patch, Stamping, UnusedStamping};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
@@ -39,10 +39,8 @@ pub struct Sweep<'a> {
     /// Deletes and stamps share it, and so share `--max-rate`.
     pub pacer: &'a Pacer,
     pub max_plan_age: Duration,
-    /// No delete is started after this, to leave time for the stamps.
-    pub deletes_end_at: Option<Instant>,
-    /// Whether new notices are announced to somebody before they are stamped.
-    pub announces_notices: bool,
+    /// `--deadline`, if there are new stamps to write. The deletes then leave a share of the time for those.
+    pub deadline_to_share: Option<Instant>,
     /// Gives the Event for an object that has just got its notice, and goes after this time.
     pub event_of_notice: &'a dyn Fn(&Object, Time) -> Option<Event>,
     /// Ends new work. Requests in flight finish.
@@ -78,27 +76,20 @@ pub struct Told {
     pub undelivered: Vec<String>,
 }
 
-/// It is called once, with what has been done so far and the steps that are about to give notice.
-pub trait Tell: AsyncFn(&Swept, &[Step]) -> Told {}
+/// It is called once, with what has been done so far and the notices that are about to be given.
+pub trait Tell: AsyncFn(&Swept, &[NewNotice]) -> Told {}
 
-impl<T: AsyncFn(&Swept, &[Step]) -> Told> Tell for T {}
+impl<T: AsyncFn(&Swept, &[NewNotice]) -> Told> Tell for T {}
 
 impl Swept {
     /// For a run that was refused.
     pub fn all_deferred(mut ledger: Ledger) -> Self {
-        let mut swept = Self::default();
-        while swept.take_phase(&mut ledger) {}
-        swept
-            .outcomes
-            .iter_mut()
-            .chain(swept.stamped.iter_mut())
-            .for_each(|(_, outcome)| *outcome = Fate::Deferred.into());
-        swept
-    }
-
-    /// Ends the ledger's phase. False if that was the last.
-    pub(super) fn take_phase(&mut self, ledger: &mut Ledger) -> bool {
-        ledger.end_phase(if ledger.phase() == Phase::Deletes { &mut self.outcomes } else { &mut self.stamped })
+        let mut outcomes = Outcomes::default();
+        while ledger.end_phase(&mut outcomes) {}
+        let mut stamped = ledger.outcomes_of_patches();
+        let undone = stamped.iter_mut().filter(|(_, outcome)| outcome.fate == Fate::Deferred);
+        outcomes.iter_mut().chain(undone).for_each(|(_, outcome)| *outcome = Fate::Deferred.into());
+        Self { outcomes, stamped, ..Self::default() }
     }
 }
 
@@ -135,7 +126,8 @@ impl Sweep<'_> {
             (Some(Stamping::Mend(notice)), _) => (Some(notice.rule), "corrected the label and the date of its notice"),
             (Some(Stamping::Withdraw), _) => (None, "withdrew its notice"),
             (None, Some(UnusedStamping::Remove)) => (None, "it no longer counts as unused"),
-            (None, _) => (None, "noted since when it is unused"),
+            (None, Some(_)) => (None, "noted since when it is unused"),
+            (None, None) => (None, "noted its last deploy"),
         };
         let action = if patch.only_removes() { "unstamp" } else { "stamp" };
         let rule = rule.map(|rule| Printable(&self.policies.collect[rule].name)).map(tracing::field::display);

@@ -20,6 +20,8 @@ pub struct Receiver {
 pub struct Post {
     /// With the query.
     pub path: String,
+    /// Each is one line, such as `user-agent: kube-gc/0.2.0`.
+    pub headers: Vec<String>,
     pub body: Value,
     pub arrived: Instant,
 }
@@ -106,7 +108,7 @@ fn serve(mut socket: TcpStream, posts: &Mutex<Vec<Post>>, script: &dyn Fn(usize)
     let body = serde_json::from_slice(&body).unwrap_or_default();
     let number = {
         let mut posts = posts.lock().unwrap();
-        posts.push(Post { path, body, arrived: Instant::now() });
+        posts.push(Post { path, headers: head, body, arrived: Instant::now() });
         posts.len()
     };
     let Answer { status, header, body } = script(number);

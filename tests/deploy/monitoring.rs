@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use testbed::{ControlPlane, Invocation, Scratch, TestNamespace, set};
+use testbed::*;
 
 use crate::kube_gc;
 use crate::rig::checkout::{self, program};
@@ -134,4 +134,33 @@ fn a_push_that_is_refused_is_only_a_warning() {
     outcome.complains("404");
     let left = set(["Pod/busy", "Pod/driver", "Pod/recent"]);
     assert_eq!(namespace.contents(), left);
+}
+
+#[test]
+fn a_push_ends_the_series_of_rules_that_are_gone_even_if_the_run_fails() {
+    let plane = ControlPlane::shared();
+    let namespace = plane.namespace("stale");
+    let gateway = Pushgateway::start();
+    let powerless = plane.kubeconfig_for(&plane.service_account(&namespace.name, "powerless"));
+    for (kubeconfig, exit) in [(plane.kubeconfig(), 0), (powerless, 1)] {
+        run(&namespace).args(["--pushgateway", &gateway.url()]).succeeds();
+        assert!(gateway.value("kube_gc_threshold_max") > 0.0);
+
+        let jobs_alone = kube_gc("run --yes -p builtin:jobs").inside(&namespace).kubeconfig(kubeconfig);
+        jobs_alone.args(["--pushgateway", &gateway.url()]).exits(exit);
+
+        assert!(gateway.series("kube_gc_threshold_max").iter().all(|(labels, _)| !labels.contains("rule=")));
+    }
+}
+
+#[test]
+fn a_tenants_unreadable_mark_is_not_counted_as_undetermined() {
+    let namespace = ControlPlane::shared().namespace("typo");
+    let gateway = Pushgateway::start();
+    namespace.seed([pod("typo").succeeded(ago("9d")).annotation("kube-gc/ttl", "a week")]);
+
+    run(&namespace).args(["--pushgateway", &gateway.url()]).succeeds();
+
+    let kept = gateway.series("kube_gc_kept_objects").into_iter().filter(|(_, count)| *count > 0.0);
+    assert_eq!(Vec::from_iter(kept), [("job=kube-gc,reason=UnreadableMark".to_owned(), 1.0)]);
 }

@@ -23,17 +23,13 @@ use crate::notify::Notifier;
 use crate::object::{Object, Origin};
 use crate::observe::{Moment, WhatToObserve};
 use crate::plan::Plan;
-use crate::plan::schedule::{Phase, Schedule, Step};
+use crate::plan::schedule::{NewNotice, Phase, Schedule};
 use crate::policy::PolicySet;
 use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
 use crate::report::text::{self, Seen};
 use crate::report::{Format, Report, events, wording};
 use crate::sweep::{self, Ledger, Reading, Reviewed, Sweep, Swept};
-
-/// The deletes' share of the time up to `--deadline`, when there are stamps to write. A backlog of deletes must not put
-/// those off in every run.
-const SHARE_FOR_DELETES: f64 = 0.75;
 
 /// All that a run has checked and opened before it reads the cluster.
 struct Prepared {
@@ -67,16 +63,36 @@ impl Args {
         let plan = Plan::make(snapshot, &prepared.policies);
         let run = RunIdentity::new(origin.clone());
         let ledger = self.ledger(&plan, prepared.saved.as_ref());
-        let [upkeep, deletes, new_notices, newly_unused] = Phase::ALL.map(|phase| ledger.to_do(phase).count());
-        let work = Work { deletes, new_notices, other_stamps: upkeep + newly_unused };
+        let of_phase = |phase| ledger.to_do(phase).filter(|it| ledger.first_step(*it).phase() == phase).count();
+        let [upkeep, deletes, _, new_notices, later] = Phase::ALL.map(of_phase);
+        let work = Work { deletes, new_notices, other_stamps: upkeep + later };
         let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0;
         let refusal = self.refusal(&plan, origin, asks.then_some(work), stop).await;
+        let reading = Reading { snapshot, listed: &observed.first().listed, began };
         let swept = match refusal {
-            Some(_) => Swept::all_deferred(ledger),
+            // Whoever would have been asked has not agreed to any write.
+            Some(_) if asks || self.dry_run != DryRun::None => Swept::all_deferred(ledger),
+            Some(_) => {
+                self.with_a_sweep(&prepared, &plan, &run, work, stop, async |sweep| {
+                    sweep.only_record(reading, ledger).await
+                })
+                .await
+            }
             None => {
                 self.log_the_start(&run, origin, work, asks);
-                let reading = Reading { snapshot, listed: &observed.first().listed, began };
-                self.carry_out(&prepared, &plan, &run, reading, ledger, stop).await
+                let carry_out = async |sweep: &Sweep| {
+                    let teller = Teller { sweep, plan: &plan, notifier: prepared.notifier.as_ref() };
+                    let mut swept = sweep
+                        .carry_out(reading, ledger, async |swept: &Swept, notices: &[NewNotice]| {
+                            teller.tell(swept, notices).await
+                        })
+                        .await;
+                    if self.wait {
+                        sweep.wait_until_gone(snapshot, &mut swept).await;
+                    }
+                    swept
+                };
+                self.with_a_sweep(&prepared, &plan, &run, work, stop, carry_out).await
             }
         };
 
@@ -87,20 +103,17 @@ impl Args {
         Ok(exit)
     }
 
-    async fn carry_out(
+    async fn with_a_sweep(
         &self,
         prepared: &Prepared,
         plan: &Plan<'_>,
         run: &RunIdentity,
-        reading: Reading<'_>,
-        ledger: Ledger,
+        work: Work,
         stop: &Stop,
+        sweep_by: impl AsyncFnOnce(&Sweep) -> Swept,
     ) -> Swept {
-        let to_do = |phase| ledger.to_do(phase).count();
-        let bar = terminal::progress(Phase::ALL.map(to_do).iter().sum());
-        let has_new_stamps = to_do(Phase::NewNotices) + to_do(Phase::NewlyUnused) > 0;
-        let share =
-            |end: Instant| Instant::now() + end.saturating_duration_since(Instant::now()).mul_f64(SHARE_FOR_DELETES);
+        let rehearsals = if self.rehearses() { work.new_notices } else { 0 };
+        let bar = terminal::progress(work.requests() + rehearsals);
         let event = |object: &Object, time| {
             self.monitoring.events.then(|| events::of_notice(plan, object, time, jiff::Timestamp::now()))?
         };
@@ -118,19 +131,12 @@ impl Args {
             concurrency: self.limits.concurrency.into(),
             pacer: &Pacer::new(self.limits.concurrency.into(), self.limits.max_rate.unwrap_or_default()),
             max_plan_age: self.limits.max_plan_age,
-            deletes_end_at: prepared.deadline.filter(|_| has_new_stamps).map(share),
-            announces_notices: prepared.notifier.is_some(),
+            deadline_to_share: prepared.deadline.filter(|_| work.requests() > work.deletes),
             event_of_notice: &event,
             stop: &stop.token,
             on_progress: &|| bar.inc(1),
         };
-        let teller = Teller { sweep, plan, notifier: prepared.notifier.as_ref() };
-        let mut swept = sweep
-            .carry_out(reading, ledger, async |swept: &Swept, notices: &[Step]| teller.tell(swept, notices).await)
-            .await;
-        if self.wait {
-            sweep.wait_until_gone(plan.snapshot(), &mut swept).await;
-        }
+        let swept = sweep_by(sweep).await;
         bar.finish_and_clear();
         swept
     }
@@ -141,12 +147,14 @@ impl Args {
                 "run deletes only by policies that you name; add -p FILE, or -p builtin:default",
             ));
         }
-        let policies = Arc::new(self.tolerance.added_to(flags::load(&self.policies.given)?));
+        let policies = self.tolerance.added_to(flags::load(&self.policies.given)?);
         let login = self.connection.login();
         let saved = self.limits.only.as_deref().map(saved_plan::read).transpose().map_err(Failure::bad_input)?;
         let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
-        let notifier = notifications.transpose()?.map(|it| Notifier::open(it, login.timeout));
-        let notifier = notifier.transpose().map_err(Failure::bad_input)?;
+        let (cluster_name, recipients) = notifications.transpose()?.map(|it| (it.cluster, it.recipients)).unzip();
+        let policies = Arc::new(PolicySet { recipients: recipients.unwrap_or_default(), ..policies });
+        let notifier = cluster_name.map(|cluster| Notifier { cluster, timeout: login.timeout });
+        notifier.iter().for_each(|notifier| notifier.warn_of_missing_urls(&policies.recipients));
         if self.dry_run == DryRun::None && !self.yes && !terminal::can_ask() {
             return Err(Failure::bad_input(
                 "there is no terminal to ask on; add --yes to delete, or --dry-run to look",
@@ -184,11 +192,16 @@ impl Args {
         Ok(observed)
     }
 
+    fn rehearses(&self) -> bool {
+        self.notify.is_some() && self.dry_run == DryRun::None
+    }
+
     fn ledger(&self, plan: &Plan, saved: Option<&SavedPlan>) -> Ledger {
         let limits = sweep::Limits {
             max_deletions: self.limits.max_deletions,
             reviewed: saved.map(|saved| Reviewed { deletes: saved.uids.clone(), stamps: saved.stamped_uids.clone() }),
             most_probes: usize::from(self.limits.concurrency / 2),
+            rehearses: self.rehearses(),
         };
         Ledger::new(Arc::new(Schedule::of(plan, wording::of)), limits, fastrand::u64(..))
     }

@@ -6,7 +6,7 @@ use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
 use crate::cli::terminal::screen;
 use crate::notify::{News, Notifier};
 use crate::plan::Plan;
-use crate::plan::schedule::Step;
+use crate::plan::schedule::NewNotice;
 use crate::printable::Printable;
 use crate::report::count;
 use crate::sweep::{DryRun, Sweep, Swept, Told};
@@ -18,29 +18,29 @@ pub struct Teller<'a> {
 }
 
 impl Teller<'_> {
-    pub async fn tell(&self, swept: &Swept, notices: &[Step]) -> Told {
+    pub async fn tell(&self, swept: &Swept, notices: &[NewNotice]) -> Told {
         self.record_the_run(swept).await;
         let Some(notifier) = self.notifier else { return Told::default() };
         let news = News {
             plan: self.plan,
             run: self.sweep.run,
-            is_archived: self.sweep.archive.is_some(),
+            archive: self.sweep.archive,
             swept,
             notices,
             now: self.sweep.cluster.time_for_a_stamp(),
         };
-        let delivery = match self.sweep.dry_run {
+        let told = match self.sweep.dry_run {
             DryRun::None => notifier.tell(&news, self.sweep.stop).await,
-            DryRun::Client | DryRun::Server => notifier.rehearse(),
+            DryRun::Client | DryRun::Server => notifier.rehearse(&news),
         };
-        let obstacles = Vec::from_iter(notices.iter().map(|step| delivery.why_not_warned(&news, step)));
+
         let mut unwarned = BTreeMap::<_, usize>::new();
-        obstacles.iter().flatten().for_each(|why| *unwarned.entry(why).or_default() += 1);
+        told.obstacles.iter().flatten().for_each(|why| *unwarned.entry(why).or_default() += 1);
         // On a shared screen, the report lists these.
         for (why, objects) in unwarned.into_iter().filter(|_| !screen::is_shared()) {
             tracing::warn!("gave no notice on {}: {}", count(objects, "object", "objects"), Printable(why));
         }
-        Told { obstacles, undelivered: delivery.failures().collect() }
+        told
     }
 
     /// Without this list, `restore --run` still finds the copies that this run wrote.

@@ -1,6 +1,6 @@
 //! All the guards, marks and users that hold an object. A verdict names only the first.
 
-use crate::object::Time;
+use crate::object::{Time, Ttl};
 use crate::plan::facts::{By, closure};
 use crate::plan::{Hold, Plan, guards, triggers};
 use crate::policy::{CollectId, PreserveId};
@@ -17,6 +17,27 @@ impl Plan<'_> {
         let case = self.facts.case(id, rule);
         let linked = triggers::timing(case).into_owners();
         self.guards.ask(case, &linked, &|user| self.solution.removal.goes(user)).holds().to_vec()
+    }
+
+    /// A guard that will still hold the object when it is due, unless somebody changes something.
+    pub fn lasting_hold(&self, id: Id, due: Time) -> Option<Hold> {
+        let facts = &self.facts;
+        let rule = self.verdict(id)?.rule();
+        let case = facts.case(id, rule);
+        // Most objects have none of these, and asking every guard about each would be slow.
+        let may_have_one = guards::keep_mark(facts, id).is_some()
+            || facts.preserved.by(id).is_some()
+            || case.object.marks().tracking.is_some()
+            || case.object.home().is_some_and(|home| case.is_barred_from(home));
+        let lasts = |hold: &Hold| match hold {
+            Hold::MarkedKeep(mark) => facts.object(mark.above.unwrap_or(id)).marks().own_keep(due).is_some(),
+            Hold::Preserved(it) => {
+                let rule = &facts.policies.preserve[it.rule];
+                rule.period == Ttl::Never && rule.last.is_none()
+            }
+            other => matches!(other, Hold::SystemNamespace(_) | Hold::GitOps(_)),
+        };
+        may_have_one.then(|| self.holds(id, rule).into_iter().find(lasts))?
     }
 
     /// Whether its own state, or that of its Namespace or of an owner, is not known. Other doubts are of what would

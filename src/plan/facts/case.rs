@@ -41,7 +41,9 @@ impl Case<'_> {
     pub fn horizon(&self) -> Time {
         match self.facts.assumptions.waits {
             Waits::AllAreOver if self.rule.trigger.is_a_grace_period() => self.facts.end_of_grace(),
-            Waits::NoticesAreOver => self.rule.notice_horizon(self.facts.now),
+            Waits::NoticesAreOver => {
+                self.rule.notice_horizon(self.facts.now).max(self.facts.promise(self.id).unwrap_or(self.facts.now))
+            }
             Waits::AllAreOver | Waits::AsTheyAre => self.facts.now,
         }
     }

@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod case;
+mod forecast;
 mod graph;
 pub mod groups;
 pub mod helm;
@@ -9,9 +10,9 @@ mod linked_owners;
 mod links;
 mod matches;
 pub mod mentions;
-mod notices;
 mod preserved;
 mod removal;
+mod stamps;
 mod units;
 mod used_below;
 pub mod users;
@@ -20,12 +21,13 @@ use std::collections::HashMap;
 
 pub use self::ancestry::doubt_about_owners;
 pub use self::case::Case;
+pub use self::forecast::{Forecast, Warned};
 pub use self::graph::{Graph, Ownership, closure, owner_query, spread};
 pub use self::helm::Stray;
 pub use self::linked_owners::{LinkedOwners, OwnerGroup};
 pub use self::mentions::path_of as path_of_mention;
-pub use self::notices::{Forecast, Warned};
 pub use self::removal::{Carried, Going, Removal};
+pub use self::stamps::is_a_bare_run;
 pub use self::units::Unit;
 pub use self::users::By;
 
@@ -37,7 +39,7 @@ use super::needs::{Look, Needs};
 use super::{Amendment, Assumptions, Waits};
 use crate::object::{Kind, Marks, Object, Query, RunState, Time, known};
 use crate::policy::PolicySet;
-use crate::snapshot::{Coverage, Doubt, Id, Snapshot};
+use crate::snapshot::{Coverage, Doubt, Id, IdMap, Snapshot};
 
 pub struct Facts<'a> {
     pub snapshot: &'a Snapshot,
@@ -52,6 +54,7 @@ pub struct Facts<'a> {
     pub ancestry: Ancestry,
     pub preserved: Preserved,
     pub users: Users,
+    pub unrecorded_evidence: IdMap<Id>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
 }
 
@@ -74,10 +77,17 @@ impl<'a> Facts<'a> {
             ancestry: Ancestry::default(),
             preserved: Preserved::default(),
             users: Users::default(),
+            unrecorded_evidence: IdMap::default(),
             namespaces,
         };
         // Each of these three is worked out from the basic facts alone.
-        Self { ancestry: Ancestry::new(&basic), preserved: Preserved::new(&basic), users: Users::new(&basic), ..basic }
+        let facts = Self {
+            ancestry: Ancestry::new(&basic),
+            preserved: Preserved::new(&basic),
+            users: Users::new(&basic),
+            ..basic
+        };
+        Self { unrecorded_evidence: facts.find_unrecorded_evidence(), ..facts }
     }
 
     pub fn object(&self, id: Id) -> &'a Object {

@@ -14,7 +14,7 @@ use crate::snapshot::{Cause, Doubt, Id, IdMap, IdSet};
 pub struct Users {
     /// Those that name the object.
     referrers: IdMap<Vec<Id>>,
-    /// The finished runs that used the object, where a rule has `unusedFor`.
+    /// The finished runs that used the object.
     past_referrers: IdMap<Vec<Id>>,
     /// The live pods that a Service selects.
     selected: IdMap<Vec<Id>>,
@@ -54,7 +54,9 @@ impl Users {
         let mut at_stake = |id: &Id| {
             let kind = &facts.object(*id).kind;
             *can_be_used.entry(kind).or_insert_with(|| facts.policies.references.holding(kind).next().is_some())
-                && (could_go(snapshot, *id) || facts.graph.above(*id).next().is_some())
+                && (could_go(snapshot, *id)
+                    || facts.graph.above(*id).next().is_some()
+                    || facts.object(*id).stamps().unused_since.is_some())
         };
         let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
         let mut users = Self { doubts: doubts(facts, &used), mentioners: Mentioners::new(facts), ..Self::default() };

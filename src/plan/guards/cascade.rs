@@ -1,4 +1,4 @@
-//! An owner stays if it would take along something that has a pin. Three pins belong to no other guard, and are here.
+//! An owner stays if it would take along something that has a pin. Two pins belong to no other guard, and are here.
 
 use super::{Check, Deletion, Pin, Strength};
 use crate::plan::facts::helm::Manifest;
@@ -35,7 +35,9 @@ pub enum Obstacle {
     OutOfScope,
     /// With that namespace's place among them.
     InSystemNamespace(u8),
-    /// It is due, and its notice has not run out.
+    /// With the object whose stamp does not show it yet.
+    Evidence(Id),
+    /// Its notice has not run out.
     NoticePending,
     /// Preserved only by rules that yield to a threshold. This must stay the last, or it would hide a firm one.
     PreservedButYields,
@@ -49,10 +51,6 @@ impl Check for Cascade {
         Pin {
             is_for_a_whole_place: true,
             ..Pin::new(|facts, id| !facts.snapshot.in_scope(facts.object(id)), |_, id| Some((id, Obstacle::OutOfScope)))
-        },
-        Pin {
-            adjust: |facts, held| held.extend(&facts.forecast.linked_to_pending),
-            ..Pin::new(|facts, id| facts.forecast.pending.contains(&id), |_, id| Some((id, Obstacle::NoticePending)))
         },
     ];
 

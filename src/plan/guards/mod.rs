@@ -5,6 +5,7 @@ mod active_owner;
 mod blind_spots;
 mod cascade;
 mod delete_hooks;
+mod evidence;
 mod git_ops;
 mod in_use;
 mod keep_mark;
@@ -12,6 +13,7 @@ mod managed;
 mod mentioned;
 mod pins;
 mod preserved;
+mod promised;
 mod system_namespace;
 mod terminating;
 mod undetermined;
@@ -47,6 +49,9 @@ macro_rules! guards {
         })*
 
         impl Guard {
+            #[cfg(test)]
+            const ALL: &[Self] = &[$(Self::$guard,)*];
+
             pub fn name(self) -> &'static str {
                 match self { $(Self::$guard => $released_name,)* }
             }
@@ -100,8 +105,10 @@ guards! {
     delete_hooks::DeleteHooks = "DeleteHooks",
     managed::Managed = "Managed",
     mentioned::Mentioned = "Mentioned",
+    evidence::Evidence = "Evidence",
     cascade::Cascade = "Cascade",
     undetermined::Undetermined = "Undetermined",
+    promised::Promised = "NoticePending",
 }
 
 /// A guard. Its value is the cause for which it holds an object.
@@ -208,4 +215,11 @@ impl<'d> Deref for Deletion<'d> {
     fn deref(&self) -> &Case<'d> {
         &self.case
     }
+}
+
+#[test]
+fn a_policy_test_can_expect_every_guard() {
+    let schema = crate::policy::test_schema().to_string();
+    let missing = Guard::ALL.iter().filter(|guard| !schema.contains(&format!("\"{}\"", guard.name())));
+    assert_eq!(Vec::from_iter(missing), [&Guard::Active; 0], "add their words to policy/test_file.rs");
 }

@@ -192,6 +192,9 @@ impl AccessBuilder<'_> {
         if let Some(rule) = stamping_rule.filter(|rule| rule.trigger.is_unused_for()) {
             self.allow_in_scope(name, only, &["patch"], &format!("{} stamps what is unused", rule.name));
         }
+        if let Some(rule) = stamping_rule.filter(|rule| rule.times_deploys() && name.guess().is(known::NAMESPACE)) {
+            self.allow_in_scope(name, only, &["patch"], &format!("{} stamps the last deploy", rule.name));
+        }
         if let Some(rule) = stamping_rule.filter(|rule| rule.notice.is_some()) {
             self.allow_in_scope(name, only, &["patch"], &format!("the notices of {}", rule.name));
         }

@@ -9,15 +9,18 @@ mod revision;
 mod step;
 mod waiting;
 
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 pub use revision::{Dropped, Revision};
-pub use step::{Action, Follower, Grounds, Group, Phase, Planned, Reach, Schedule, Step, Tie};
+#[cfg(test)]
+pub use step::Group;
+pub use step::{Action, Follower, Grounds, NewNotice, Phase, Planned, Reach, Schedule, Step, Tie};
 
 use self::afar::KindsAfar;
 use self::order::Order;
 use self::premises::Premises;
-use super::{Patch, Plan, Reason, Verdict};
+use super::{Patch, Plan, Reason, Stamping, UnusedStamping, Verdict};
 use crate::snapshot::{ByUid, Doubt, Id, IdMap, Interner, Target};
 
 /// A schedule outlives its plan, so it keeps causes in words. Whoever asks for a schedule supplies those.
@@ -32,8 +35,7 @@ pub enum Topic<'a> {
 
 impl Schedule {
     pub fn of(plan: &Plan, wording: Wording) -> Self {
-        let patches = plan.snapshot().ids().filter_map(|id| Some((id, Arc::new(plan.patch(id)?))));
-        Self::of_deletes(plan, wording, |_| false).with_patches(plan, patches.collect())
+        Self::of_deletes(plan, wording, |_| false).with_patches(plan, patches_of(plan))
     }
 
     /// `is_left_out` picks due objects that are to go with their owners, where that comes to the same.
@@ -66,24 +68,53 @@ impl Schedule {
     }
 
     /// No stamp can make anything go by itself, so a patch rests only on its own namespace.
-    fn with_patches(mut self, plan: &Plan, patches: Vec<(Id, Arc<Patch>)>) -> Self {
+    fn with_patches(mut self, plan: &Plan, patches: impl Iterator<Item = (Id, Arc<Patch>)>) -> Self {
+        let patches = Vec::from_iter(patches.map(|(id, patch)| (id, plan.evidence_for(id, &patch), patch)));
+        let evidence = patches.iter().flat_map(|(_, evidence, _)| evidence);
+        let mut removers =
+            HashMap::<_, Vec<_>>::from_iter(evidence.map(|id| (&*plan.snapshot().object(*id).uid, Vec::new())));
+        for (place, group) in self.groups.iter().enumerate() {
+            for planned in self.steps[group.steps.clone()].iter().flat_map(Step::all_that_goes) {
+                removers.get_mut(planned.uid()).into_iter().for_each(|groups| groups.push((place, Tie::Evidence)));
+            }
+        }
+        self.steps.reserve_exact(patches.len());
+        self.groups.reserve_exact(patches.len());
         let no_kinds = Arc::default();
-        for (id, patch) in patches {
-            self.groups.push(Group { steps: self.steps.len()..self.steps.len() + 1, followed_by: Box::default() });
-            self.steps.push(Step {
+        for (id, evidence, patch) in patches {
+            let followed_by =
+                BTreeSet::from_iter(evidence.iter().flat_map(|id| &removers[&*plan.snapshot().object(*id).uid]));
+            let step = Step {
                 target: Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds: None }),
                 // What only keeps objects longer goes first.
-                batch: u32::from(!patch.only_removes()),
+                batch: u32::from(!patch.only_records()),
                 action: Action::Patch(patch),
                 premises: Arc::default(),
                 takes_along: Arc::default(),
                 reach: Reach::ItsNamespace,
                 kinds_afar: Arc::clone(&no_kinds),
                 stage: 0,
-            });
+            };
+            self.push(step, followed_by.into_iter().copied().collect());
         }
         self
     }
+}
+
+/// What is recorded comes before the deletes and stands whatever changes, so it is kept apart from a notice.
+fn patches_of(plan: &Plan) -> impl Iterator<Item = (Id, Arc<Patch>)> {
+    let split = |patch: Patch| match (patch.notice, patch.unused) {
+        (None | Some(Stamping::Withdraw), _) | (_, Some(UnusedStamping::Start(_))) => [patch, Patch::default()],
+        _ => [Patch { notice: None, ..patch }, Patch { notice: patch.notice, ..Patch::default() }],
+    };
+    let each = move |id| {
+        plan.patch(id)
+            .into_iter()
+            .flat_map(split)
+            .filter(|it| *it != Patch::default())
+            .map(move |it| (id, Arc::new(it)))
+    };
+    plan.snapshot().ids().flat_map(each)
 }
 
 fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) -> Arc<Planned> {

@@ -41,12 +41,10 @@ impl<'p> Premises<'p> {
             queries.extend(
                 entries.iter().filter_map(|entry| facts.links.queries(facts, facts.object(id), entry)).flatten(),
             );
-            // An owner of a given name can be in any namespace, and so outside the lists below.
-            let most = if entries.iter().any(|it| matches!(it.link, Link::Named(_))) {
-                usize::MAX
-            } else {
-                MOST_READS_BY_NAME
-            };
+            // Such an owner can be in any namespace, and so outside the lists below.
+            let is_anywhere =
+                facts.object(id).namespace.is_none() || entries.iter().any(|it| matches!(it.link, Link::Named(_)));
+            let most = if is_anywhere { usize::MAX } else { MOST_READS_BY_NAME };
             match timer.owners.witnesses("their owners", |all| self.with_different_owners(all, most.saturating_add(1)))
             {
                 few if few.len() <= most => lineage.extend(few),

@@ -1,15 +1,15 @@
 //! What a later plan makes of the first schedule.
 
 use std::collections::HashSet;
-use std::mem::discriminant;
 use std::sync::Arc;
 
-use super::{Action, Phase, Planned, Schedule, Topic, Wording};
-use crate::plan::{Patch, Plan, Reason};
+use super::{Action, Phase, Planned, Schedule, Topic, Wording, patches_of};
+use crate::plan::{Patch, Plan, Reason, Stamping};
 use crate::snapshot::Id;
 
 pub struct Revision {
     /// It can have deletes that the first has not. Those are left for the next run, but others may have to follow them.
+    /// It also has all that this plan would record, such as a use that has just begun.
     pub schedule: Schedule,
     /// What the first schedule does in some phase, and this one does not, or not by a step of its own any more.
     pub dropped: Vec<(Phase, Arc<Planned>, Dropped)>,
@@ -52,15 +52,15 @@ impl Revision {
                 .filter(|it| !still_goes(it))
                 .map(|it| (Phase::Deletes, it.clone(), why_it_stays(plan, it, wording))),
         );
-        let mut patches = Vec::new();
-        for step in &first.steps {
+        let mut patches = Vec::from_iter(patches_of(plan).filter(|(_, patch)| patch.only_records()));
+        for step in first.steps.iter().filter(|step| !step.only_records()) {
             let Action::Patch(patch) = &step.action else { continue };
             match if_still_to_be_patched(plan, &step.target, patch, wording) {
                 Ok(id) => patches.push((id, patch.clone())),
                 Err(why) => dropped.push((step.phase(), step.target.clone(), why)),
             }
         }
-        Self { schedule: schedule.with_patches(plan, patches), dropped }
+        Self { schedule: schedule.with_patches(plan, patches.into_iter()), dropped }
     }
 }
 
@@ -83,12 +83,17 @@ fn why_it_stays(plan: &Plan, planned: &Planned, wording: Wording) -> Dropped {
 /// A patch stands as it was planned and announced, or not at all.
 fn if_still_to_be_patched(plan: &Plan, planned: &Planned, patch: &Patch, wording: Wording) -> Result<Id, Dropped> {
     let id = find(plan, planned, wording)?;
-    let sort = |it: &Patch| {
-        (it.notice.as_ref().map(discriminant), it.unused.as_ref().map(discriminant), it.new_notice().map(|it| it.rule))
+    let stands = |now: Patch| match (patch.notice, now.notice) {
+        (Some(Stamping::Give(then)), Some(Stamping::Give(now))) => then.rule == now.rule,
+        (Some(Stamping::Mend(_)), Some(Stamping::Mend(_))) => true,
+        (Some(_), _) => false,
+        (None, _) => now.unused == patch.unused,
     };
     match plan.verdict(id) {
-        _ if plan.snapshot().object(id).stamps() != planned.object().stamps() => Err(Dropped::Restamped),
-        _ if patch.only_removes() || plan.patch(id).is_some_and(|now| sort(&now) == sort(patch)) => Ok(id),
+        _ if patch.is_overtaken(planned.object().stamps(), plan.snapshot().object(id).stamps()) => {
+            Err(Dropped::Restamped)
+        }
+        _ if plan.patch(id).is_some_and(stands) => Ok(id),
         Some(verdict) if verdict.is_undetermined() => {
             Err(Dropped::Undetermined(wording(plan, Topic::Verdict(id, verdict)).into()))
         }

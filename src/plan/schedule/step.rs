@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::object::{Kind, Object, Query};
-use crate::plan::{Patch, Reason, UnusedStamping};
+use crate::plan::{Notice, Patch, Reason, Stamping, UnusedStamping};
 use crate::policy::{CollectId, Propagation};
 use crate::snapshot::{ByUid, Entry};
 
@@ -45,14 +45,16 @@ pub enum Action {
 /// A run has these phases, in this order. No step starts before those of the earlier phases have ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Phase {
-    /// Stamps are withdrawn and repaired first: one that outlived its veto would cut the next notice short, and a deleted
+    /// What was seen is recorded first: a notice that outlived its veto would cut the next notice short, and a deleted
     /// pod can no longer show that it used something.
     Upkeep,
     Deletes,
+    /// The server checks each new notice, so that none is announced that cannot be stamped. It has no steps of its own.
+    Rehearsal,
     /// After the deletes, so that one message can tell of both.
     NewNotices,
-    /// Objects that are seen unused for the first time, and get no notice yet.
-    NewlyUnused,
+    /// Repairs of notices, and objects that are seen unused for the first time and get no notice yet.
+    LaterStamps,
 }
 
 /// An object that the plan removes or stamps, as it was when it was judged.
@@ -61,6 +63,9 @@ pub struct Planned {
     /// Why it goes. `None` for one that is stamped, for a part, and for a dependent that was already being deleted.
     pub grounds: Option<Grounds>,
 }
+
+/// A notice that is about to be given.
+pub type NewNotice = (Arc<Planned>, Notice);
 
 pub struct Grounds {
     pub reason: Reason,
@@ -90,7 +95,7 @@ pub enum Reach {
 /// could lose its link for good. A group with no step is a gate: it ends when all that it must follow has.
 pub struct Group {
     pub steps: Range<usize>,
-    /// The groups that must wait for this one, and stay if it does. Each comes later in the schedule.
+    /// The groups that must wait for this one, and stay if it does. Among deletes, each comes later in the schedule.
     pub followed_by: Box<[(usize, Tie)]>,
 }
 
@@ -101,6 +106,8 @@ pub enum Tie {
     Owner,
     /// The earlier one, or something that goes with that, refers to it.
     Used,
+    /// It shows a use or a deploy, which the earlier one records.
+    Evidence,
 }
 
 impl Planned {
@@ -117,8 +124,16 @@ impl Planned {
     }
 }
 
+impl Schedule {
+    /// Adds a step that waits for none. The groups at these places wait for it.
+    pub fn push(&mut self, step: Step, followed_by: Box<[(usize, Tie)]>) {
+        self.groups.push(Group { steps: self.steps.len()..self.steps.len() + 1, followed_by });
+        self.steps.push(step);
+    }
+}
+
 impl Phase {
-    pub const ALL: [Self; 4] = [Self::Upkeep, Self::Deletes, Self::NewNotices, Self::NewlyUnused];
+    pub const ALL: [Self; 5] = [Self::Upkeep, Self::Deletes, Self::Rehearsal, Self::NewNotices, Self::LaterStamps];
 }
 
 impl Step {
@@ -130,9 +145,15 @@ impl Step {
         match self.patch() {
             None => Phase::Deletes,
             Some(patch) if patch.new_notice().is_some() => Phase::NewNotices,
-            Some(Patch { notice: None, unused: Some(UnusedStamping::Start) }) => Phase::NewlyUnused,
+            Some(Patch { notice: Some(Stamping::Mend(_)), .. }) => Phase::LaterStamps,
+            Some(Patch { notice: None, unused: Some(UnusedStamping::Start(_)), .. }) => Phase::LaterStamps,
             Some(_) => Phase::Upkeep,
         }
+    }
+
+    /// Such a step needs no fresh facts, and no later plan drops it.
+    pub fn only_records(&self) -> bool {
+        self.patch().is_some_and(Patch::only_records)
     }
 
     /// `cannot delete pods`, to be followed by a cause.

@@ -16,9 +16,10 @@ impl Solver<'_> {
         for id in self.facts.snapshot.ids() {
             let own_verdict = self.verdict_without_its_owner(id);
             let verdict = own_verdict.as_ref().or(self.verdict(id));
-            if let Some(warned) = verdict.and_then(|verdict| self.warned_by(verdict)) {
+            if let Some(warned) = verdict.and_then(|verdict| self.warned_by(id, verdict)) {
                 forecast.warned.insert(id, warned);
-                let is_pending = warned.due <= self.facts.now && !self.facts.case(id, warned.rule).has_had_its_notice();
+                let is_pending = warned.due <= self.facts.now
+                    && !triggers::notice_state(self.facts.case(id, warned.rule)).has_run_out;
                 pending.extend(is_pending.then_some((id, warned)));
                 continue;
             }
@@ -34,9 +35,10 @@ impl Solver<'_> {
         Forecast { pending: pending.into_iter().map(|(id, _)| id).collect(), linked_to_pending, ..forecast }
     }
 
-    fn warned_by(&self, verdict: &Verdict) -> Option<Warned> {
-        let gives_notice = verdict.is_due() && self.facts.policies.collect[verdict.rule()].notice.is_some();
-        Some(Warned { rule: verdict.rule(), due: verdict.due().filter(|_| gives_notice)? })
+    fn warned_by(&self, id: Id, verdict: &Verdict) -> Option<Warned> {
+        let has_a_notice =
+            self.facts.policies.collect[verdict.rule()].notice.is_some() || self.facts.promise(id).is_some();
+        Some(Warned { rule: verdict.rule(), due: verdict.due().filter(|_| verdict.is_due() && has_a_notice)? })
     }
 
     /// If such an owner went first, the rule would lose its link to the object for good.
@@ -63,6 +65,8 @@ impl Solver<'_> {
             Timing::Idle(_) | Timing::Unlinked => false,
         };
         let timings = triggers::timings(self.facts, id);
-        timings.iter().any(|(rule, timing)| may_be_due(timing) && !self.facts.case(id, *rule).has_had_its_notice())
+        timings
+            .iter()
+            .any(|(rule, timing)| may_be_due(timing) && !triggers::notice_state(self.facts.case(id, *rule)).has_run_out)
     }
 }

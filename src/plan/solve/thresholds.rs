@@ -10,7 +10,7 @@ use crate::object::Finish;
 use crate::plan::facts::{Case, LinkedOwners, closure, groups};
 use crate::plan::guards::{Strength, Undetermined, Vetoes};
 use crate::plan::verdict::{Excess, Youth};
-use crate::plan::{Count, Guard, Hold, Timing, Verdict, WhyDeleted, WhyKept, triggers};
+use crate::plan::{Count, Guard, Hold, Reason, Timing, Verdict, WhyDeleted, WhyKept, triggers};
 use crate::policy::{CollectId, FairAcross, Per, Threshold};
 use crate::snapshot::{Doubt, Id, IdMap};
 
@@ -99,6 +99,10 @@ impl Solver<'_> {
         }
         let in_doubt = self.doubt_about_timers(id).map(|doubt| Hold::from(Undetermined(doubt)));
         match vetoes.clear().and_then(|cleared| in_doubt.map_or(Ok(cleared), Err)) {
+            Err(Hold::Promised(_)) if self.verdict(id).is_some_and(|it| it.reason() == Reason::NoticePending) => {}
+            Err(Hold::Promised(it)) => {
+                self.keep(id, Some(Verdict::keep(WhyKept::Held(it.into()), trim.rule, Some(it.0))))
+            }
             Err(hold) => self.keep(id, Some(Verdict::keep(WhyKept::Held(hold), trim.rule, due.time()))),
             Ok(cleared) => {
                 let count = trim.group_of.get(&id).map_or(0, |group| trim.before[*group]);

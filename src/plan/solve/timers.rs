@@ -79,7 +79,8 @@ impl Solver<'_> {
         };
         let timer = later.as_ref().unwrap_or(timer);
         let due = timer.due.time();
-        let needs_its_notice = self.facts.assumptions.waits == Waits::AsTheyAre && !case.has_had_its_notice();
+        let needs_its_notice =
+            self.facts.assumptions.waits == Waits::AsTheyAre && !triggers::notice_state(case).has_run_out;
         if needs_its_notice && self.facts.forecast.warned.contains_key(&id) {
             // The forecast has asked the guards. Only others that are on notice can be in its way now.
             return Judged::Stays(in_doubt.or(Some(on_notice(case, timer))));
@@ -88,6 +89,7 @@ impl Solver<'_> {
             return Judged::Stays(in_doubt.or(Some(Verdict::keep(timer.why_not_due(), rule, due))));
         }
         match self.guards.ask(case, &timer.owners, leaves).clear() {
+            Err(Hold::Promised(_)) => Judged::Stays(in_doubt.or(Some(on_notice(case, timer)))),
             Err(hold) => Judged::Stays(Some(Verdict::keep(WhyKept::Held(hold), rule, due))),
             Ok(_) if in_doubt.is_some() => Judged::Stays(in_doubt),
             Ok(_) if needs_its_notice => Judged::Stays(Some(on_notice(case, timer))),
@@ -122,5 +124,5 @@ fn on_notice(case: Case, timer: &Timer) -> Verdict {
         true => WhyKept::NoticePending(Box::new(timer.basis.clone())),
         false => WhyKept::NotDue(timer.basis.clone()),
     };
-    Verdict::keep(why, case.rule.id, timer.due.time().max(case.end_of_notice()))
+    Verdict::keep(why, case.rule.id, timer.due.time().max(triggers::notice_state(case).ends))
 }

@@ -3,7 +3,7 @@
 use super::{Prospect, Timed, Timing};
 use crate::object::{Object, Time, deploys, known};
 use crate::plan::WhyKept;
-use crate::plan::facts::{Case, Facts};
+use crate::plan::facts::{Case, Facts, is_a_bare_run};
 use crate::policy::{LatestTtl, TimeSource};
 use crate::snapshot::{Cause, Consequence, Doubt, Id};
 
@@ -47,12 +47,9 @@ impl Timed for After {
         Ok(Timing::due(settings.ttl.after(latest.time), Self(Box::new(latest))))
     }
 
-    /// Scouting does not look into a Namespace, and no deploy is earlier than its creation.
-    fn prospect(case: Case, settings: &LatestTtl, timing: &Timing) -> Option<Prospect> {
-        let horizon = case.rule.notice_horizon(case.facts.now);
-        let is_old_enough = case.object.created.is_none_or(|created| settings.ttl.after(created).reached(horizon));
-        matches!(timing, Timing::Unknown(doubt) if doubt.is_for_lack_of_a_read())
-            .then(|| Prospect::may_be_due_if(is_old_enough))
+    /// Scouting does not look into a Namespace, and its last deploy may have to be recorded, whenever it is due.
+    fn prospect(case: Case, _: &LatestTtl, _: &Timing) -> Option<Prospect> {
+        (case.rule.times_deploys() && case.object.kind.is(known::NAMESPACE)).then_some(Prospect::InDoubt)
     }
 }
 
@@ -72,12 +69,22 @@ fn last_deploy(facts: &Facts, object: &Object) -> Result<Option<(Time, Option<Id
         }
         latest = latest.max(deploy_shown_by(snapshot.object(id)).map(|time| (time, Some(id))));
     }
-    Ok(latest)
+    let recorded = facts.believed(object.stamps().last_deploy);
+    Ok(if recorded > latest.map(|(time, _)| time) { recorded.map(|time| (time, None)) } else { latest })
 }
 
-/// A pod or a Job that has an owner was started by that owner, and not by a deploy.
+/// For a Namespace that a rule times by it: its last deploy and the object that shows this, if its stamp does not.
+pub fn last_deploy_to_record(facts: &Facts, id: Id) -> Option<(Time, Id)> {
+    let namespace = facts.object(id);
+    facts.collect_rules(id).find(|(rule, _)| rule.times_deploys() && namespace.kind.is(known::NAMESPACE))?;
+    let signs =
+        facts.snapshot.inside(&namespace.name).filter_map(|sign| Some((deploy_shown_by(facts.object(sign))?, sign)));
+    let known = facts.believed(namespace.stamps().last_deploy).max(namespace.created);
+    signs.filter(|(time, _)| facts.believed(Some(*time)) > known).max()
+}
+
 fn deploy_shown_by(object: &Object) -> Option<Time> {
-    let is_a_bare_run = (object.kind.is(known::POD) || object.kind.is(known::JOB)) && object.owners.is_empty();
-    let is_a_sign = is_a_bare_run || deploys::is_a_workload(&object.kind) || object.marks().helm_record.is_some();
+    let is_a_sign =
+        is_a_bare_run(object) || deploys::is_a_workload(&object.kind) || object.marks().helm_record.is_some();
     object.created.filter(|_| is_a_sign).max(object.idle_facts().last_rollout)
 }

@@ -1,6 +1,6 @@
 //! What one collect rule makes of an object that it matches, before any guard is asked.
 
-use super::{AfterFinished, AfterOwnerFinished, ExpiryMarks, Mark, OwnTtl, Start, TimerKind};
+use super::{AfterFinished, AfterOwnerFinished, ExpiryMarks, Mark, OwnTtl, ShownBy, Start, TimerKind, Unused};
 use crate::object::{Due, Finish, Outcome, Time, Ttl};
 use crate::plan::facts::LinkedOwners;
 use crate::plan::{Decision, Reason, WhyDeleted, WhyKept};
@@ -127,6 +127,15 @@ impl Timer {
 }
 
 impl Basis {
+    /// For `unusedFor`, unless the object has only now been seen.
+    pub(super) fn last_use(&self) -> Option<Time> {
+        match self {
+            Self::From(Start::Unused(Unused(disuse))) if disuse.shown_by != ShownBy::FirstSeen => Some(disuse.since),
+            Self::Deferred(deferral) => deferral.0.last_use(),
+            _ => None,
+        }
+    }
+
     /// The reason once the timer is due.
     pub(in crate::plan) fn reason(&self) -> Reason {
         match self {

@@ -4,9 +4,9 @@ use super::{Prospect, Timed, Timing};
 use crate::object::storage::RecordedUse;
 use crate::object::{Span, Time, known};
 use crate::plan::facts::{By, Case, Facts};
-use crate::plan::guards::{InUse, Managed, Mentioned, is_always_in_use};
+use crate::plan::guards::{InUse, Managed, Mentioned, is_always_in_use, keep_mark};
 use crate::plan::{Hold, WhyKept};
-use crate::policy::Ignorable;
+use crate::policy::{Ignorable, Trigger};
 use crate::snapshot::{Cause, Doubt, Id};
 
 #[derive(Clone, Debug)]
@@ -22,14 +22,16 @@ pub enum Idleness {
 #[derive(Clone, Copy, Debug)]
 pub struct Disuse {
     pub since: Time,
-    pub evidence: Evidence,
+    pub shown_by: ShownBy,
 }
 
 /// What shows that the object has been unused for no longer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Evidence {
+pub enum ShownBy {
     /// It has no stamp yet, so the time is now.
     FirstSeen,
+    /// Its stamp has lapsed, so the time is now.
+    Lapsed,
     Stamp,
     /// Kubernetes' own record, or the object's creation if that is later.
     Recorded,
@@ -116,20 +118,43 @@ fn first_use(facts: &Facts, id: Id) -> Option<InUse> {
 
 fn unused_since(facts: &Facts, past_users: &[Id], id: Id) -> Disuse {
     let object = facts.object(id);
-    let stamped = object.stamps().unused_since.map(|since| Disuse { since, evidence: Evidence::Stamp });
+    let stamped = facts.believed(object.stamps().unused_since).map(|since| Disuse { since, shown_by: ShownBy::Stamp });
     let recorded = match object.idle_facts().recorded_use {
         Some(RecordedUse::UnusedSince(time)) => Some(Disuse {
             since: object.created.map_or(time, |created| created.max(time)),
-            evidence: Evidence::Recorded,
+            shown_by: ShownBy::Recorded,
         }),
         _ => None,
     };
+    if recorded.is_none() && stamped.is_some_and(|stamp| has_lapsed(facts, id, stamp.since)) {
+        return Disuse { since: facts.now, shown_by: ShownBy::Lapsed };
+    }
     if stamped.is_none() && recorded.is_none() {
-        return Disuse { since: facts.now, evidence: Evidence::FirstSeen };
+        return Disuse { since: facts.now, shown_by: ShownBy::FirstSeen };
     }
     let finish =
-        |&run: &Id| Some(Disuse { since: facts.object(run).state.finish()?.at, evidence: Evidence::Finish(run) });
+        |&run: &Id| Some(Disuse { since: facts.object(run).state.finish()?.at, shown_by: ShownBy::Finish(run) });
     // Of equal times the last wins, so a stamp that is up to date is not written again.
     let all = past_users.iter().filter_map(finish).chain(stamped).chain(recorded);
-    all.max_by_key(|unused| unused.since).unwrap_or(Disuse { since: facts.now, evidence: Evidence::FirstSeen })
+    all.max_by_key(|unused| unused.since).unwrap_or(Disuse { since: facts.now, shown_by: ShownBy::FirstSeen })
+}
+
+/// What is kept on purpose is never overdue, so its stamp need not be written again.
+fn has_lapsed(facts: &Facts, id: Id, since: Time) -> bool {
+    let periods = facts.collect_rules(id).filter_map(|(rule, _)| match rule.trigger {
+        Trigger::Unused(period) => Some((rule.priority, period, rule.notice)),
+        _ => None,
+    });
+    let Some((_, period, notice)) = periods.max() else { return false };
+    let noticed = facts.believed(facts.object(id).stamps().noticed);
+    let end_of_notice =
+        noticed.zip(notice).map(|(given, notice)| given.saturating_plus(notice)).max(facts.announced_date(id));
+    let was_to_go = since.saturating_plus(period).max(end_of_notice.unwrap_or(since));
+    facts.has_lapsed(was_to_go) && keep_mark(facts, id).is_none() && facts.preserved.by(id).is_none()
+}
+
+/// For an object whose use is in doubt: the latest finish of a run that was seen to use it, if its stamp is earlier.
+pub fn last_finish_to_record(facts: &Facts, id: Id) -> Option<Time> {
+    facts.object(id).stamps().unused_since?;
+    facts.witnesses_of_a_use(id).filter_map(|run| Some(facts.object(run).state.finish()?.at)).max()
 }

@@ -62,6 +62,11 @@ impl Setting<'_, '_> {
         Some(Collect {
             id: CollectId::default(),
             name: name?,
+            description: section
+                .description
+                .value
+                .map(|text| Vec::from_iter(text.split_whitespace()).join(" "))
+                .filter(|it| !it.is_empty()),
             scope: self.scope.clone(),
             matcher,
             trigger,

@@ -117,8 +117,10 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
     references.retain(|it| it.may_hold_owned() || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
     references.retain(|it| !it.is_only_for_unused || set.times_the_unused(it.used().guess()));
     for reference in &mut references {
-        reference.counts_after_the_finish =
-            reference.reading == Reading::EphemeralVolume || set.times_the_unused(reference.used().guess());
+        // Whatever the rules, a finished pod may be all that shows the last use of something that another run has stamped.
+        reference.counts_after_the_finish = reference.is_firm
+            || set.times_the_unused(reference.used().guess())
+            || reference.reading == Reading::EphemeralVolume;
     }
     set.references.all = references;
 }

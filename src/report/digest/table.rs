@@ -6,7 +6,7 @@ use crate::object::Kind;
 use crate::report::Report;
 use crate::report::kinds::Kinds;
 use crate::report::numbers::{count, grouped};
-use crate::report::rows::Row;
+use crate::report::rows::{Row, Was};
 use crate::report::warnings::Warning;
 use crate::sweep::Fate;
 
@@ -186,6 +186,8 @@ pub fn unstamped(row: &Row) -> Option<Fate> {
 fn explain(row: &Row) -> String {
     match (&row.was, row.result) {
         _ if let Some(detail) = row.detail.filter(|_| unstamped(row).is_some()) => detail.to_owned(),
+        (Some(Was { due_at: Some(due), .. }), _) => format!("{} (was due at {due})", row.message),
+        (Some(Was { notice: Some(notice), .. }), _) => format!("{} (its notice was {notice})", row.message),
         (Some(was), _) => format!(
             "{} (was {}{})",
             row.message,

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use self::exposition::{Exposition, labels};
 use super::Report;
-use crate::plan::{Guard, Reason};
+use crate::plan::{Guard, Reason, Verdict};
 use crate::policy::CollectId;
+use crate::snapshot::Doubt;
 use crate::sweep::Fate;
 
 pub const LAST_SUCCESS: &str = "kube_gc_last_success_timestamp_seconds";
@@ -26,7 +27,7 @@ pub struct Run {
 
 /// `report` is `None` when the run failed before it had a plan.
 pub fn render(run: &Run, report: Option<&Report>) -> String {
-    let mut out = Exposition::default();
+    let mut out = Exposition { text: String::new(), zeroes_empty_families: run.last_success.is_none() };
     out.gauge("kube_gc_last_run_timestamp_seconds", "When the last run ended.", run.ended);
     if let Some(time) = run.last_success {
         out.gauge(LAST_SUCCESS, "When a run last ended with exit code 0.", time);
@@ -45,7 +46,7 @@ pub fn render(run: &Run, report: Option<&Report>) -> String {
         notices(report, &mut out);
         namespaces::write(report, run.most_namespaces, &mut out);
     }
-    out.0
+    out.text
 }
 
 fn totals(report: &Report, out: &mut Exposition) {
@@ -67,7 +68,11 @@ fn totals(report: &Report, out: &mut Exposition) {
     out.gauge("kube_gc_unreadable_kinds", "Kinds that the last run could not read.", unreadable.len());
 }
 
-/// Zeros are written too: a Pushgateway keeps the old samples of a family that a push leaves out.
+/// That is the tenant's to fix, and must not raise the platform's alert for what is `Undetermined`.
+fn has_an_unreadable_mark(verdict: &Verdict) -> bool {
+    verdict.doubt().is_some_and(Doubt::is_for_an_unreadable_mark)
+}
+
 fn breakdowns(report: &Report, out: &mut Exposition) {
     let plan = report.objects.plan;
     let mut deleted = BTreeMap::new();
@@ -76,15 +81,19 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
         deleted.extend(kinds.map(|kind| (labels(&[("rule", &rule.name), ("kind", kind.name())]), 0)));
     }
     let mut would_delete = deleted.clone();
-    let mut kept = BTreeMap::from([(Reason::NotDue, 0), (Reason::Held(Guard::Undetermined), 0)]);
+    let mut kept =
+        BTreeMap::from([Reason::NotDue, Reason::Held(Guard::Undetermined)].map(|reason| (reason.to_string(), 0)));
+    for (_, verdict) in plan.verdicts().filter(|(_, verdict)| !verdict.deletes()) {
+        let reason =
+            if has_an_unreadable_mark(verdict) { "UnreadableMark".into() } else { verdict.reason().to_string() };
+        *kept.entry(reason).or_default() += 1;
+    }
     for row in report.objects.iter() {
         let rule_and_kind = || labels(&[("rule", row.rule.unwrap_or_default()), ("kind", row.kind)]);
         if row.result.is_some_and(Fate::removed) {
             *deleted.entry(rule_and_kind()).or_default() += 1;
         } else if row.result == Some(Fate::DryRun) {
             *would_delete.entry(rule_and_kind()).or_default() += 1;
-        } else if !row.reason.deletes() && row.rule.is_some() {
-            *kept.entry(row.reason).or_default() += 1;
         }
     }
     let of_rule = |rule| labels(&[("rule", rule)]);
@@ -94,23 +103,17 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
         "Objects that the last run spared only as it was a dry run.",
         would_delete,
     );
-    let kept = kept.into_iter().map(|(reason, count)| (labels(&[("reason", &reason.to_string())]), count));
+    let kept = kept.into_iter().map(|(reason, count)| (labels(&[("reason", &reason)]), count));
     out.family("kube_gc_kept_objects", "Objects that a collect rule matched and the last run kept.", kept);
     let matched = report.rules.iter().map(|rule| (of_rule(rule.name), rule.matched));
     out.family("kube_gc_rule_matched_objects", "Objects that the rule matched.", matched);
-    if !report.thresholds.is_empty() {
-        let left = report.thresholds.iter().map(|t| (of_rule(t.rule), if report.dry_run { t.before } else { t.after }));
-        out.family(
-            "kube_gc_threshold_objects",
-            "Finished objects that the threshold counts, after the last run.",
-            left,
-        );
-        out.family(
-            "kube_gc_threshold_max",
-            "The threshold's max.",
-            report.thresholds.iter().map(|t| (of_rule(t.rule), t.max)),
-        );
-    }
+    let left = report.thresholds.iter().map(|t| (of_rule(t.rule), if report.dry_run { t.before } else { t.after }));
+    out.family("kube_gc_threshold_objects", "Finished objects that the threshold counts, after the last run.", left);
+    out.family(
+        "kube_gc_threshold_max",
+        "The threshold's max.",
+        report.thresholds.iter().map(|t| (of_rule(t.rule), t.max)),
+    );
 }
 
 fn notices(report: &Report, out: &mut Exposition) {
@@ -132,10 +135,10 @@ fn notices(report: &Report, out: &mut Exposition) {
         *running.entry(notice.rule).or_default() += usize::from(is_new || notice.given.is_some());
     }
     let by_name = |(rule, count): (CollectId, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
-    if plan.policies().gives_notice() {
-        let given = given.into_iter().map(by_name);
-        let running = running.into_iter().map(by_name);
-        out.family("kube_gc_noticed_objects", "Objects that the last run gave notice.", given);
-        out.family("kube_gc_on_notice_objects", "Objects whose notice is running, after the last run.", running);
-    }
+    out.family("kube_gc_noticed_objects", "Objects that the last run gave notice.", given.into_iter().map(by_name));
+    out.family(
+        "kube_gc_on_notice_objects",
+        "Objects whose notice is running, after the last run.",
+        running.into_iter().map(by_name),
+    );
 }

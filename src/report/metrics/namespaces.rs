@@ -33,6 +33,7 @@ pub fn write(report: &Report, most: usize, out: &mut Exposition) {
     let fate = |id| rows.outcome(id).map(|outcome| outcome.fate);
     let went = |id| fate(id).is_some_and(Fate::removed);
     let is_held = |id, guard| plan.verdict(id).is_some_and(|verdict| verdict.reason() == Reason::Held(guard));
+    let has_an_unreadable_mark = |id| plan.verdict(id).is_some_and(super::has_an_unreadable_mark);
     let was_stamped = |id| rows.stamp_outcome(id).is_some_and(|outcome| outcome.fate == Fate::Done);
     let is_on_notice = |id| plan.notice(id).is_some_and(|notice| notice.given.is_some() || was_stamped(id));
 
@@ -44,7 +45,8 @@ pub fn write(report: &Report, most: usize, out: &mut Exposition) {
     let stuck = [
         ("failed", count(&|id| fate(id) == Some(Fate::Failed))),
         ("terminating", count(&|id| is_held(id, Guard::Terminating))),
-        ("undetermined", count(&|id| is_held(id, Guard::Undetermined))),
+        ("undetermined", count(&|id| is_held(id, Guard::Undetermined) && !has_an_unreadable_mark(id))),
+        ("unreadable-mark", count(&has_an_unreadable_mark)),
     ];
     let stuck = stuck.into_iter().flat_map(|(cause, counts)| bounded(counts, most, &[("cause", cause)]));
     out.family("kube_gc_namespace_stuck_objects", "Objects that the last run could not delete or judge.", stuck);
@@ -61,7 +63,7 @@ pub fn write(report: &Report, most: usize, out: &mut Exposition) {
     out.family("kube_gc_freed_storage_bytes", "Storage that the last run freed.", series(|it| it.storage_bytes));
 }
 
-/// The series for the rest is there even at zero: a Pushgateway keeps the old samples of a family that a push leaves out.
+/// The series for the rest is there even at zero, so that a sum always has a value.
 fn bounded(values: ByNamespace, most: usize, further: &[(&str, &str)]) -> Vec<(String, u64)> {
     let mut largest = Vec::from_iter(values);
     largest.sort_by_key(|(_, value)| Reverse(*value));

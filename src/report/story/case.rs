@@ -2,7 +2,7 @@
 
 use super::PolicySources;
 use crate::object::Object;
-use crate::plan::{Hold, Plan, Reservation, Timing, Verdict};
+use crate::plan::{Guard, Hold, Plan, Reservation, Timing, Verdict};
 use crate::policy::{CollectId, Trigger};
 use crate::report::wording;
 use crate::snapshot::Id;
@@ -24,7 +24,9 @@ impl<'a> Case<'a> {
         let object = plan.snapshot().object(id);
         let verdict = plan.verdict(id);
         let keeping_rule = verdict.filter(|verdict| !verdict.deletes()).map(Verdict::rule);
-        let holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
+        let mut holds = keeping_rule.map(|rule| plan.holds(id, rule)).unwrap_or_default();
+        // The section "Notice" tells of that.
+        holds.retain(|hold| hold.guard() != Guard::Promised);
         let reservation = (!plan.deletes(id) && !object.terminating).then(|| plan.reservation(object)).flatten();
         Self { plan, sources, id, object, verdict, holds, reservation }
     }

@@ -16,10 +16,13 @@ pub fn lines(case: &Case) -> Vec<Line> {
 fn state(case: &Case) -> Vec<String> {
     let plan = case.plan;
     let given = case.object.stamps().noticed;
-    if let Some(Notice { period, given, .. }) = plan.notice(case.id) {
-        let state = match given {
-            Some(given) => format!("{period}, given at {given}"),
-            None => format!("{period}, not given yet; the next run gives it, and the time above counts from now"),
+    if let Some(Notice { period, given, ends, .. }) = plan.notice(case.id) {
+        let state = match (period, given) {
+            (None, _) => format!("another rule or installation gave it, and its date holds: {ends}"),
+            (Some(period), Some(given)) => format!("{period}, given at {given}"),
+            (Some(period), None) => {
+                format!("{period}, not given yet; the next run gives it, and the time above counts from now")
+            }
         };
         return vec![state];
     }

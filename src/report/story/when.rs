@@ -59,9 +59,10 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
     }
 }
 
-/// A threshold overrides every TTL and every notice.
+/// A threshold overrides every TTL, but not a notice that has been given.
 fn by_a_threshold(case: &Case) -> Option<String> {
     let verdict = case.verdict.filter(|verdict| matches!(verdict.reason(), Reason::NotDue | Reason::NoticePending))?;
+    case.plan.notice(case.id).is_none_or(|notice| notice.given.is_none()).then_some(())?;
     let counts_it = |(rule, timing): &(CollectId, Timing)| {
         *rule != verdict.rule() && matches!(timing, Timing::Idle(WhyKept::UnderThreshold(_)))
     };

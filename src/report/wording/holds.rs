@@ -79,6 +79,8 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
             in_the_way(plan, snapshot.object(*dependent), *obstacle)
         }
         Hold::Undetermined(Undetermined(doubt)) => doubts::doubt(plan, doubt),
+        Hold::Evidence(Evidence(stamped)) => format!("it {}", shows(snapshot.object(*stamped))),
+        Hold::Promised(Promised(date)) => format!("its notice says that it stays until {date}"),
     }
 }
 
@@ -123,6 +125,7 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::InUse(user) => &format!("is in use by {}", user_name(dependent, plan.snapshot().object(user))),
         Obstacle::AlwaysInUse => "is in use",
         Obstacle::Mentioned(user) => &mentioned(plan, dependent, plan.snapshot().object(user)),
+        Obstacle::Evidence(stamped) => &shows(plan.snapshot().object(stamped)),
         Obstacle::BoundClaim => "is bound to a disk, which the rule spares",
         Obstacle::NoticePending => {
             return format!("{} would go with it, and its notice has not run out", dependent.short());
@@ -132,6 +135,11 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::PreservedButYields => "is preserved",
     };
     format!("{} would go with it, and {state}", dependent.short())
+}
+
+fn shows(stamped: &Object) -> String {
+    let what = if stamped.kind.is(known::NAMESPACE) { "deploy in" } else { "use of" };
+    format!("shows the last {what} {}, and the installation that stamped that has yet to record this", stamped.short())
 }
 
 /// `is named by VirtualMachine/ledger, at spec.volumes[].claimName`.

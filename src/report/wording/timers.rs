@@ -60,12 +60,13 @@ fn since(plan: &Plan, Since { time, source, sign }: &Since) -> String {
     }
 }
 
-fn unused(plan: &Plan, Disuse { since, evidence }: &Disuse) -> String {
+fn unused(plan: &Plan, Disuse { since, shown_by }: &Disuse) -> String {
     let period = plan.snapshot().now.since(*since);
-    match evidence {
-        Evidence::FirstSeen => "nothing uses it now".into(),
-        Evidence::Stamp | Evidence::Recorded => format!("unused for {period}"),
-        Evidence::Finish(run) => {
+    match shown_by {
+        ShownBy::FirstSeen => "nothing uses it now".into(),
+        ShownBy::Lapsed => "nothing uses it now; it was overdue for so long that its old stamp has lapsed".into(),
+        ShownBy::Stamp | ShownBy::Recorded => format!("unused for {period}"),
+        ShownBy::Finish(run) => {
             format!("unused for {period}, since {} finished", plan.snapshot().object(*run).short())
         }
     }

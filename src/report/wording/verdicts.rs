@@ -66,6 +66,13 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
         WhyKept::NotDue(basis) if let Some(notice) = notice() => {
             format!("{}; {}", timers::basis(plan, basis), on_notice(&notice, now))
         }
+        WhyKept::NotDue(basis) if let Some(hold) = due.and_then(|due| plan.lasting_hold(id, due)) => {
+            format!(
+                "{}; it is not due, and would stay if it were: {}",
+                timers::basis(plan, basis),
+                holds::hold(plan, id, &hold)
+            )
+        }
         WhyKept::NotDue(basis) => match due {
             Some(due) => format!("{}; it is due in {}", timers::basis(plan, basis), due.since(now)),
             None => format!("{}; it will never be due", timers::basis(plan, basis)),

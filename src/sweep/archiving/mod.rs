@@ -7,6 +7,7 @@ mod rehearsal;
 mod timestamps;
 mod trouble;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -51,6 +52,7 @@ struct Family<'a, 'sweep> {
     dependents: Vec<&'a Planned>,
     following: &'a Following<'sweep>,
     step_slot: &'a Slot,
+    has_seen_a_change: Cell<bool>,
     /// How the rehearsals went. Each is done at most once.
     delete: OnceCell<Result<(), Unarchived>>,
     logs: OnceCell<Result<(), Unarchived>>,
@@ -60,15 +62,26 @@ struct Family<'a, 'sweep> {
 pub struct Archived {
     /// The version of the target that was stored. Only that one may be deleted. `None` if none had to be.
     pub version: Option<Arc<Entry>>,
+    /// A dependent was stored with other facts than were judged. The delete must wait until those have been.
+    pub has_seen_a_change: bool,
     judged: Arc<Planned>,
     dependents: HashSet<ByUid>,
 }
 
 impl Archived {
-    /// A later plan can give the step a changed target, or more to take along.
-    pub fn covers(&self, step: &Step) -> bool {
-        self.judged.entry.has_the_facts_of(&step.target.entry)
-            && step.takes_along.iter().all(|follower| self.dependents.contains(follower.planned.uid()))
+    pub fn is_of(&self, target: &Planned) -> bool {
+        self.judged.entry.has_the_facts_of(&target.entry)
+    }
+
+    /// A later plan can give the step a changed target, or more to take along. Where a controller keeps making new objects,
+    /// no round would be the last. So after the second, what it makes is not waited for, nor is a new pod or Job.
+    pub fn covers(&self, step: &Step, rounds: u32) -> bool {
+        let keeps_coming =
+            |object: &Object| !object.owners.is_empty() || object.kind.is(known::POD) || object.kind.is(known::JOB);
+        let is_covered = |planned: &Planned| {
+            self.dependents.contains(planned.uid()) || (rounds >= 2 && keeps_coming(planned.object()))
+        };
+        self.is_of(&step.target) && step.takes_along.iter().all(|follower| is_covered(&follower.planned))
     }
 }
 
@@ -79,10 +92,11 @@ impl<'a> Archiver<'a> {
         Self { cluster, archive, run, policies, kubelets, slots, breaker: Breaker::default() }
     }
 
-    /// What `has_gone` went by an earlier step. `step_slot` is given up if a node is slow to answer.
+    /// What an `earlier` round has stored is not stored again. What `has_gone` went by an earlier step. `step_slot` is given up if a node is slow to answer.
     pub async fn store(
         &self,
         step: &Step,
+        earlier: Option<Archived>,
         following: &Following<'_>,
         has_gone: impl Fn(&Planned) -> bool,
         step_slot: &Slot,
@@ -102,25 +116,33 @@ impl<'a> Archiver<'a> {
             .filter(|follower| !follower.is_a_part)
             .map(|follower| &*follower.planned)
             .filter(wanted)
-            .filter(|planned| !has_gone(planned));
+            .filter(|planned| {
+                !has_gone(planned) && !earlier.as_ref().is_some_and(|it| it.dependents.contains(planned.uid()))
+            });
         let family = Family {
             target: &step.target,
             dependents: dependents.collect(),
             following,
             step_slot,
+            has_seen_a_change: Cell::new(false),
             delete: OnceCell::new(),
             logs: OnceCell::new(),
         };
-        let version = if stores_target { self.store_one(&step.target, &family).await? } else { None };
+        let version = match &earlier {
+            Some(earlier) => earlier.version.clone(),
+            None if stores_target => self.store_one(&step.target, &family).await?.map(Arc::new),
+            None => None,
+        };
         let store = async |planned: &Planned| self.store_one(planned, &family).await.map(drop);
         stream::iter(&family.dependents)
             .map(Ok)
             .try_for_each_concurrent(OBJECTS_AT_ONCE, |planned| store(planned))
             .await?;
         Ok(Archived {
-            version: version.map(Arc::new),
+            version,
+            has_seen_a_change: family.has_seen_a_change.get(),
             judged: step.target.clone(),
-            dependents: followers().map(Planned::key).collect(),
+            dependents: followers().map(Planned::key).chain(earlier.into_iter().flat_map(|it| it.dependents)).collect(),
         })
     }
 
@@ -267,8 +289,15 @@ impl<'a> Archiver<'a> {
             false => now.may_go_as_planned(&planned.entry),
         };
         following.found(now.clone());
-        if !is_as_judged {
-            return Err(Trouble::Changed);
+        match is_as_judged {
+            true => {}
+            false if planned.uid() == family.target.uid() => return Err(Trouble::Changed),
+            // Another object has its name. The next plan has that as a dependent of its own.
+            false if now.object.uid != object.uid => {
+                family.has_seen_a_change.set(true);
+                return Ok(None);
+            }
+            false => family.has_seen_a_change.set(true),
         }
         let manifest = serde_json::from_str(&body).map_err(|_| garbled())?;
         let resource = following.mirror().snapshot.resource(&planned.object().kind);

@@ -6,7 +6,7 @@ use crate::object::Object;
 
 #[derive(Clone)]
 pub enum Unarchived {
-    /// The object or a dependent no longer has the facts that were judged. The mirror has the new ones.
+    /// The object no longer has the facts that were judged. The mirror has the new ones.
     Changed,
     Failed(String),
     Stopped,

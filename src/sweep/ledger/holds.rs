@@ -76,11 +76,12 @@ impl Ledger {
     fn unreviewed(&self, step: &Step) -> Option<String> {
         let reviewed = self.limits.reviewed.as_ref()?;
         let other = match step.phase() {
-            Phase::Upkeep => None,
+            Phase::Upkeep | Phase::Rehearsal => None,
+            Phase::LaterStamps if step.patch().is_some_and(|patch| patch.notice.is_some()) => None,
             Phase::Deletes => {
                 step.all_that_goes().find(|it| it.grounds.is_some() && !reviewed.deletes.contains(it.uid()))
             }
-            Phase::NewNotices | Phase::NewlyUnused => {
+            Phase::NewNotices | Phase::LaterStamps => {
                 Some(&step.target).filter(|it| !reviewed.stamps.contains(it.uid()))
             }
         }?;
@@ -131,13 +132,12 @@ impl Ledger {
         if !outcome.fate.is_as_planned() && !record.may_have_happened && std::mem::take(&mut record.claims_budget) {
             self.claims -= 1;
         }
-        let first = self.records.first.clone();
+        let first = self.records.first_step(ticket).clone();
         let current = self.progress.schedule.clone();
-        let first = &first.steps[ticket.0 as usize];
         self.records
-            .pass_on(self.records[ticket].place.map_or(first, |place| &current.steps[place as usize]), &outcome);
+            .pass_on(self.records[ticket].place.map_or(&first, |place| &current.steps[place as usize]), &outcome);
         if outcome.fate != Fate::Deferred {
-            self.news.push(News { object: first.target.clone(), patch: first.patch().copied(), outcome });
+            self.news.push(News { patch: first.patch().copied(), object: first.target, outcome });
         }
     }
 
@@ -170,6 +170,14 @@ impl Ledger {
                 (Tie::Owner, Some(of_owners)) => self.hold(*later, of_owners),
                 (Tie::Owner, None) => {}
                 (Tie::Used, _) => self.hold(*later, &of_the_used),
+                (Tie::Evidence, _) => {
+                    let why = format!(
+                        "it shows when {} was last used, and that is not recorded: {}",
+                        name(),
+                        outcome.detail()
+                    );
+                    self.hold(*later, &outcome.fate.because(why));
+                }
             }
         }
         if schedule.groups[group].steps.len() == 1 {

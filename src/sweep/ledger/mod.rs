@@ -20,11 +20,10 @@ use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 pub use outcome::{Fate, Outcome, Outcomes};
-pub use queue::lane_of;
 pub use record::Ticket;
 
 use self::progress::Progress;
-use self::queue::{Pick, Queue};
+use self::queue::{Pick, Queue, lane_of};
 use self::record::{Records, State};
 use crate::plan::Patch;
 use crate::plan::schedule::{Phase, Planned, Revision, Schedule, Step};
@@ -35,6 +34,8 @@ pub struct Limits {
     pub reviewed: Option<Reviewed>,
     /// The most steps of obstructed lanes that may be under way at once. One always may.
     pub most_probes: usize,
+    /// Whether the run has the phase `Rehearsal`.
+    pub rehearses: bool,
 }
 
 /// The UIDs that the saved plan of `--only` deletes, and those that it stamps.
@@ -123,7 +124,7 @@ impl Ledger {
         self.phase
     }
 
-    /// The steps of that phase which have been let in and have not ended.
+    /// The steps to do in that phase, which have been let in and have not ended.
     pub fn to_do(&self, phase: Phase) -> impl Iterator<Item = Ticket> {
         self.unsettled(phase).filter(|ticket| self.is_let_in(*ticket))
     }
@@ -131,7 +132,7 @@ impl Ledger {
     fn unsettled(&self, phase: Phase) -> impl Iterator<Item = Ticket> {
         self.records
             .tickets()
-            .filter(move |it| self.records[*it].outcome().is_none() && self.first_step(*it).phase() == phase)
+            .filter(move |it| self.records[*it].outcome().is_none() && is_done_in(self.first_step(*it), phase))
     }
 
     pub fn steps_ended(&self) -> usize {
@@ -229,8 +230,8 @@ impl Ledger {
         }
     }
 
-    /// Goes on by a later plan. That can drop steps and change their order, but it adds none.
-    pub fn revise(&mut self, revision: Revision) {
+    /// Goes on by a later plan. That can drop steps and change their order, but it adds only what is recorded.
+    pub fn revise(&mut self, mut revision: Revision) {
         // What waited for a dropped step is known only to the schedule that still has it.
         for (phase, planned, dropped) in revision.dropped {
             match self.records.ticket(phase, planned.uid()) {
@@ -238,7 +239,12 @@ impl Ledger {
                 None => self.records.drop_follower(&planned, dropped.into()),
             }
         }
-        self.progress = Progress::new(Arc::new(revision.schedule), &mut self.records);
+        self.records.adopt_what_is_recorded(&mut revision.schedule);
+        self.go_on_by(Arc::new(revision.schedule));
+    }
+
+    fn go_on_by(&mut self, schedule: Arc<Schedule>) {
+        self.progress = Progress::new(schedule, &mut self.records);
         self.queue.clear();
         self.take_stock();
     }
@@ -248,19 +254,23 @@ impl Ledger {
         std::mem::take(&mut self.news)
     }
 
-    /// Ends all that waits, and recalls all that is under way.
+    /// Ends all that waits, and recalls all that is under way, but for what only records.
     pub fn veto_all(&mut self, outcome: &Outcome) {
-        self.records.tickets().for_each(|ticket| self.veto(ticket, outcome.clone()));
+        let resting_on_a_plan =
+            Vec::from_iter(self.records.tickets().filter(|it| !self.first_step(*it).only_records()));
+        resting_on_a_plan.into_iter().for_each(|ticket| self.veto(ticket, outcome.clone()));
     }
 
-    /// Gives this outcome to each step that was let in and is still waiting.
-    pub fn give_up(&mut self, outcome: &Outcome) {
-        for ticket in Vec::from_iter(Phase::ALL.into_iter().flat_map(|phase| self.to_do(phase))) {
-            self.record_end(ticket, outcome.clone());
-        }
+    /// The same, and it leaves those that `--max-deletions` has not let in.
+    pub fn veto_all_that_was_let_in(&mut self, outcome: &Outcome) {
+        let is_left = |it: &Ticket| self.is_let_in(*it) && !self.first_step(*it).only_records();
+        Vec::from_iter(self.records.tickets().filter(is_left))
+            .into_iter()
+            .for_each(|it| self.record_end(it, outcome.clone()));
     }
 
-    /// Call it when no step is under way. It adds the outcomes of the phase, and begins the next. False if there is none.
+    /// Call it when no step is under way. It ends the phase, and begins the next. False if there is none.
+    /// `outcomes` gets those of the deletes.
     pub fn end_phase(&mut self, outcomes: &mut Outcomes) -> bool {
         let stopped = Fate::Deferred.because("the run was stopped first");
         let over_budget = Fate::Deferred.because("--max-deletions was reached");
@@ -268,24 +278,42 @@ impl Ledger {
             let is_over_budget = !self.is_let_in(ticket) && self.limits.max_deletions.is_some();
             self.record_end(ticket, if is_over_budget { &over_budget } else { &stopped }.clone());
         }
-        if self.phase == Phase::Deletes {
-            self.sum_up_the_deletes(outcomes);
-        } else {
-            self.add_ended_patches(outcomes);
+        match self.phase {
+            Phase::Deletes => self.sum_up_the_deletes(outcomes),
+            Phase::Rehearsal => {
+                // Those that have passed are still to be done.
+                let has_passed = |it: &Ticket| {
+                    self.first_step(*it).phase() == Phase::NewNotices
+                        && self.records[*it].outcome().is_some_and(|it| it.fate == Fate::DryRun)
+                };
+                Vec::from_iter(self.records.tickets().filter(has_passed))
+                    .into_iter()
+                    .for_each(|it| self.records[it].state = State::Waiting);
+            }
+            _ => {}
         }
-        let Some(next) = Phase::ALL.into_iter().find(|phase| *phase > self.phase) else { return false };
+        let mut later = Phase::ALL.into_iter().filter(|phase| *phase > self.phase);
+        let Some(next) = later.find(|phase| *phase != Phase::Rehearsal || self.limits.rehearses) else { return false };
         self.phase = next;
         // What blocks a delete need not block a patch.
         self.queue = Queue::new(self.queue.random.u64(..));
-        (0..self.progress.groups.len()).for_each(|group| self.advance(group));
+        if self.unsettled(next).next().is_some() {
+            self.go_on_by(self.progress.schedule.clone());
+        }
         true
     }
 
-    pub fn add_ended_patches(&self, outcomes: &mut Outcomes) {
-        let patches = self.records.tickets().filter(|ticket| self.first_step(*ticket).patch().is_some());
-        outcomes.0.extend(
-            patches.filter_map(|it| Some((self.first_step(it).target.key(), self.records[it].outcome()?.clone()))),
-        );
+    /// Of the patches that have ended. Where an object has several, the first that went wrong speaks for them.
+    pub fn outcomes_of_patches(&self) -> Outcomes {
+        let mut outcomes = Outcomes::default();
+        for ticket in self.records.tickets().filter(|ticket| self.first_step(*ticket).patch().is_some()) {
+            let Some(outcome) = self.records[ticket].outcome() else { continue };
+            let so_far = outcomes.0.entry(self.first_step(ticket).target.key()).or_insert_with(|| outcome.clone());
+            if so_far.fate.is_as_planned() {
+                *so_far = outcome.clone();
+            }
+        }
+        outcomes
     }
 
     /// Only now is it known what went along with its owners.
@@ -317,7 +345,7 @@ impl Ledger {
         let progress = &self.progress.groups[group];
         let step = &self.progress.schedule.steps[self.places_left(group).next()?];
         let is_open = progress.is_admitted && progress.unfinished_before == 0 && !progress.is_held;
-        (is_open && step.phase() == self.phase).then_some(step.stage)
+        (is_open && is_done_in(step, self.phase)).then_some(step.stage)
     }
 
     /// Of the group's steps that have not ended.
@@ -346,4 +374,9 @@ impl Ledger {
             }
         }
     }
+}
+
+/// What only records can come up at any time, and is done at once.
+fn is_done_in(step: &Step, phase: Phase) -> bool {
+    step.only_records() || step.phase() == phase || (step.phase(), phase) == (Phase::NewNotices, Phase::Rehearsal)
 }

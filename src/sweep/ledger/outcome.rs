@@ -91,6 +91,10 @@ impl Outcomes {
         self.0.get(&*object.uid)
     }
 
+    pub fn count(&self, fate: Fate) -> usize {
+        self.0.values().filter(|outcome| outcome.fate == fate).count()
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (&Object, &mut Outcome)> {
         self.0.iter_mut().map(|(key, outcome)| (&key.0.object, outcome))
     }

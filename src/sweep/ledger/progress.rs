@@ -35,8 +35,7 @@ pub struct GroupProgress {
 impl Progress {
     pub fn new(schedule: Arc<Schedule>, records: &mut Records) -> Self {
         records.tickets().for_each(|ticket| records[ticket].place = None);
-        let tickets: Vec<_> =
-            schedule.steps.iter().map(|step| records.ticket(step.phase(), step.target.uid())).collect();
+        let tickets: Vec<_> = schedule.steps.iter().map(|step| records.ticket_of(step)).collect();
         for (ticket, place) in tickets.iter().zip(0..) {
             ticket.iter().for_each(|ticket| records[*ticket].place = Some(place));
         }

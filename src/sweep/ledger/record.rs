@@ -1,14 +1,14 @@
 //! How far each step has got, and what each follower has seen of its owners. Both outlast a change of schedule.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::outcome::{Fate, Outcome};
 use crate::plan::schedule::{Phase, Planned, Schedule, Step};
 use crate::snapshot::ByUid;
 
-/// A step of the first schedule, by its place there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// A step of the first schedule, by its place there, or one that was added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Ticket(pub(super) u32);
 
 pub struct Records {
@@ -16,6 +16,8 @@ pub struct Records {
     /// By phase.
     tickets: [HashMap<ByUid, Ticket>; Phase::ALL.len()],
     steps: Vec<Record>,
+    /// The patches that later plans have added. Their tickets follow those of the first schedule.
+    added: Vec<Step>,
     followers: HashMap<ByUid, Outcome>,
 }
 
@@ -47,7 +49,13 @@ impl Records {
         for (step, place) in first.steps.iter().zip(0..) {
             tickets[step.phase() as usize].insert(step.target.key(), Ticket(place));
         }
-        Self { steps: vec![Record::default(); first.steps.len()], tickets, followers: HashMap::new(), first }
+        Self {
+            steps: vec![Record::default(); first.steps.len()],
+            tickets,
+            added: Vec::new(),
+            followers: HashMap::new(),
+            first,
+        }
     }
 
     pub fn tickets(&self) -> impl Iterator<Item = Ticket> + use<> {
@@ -60,7 +68,38 @@ impl Records {
     }
 
     pub fn first_step(&self, ticket: Ticket) -> &Step {
-        &self.first.steps[ticket.0 as usize]
+        let place = ticket.0 as usize;
+        self.first.steps.get(place).unwrap_or_else(|| &self.added[place - self.first.steps.len()])
+    }
+
+    /// Takes on what a later plan would record, unless the same is known already. It gives the schedule every such step that
+    /// has not ended, as what was seen stays true when its evidence has gone.
+    pub fn adopt_what_is_recorded(&mut self, later: &mut Schedule) {
+        let mut in_the_later = HashSet::new();
+        for step in later.steps.iter().filter(|step| step.only_records()) {
+            let known =
+                self.ticket(Phase::Upkeep, step.target.uid()).filter(|it| self.first_step(*it).patch() == step.patch());
+            let ticket = known.unwrap_or(Ticket(self.steps.len() as u32));
+            if known.is_none() {
+                self.tickets[Phase::Upkeep as usize].insert(step.target.key(), ticket);
+                self.steps.push(Record::default());
+                self.added.push(step.clone());
+            }
+            in_the_later.insert(ticket);
+        }
+        let is_left = |it: &Ticket| {
+            self.first_step(*it).only_records() && self[*it].outcome().is_none() && !in_the_later.contains(it)
+        };
+        self.tickets().filter(is_left).for_each(|ticket| later.push(self.first_step(ticket).clone(), Box::default()));
+    }
+
+    /// The ticket of a step in any schedule. An object can have several steps that record, and they differ in their patches.
+    pub fn ticket_of(&self, step: &Step) -> Option<Ticket> {
+        let is_the_same = |it: &Ticket| !step.only_records() || self.first_step(*it).patch() == step.patch();
+        let latest = self.ticket(step.phase(), step.target.uid())?;
+        let earlier =
+            || self.tickets().filter(|it| self.first_step(*it).target.uid() == step.target.uid()).find(is_the_same);
+        Some(latest).filter(is_the_same).or_else(earlier)
     }
 
     pub fn outcome_of_delete(&self, uid: &str) -> Option<&Outcome> {

@@ -104,3 +104,65 @@ fn only_a_notice_for_data_that_no_archive_holds_says_so() {
     };
     assert_eq!([warns_about("ConfigMap"), warns_about("Secret")], [[false; 3], [true; 3]]);
 }
+
+#[test]
+fn a_message_leads_with_data_names_all_of_that_and_gives_the_description_and_commands_that_work() {
+    let ns = overdue(&["a-map"]);
+    let claims = Vec::from_iter((0..120).map(|n| format!("data-{n:03}-{}", "x".repeat(60))));
+    ns.seed(claims.iter().map(|name| bound_claim(name, "1Gi").label("purpose", "scratch")));
+    let spec = OLD_MAPS
+        .replace("[ConfigMap]", "[ConfigMap, PersistentVolumeClaim]")
+        .replace("name: old,", "name: old, description: Scratch space is for a week.,");
+    let receivers = FORMATS.map(|_| Receiver::start());
+    let keys = FORMATS.map(|format| format!("format: {format}"));
+    let targets = Vec::from_iter(receivers.iter().zip(&keys).map(|(receiver, keys)| (receiver.url(), keys.as_str())));
+
+    Targets::new(&targets).told_by(kube_gc("run --yes").spec(&spec).inside(&ns)).succeeds();
+
+    for posts in receivers.each_ref().map(Receiver::posts) {
+        let text: String = posts.iter().map(|post| post.body.to_string()).collect();
+        assert!(
+            claims.iter().all(|name| text.contains(name)) && text.contains("Scratch space is for a week."),
+            "{text}"
+        );
+        assert!(text.find("a-map").is_none_or(|map| Some(map) > text.find(&claims[119])));
+        assert!(posts[0].headers.iter().any(|header| header.starts_with("user-agent: kube-gc/")));
+    }
+    let discord =
+        Vec::from_iter(receivers[2].posts().iter().map(|post| post.body["content"].as_str().unwrap().to_owned()));
+    assert!(discord.len() > 1 && discord.iter().all(|text| text.encode_utf16().count() <= 2_000));
+    assert_eq!(run_the_commands(ns.plane, &discord.concat()).map(|output| output.matches("data-").count()), [1, 120]);
+}
+
+/// The output of the command that keeps, and of the one that lists.
+fn run_the_commands(plane: &ControlPlane, message: &str) -> [String; 2] {
+    let commands = message.lines().filter_map(|line| line.strip_prefix("kubectl "));
+    Vec::from_iter(commands.map(|words| plane.kubectl().words(words).succeeds().stdout)).try_into().unwrap()
+}
+
+#[test]
+fn the_commands_for_a_helm_release_work() {
+    let ns = overdue(&[]);
+    let chart = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/shop");
+    ns.plane.helm().words(&format!("install shop {chart}")).inside(&ns).succeeds();
+    let spec =
+        "collect: [{name: old, match: {kinds: [Release.helm.sh], names: [shop]}, ttlAfterCreation: 1s, notice: 2d}]";
+    let receiver = Receiver::start();
+    Targets::one(&receiver, "format: slack").told_by(kube_gc("run --yes").spec(spec).inside(&ns)).succeeds();
+
+    let [_, listed] = run_the_commands(ns.plane, &receiver.only_slack_text());
+
+    assert!(listed.contains("shop"), "{listed}");
+    let plan = kube_gc("plan -o json --at +3d").spec(spec).inside(&ns).succeeds().report().within(&ns);
+    assert_eq!(plan.keep_reasons(), map([("Release/shop", "MarkedKeep")]));
+}
+
+#[test]
+fn a_202_from_teams_counts_and_is_not_called_a_delivery() {
+    let ns = overdue(&["old"]);
+    let receiver = Receiver::scripted(|_| Answer::status(202));
+
+    let outcome = Targets::one(&receiver, "format: teams").told_by(run(&ns)).succeeds().complains("does not show that");
+
+    assert_eq!((outcome.stderr.contains("delivered"), stamped(&ns)), (false, set(["old"])));
+}

@@ -1,7 +1,9 @@
 //! `notice` and `--notify`: no delivered warning, no deletion.
 
+mod evidence;
 mod faults;
 mod formats;
+mod promises;
 mod stamping;
 mod story;
 mod targets;

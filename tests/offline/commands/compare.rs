@@ -53,3 +53,20 @@ fn each_side_has_its_own_lifecycles() {
 fn refuses_old_policies_that_cannot_be_read() {
     change().on_cluster("plan -p policy.yaml --compare missing").refuses(&["missing"]);
 }
+
+#[test]
+fn shows_a_change_of_unused_for_or_of_notice_on_objects_that_stay_for_now() {
+    let rule = |keys: &str| collect(&format!("match: {{kinds: [ConfigMap], names: [idle]}}, {keys}"));
+    for (keys, change, words) in [
+        ("unusedFor: 7d, notice: 3d", "dueSooner", "Due sooner"),
+        ("unusedFor: 30d, notice: 3d", "dueLater", "was due at 2026-03-15T12:00:00Z"),
+        ("unusedFor: 14d, notice: 1d", "noticeChanged", "its notice was 3d"),
+    ] {
+        let workspace = rule(keys)
+            .saved()
+            .file("old.yaml", rule("unusedFor: 14d, notice: 3d").yaml())
+            .cluster([object("ConfigMap", "idle")]);
+        workspace.plan("-p policy.yaml --compare old.yaml").field("idle", "change", change);
+        workspace.on_cluster("plan -p policy.yaml --compare old.yaml").exits(0).says(&[words, "1 rescheduled"]);
+    }
+}

@@ -258,3 +258,31 @@ fn at_takes_a_time_from_now() {
     plan("+3").refuses(&["has no unit"]);
     plan("3d").refuses(&["+3d"]);
 }
+
+#[test]
+fn a_plan_does_not_call_due_what_a_keep_mark_holds_for_good() {
+    let rule = collect("match: {kinds: [ConfigMap], names: ['*']}, unusedFor: 14d");
+    rule.saved()
+        .cluster([map("kept").marked_keep()])
+        .on_cluster("plan -p policy.yaml")
+        .says(&["kube-gc/keep"])
+        .never_says(&["due in"]);
+    let brief = map("brief").annotation("kube-gc/keep-until", "2026-03-02");
+    rule.saved().cluster([brief]).on_cluster("plan -p policy.yaml").says(&["due in 14d"]);
+}
+
+#[test]
+fn a_date_holds_under_any_rule_unless_its_stamp_is_more_than_a_day_ahead() {
+    let dated = |name, time: &str| {
+        let stamp = format!("{}@{time}", map(name).json["metadata"]["uid"].as_str().unwrap());
+        map(name).annotation("kube-gc/noticed", &stamp).annotation("kube-gc/delete-after", "2027-03-05T00:00:00Z")
+    };
+    collect("match: {kinds: [ConfigMap], names: ['*']}, ttlAfterCreation: 1d")
+        .plan([
+            dated("believed", "2026-03-02T12:00:00Z"),
+            dated("ahead", "2026-03-02T12:00:01Z"),
+            noticed(map("over"), "2d"),
+        ])
+        .is("believed=NoticePending ahead=TTLAfterCreation over=TTLAfterCreation")
+        .acts("");
+}

@@ -16,6 +16,8 @@ pub fn lift(case: &Case, rule: CollectId, hold: &Hold) -> Vec<String> {
     match hold {
         // `why` says that it is being deleted before it asks any guard.
         Hold::Terminating(_) => Vec::new(),
+        Hold::Promised(Promised(date)) => vec![format!("wait until {date}, which its notice has announced")],
+        Hold::Evidence(Evidence(stamped)) => wait_for_the_record(case, *stamped),
         Hold::MarkedKeep(_) => unmark(case, case.id),
         Hold::Preserved(Preserved { rule: preserve, .. }) => unpreserve(case, case.id, *preserve),
         Hold::SystemNamespace(_) => include(case, rule, case.id),
@@ -56,6 +58,13 @@ pub fn lift(case: &Case, rule: CollectId, hold: &Hold) -> Vec<String> {
             vec![format!("to have it judged, fix this: {}", wording::doubt(case.plan, doubt))]
         }
     }
+}
+
+fn wait_for_the_record(case: &Case, stamped: Id) -> Vec<String> {
+    let name = case.name(stamped);
+    vec![format!(
+        "wait for the next run of the policy that stamped {name}; if that no longer runs, the stamp stops counting after 35 days"
+    )]
 }
 
 fn uninstall(case: &Case) -> String {
@@ -198,9 +207,16 @@ fn free_dependent(case: &Case, rule: CollectId, dependent: Id, obstacle: Obstacl
             "or match this object with a rule of your own that has a higher priority, and no spareBoundClaims".into(),
         ],
         Obstacle::NoticePending => {
-            let end = case.plan.notice(dependent).map(|notice| format!(", at {}", notice.ends)).unwrap_or_default();
+            let end = case.plan.notice(dependent).map(|notice| notice.ends).or(case
+                .plan
+                .snapshot()
+                .object(dependent)
+                .stamps()
+                .delete_after);
+            let end = end.map(|end| format!(", at {end}")).unwrap_or_default();
             vec![format!("wait until the notice of {name} has run out{end}")]
         }
+        Obstacle::Evidence(stamped) => wait_for_the_record(case, stamped),
         Obstacle::OutOfScope => vec![format!("run without -n, so that kube-gc can judge {name} too")],
         Obstacle::InSystemNamespace(_) => include(case, rule, dependent),
     }

@@ -44,7 +44,7 @@ impl Simulation {
         let random = &mut Rng::with_seed(seed);
         let first = Sketch::random(random);
         let budget = random.bool().then(|| random.usize(..14));
-        let limits = Limits { max_deletions: budget, reviewed: None, most_probes: random.usize(..3) };
+        let limits = Limits { max_deletions: budget, reviewed: None, most_probes: random.usize(..3), rehearses: false };
         let mut ledger = Ledger::new(Arc::new(first.schedule(&OBJECTS)), limits, seed);
         let mut outcomes = Outcomes::default();
         assert!(ledger.end_phase(&mut outcomes), "the deletes follow the upkeep");

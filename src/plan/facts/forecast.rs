@@ -4,7 +4,6 @@
 //! such as the finished pod that mounted a claim. So a first plan is made in which every notice has run out, and what that
 //! deletes is warned together.
 
-use super::Case;
 use crate::object::Time;
 use crate::policy::CollectId;
 use crate::snapshot::{Doubt, Id, IdMap, IdSet};
@@ -12,7 +11,7 @@ use crate::snapshot::{Doubt, Id, IdMap, IdSet};
 /// Empty when no rule with `notice` matches anything.
 #[derive(Default)]
 pub struct Forecast {
-    /// Each is within its rule's `notice` of being due, and nothing else is in its way.
+    /// Each is due within its rule's `notice`, or by a date that was announced, and nothing else is in its way.
     pub warned: IdMap<Warned>,
     /// They are due, and their notice has not run out. Each holds what is above it.
     pub pending: IdSet,
@@ -31,17 +30,4 @@ pub struct Warned {
     pub rule: CollectId,
     /// By that rule's timer alone.
     pub due: Time,
-}
-
-impl Case<'_> {
-    /// When the object's notice under this rule runs out, if one that it lacks is given now.
-    pub fn end_of_notice(&self) -> Option<Time> {
-        Some(self.object.stamps().noticed.unwrap_or(self.facts.now).saturating_plus(self.rule.notice?))
-    }
-
-    /// True under a rule that gives none.
-    pub fn has_had_its_notice(&self) -> bool {
-        let given = self.object.stamps().noticed;
-        self.rule.notice.is_none_or(|period| given.is_some_and(|given| given.plus(period).reached(self.facts.now)))
-    }
 }
