@@ -114,6 +114,7 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
         (r#"kube_gc_namespace_on_notice_objects{object_namespace="(other)"}"#, "0"),
         (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="failed"}"#, "0"),
         (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="terminating"}"#, "0"),
+        (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="unreadable-mark"}"#, "0"),
         (r#"kube_gc_namespace_stuck_objects{object_namespace="(other)",cause="undetermined"}"#, "0"),
         (r#"kube_gc_freed_cpu_cores{object_namespace="(other)"}"#, "0"),
         (r#"kube_gc_freed_memory_bytes{object_namespace="(other)"}"#, "0"),

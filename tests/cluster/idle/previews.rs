@@ -60,10 +60,7 @@ fn a_preview_namespace_goes_after_its_notice_with_its_release_in_it() {
     let both = ["Namespace/pr-8", "Release/pr-8/pr-8"];
 
     let early = sweep_after("1d");
-    assert!(
-        early.keep_reasons().is_empty() && early.deletes().is_empty(),
-        "--lean reads no further while nothing can go"
-    );
+    assert_eq!(early.keep_reasons(), each(both, "NotDue"));
     assert_eq!(sweep_after("3d").keep_reasons(), each(both, "NoticePending"));
     let report = sweep_after("1d 1m");
     assert_eq!(both.map(|id| report.object(id)["reason"].clone()), ["TTLAfter", "TTLAfter"]);

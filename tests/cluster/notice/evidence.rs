@@ -1,6 +1,8 @@
 //! What shows a last use or a last deploy is recorded before it is deleted.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Once;
+use std::thread::sleep;
+use std::time::Duration;
 
 use testbed::proxy::{Reply, Verb};
 
@@ -48,13 +50,14 @@ fn a_use_that_begins_in_mid_run_is_recorded() {
     let ns = unused_for_13_days();
     ns.age("2d");
     let newcomer = user("user").in_namespace(&ns.name);
-    let has_come = AtomicBool::new(false);
+    let arrival = Once::new();
     let proxy = proxy(move |request| {
-        if request.verb == Verb::Watch && !has_come.swap(true, Ordering::SeqCst) {
-            ControlPlane::shared().create(newcomer.clone());
-        }
         if request.verb == Verb::Watch {
-            wait_until("the pod is there", || ControlPlane::shared().exists(&newcomer));
+            arrival.call_once(|| {
+                ControlPlane::shared().create(newcomer.clone());
+                // Only a change that is five seconds old is sure to be heeded.
+                sleep(Duration::from_secs(5));
+            });
         }
         request.forward()
     });
@@ -101,7 +104,7 @@ fn a_namespace_counts_from_a_job_that_the_default_set_has_deleted() {
     plane.age([&ns.itself()], "29d");
     ns.seed([job("migrate").created(ago("9d")).succeeded(ago("9d"))]);
     let spec = format!(
-        "namespaces: {{include: [{}]}}, collect: [{{name: idle, match: {{kinds: [Namespace], names: [{0}]}}, ttlAfter: {{ttl: 30d, latestOf: [lastDeploy]}}}}]",
+        "collect: [{{name: idle, match: {{kinds: [Namespace], names: [{}]}}, ttlAfter: {{ttl: 30d, latestOf: [lastDeploy]}}}}]",
         ns.name
     );
     let run = || {

@@ -131,7 +131,11 @@ fn a_message_leads_with_data_names_all_of_that_and_gives_the_description_and_com
     let discord =
         Vec::from_iter(receivers[2].posts().iter().map(|post| post.body["content"].as_str().unwrap().to_owned()));
     assert!(discord.len() > 1 && discord.iter().all(|text| text.encode_utf16().count() <= 2_000));
-    assert_eq!(run_the_commands(ns.plane, &discord.concat()).map(|output| output.matches("data-").count()), [1, 120]);
+    assert_eq!(
+        run_the_commands(ns.plane, &discord.concat())
+            .map(|output| output.lines().filter(|line| line.contains("data-")).count()),
+        [1, 120]
+    );
 }
 
 /// The output of the command that keeps, and of the one that lists.

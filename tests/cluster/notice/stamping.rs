@@ -8,7 +8,7 @@ use super::*;
 use crate::faults::proxy;
 
 #[test]
-fn writes_the_three_stamps_and_nothing_else_and_only_once() {
+fn writes_the_stamps_of_a_notice_and_nothing_else_and_only_once() {
     let ns = overdue(&["old"]);
     let started = now();
     let before = ns.get("ConfigMap/old");
@@ -25,6 +25,8 @@ fn writes_the_three_stamps_and_nothing_else_and_only_once() {
         "annotations": {
             "kube-gc/noticed": metadata["annotations"]["kube-gc/noticed"],
             "kube-gc/delete-after": at + Duration::from_secs(2 * 86_400),
+            "kube-gc/noticed-by": "test",
+            "kube-gc/nobody-told": "true",
         },
     }}));
     assert_eq!(after.clone().with(json!({"metadata": {"managedFields": null}})), expected);

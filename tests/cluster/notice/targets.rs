@@ -154,7 +154,7 @@ fn a_url_file_may_be_as_powershell_saves_it() {
 }
 
 #[test]
-fn a_url_comes_from_a_file_beside_the_targets_and_a_bad_one_stops_the_run_unseen() {
+fn a_url_comes_from_a_file_beside_the_targets_and_a_bad_one_fails_only_its_notices_and_is_not_shown() {
     let ns = overdue(&["old"]);
     let receiver = Receiver::start();
     let folder = Scratch::new();
@@ -166,10 +166,10 @@ fn a_url_comes_from_a_file_beside_the_targets_and_a_bad_one_stops_the_run_unseen
     );
     let sweep = || run(&ns).words(FINISHED).arg("--notify").arg(&file);
 
-    sweep().exits(2).complains("cannot get the URL of the target team");
+    sweep().exits(1).complains("cannot get the URL of the target team");
     folder.write("url", receiver.url().replace("http://", ""));
-    assert_hides_the_url(&sweep().exits(2).complains("must hold a URL"));
-    assert_eq!(ns.contents().len(), 2);
+    assert_hides_the_url(&sweep().exits(1).complains("must hold a URL"));
+    assert_eq!((ns.contents(), stamped(&ns)), (set(["ConfigMap/old"]), NOTHING));
 
     folder.write("url", format!("{}\r\n", receiver.url()));
     assert_hides_the_url(&sweep().arg("-v").succeeds());

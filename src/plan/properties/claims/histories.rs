@@ -161,12 +161,10 @@ impl History {
         let name = step.target.uid();
         let (labels, annotations) = patch.labels_and_annotations(policies, name, at(self.hour + clock_is_fast));
         match annotations.get("kube-gc/delete-after").map(Value::as_str) {
-            Some(Some(date)) if clock_is_fast < A_YEAR => {
-                drop(self.announced.insert(name.into(), date.parse().unwrap()))
-            }
-            Some(_) => drop(self.announced.remove(name)),
-            None => {}
-        }
+            Some(Some(date)) if clock_is_fast < A_YEAR => self.announced.insert(name.into(), date.parse().unwrap()),
+            Some(_) => self.announced.remove(name),
+            None => None,
+        };
         if patch.new_notice().is_some() && !policies.recipients.is_empty() {
             self.told.insert(name.into(), self.hour);
         }
