@@ -20,24 +20,30 @@ pub fn large_logs(settings: &Settings) {
     let plane = ControlPlane::start(Options::without_controllers());
     let lines = settings.scaled(BYTES) as u64 / GENERATED_LINE_BYTES;
     println!("  the rates are in lines of {GENERATED_LINE_BYTES} bytes, which gzip shrinks by only a quarter");
+    let key = AgeKey::generate();
     // Each store is new, so that the disk holds one gigabyte at a time.
     for pods in [1, MANY] {
-        let folder = Scratch::new();
-        there_and_back(&plane, pods, lines, "a folder", |command| command.arg("--archive").arg(folder.path()));
-        drop(folder);
+        let to_a_folder = |key| {
+            let folder = Scratch::new();
+            there_and_back(&plane, pods, lines, "a folder", key, |command| command.arg("--archive").arg(folder.path()))
+        };
+        let plain = to_a_folder(None);
+        figures::at_most("time with encryption, over that without", to_a_folder(Some(&key)) / plain, 1.2);
         let s3 = S3::start();
         sleep(WARM_UP);
-        there_and_back(&plane, pods, lines, "S3", |command| s3.archive(command, "benchmark"));
+        there_and_back(&plane, pods, lines, "S3", Some(&key), |command| s3.archive(command, "benchmark"));
     }
 }
 
+/// Gives the seconds that the run took.
 fn there_and_back(
     plane: &ControlPlane,
     pods: u64,
     lines: u64,
     store: &str,
+    key: Option<&AgeKey>,
     archive: impl Fn(Invocation) -> Invocation,
-) {
+) -> f64 {
     let ns = plane.namespace("archive");
     let kubelet = Kubelet::start(plane);
     let lines_each = lines.div_ceil(pods).max(1);
@@ -45,15 +51,23 @@ fn there_and_back(
         ns.seed([kubelet.host(pod(&name).label("app", "chatty").succeeded(ago("2d")))]);
         kubelet.serve(&format!("{name}/main"), Log::Generated(lines_each));
     }
-    let what = format!("{pods} × {:.1} MB", (lines_each * GENERATED_LINE_BYTES) as f64 / 1e6);
+    let what = format!(
+        "{pods} × {:.1} MB{}",
+        (lines_each * GENERATED_LINE_BYTES) as f64 / 1e6,
+        key.map_or("", |_| ", encrypted")
+    );
 
-    let (cost, _) = measure(archive(kube_gc("run --yes")).spec(SPEC).inside(&ns));
+    let run = kube_gc("run --yes").args(key.iter().flat_map(|key| ["--encrypt-to", &key.public]));
+    let (cost, _) = measure(archive(run).spec(SPEC).inside(&ns));
     assert_eq!(ns.contents(), NOTHING);
     figures::cost(&format!("kube-gc run --archive: {what} to {store}"), lines as usize, cost);
     figures::at_most("peak memory, MB", cost.peak_megabytes, TARGET_MEGABYTES);
 
     // To find the last line it unzips the whole log, and checks its CRC.
-    let (cost, logs) = measure(archive(kube_gc("logs -l app=chatty --tail 1")).inside(&ns));
+    let logs =
+        kube_gc("logs -l app=chatty --tail 1").args(key.iter().map(|key| format!("--identity={}", key.file.display())));
+    let (reading, logs) = measure(archive(logs).inside(&ns));
     assert_eq!(logs.stdout.matches(&generated_line(lines_each - 1)).count() as u64, pods);
-    figures::cost(&format!("kube-gc logs: {what} from {store}"), lines as usize, cost);
+    figures::cost(&format!("kube-gc logs: {what} from {store}"), lines as usize, reading);
+    cost.seconds
 }

@@ -10,6 +10,7 @@ mod dump;
 mod every_kind;
 mod figures;
 mod fleet;
+mod history;
 mod lean;
 mod measure;
 mod notices;
@@ -46,6 +47,7 @@ const SCENARIOS: &[Scenario] = &[
     ("notices", notices::beside_their_plan),
     ("releases", releases::few_due_among_many),
     ("archive", archive::large_logs),
+    ("history", history::of_one_day),
 ];
 
 #[derive(Parser)]

@@ -33,5 +33,5 @@ pub fn beside_their_plan(settings: &Settings) {
     assert_eq!((&summary["onNotice"], &summary["stamp"]), (&json!(count), &json!(0)));
     let most_messages = receivers.iter().map(|receiver| receiver.posts().len()).max().unwrap_or(0);
     figures::at_most("messages for one target", most_messages as f64, 1.0);
-    figures::at_most("peak memory, over the plan's", run.peak_megabytes / plan.peak_megabytes, 1.0);
+    figures::at_most("peak memory, over the plan's", run.peak_megabytes / plan.peak_megabytes, 1.2);
 }

@@ -60,6 +60,8 @@ archive:
   url: ""
   # A volume source, such as {persistentVolumeClaim: {claimName: kube-gc-archive}}.
   volume: {}
+  # age public keys. With one, the archive is encrypted, and Secrets and Helm releases can come back.
+  encryptTo: []
 
 rbac:
   create: true

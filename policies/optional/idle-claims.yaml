@@ -2,8 +2,8 @@
 #
 # PersistentVolumeClaims that nothing has used for 14 days.
 #
-# Risk: with the reclaim policy Delete, the data goes with the claim, and no archive has it. A claim
-# that only a monthly job from outside the cluster mounts looks idle in between: give it
+# Risk: the disk is freed seven days after the claim goes. Until then, `restore` brings it back from
+# the archive. A claim that only a monthly job mounts looks idle in between: give it
 # `kube-gc/keep: "true"`. On servers that do not record a claim's use, a pod that starts and is
 # deleted between two runs goes unseen, so run kube-gc more often than such pods are deleted.
 #
@@ -19,6 +19,8 @@ spec:
     include: ["*"]
   collect:
     - name: idle
+      description: Claims that nothing has used for 14 days are deleted. The disk is kept for 7 days more.
       match: {kinds: [PersistentVolumeClaim]}
       unusedFor: 14d
       notice: 7d
+      keepVolumeFor: 7d

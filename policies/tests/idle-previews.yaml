@@ -16,3 +16,15 @@ spec:
       Namespace/pr-2: NotDue
       Release/shop/pr-4: NotDue
       Release/shop/pr-5: DeleteHooks
+---
+apiVersion: kube-gc/v1
+kind: PolicyTest
+metadata: {name: a-release-that-has-been-pending-for-over-a-day-is-not-being-worked-on}
+spec:
+  policies: [../optional/idle-previews.yaml]
+  objects: [objects/pending-releases.yaml]
+  at: 2026-03-01T12:00:00Z
+  expect:
+    delete: [Release/shop/pr-stuck]
+    keep:
+      Release/shop/pr-busy: NotDue

@@ -3,6 +3,7 @@
 //! A folder's name stands for its content, and a file appears only when it is whole. So a file that is there already
 //! is as good as a new one. It is still written again where the store allows that, to put off its expiry.
 
+use std::io::Write;
 use std::pin::pin;
 
 use bytes::Bytes;
@@ -33,9 +34,9 @@ impl<'a> Draft<'a> {
         previous: bool,
         chunks: impl Stream<Item = Result<Bytes, E>>,
     ) -> Result<String, E> {
-        let file = layout::log_file(container, previous);
+        let file = layout::file_name(&layout::log_file(container, previous), self.archive.recipients.are_given());
         let path = self.folder.file(&file);
-        let mut writer = LogWriter::new(&*self.archive.store, path.clone(), &self.archive.large_uploads);
+        let mut writer = LogWriter::new(self.archive, path.clone())?;
         let mut chunks = pin!(chunks);
         let uploaded = loop {
             match chunks.try_next().await {
@@ -65,7 +66,15 @@ impl<'a> Draft<'a> {
 
     /// Makes the folder count.
     pub async fn commit(mut self, manifest: &serde_json::Value, record: &Record) -> Result<(), ArchiveError> {
-        self.put(&self.folder.file(layout::MANIFEST), format!("{manifest:#}\n").into()).await?;
+        let recipients = &self.archive.recipients;
+        let path = self.folder.file(&layout::file_name(layout::MANIFEST, recipients.are_given()));
+        let mut content = format!("{manifest:#}\n").into_bytes();
+        if recipients.are_given() {
+            let encrypt =
+                |mut writer: age::stream::StreamWriter<_>| writer.write_all(&content).and_then(|()| writer.finish());
+            content = recipients.encrypting(Vec::new()).and_then(encrypt).map_err(|error| damaged(&path, error))?;
+        }
+        self.put(&path, content.into()).await?;
         let path = self.folder.file(layout::RECORD);
         let json = serde_json::to_string_pretty(record).map_err(|error| damaged(&path, error))?;
         self.put(&path, (json + "\n").into()).await

@@ -13,6 +13,9 @@ pub const MARKER: &str = "_kube-gc-archive";
 pub const MARKER_TEXT: &str = "kube-gc/v1\n";
 pub const RECORD: &str = "record.json";
 pub const MANIFEST: &str = "manifest.json";
+pub const ENCRYPTED: &str = ".age";
+/// It ends the name of the list that a run writes before its first delete.
+pub const BEGUN: &str = ".begun";
 /// No namespace can have an underscore in its name.
 const RUNS: &str = "_runs";
 const CLUSTER: &str = "_cluster";
@@ -51,6 +54,11 @@ impl Address<'_> {
         Folder(self.prefix().join(dated(created, fingerprint.finish())))
     }
 
+    /// For a Namespace: where the lists of what went with it are.
+    pub(super) fn folder_of_contents(&self) -> Path {
+        self.prefix().join("contents")
+    }
+
     /// A folder that no other attempt, in this run or another, will use.
     pub fn unused_folder(&self, created: Timestamp) -> Folder {
         Folder(self.prefix().join(dated(created, fastrand::u64(..))))
@@ -66,12 +74,12 @@ pub(super) fn runs_folder() -> Path {
     Path::from(RUNS)
 }
 
-pub(super) fn run_file(id: &str) -> Path {
-    runs_folder().join(format!("{}.json", segment(id)))
+pub(super) fn run_file(id: &str, has_ended: bool) -> Path {
+    runs_folder().join(format!("{}{}.json", segment(id), if has_ended { "" } else { BEGUN }))
 }
 
 pub(super) fn run_of(file: &Path) -> Option<String> {
-    file.filename()?.strip_suffix(".json").map(str::to_owned)
+    Some(file.filename()?.strip_suffix(".json")?.trim_end_matches(BEGUN).to_owned())
 }
 
 /// `None` is the folder of the cluster-scoped objects.
@@ -109,6 +117,10 @@ impl fmt::Display for Folder {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)
     }
+}
+
+pub(super) fn file_name(plain: &str, is_encrypted: bool) -> String {
+    format!("{plain}{}", if is_encrypted { ENCRYPTED } else { "" })
 }
 
 pub(super) fn log_file(container: &str, previous: bool) -> String {

@@ -1,14 +1,17 @@
-//! Gzips a log into the store, in bounded memory.
+//! Gzips a log into the store, and encrypts it on the way, in bounded memory.
 
-use std::io::Write;
+use std::cell::RefCell;
+use std::io::{self, Write};
+use std::rc::Rc;
 
+use age::stream::StreamWriter;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use object_store::path::Path;
-use object_store::{MultipartUpload, ObjectStore, ObjectStoreExt, PutPayload};
+use object_store::{MultipartUpload, ObjectStoreExt, PutPayload};
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::{ArchiveError, damaged};
+use super::{Archive, ArchiveError, damaged};
 
 /// The least that S3 takes for a part. With its 10,000 parts, a gzipped log may be 50 GB.
 const PART: usize = 5 << 20;
@@ -22,50 +25,72 @@ pub(super) fn large_uploads() -> Semaphore {
 
 /// No file appears before [`Self::finish`].
 pub struct LogWriter<'a> {
-    store: &'a dyn ObjectStore,
+    archive: &'a Archive,
     path: Path,
     gzip: GzEncoder<Vec<u8>>,
+    /// `None` where nothing is encrypted, and after the finish.
+    cipher: Option<StreamWriter<Outbox>>,
+    outbox: Outbox,
     upload: Option<Box<dyn MultipartUpload>>,
-    large_uploads: &'a Semaphore,
     permit: Option<SemaphorePermit<'a>>,
 }
 
+/// What is ready to be sent. It is shared, as the cipher gives no access to its output before its end.
+#[derive(Clone, Default)]
+struct Outbox(Rc<RefCell<Vec<u8>>>);
+
 impl<'a> LogWriter<'a> {
-    pub(super) fn new(store: &'a dyn ObjectStore, path: Path, large_uploads: &'a Semaphore) -> Self {
-        Self {
-            store,
+    pub(super) fn new(archive: &'a Archive, path: Path) -> Result<Self, ArchiveError> {
+        let outbox = Outbox::default();
+        let cipher = archive.recipients.are_given().then(|| archive.recipients.encrypting(outbox.clone()));
+        let cipher = cipher.transpose().map_err(|error| damaged(&path, error))?;
+        Ok(Self {
+            archive,
             path,
             gzip: GzEncoder::new(Vec::new(), Compression::fast()),
+            cipher,
+            outbox,
             upload: None,
-            large_uploads,
             permit: None,
-        }
+        })
     }
 
     pub async fn write(&mut self, chunk: &[u8]) -> Result<(), ArchiveError> {
-        self.gzip.write_all(chunk).map_err(|error| damaged(&self.path, error))?;
-        if self.permit.is_none() && self.gzip.get_ref().len() > SMALL {
-            self.permit = self.large_uploads.acquire().await.ok();
-            self.gzip.get_mut().reserve_exact(PART + SMALL);
+        self.gzip.write_all(chunk).and_then(|()| self.pass_on()).map_err(|error| damaged(&self.path, error))?;
+        if self.permit.is_none() && self.outbox.0.borrow().len() > SMALL {
+            self.permit = self.archive.large_uploads.acquire().await.ok();
+            self.outbox.0.borrow_mut().reserve_exact(PART + SMALL);
         }
         // Parts are of one size, as some S3 servers demand.
-        while self.gzip.get_ref().len() >= PART {
-            let rest = self.gzip.get_mut().split_off(PART);
-            let part = std::mem::replace(self.gzip.get_mut(), rest);
+        while self.outbox.0.borrow().len() >= PART {
+            let part = self.outbox.0.replace_with(|ready| ready.split_off(PART));
             let upload = match &mut self.upload {
                 Some(upload) => upload,
-                none => none.insert(self.store.put_multipart(&self.path).await?),
+                none => none.insert(self.archive.store.put_multipart(&self.path).await?),
             };
             upload.put_part(part.into()).await?;
-            self.gzip.get_mut().reserve_exact(PART + SMALL);
+            self.outbox.0.borrow_mut().reserve_exact(PART + SMALL);
         }
+        Ok(())
+    }
+
+    fn pass_on(&mut self) -> io::Result<()> {
+        let zipped = self.gzip.get_mut();
+        match &mut self.cipher {
+            Some(cipher) => cipher.write_all(zipped)?,
+            None => self.outbox.write_all(zipped)?,
+        }
+        zipped.clear();
         Ok(())
     }
 
     /// A log that fits in one part has not been sent, and is given back for the caller to store.
     pub async fn finish(&mut self) -> Result<Option<PutPayload>, ArchiveError> {
-        self.gzip.try_finish().map_err(|error| damaged(&self.path, error))?;
-        let rest = std::mem::take(self.gzip.get_mut()).into();
+        let zipped = self.gzip.try_finish().and_then(|()| self.pass_on());
+        zipped
+            .and_then(|()| self.cipher.take().map(StreamWriter::finish).transpose())
+            .map_err(|error| damaged(&self.path, error))?;
+        let rest = self.outbox.0.take().into();
         let Some(upload) = &mut self.upload else { return Ok(Some(rest)) };
         upload.put_part(rest).await?;
         upload.complete().await?;
@@ -79,5 +104,15 @@ impl<'a> LogWriter<'a> {
         {
             tracing::debug!(%error, "cannot abort an upload");
         }
+    }
+}
+
+impl Write for Outbox {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -3,7 +3,10 @@
 //! Each copy has a folder that is named after its content, and `record.json` is written last. So a file is never
 //! replaced by one that says less, and a folder without a record is an attempt that failed.
 
+mod contents;
 mod draft;
+mod history;
+mod keys;
 mod layout;
 mod log_writer;
 mod record;
@@ -13,7 +16,10 @@ mod store;
 use std::sync::Arc;
 
 pub use draft::Draft;
-use futures::{Stream, StreamExt, TryStreamExt};
+use futures::stream::LocalBoxStream;
+use futures::{AsyncReadExt, StreamExt, TryStreamExt, stream};
+pub use history::{Deletion, Filter, History};
+pub use keys::{Identities, Recipients};
 pub use layout::{Address, Folder};
 use object_store::path::Path;
 use object_store::{ObjectStore, ObjectStoreExt};
@@ -23,9 +29,12 @@ use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
 
 const RECORDS_AT_ONCE: usize = 16;
+const CHUNK: usize = 64 << 10;
 
 pub struct Archive {
     url: String,
+    pub recipients: Recipients,
+    identities: Identities,
     store: Arc<dyn ObjectStore>,
     /// Bounds the memory of uploads: see [`log_writer`].
     large_uploads: Semaphore,
@@ -42,6 +51,8 @@ pub enum ArchiveError {
     MayBeTaken(object_store::Error),
     #[error("the archive's {path} is damaged, or from a later kube-gc: {cause}")]
     Damaged { path: String, cause: String },
+    #[error("the archive's {path} is encrypted to {}; give --identity the file with that private key", keys.join(" and "))]
+    Locked { path: String, keys: Vec<String> },
 }
 
 /// A record, with the folder that it was found in.
@@ -60,12 +71,22 @@ pub struct Found {
 
 impl Archive {
     /// For reading. Nothing is created.
-    pub fn open(url: &str) -> Result<Self, ArchiveError> {
-        Ok(Self { url: url.to_owned(), store: store::open(url, false)?, large_uploads: log_writer::large_uploads() })
+    pub fn open(url: &str, identities: Identities) -> Result<Self, ArchiveError> {
+        Ok(Self { identities, ..Self::of(url, store::open(url, false)?) })
+    }
+
+    fn of(url: &str, store: Arc<dyn ObjectStore>) -> Self {
+        Self {
+            url: url.to_owned(),
+            recipients: Recipients::default(),
+            identities: Identities::default(),
+            store,
+            large_uploads: log_writer::large_uploads(),
+        }
     }
 
     /// For writing: proves that something can be stored, so that a run can stop before any delete.
-    pub async fn open_writable(url: &str) -> Result<Self, ArchiveError> {
+    pub async fn open_writable(url: &str, recipients: Recipients) -> Result<Self, ArchiveError> {
         let store = store::open(url, true)?;
         let unusable = |error| store::unusable(url, format!("it cannot be written: {}", store::explain(&error)));
         let mark = async |path: Path| store.put(&path, layout::MARKER_TEXT.into()).await;
@@ -75,7 +96,7 @@ impl Archive {
             marked => marked,
         };
         marked.map_err(unusable)?;
-        Ok(Self { url: url.to_owned(), store, large_uploads: log_writer::large_uploads() })
+        Ok(Self { recipients, ..Self::of(url, store) })
     }
 
     /// What `--archive` takes to find it from any working directory.
@@ -124,17 +145,43 @@ impl Archive {
         Ok(folders.iter().filter_map(layout::namespace_of).collect())
     }
 
-    /// The gzipped bytes of one of a record's files.
+    /// The bytes of one of a copy's files, decrypted if they must be.
     pub async fn read(
         &self,
-        folder: &Folder,
+        Stored { record, folder }: &Stored,
         file: &str,
-    ) -> Result<impl Stream<Item = Result<bytes::Bytes, ArchiveError>>, ArchiveError> {
-        Ok(self.store.get(&folder.file(file)).await?.into_stream().map(|chunk| Ok(chunk?)))
+    ) -> Result<LocalBoxStream<'static, Result<bytes::Bytes, ArchiveError>>, ArchiveError> {
+        let path = folder.file(file);
+        let chunks = self.store.get(&path).await?.into_stream();
+        if !file.ends_with(layout::ENCRYPTED) {
+            return Ok(chunks.err_into().boxed_local());
+        }
+        let reader = match self.identities.decrypting(chunks.map_err(std::io::Error::other).into_async_read()).await {
+            Ok(reader) => reader,
+            Err(age::DecryptError::NoMatchingKeys) => {
+                return Err(ArchiveError::Locked { path: path.to_string(), keys: record.encrypted_to.clone() });
+            }
+            Err(error) => return Err(damaged(&path, error)),
+        };
+        let chunks = stream::try_unfold(reader, async |mut reader| {
+            let mut chunk = vec![0; CHUNK];
+            let length = reader.read(&mut chunk).await?;
+            chunk.truncate(length);
+            Ok((length > 0).then(|| (chunk.into(), reader)))
+        });
+        Ok(chunks.map_err(move |error: std::io::Error| damaged(&path, error)).boxed_local())
     }
 
-    pub async fn manifest(&self, folder: &Folder) -> Result<serde_json::Value, ArchiveError> {
-        self.read_json(&folder.file(layout::MANIFEST)).await
+    pub async fn manifest(&self, stored: &Stored) -> Result<serde_json::Value, ArchiveError> {
+        let file = layout::file_name(layout::MANIFEST, stored.record.is_encrypted());
+        let chunks: Vec<_> = self.read(stored, &file).await?.try_collect().await?;
+        // Parsing into a plain value gives errors that quote nothing.
+        serde_json::from_slice(&chunks.concat()).map_err(|error| damaged(&stored.folder.file(&file), error))
+    }
+
+    async fn write_json(&self, path: &Path, value: &impl serde::Serialize) -> Result<(), ArchiveError> {
+        let json = serde_json::to_vec(value).map_err(|error| damaged(path, error))?;
+        Ok(self.store.put(path, json.into()).await.map(drop)?)
     }
 
     async fn read_record(&self, folder: Folder) -> Result<Stored, ArchiveError> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::object::{Kind, LabelSource, Origin};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
     pub format: Format,
@@ -29,6 +29,12 @@ pub struct Record {
     /// The UID of the Helm release that it went with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<String>,
+    /// The public keys that can open its other files. Only with these does a Secret have its data, and a release its records.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub encrypted_to: Vec<String>,
+    /// For a claim: its volume went into the recycle bin.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub volume_kept: bool,
     /// The container that `kubectl logs` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_container: Option<String>,
@@ -36,14 +42,14 @@ pub struct Record {
     pub logs: Vec<LogRecord>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub enum Format {
     #[default]
     #[serde(rename = "kube-gc/v1")]
     V1,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct VerdictRecord {
     pub reason: String,
     pub rule: String,
@@ -51,7 +57,7 @@ pub struct VerdictRecord {
 }
 
 /// Has either a `file` or the reason why the log is `missing`.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct LogRecord {
     pub container: String,
     pub previous: bool,
@@ -62,6 +68,10 @@ pub struct LogRecord {
 }
 
 impl Record {
+    pub fn is_encrypted(&self) -> bool {
+        !self.encrypted_to.is_empty()
+    }
+
     /// Its plural is guessed.
     pub fn kind(&self) -> Kind {
         Kind::from_api_version(&self.api_version, &self.kind)

@@ -99,10 +99,24 @@ fn by_url(text: &str, create: bool) -> Opened {
 
 fn folder(path: &std::path::Path, create: bool) -> Opened {
     if create {
-        std::fs::create_dir_all(path).map_err(|error| format!("its folder cannot be made: {error}"))?;
+        make_private(path).map_err(|error| format!("its folder cannot be made: {error}"))?;
     } else if !path.is_dir() {
         return Err("there is no such folder".into());
     }
     // The object is deleted next, so its copy must survive a power cut.
     Ok(Arc::new(LocalFileSystem::new_with_prefix(path)?.with_fsync(true)))
+}
+
+/// The store's client takes no mode, so all that this process creates from now on is private. A folder that holds other
+/// things already keeps its mode, as does one that belongs to somebody else.
+fn make_private(folder: &std::path::Path) -> std::io::Result<()> {
+    #[cfg(unix)]
+    {
+        use rustix::fs::Mode;
+        rustix::process::umask(Mode::RWXG | Mode::RWXO);
+        if folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()) {
+            _ = rustix::fs::chmod(folder, Mode::RWXU);
+        }
+    }
+    std::fs::create_dir_all(folder)
 }

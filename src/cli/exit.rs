@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use crate::archive::ArchiveError;
 use crate::cluster::LoginError;
 use crate::policy::Problems;
 use crate::printable::Printable;
@@ -53,6 +54,12 @@ impl Failure {
 impl From<Problems> for Failure {
     fn from(problems: Problems) -> Self {
         Self { exit: Exit::BadInput, messages: problems.into_sorted().iter().map(ToString::to_string).collect() }
+    }
+}
+
+impl From<ArchiveError> for Failure {
+    fn from(error: ArchiveError) -> Self {
+        Self::new(if matches!(error, ArchiveError::Locked { .. }) { Exit::BadInput } else { Exit::Partial }, error)
     }
 }
 

@@ -10,6 +10,7 @@ use clap::builder::PossibleValue;
 pub use self::word_order::WordOrder;
 use super::exit::Failure;
 use super::terminal;
+use crate::archive::{Archive, Identities};
 use crate::cluster::Login;
 use crate::object::time::parse_duration;
 use crate::object::{AsOf, is_namespace_name};
@@ -129,6 +130,23 @@ impl Targets {
     pub fn added_to(&self, policies: PolicySet) -> Result<PolicySet, Failure> {
         let notifications = self.notify.as_deref().map(|file| load_notifications(file, None)).transpose()?;
         Ok(PolicySet { recipients: notifications.map(|it| it.recipients).unwrap_or_default(), ..policies })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Keys {
+    /// The file with the age private key of an archive that "run --encrypt-to" wrote; repeats
+    #[arg(long = "identity", value_name = "FILE", requires = "archive")]
+    files: Vec<PathBuf>,
+}
+
+impl Keys {
+    pub fn open(&self, url: &str) -> Result<Archive, Failure> {
+        Archive::open(url, Identities::read(&self.files).map_err(Failure::bad_input)?).map_err(Failure::bad_input)
+    }
+
+    pub fn first_file(&self) -> Option<String> {
+        self.files.first().map(|file| file.display().to_string())
     }
 }
 

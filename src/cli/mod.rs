@@ -3,6 +3,7 @@
 mod builtin;
 mod exit;
 mod flags;
+mod history;
 mod logs;
 mod monitoring;
 mod observing;
@@ -78,9 +79,12 @@ enum Command {
         after_help = "Examples:\n  kube-gc why pod/etl-driver -n data\n  kube-gc why po etl-exec-1 -n data --archive s3://logs/prod"
     )]
     Why(why::Args),
+    /// List what was deleted, from an archive; needs no cluster
+    #[command(after_help = "Example:\n  kube-gc history -n data --since 3d --archive s3://logs/prod")]
+    History(history::Args),
     /// Create deleted objects again, from an archive
     #[command(after_help = "Examples:\n  kube-gc restore configmap/settings -n data --archive s3://logs/prod\n  \
-        kube-gc restore --list --archive ./archive\n  kube-gc restore --run last --archive ./archive")]
+        kube-gc restore -n data --since 3d --archive ./archive --identity key.txt\n  kube-gc restore --run last --archive ./archive")]
     Restore(restore::Args),
     /// Check policies for mistakes; needs no cluster
     #[command(after_help = "Example:\n  kube-gc validate -p policies/")]
@@ -161,6 +165,7 @@ impl Command {
             Self::Plan(args) => args.execute().await,
             Self::Run(args) => args.execute().await,
             Self::Why(args) => args.execute().await,
+            Self::History(args) => args.execute().await,
             Self::Restore(args) => args.execute().await,
             Self::Validate(args) => args.execute(),
             Self::Test(args) => args.execute(),

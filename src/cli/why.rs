@@ -42,6 +42,8 @@ pub struct Args {
     /// If the object is gone, look for it in this archive
     #[arg(long, value_name = "URL")]
     archive: Option<String>,
+    #[command(flatten)]
+    keys: flags::Keys,
     /// The format of the answer
     #[arg(short = 'o', long = "output", value_name = "FORMAT", value_enum, default_value = "text", ignore_case = true)]
     format: Format,
@@ -75,7 +77,7 @@ impl Args {
     async fn explain(&self, stop: &CancellationToken) -> Result<Exit, Failure> {
         let wanted = Wanted::parse(&self.object, &self.namespaces.names)?;
         let policies = self.targets.added_to(self.tolerance.added_to(self.policies.or_default()?))?;
-        let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
+        let archive = self.archive.as_deref().map(|url| self.keys.open(url)).transpose()?;
         let observed = match self.observe(&policies, wanted.name, stop).await {
             Err(failure) if failure.exit == Exit::Unreachable && archive.is_some() => {
                 if failure.messages != [LoginError::NoCluster.to_string()] {
@@ -83,9 +85,7 @@ impl Args {
                 }
                 let kinds = wanted.kinds(&Catalog::default())?;
                 return self.tell(
-                    archived(archive.as_ref().zip(self.archive.as_deref()), &wanted, &kinds, &policies, false)
-                        .await?
-                        .ok_or(failure)?,
+                    self.archived(archive.as_ref(), &wanted, &kinds, &policies, false).await?.ok_or(failure)?,
                     false,
                 );
             }
@@ -101,7 +101,7 @@ impl Args {
             .await?
         {
             Some(story) => Some(story),
-            None => archived(archive.as_ref().zip(self.archive.as_deref()), &wanted, &kinds, &policies, true).await?,
+            None => self.archived(archive.as_ref(), &wanted, &kinds, &policies, true).await?,
         };
         let hint = if kinds.iter().any(|kind| kind.is(known::RELEASE)) && !policies.names(known::RELEASE) {
             "kube-gc looks at Helm releases only when a rule names Release.helm.sh, as builtin:idle-previews does"
@@ -156,16 +156,23 @@ impl Args {
         let what = WhatToObserve { namespaces: names, ..what };
         Ok(observing::observe(&self.dump, &self.connection, what, stop).await?.with_failures_logged())
     }
-}
 
-/// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
-async fn archived(
-    archive: Option<(&Archive, &str)>,
-    wanted: &Wanted<'_>,
-    kinds: &[Kind],
-    policies: &PolicySet,
-    known_gone: bool,
-) -> Result<Option<Story>, Failure> {
-    let Some((archive, url)) = archive else { return Ok(None) };
-    Ok(Story::of_archived(&wanted.copies_in(archive, kinds).await?, url, known_gone, &policies.lifecycles))
+    /// "Where did it go?" A record is written before the delete, so only a cluster can say that it went.
+    async fn archived(
+        &self,
+        archive: Option<&Archive>,
+        wanted: &Wanted<'_>,
+        kinds: &[Kind],
+        policies: &PolicySet,
+        known_gone: bool,
+    ) -> Result<Option<Story>, Failure> {
+        let Some((archive, url)) = archive.zip(self.archive.as_deref()) else { return Ok(None) };
+        let copies = wanted.copies_in(archive, kinds).await?;
+        let identity = self.keys.first_file();
+        // The answer gives a command with this key, which must work.
+        if let Some(copy) = copies.first().filter(|copy| copy.record.is_encrypted() && identity.is_some()) {
+            archive.manifest(copy).await?;
+        }
+        Ok(Story::of_archived(&copies, url, identity.as_deref(), known_gone, &policies.lifecycles))
+    }
 }

@@ -1,12 +1,12 @@
-//! The writes other than DELETE: a conditional change of metadata, and a new object.
+//! The writes other than DELETE: a conditional change, and a new object.
 
 use http::Method;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
 
 use super::list::METADATA;
 use super::request::{Request, collection_path, object_path};
 use super::{ApiError, Cluster, Written};
-use crate::object::{Object, Resource};
+use crate::object::{Object, Resource, Version};
 
 const AS_KUBE_GC: &str = "fieldManager=kube-gc";
 
@@ -17,25 +17,42 @@ pub enum Created {
     NameIsTaken,
 }
 
-/// Sets labels and annotations on exactly this version of the object, or on nothing. A null value removes its key.
+/// Changes exactly this version of the object, or nothing.
 pub struct Patch<'a> {
     pub resource: &'a Resource,
-    pub object: &'a Object,
-    pub labels: Json,
-    pub annotations: Json,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+    /// Only `restore` gives an empty one, which is no condition, for an object that it has just created.
+    pub version: &'a Version,
+    /// A JSON merge patch, which must be an object. A null removes its key.
+    pub change: Json,
     pub is_dry_run: bool,
+}
+
+impl<'a> Patch<'a> {
+    pub fn of(resource: &'a Resource, object: &'a Object, change: Json, is_dry_run: bool) -> Self {
+        Self {
+            resource,
+            namespace: object.namespace(),
+            name: &object.name,
+            version: &object.resource_version,
+            change,
+            is_dry_run,
+        }
+    }
 }
 
 impl Cluster {
     /// One attempt. The reply has only metadata, so a Secret's data is not sent.
     pub async fn patch(&self, patch: Patch<'_>) -> Result<Written, ApiError> {
-        let Patch { resource, object, labels, annotations, is_dry_run } = patch;
-        let version = object.resource_version.to_string();
-        let body = json!({"metadata": {"resourceVersion": version, "labels": labels, "annotations": annotations}});
-        let path = object_path(resource, object.namespace(), &object.name)?;
+        let Patch { resource, namespace, name, version, change: mut body, is_dry_run } = patch;
+        if !version.is_missing() {
+            body["metadata"]["resourceVersion"] = version.to_string().into();
+        }
+        let path = object_path(resource, namespace, name)?;
         let path = format!("{path}?{AS_KUBE_GC}{}", if is_dry_run { "&dryRun=All" } else { "" });
         match self.exchange(&write(Method::PATCH, path, &body)).await {
-            Err(error) if error.proves_absent(&object.name) => Ok(Written::AlreadyGone),
+            Err(error) if error.proves_absent(name) => Ok(Written::AlreadyGone),
             Err(error) if error.is_conflict() => Ok(Written::Changed),
             result => result.map(|_| Written::Now),
         }

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::digest::{Digest, Entry, Part};
+use crate::object::KEEP;
 use crate::object::stamps::NOTICE_LABEL;
-use crate::object::{KEEP, known};
 use crate::printable::Printable;
 use crate::report::{count, grouped};
 
@@ -60,7 +60,7 @@ impl Chat {
 }
 
 fn loses_data(notices: &Part) -> bool {
-    notices.objects.iter().any(|entry| [known::CLAIM.1, known::SECRET.1].contains(&entry.kind))
+    notices.objects.iter().any(|entry| entry.loses_data)
 }
 
 /// Each line, with the number of objects that it names or counts.

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Serialize, Serializer};
 
 use super::news::{Item, News, What, holds_data};
-use crate::object::{Object, Time};
+use crate::object::{Object, Time, known};
 use crate::policy::Occasion;
+use crate::report::restoration::KEY_FILE;
 use crate::report::{notices, wording};
 
 /// In each part, unless more hold data. The others are only counted, so a digest does not grow with the plan.
@@ -57,6 +58,9 @@ pub struct Entries<'a> {
 pub struct Entry<'a> {
     #[serde(skip)]
     pub object: &'a Object,
+    /// It is a claim or a Secret, and its data cannot be restored.
+    #[serde(skip)]
+    pub loses_data: bool,
     api_version: String,
     pub kind: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -78,6 +82,7 @@ impl<'a> Digest<'a> {
         let part =
             |occasion| Part::new(news, items.iter().copied().filter(|item| item.occasion() == occasion).collect());
         let deleted = part(Occasion::Deleted);
+        let is_encrypted = news.archive.is_some_and(|archive| archive.recipients.are_given());
         let archive = news.archive.filter(|_| !deleted.is_empty());
         Self {
             api_version: "kube-gc/v1",
@@ -89,8 +94,9 @@ impl<'a> Digest<'a> {
             archived: news.archive.is_some(),
             restore_command: archive.map(|archive| {
                 format!(
-                    "kube-gc restore --archive {} --run {}{}",
+                    "kube-gc restore --archive {}{} --run {}{}",
                     notices::shell_word(&archive.url()),
+                    if is_encrypted { format!(" --identity {KEY_FILE}") } else { String::new() },
                     news.run.id,
                     deleted.namespace_flags()
                 )
@@ -137,7 +143,7 @@ impl Serialize for Entries<'_> {
 }
 
 impl<'a> Entry<'a> {
-    fn new(News { plan, now, .. }: &News<'a>, &Item { id, rule, what }: &Item) -> Self {
+    fn new(News { plan, now, archive, .. }: &News<'a>, &Item { id, rule, what }: &Item) -> Self {
         let object = plan.snapshot().object(id);
         let rule = &plan.policies().collect[rule];
         let (message, notice) = match what {
@@ -145,8 +151,11 @@ impl<'a> Entry<'a> {
             What::Deleted(verdict) => (wording::verdict(plan, id, verdict), None),
             What::Failed(outcome) => (outcome.detail().to_owned(), None),
         };
+        let archive = archive.filter(|_| rule.archive);
         Self {
             object,
+            loses_data: (object.kind.is(known::CLAIM) && rule.keeps_volume_for.is_none())
+                || (object.kind.is(known::SECRET) && !archive.is_some_and(|it| it.recipients.are_given())),
             api_version: plan.snapshot().resource(&object.kind).api_version(),
             kind: object.kind.name(),
             namespace: object.namespace(),

@@ -1,7 +1,7 @@
-//! The facts behind `ttlAfter` and `unusedFor`. Each is read only when some rule asks for it.
+//! The facts behind `ttlAfter`, `unusedFor` and `keepVolumeFor`. Each is read only when some rule asks for it.
 
 use super::Time;
-use super::storage::{RecordedUse, RetainedDisk};
+use super::storage::{RecordedUse, RetainedDisk, VolumeState};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct IdleFacts {
@@ -14,6 +14,7 @@ pub struct IdleFacts {
     pub claimed_by: Option<String>,
     pub recorded_use: Option<RecordedUse>,
     pub retained_disk: Option<RetainedDisk>,
+    pub volume: Option<VolumeState>,
 }
 
 /// A source that is present.
@@ -35,5 +36,6 @@ impl IdleFacts {
         claimed_by: None,
         recorded_use: None,
         retained_disk: None,
+        volume: None,
     };
 }

@@ -1,6 +1,6 @@
 //! What labels and annotations say about keeping an object.
 
-use super::helm::{HelmRecord, RESOURCE_POLICY, Release};
+use super::helm::{HelmRecord, RESOURCE_POLICY, Release, is_a_keeper};
 use super::stamps::Stamps;
 use super::wire::Metadata;
 use super::{Due, IdleFacts, Kind, Time, Ttl};
@@ -103,7 +103,8 @@ impl Marks {
         idle: IdleFacts,
     ) -> Option<Box<Self>> {
         let marks = Self {
-            keep: metadata.marks(KEEP).any(|value| value != "false"),
+            keep: metadata.marks(KEEP).any(|value| value != "false")
+                || (is_a_keeper(kind, &metadata.name) && metadata.marks(KEEP_UNTIL).next().is_none()),
             keep_until: latest(metadata, KEEP_UNTIL).transpose(),
             foreign_keep: foreign_keep(metadata),
             expiry: expiry(metadata).transpose(),

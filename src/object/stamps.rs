@@ -1,5 +1,7 @@
 //! What kube-gc has written on an object, because it keeps no state of its own.
 
+use serde_json::{Value as Json, json};
+
 use super::wire::Metadata;
 use super::{LabelSource, Time};
 
@@ -20,6 +22,13 @@ pub const UNUSED_BY: &str = "kube-gc/unused-by";
 /// `UID@TIME`, on a Namespace.
 pub const LAST_DEPLOY: &str = "kube-gc/last-deploy";
 
+/// `UID@TIME`, on a volume whose reclaim policy kube-gc has changed from Delete to Retain.
+pub const KEPT_SINCE: &str = "kube-gc/volume-kept-since";
+pub const KEPT_UNTIL: &str = "kube-gc/volume-kept-until";
+/// The name of the policy that did that.
+pub const KEPT_BY: &str = "kube-gc/volume-kept-by";
+pub const BIN_LABEL: &str = "kube-gc/recycle-bin";
+
 pub const ANNOTATIONS: [&str; 7] =
     [NOTICED, DELETE_AFTER, NOTICED_BY, NOBODY_TOLD, UNUSED_SINCE, UNUSED_BY, LAST_DEPLOY];
 
@@ -36,6 +45,29 @@ pub struct Stamps {
     pub unused_since: Option<Time>,
     pub unused_by: Option<Box<str>>,
     pub last_deploy: Option<Time>,
+    pub in_the_bin: Option<Box<StayInTheBin>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct StayInTheBin {
+    pub since: Time,
+    /// A date that cannot be read is never reached.
+    pub until: Time,
+    pub by: Option<Box<str>>,
+}
+
+impl StayInTheBin {
+    /// The merge patch that puts a volume into the bin.
+    pub fn patch(&self, uid: &str) -> Json {
+        let annotations = json!({KEPT_SINCE: text(uid, self.since), KEPT_UNTIL: self.until, KEPT_BY: self.by});
+        json!({"metadata": {"labels": {BIN_LABEL: "true"}, "annotations": annotations}, "spec": {"persistentVolumeReclaimPolicy": "Retain"}})
+    }
+
+    /// The one that takes it out. If the volume is Released, its provisioner then frees the disk.
+    pub fn patch_to_end() -> Json {
+        let annotations = json!({KEPT_SINCE: null, KEPT_UNTIL: null, KEPT_BY: null});
+        json!({"metadata": {"labels": {BIN_LABEL: null}, "annotations": annotations}, "spec": {"persistentVolumeReclaimPolicy": "Delete"}})
+    }
 }
 
 impl Stamps {
@@ -48,6 +80,7 @@ impl Stamps {
         unused_since: None,
         unused_by: None,
         last_deploy: None,
+        in_the_bin: None,
     };
 
     pub fn read(metadata: &Metadata) -> Self {
@@ -63,6 +96,11 @@ impl Stamps {
             unused_since,
             unused_by: beside(unused_since, UNUSED_BY).map(Box::from),
             last_deploy: own_time(metadata, LAST_DEPLOY),
+            in_the_bin: own_time(metadata, KEPT_SINCE).map(|since| {
+                let until = metadata.annotations.label(KEPT_UNTIL).and_then(|time| time.parse().ok());
+                let until = until.unwrap_or(Time::from_timestamp(jiff::Timestamp::MAX));
+                Box::new(StayInTheBin { since, until, by: metadata.annotations.label(KEPT_BY).map(Box::from) })
+            }),
         }
     }
 

@@ -32,6 +32,65 @@ pub struct RetainedDisk {
     pub size: Option<String>,
 }
 
+/// What `keepVolumeFor` and `restore` must know of a volume.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct VolumeState {
+    #[serde(rename = "persistentVolumeReclaimPolicy")]
+    pub reclaim_policy: ReclaimPolicy,
+    #[serde(deserialize_with = "or_default")]
+    pub claim_ref: ClaimRef,
+    #[serde(skip)]
+    pub phase: VolumePhase,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+pub enum ReclaimPolicy {
+    Delete,
+    #[default]
+    Retain,
+    #[serde(other)]
+    Other,
+}
+
+/// All empty if the volume has none.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct ClaimRef {
+    pub namespace: String,
+    pub name: String,
+    pub uid: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum VolumePhase {
+    Bound,
+    /// Since when, if the server records that.
+    Released(Option<Time>),
+    #[default]
+    Other,
+}
+
+impl VolumeState {
+    pub fn of(volume: &Envelope) -> serde_json::Result<Self> {
+        let status: VolumeStatus = part(volume.status)?;
+        let phase = match &*status.phase {
+            "Bound" => VolumePhase::Bound,
+            "Released" => VolumePhase::Released(status.last_phase_transition_time.0),
+            _ => VolumePhase::Other,
+        };
+        Ok(Self { phase, ..part(volume.spec)? })
+    }
+}
+
+impl ClaimRef {
+    /// Plain manifests have no UIDs, and nor has a volume that is only reserved.
+    pub fn means(&self, namespace: Option<&str>, name: &str, uid: &str) -> bool {
+        (Some(&*self.namespace), &*self.name) == (namespace, name)
+            && (self.uid == uid || self.uid.is_empty() || uid.is_empty())
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct VolumeStatus<'a> {

@@ -62,6 +62,11 @@ impl Time {
         sum.map_or(Due::Never, |sum| Due::At(Self(sum)))
     }
 
+    /// Stops at 1970.
+    pub fn saturating_minus(self, span: Span) -> Self {
+        Self(self.0.saturating_sub_unsigned(span.0).max(0))
+    }
+
     /// Stops at the last time that can be written.
     pub fn saturating_plus(self, span: Span) -> Self {
         self.plus(span).time().unwrap_or(Self::from_timestamp(Timestamp::MAX))

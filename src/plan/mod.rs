@@ -58,7 +58,9 @@ pub mod triggers;
 mod verdict;
 
 pub use assumptions::{Amendment, Assumptions, Waits};
-pub use explain::{Effect, Notice, Patch, Remark, Reservation, Stamping, UnmetLink, UnusedStamping, Whereabouts};
+pub use explain::{
+    Effect, Notice, Patch, Remark, Reservation, Stamping, UnmetLink, UnusedStamping, Whereabouts, is_for_the_bin,
+};
 pub use facts::{Ownership, Stray, Unit, path_of_mention};
 pub use guards::{Guard, Hold};
 pub use result::{Count, Plan};

@@ -116,6 +116,8 @@ section!(CollectSection {
     defer = "deferToOwnTTL": bool,
     /// Leave an object that would take a bound claim along. Ephemeral claims and Spark's own still go with it.
     spare_bound_claims = "spareBoundClaims": bool,
+    /// Keep the volume of a claim that goes under the rule for this long, so that restore can bring the data back.
+    keep_volume_for = "keepVolumeFor": Span,
     /// Warn first: stamp the object this long before it goes, and never delete it sooner after the stamp.
     notice = "notice": Span,
     /// What may own the object, and how the two are linked.

@@ -16,6 +16,7 @@ pub struct Globs {
 }
 
 /// Globs of `POLICY/RULE`.
+#[derive(Clone)]
 pub struct RuleGlobs(pub Globs);
 
 struct Pattern(Glob);
@@ -98,10 +99,7 @@ impl Form for RuleGlobs {
 
 impl Form for RulePattern {
     fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
-        scalar(node, notes, "POLICY/RULE or a glob", |text| match text.contains(['/', '*']) && text.len() <= LONGEST {
-            true => glob(text).map(Self),
-            false => Err(format!("{text:?} can match no rule; write POLICY/RULE, or a glob like \"previews/*\"")),
-        })
+        scalar(node, notes, "POLICY/RULE or a glob", |text| rule_glob(text).map(Self))
     }
 
     fn schema() -> Json {
@@ -111,4 +109,19 @@ impl Form for RulePattern {
 
 fn glob(text: &str) -> Result<Glob, String> {
     Glob::new(text).map_err(|error| format!("{text:?} is not a glob: {}", error.kind()))
+}
+
+fn rule_glob(text: &str) -> Result<Glob, String> {
+    match text.contains(['/', '*']) && text.len() <= LONGEST {
+        true => glob(text),
+        false => Err(format!("{text:?} can match no rule; write POLICY/RULE, or a glob like \"previews/*\"")),
+    }
+}
+
+impl std::str::FromStr for RuleGlobs {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Globs::new(&[rule_glob(text)?]).map(Self)
+    }
 }

@@ -36,6 +36,7 @@ mod time_source;
 use std::collections::BTreeSet;
 
 pub use builtin::{BuiltinPolicy, DEFAULT_SET};
+pub use globs::RuleGlobs;
 pub use ids::{CollectId, PreserveId};
 pub use kinds::{KindFacts, KindGlob, KindGlobs};
 pub use labels::check_label_key;
@@ -133,6 +134,10 @@ pub fn notifications_schema() -> serde_json::Value {
 }
 
 impl PolicySet {
+    pub fn keeps_volumes(&self) -> bool {
+        self.collect.iter().any(|rule| rule.keeps_volume_for.is_some())
+    }
+
     pub fn writes_stamps(&self) -> bool {
         self.collect.iter().any(Collect::writes_stamps)
     }
@@ -198,6 +203,7 @@ impl PolicySet {
         let declared = self.references.all.iter().filter(|it| it.declared_by.is_some()).map(|it| &it.from);
         let members = self.collect.iter().flat_map(|rule| &rule.members);
         self.named_kinds().chain(declared).chain(members).any(|name| name.same_as_kind(kind))
+            || ((kind.is(known::CLAIM) || kind.is(known::VOLUME)) && self.keeps_volumes())
             || (kind.is(known::CLAIM) && self.collect.iter().any(|rule| rule.spares_bound_claims))
             || (known::HELM_STORES.iter().any(|store| kind.is(*store)) && self.names(known::RELEASE))
     }

@@ -34,6 +34,8 @@ pub struct Collect {
     pub archive: bool,
     pub defers_to_own_ttl: bool,
     pub spares_bound_claims: bool,
+    /// More than zero.
+    pub keeps_volume_for: Option<Span>,
     /// Only on a timer, and more than zero.
     pub notice: Option<Span>,
     /// Its policy has the name of one in the default set, as an edited copy has too.

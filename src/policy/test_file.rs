@@ -57,7 +57,7 @@ macro_rules! keep_reasons {
 }
 
 keep_reasons!("Terminating" "MarkedKeep" "Preserved" "SystemNamespace" "Active" "ActiveOwner" "UnknownOwner" "InUse"
-    "GitOps" "DeleteHooks" "Managed" "Mentioned" "Evidence" "Cascade" "Undetermined" "NoticePending" "NotFinished" "NotDue" "UnderThreshold" "OwnerExists" "NoRule");
+    "GitOps" "DeleteHooks" "Managed" "Mentioned" "Evidence" "RecycleBin" "Cascade" "Undetermined" "NoticePending" "NotFinished" "NotDue" "UnderThreshold" "OwnerExists" "NoRule");
 
 section!(TestDocument {
     /// The version of the format.

@@ -11,7 +11,7 @@ use super::changes::Change;
 use super::kinds::Kinds;
 use super::numbers::{count, grouped};
 use super::remarks;
-use super::rows::Row;
+use super::rows::{Action, Row};
 use super::warnings::Warning;
 use crate::plan::Reason;
 use crate::sweep::Fate;
@@ -64,7 +64,8 @@ pub fn tables_on(report: &Report, detail: Detail, is_wanted: &dyn Fn(Topic) -> b
             true => ["Deleted", "Notices withdrawn"],
             false => ["To delete", "Notices to withdraw"],
         };
-        let is_plain = |row: &Row| row.delete_after.is_none() && !row.withdraws_a_notice;
+        let is_reclaimed = |row: &Row| row.action == Some(Action::Reclaim);
+        let is_plain = |row: &Row| row.delete_after.is_none() && !row.withdraws_a_notice && !is_reclaimed(row);
         let stays = |row: &Row| row.result.filter(|fate| fate.stays());
         let pick = |topic, is_in: bool, key: &dyn Fn() -> String| (is_in && is_wanted(topic)).then(key);
         vec![
@@ -75,6 +76,9 @@ pub fn tables_on(report: &Report, detail: Detail, is_wanted: &dyn Fn(Topic) -> b
                 let fate = stays(row)?;
                 let topic = if fate == Fate::Failed { Topic::FailedDeletions } else { Topic::SkippedDeletions };
                 is_wanted(topic).then(|| fate.to_string())
+            }),
+            maker.table("Out of the recycle bin", Tone::Delete, "Action", &|row| {
+                pick(Topic::Notices, is_reclaimed(row) && unstamped(row).is_none(), &|| "reclaim".into())
             }),
             maker.table("On notice", Tone::Held, "Rule", &|row| {
                 pick(Topic::Notices, row.delete_after.is_some() && unstamped(row).is_none(), &|| by_rule(row))

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::numbers::listed;
 use super::rows::Rows;
 use crate::object::{Amounts, Holding, Kind, known};
-use crate::snapshot::{Id, Snapshot};
-use crate::sweep::Fate;
+use crate::snapshot::Id;
+use crate::sweep::{Fate, Outcome};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -19,6 +19,8 @@ pub struct Freed {
     pub unconfirmed_storage_bytes: u64,
     /// Disks that stay although their claim or volume goes. They are not in `amounts`.
     pub retained_storage_bytes: u64,
+    /// Disks that go into the recycle bin. They count in the run that frees them.
+    pub recycle_bin_storage_bytes: u64,
 }
 
 /// Whether the objects have gone.
@@ -29,17 +31,22 @@ pub enum Tense {
 }
 
 impl Freed {
-    /// A claim and its volume have one disk, which counts once.
-    pub fn by(snapshot: &Snapshot, ids: impl IntoIterator<Item = Id>) -> Self {
-        Self::by_group(snapshot, ids, |_| ()).remove(&()).unwrap_or_default()
+    /// By all that a plan deletes or reclaims, or by what a run did or spared only as it was a dry run.
+    pub(super) fn of(rows: &Rows) -> Self {
+        Self::by_group(rows, Fate::is_as_planned, |_| ()).remove(&()).unwrap_or_default()
     }
 
-    /// The same for each group. A disk counts in the group of the first object that has it.
-    pub fn by_group<Group: Ord>(
-        snapshot: &Snapshot,
-        ids: impl IntoIterator<Item = Id>,
+    /// A claim and its volume have one disk, which counts once, in the group of the first.
+    pub(super) fn by_group<Group: Ord>(
+        rows: &Rows,
+        counts: fn(Fate) -> bool,
         group: impl Fn(Id) -> Group,
     ) -> BTreeMap<Group, Self> {
+        let plan = rows.plan;
+        let snapshot = plan.snapshot();
+        let is_done = |outcome: Option<&Outcome>| rows.swept.is_none() || outcome.is_some_and(|it| counts(it.fate));
+        let is_freed = |id| plan.frees_its_disk(id) && is_done(rows.stamp_outcome(id));
+        let ids = snapshot.ids().filter(|id| (plan.deletes(*id) && is_done(rows.outcome(*id))) || is_freed(*id));
         let mut groups = BTreeMap::<_, Self>::new();
         let mut volumes = HashSet::new();
         let holding = |id| snapshot.object(id).holding.as_deref();
@@ -53,6 +60,11 @@ impl Freed {
             match holding(holder) {
                 None => {}
                 Some(Holding::Volume(_)) if !volumes.insert(holder) => {}
+                Some(held) if is_freed(id) => groups.entry(group(id)).or_default().amounts += held.amounts(),
+                Some(held) if plan.volume_to_keep(id).is_some() => {
+                    let binned = &mut groups.entry(group(id)).or_default().recycle_bin_storage_bytes;
+                    *binned = binned.saturating_add(held.amounts().storage_bytes);
+                }
                 Some(held) => groups.entry(group(id)).or_default().add(held),
             }
         }
@@ -71,16 +83,6 @@ impl Freed {
             }
             Holding::Pod(_) | Holding::Volume(_) => self.amounts += held.amounts(),
         }
-    }
-
-    /// By all that a plan deletes, or by what a run removed or spared only as it was a dry run.
-    pub(super) fn of(rows: &Rows) -> Self {
-        let went = |id| rows.outcome(id).is_some_and(|it| it.fate.removed() || it.fate == Fate::DryRun);
-        let snapshot = rows.plan.snapshot();
-        Self::by(
-            snapshot,
-            snapshot.ids().filter(|id| if rows.swept.is_some() { went(*id) } else { rows.plan.deletes(*id) }),
-        )
     }
 
     /// There are none when nothing was held.
@@ -102,7 +104,10 @@ impl Freed {
                 bytes(self.retained_storage_bytes)
             )
         });
-        [freed, unconfirmed, retained].into_iter().flatten().collect()
+        let binned = (self.recycle_bin_storage_bytes > 0).then(|| {
+            format!("Disks of {} wait in the recycle bin, and are freed later.", bytes(self.recycle_bin_storage_bytes))
+        });
+        [freed, unconfirmed, retained, binned].into_iter().flatten().collect()
     }
 
     /// `8 GPUs, 1.5 CPUs, 64 GiB of memory and 500 GiB of storage`, without what is zero. `None` when all are.

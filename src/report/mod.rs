@@ -5,6 +5,7 @@ mod digest;
 pub mod events;
 mod format;
 pub mod freed;
+pub mod history;
 mod kinds;
 pub mod line_breaks;
 mod markdown;

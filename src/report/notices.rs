@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::numbers::grouped;
 use super::rows::Rows;
 use super::wording;
+use crate::object::helm::KEEPER_PREFIX;
 use crate::object::{KEEP, Object};
 use crate::plan::{Notice, Plan, Stamping, UnusedStamping};
 use crate::snapshot::Id;
@@ -100,11 +101,14 @@ pub fn cause(plan: &Plan, id: Id, notice: &Notice) -> String {
 /// It is safe to paste into a shell, whatever the object is called.
 pub fn command_to_keep(object: &Object) -> String {
     let namespace = object.namespace().map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
-    // Helm carries a record's labels on to the next revision, and drops its annotations.
-    let verb = if object.release().is_some() { "label" } else { "annotate" };
-    let object = object.stored();
+    if object.release().is_some() {
+        return format!(
+            "kubectl create configmap{namespace} {}",
+            shell_word(&format!("{KEEPER_PREFIX}{}", object.name))
+        );
+    }
     let name = shell_word(&format!("{}/{}", object.kind.resource_name(), object.name));
-    format!("kubectl {verb}{namespace} {name} {KEEP}=true --overwrite")
+    format!("kubectl annotate{namespace} {name} {KEEP}=true --overwrite")
 }
 
 /// RBAC's kinds allow nearly any character in a name.

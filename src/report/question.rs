@@ -6,13 +6,12 @@ use std::io::{self, Write};
 
 use super::Report;
 use super::digest::{self, Detail, Topic};
-use super::freed::{self, Freed};
+use super::freed;
 use super::kinds::Kinds;
 use super::numbers::{count, grouped, listed};
 use super::text::{self, DIM};
 use crate::object::{Kind, Object, known};
 use crate::plan::Plan;
-use crate::snapshot::Snapshot;
 
 /// Each is shorter than the one before, and the first that fits is shown.
 const DETAILS: [Detail; 7] = [
@@ -87,10 +86,10 @@ pub fn what_goes(plan: &Plan) -> String {
             (inside, 1) => format!(" ({} in that Namespace)", grouped(inside)),
             (inside, _) => format!(" ({} in those Namespaces)", grouped(inside)),
         };
-        parts.push(format!("{}{inside}", with_storage(snapshot, &claims, "claim", "claims")));
+        parts.push(format!("{}{inside}", with_storage(&claims, "claim", "claims")));
     }
     if !volumes.is_empty() {
-        parts.push(with_storage(snapshot, &volumes, "volume", "volumes"));
+        parts.push(with_storage(&volumes, "volume", "volumes"));
     }
     parts.extend(by_kind(going().filter(|object| !is_weighty(object) && !is_inside(object)), &Kinds::of(snapshot)));
     listed(&parts)
@@ -102,10 +101,11 @@ fn some_of(names: &BTreeSet<&str>) -> String {
 }
 
 /// `2 claims of 500 GiB`. It is their size, whether or not their disks go with them.
-fn with_storage(snapshot: &Snapshot, objects: &[&Object], one: &str, many: &str) -> String {
-    let freed = Freed::by(snapshot, objects.iter().filter_map(|object| snapshot.counterpart(object)));
+fn with_storage(objects: &[&Object], one: &str, many: &str) -> String {
+    let sizes = objects.iter().filter_map(|object| Some(object.holding.as_ref()?.amounts().storage_bytes));
+    let size = sizes.fold(0, u64::saturating_add);
     let objects = count(objects.len(), one, many);
-    match freed.amounts.storage_bytes.saturating_add(freed.retained_storage_bytes) {
+    match size {
         0 => objects,
         size => format!("{objects} of {}", freed::bytes(size)),
     }

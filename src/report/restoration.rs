@@ -13,6 +13,9 @@ use crate::policy::Lifecycles;
 use crate::printable::Printable;
 use crate::restore::{Disposition, Item, Maker, Refusal, Restoration};
 
+/// Where `age-keygen` is told to write in age's own manual, and in ours.
+pub const KEY_FILE: &str = "key.txt";
+
 pub fn write_plan(restoration: &Restoration, out: &mut impl Write) -> io::Result<()> {
     let mut to_create = Vec::new();
     let mut refused = Vec::new();
@@ -53,12 +56,13 @@ pub fn write_plan(restoration: &Restoration, out: &mut impl Write) -> io::Result
         .try_for_each(|error| writeln!(out, "\n{RED}Not read:{RED:#} {}", Printable(&error.to_string())))
 }
 
-fn row(group: String, namespace: Option<&str>, kind: &str, name: &str, note: String) -> [String; 4] {
+pub(super) fn row(group: String, namespace: Option<&str>, kind: &str, name: &str, note: String) -> [String; 4] {
     [group, namespace.unwrap_or("-").to_owned(), format!("{kind}/{name}"), note]
 }
 
 fn note(record: &Record, dropped_owners: &[String]) -> String {
-    let archived = format!("as it was at {}", Time::from_timestamp(record.archived_at));
+    let disk = if record.kind().is(known::CLAIM) { ", on its old volume" } else { "" };
+    let archived = format!("as it was at {}{disk}", Time::from_timestamp(record.archived_at));
     match dropped_owners {
         [] => archived,
         owners => format!("{archived}, without its reference to {}", owners.join(", ")),
@@ -76,16 +80,21 @@ fn left_to(maker: Maker) -> &'static str {
     match maker {
         Maker::Kubernetes => "Kubernetes makes these again",
         Maker::ItsOwner => "their owners make new ones when they run",
+        Maker::NotNeeded => "these were never deleted",
         Maker::Nobody => "these only record what happened, so there is nothing to bring back",
     }
 }
 
 fn refusal(refusal: &Refusal) -> String {
     let text = match refusal {
-        Refusal::SecretHasNoData => "a Secret's data is never archived, and kube-gc creates no empty Secret",
-        Refusal::ClaimHasNoData => "a claim's data is not archived, and kube-gc creates no empty claim",
+        Refusal::SecretHasNoData => {
+            "a Secret's data is archived only with --encrypt-to, and kube-gc creates no empty Secret"
+        }
+        Refusal::ClaimHasNoData => {
+            "a claim's data is only in its volume, which was not kept or has been freed, and kube-gc creates no empty claim"
+        }
         Refusal::ReleaseHasNoBody => {
-            "a release's values and history are never archived; \"helm upgrade --install\" under its old name adopts the members that come back (with Helm 4, add --force-conflicts)"
+            "a release's values and history are archived only with --encrypt-to; \"helm upgrade --install\" under its old name adopts the members that come back (with Helm 4, add --force-conflicts)"
         }
         Refusal::VolumeHasNoDisk => "its reclaim policy was not Retain, so its disk may be gone",
         Refusal::WouldRunAgain => "it would execute again; add --rerun if you want that",
@@ -143,24 +152,35 @@ pub fn write_runs(runs: &[RunRecord], in_all: usize, namespaces: &[String], out:
             |namespace: &Option<String>| namespaces.is_empty() || namespace.iter().any(|it| namespaces.contains(it));
         let kinds = tally(run.objects.iter().filter(|it| is_wanted(&it.namespace)).map(|it| &*it.kind));
         let cluster = run.cluster.context.as_ref().or(run.cluster.id.as_ref()).map_or("", String::as_str);
+        let end = if run.unfinished { " planned; it did not finish" } else { "" };
         if !kinds.is_empty() {
-            writeln!(out, "{BOLD}{}{BOLD:#}  {}  {}", Printable(&run.run), Printable(cluster), Printable(&kinds))?;
+            writeln!(out, "{BOLD}{}{BOLD:#}  {}  {}{end}", Printable(&run.run), Printable(cluster), Printable(&kinds))?;
         }
     }
     let shown = if runs.len() < in_all { format!("The newest {} of ", runs.len()) } else { String::new() };
     let runs = count(in_all, "run", "runs");
-    writeln!(out, "\n{shown}{runs} that deleted something. Add --run ID to list what one of them deleted.")
+    writeln!(out, "\n{shown}{runs} with something to delete. Add --run ID to list what one of them deleted.")
 }
 
 /// For `why --archive`: the command that gets the object back, if one does, and what to know before using it.
-pub(super) fn advice(record: &Record, archive: &str, lifecycles: &Lifecycles) -> (Option<String>, Option<String>) {
+pub(super) fn advice(
+    record: &Record,
+    archive: &str,
+    identity: Option<&str>,
+    lifecycles: &Lifecycles,
+) -> (Option<String>, Option<String>) {
     let kind = record.kind();
     let namespace = record.namespace.as_deref();
     let namespace = namespace.map(|name| format!(" -n {}", shell_word(name))).unwrap_or_default();
     let command = format!(
-        "kube-gc restore {}{namespace} --archive {}",
+        "kube-gc restore {}{namespace} --archive {}{}",
         shell_word(&format!("{kind}/{}", record.name)),
-        shell_word(archive)
+        shell_word(archive),
+        if record.is_encrypted() {
+            format!(" --identity {}", identity.map_or(KEY_FILE.into(), shell_word))
+        } else {
+            String::new()
+        }
     );
     match Refusal::by_record(record, lifecycles) {
         Some(Refusal::WouldRunAgain) => (Some(format!("{command} --rerun")), Some("it then executes again".into())),
@@ -168,8 +188,12 @@ pub(super) fn advice(record: &Record, archive: &str, lifecycles: &Lifecycles) ->
             (Some(command), Some("its members come back, but not its Secrets, claims, values or history".into()))
         }
         Some(cause) => (None, Some(format!("it cannot come back: {}", refusal(&cause)))),
+        None if kind.is(known::CLAIM) => {
+            (Some(command), Some("that works while its volume is in the recycle bin".into()))
+        }
         None if kind.is(known::NAMESPACE) => {
-            (Some(command), Some("its contents come back too, but not its Secrets or claims".into()))
+            let secrets = if record.is_encrypted() { "" } else { "its Secrets, or " };
+            (Some(command), Some(format!("its contents come back too, but not {secrets}claims whose disks are gone")))
         }
         None if kind.is(known::VOLUME) => {
             (Some(command), Some("that works only if its reclaim policy was Retain".into()))

@@ -44,6 +44,9 @@ pub struct Row<'a> {
     pub unused_since: Option<Time>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Action>,
+    /// Set on a claim that goes, and whose volume is kept for this long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keep_volume_for: Option<String>,
     #[serde(skip)]
     pub withdraws_a_notice: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,7 +65,7 @@ pub struct Row<'a> {
 /// A verdict, put into words only when it is written. Most rows of a table are only counted.
 pub struct Message<'a> {
     plan: &'a Plan<'a>,
-    judged: Option<(Id, &'a Verdict)>,
+    id: Option<Id>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
@@ -70,6 +73,8 @@ pub struct Message<'a> {
 pub enum Action {
     Stamp,
     Unstamp,
+    /// A volume leaves the recycle bin, and gets the reclaim policy `Delete` back.
+    Reclaim,
 }
 
 #[derive(Serialize)]
@@ -87,7 +92,11 @@ pub struct Was<'a> {
 
 impl From<Patch> for Action {
     fn from(patch: Patch) -> Self {
-        if patch.only_removes() { Self::Unstamp } else { Self::Stamp }
+        match patch {
+            Patch { leaves_the_bin: true, .. } => Self::Reclaim,
+            _ if patch.only_removes() => Self::Unstamp,
+            _ => Self::Stamp,
+        }
     }
 }
 
@@ -159,10 +168,11 @@ fn row<'a>(plan: &'a Plan<'a>, home: &'a Plan, id: Id) -> Row<'a> {
         reason,
         rule: verdict.map(|verdict| &*plan.policies().collect[verdict.rule()].name),
         due_at: verdict.and_then(Verdict::due),
-        message: Message { plan, judged: id.zip(verdict) },
+        message: Message { plan, id },
         delete_after: id.and_then(|id| plan.notice(id)).map(|notice| notice.ends),
         unused_since: id.and_then(|id| plan.disuse(id)).map(|disuse| disuse.since),
         action: patch.map(Action::from),
+        keep_volume_for: id.and_then(|id| plan.volume_to_keep(id)).map(|it| it.period.to_string()),
         withdraws_a_notice: matches!(patch.and_then(|patch| patch.notice), Some(Stamping::Withdraw)),
         action_result: None,
         result: None,
@@ -180,8 +190,9 @@ impl Serialize for Rows<'_> {
 
 impl fmt::Display for Message<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.judged {
-            Some((id, verdict)) => f.write_str(&wording::verdict(self.plan, id, verdict)),
+        match self.id.map(|id| (id, self.plan.verdict(id))) {
+            Some((id, Some(verdict))) => f.write_str(&wording::verdict(self.plan, id, verdict)),
+            Some((id, None)) => f.write_str(&wording::no_verdict(self.plan, id)),
             None => f.write_str(wording::NO_RULE),
         }
     }

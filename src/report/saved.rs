@@ -41,7 +41,7 @@ impl SavedPlan {
         if (&*document.api_version, &*document.kind) != ("kube-gc/v1", "Report") {
             return Err("it is not a kube-gc/v1 Report".into());
         }
-        let stamped = document.objects.iter().filter(|row| row.action.as_deref() == Some("stamp"));
+        let stamped = document.objects.iter().filter(|row| matches!(row.action.as_deref(), Some("stamp" | "reclaim")));
         let stamped_uids = stamped.map(|row| row.uid.clone()).collect();
         let (deleted, kept): (Vec<_>, _) = document.objects.into_iter().partition(|row| row.verdict == "delete");
         let uids = |rows: Vec<Row>| rows.into_iter().map(|row| row.uid).collect();

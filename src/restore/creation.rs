@@ -8,9 +8,9 @@ use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 
 use super::manifest::{claims_of_replicas, owner_references};
-use super::restoration::{Disposition, Item, Refusal, Restoration, text};
+use super::restoration::{Disposition, Item, Maker, Refusal, Restoration, text};
 use crate::archive::Record;
-use crate::cluster::{ApiError, Backoff, Cluster, Created, READS_AT_ONCE, Shape};
+use crate::cluster::{ApiError, Backoff, Cluster, Created, Patch, READS_AT_ONCE, Shape};
 use crate::object::wire::Envelope;
 use crate::object::{Catalog, Kind, Resource, known};
 
@@ -67,18 +67,31 @@ impl Creator<'_> {
     /// Refuses what the cluster has no room for, and drops the references to owners that are not seen to exist.
     pub async fn check(&self, restoration: &mut Restoration) {
         let holders = self.look_up(names_that_matter(restoration)).await;
-        let mut new_namespaces = HashSet::new();
+        let mut new_names = HashSet::new();
         for item in restoration.items.iter_mut().filter(|item| matches!(item.disposition, Disposition::Create { .. })) {
             let name = Name::of(&item.record);
             let namespace = Name::of_namespace(&item.record);
-            let namespace = namespace.filter(|name| !new_namespaces.contains(name)).and_then(|name| holders.get(&name));
+            let namespace = namespace.filter(|name| !new_names.contains(name)).and_then(|name| holders.get(&name));
             let lost_claim = || {
                 let mut claims = Name::of_claims(item).into_iter();
-                let lost = claims
-                    .find(|claim| !matches!(holders.get(claim), Some(Holder::Object { is_terminating: false, .. })));
+                let lost = claims.find(|claim| {
+                    !new_names.contains(claim)
+                        && !matches!(holders.get(claim), Some(Holder::Object { is_terminating: false, .. }))
+                });
                 lost.map(|claim| Refusal::NeedsLostClaim(claim.name))
             };
-            if let Some(refusal) = self.refusal(&item.record, holders.get(&name), namespace).or_else(lost_claim) {
+            if matches!(holders.get(&name), Some(Holder::Object { uid, is_terminating: false }) if *uid == item.record.uid)
+            {
+                item.disposition = Disposition::LeftTo(Maker::NotNeeded);
+                continue;
+            }
+            let refusal = self.refusal(&item.record, holders.get(&name), namespace).or_else(lost_claim);
+            let refusal = match (refusal, item.volume()) {
+                (Some(Refusal::NameIsTaken), Some(volume)) if self.is_half_restored(&item.record, volume).await => None,
+                (None, Some(volume)) => self.check_volume(&item.record, volume).await.err(),
+                (refusal, _) => refusal,
+            };
+            if let Some(refusal) = refusal {
                 item.disposition = Disposition::Refused(refusal);
                 continue;
             }
@@ -86,7 +99,7 @@ impl Creator<'_> {
                 let holder = holders.get(&Name::of_owner(owner, name.namespace.as_ref()));
                 matches!(holder, Some(Holder::Object { uid, is_terminating: false }) if owner["uid"] == *uid)
             });
-            new_namespaces.extend(name.kind.is(known::NAMESPACE).then_some(name));
+            new_names.insert(name);
         }
     }
 
@@ -124,13 +137,46 @@ impl Creator<'_> {
 
     /// One at a time, in the restoration's order. One that fails does not stop the others.
     pub async fn create(&self, restoration: &mut Restoration, on_done: impl Fn(&Item)) {
+        let mut volumes = Vec::new();
+        let mut failed = HashSet::new();
         for item in &mut restoration.items {
-            let Disposition::Create { manifest, .. } = &item.disposition else { continue };
-            item.disposition = match self.create_one(&item.record, manifest).await {
-                Ok(()) => Disposition::Created,
-                Err(refusal) => Disposition::Refused(refusal),
+            let Disposition::Create { manifest, appliers, .. } = &item.disposition else { continue };
+            let created = match Name::of_claims(item).into_iter().find(|claim| failed.contains(claim)) {
+                Some(claim) => Err(Refusal::NeedsLostClaim(claim.name)),
+                None => self.create_one(&item.record, manifest).await,
             };
+            if let (Ok(()), Some(appliers)) = (&created, appliers) {
+                self.put_back_its_writers(&item.record, appliers).await;
+            }
+            let created = match (created, item.volume()) {
+                (Ok(()) | Err(Refusal::NameIsTaken), Some(volume)) => {
+                    self.bind(&item.record, volume).await.map(|()| volumes.push(volume.to_owned()))
+                }
+                (created, _) => created,
+            };
+            failed.extend(created.is_err().then(|| Name::of(&item.record)));
+            item.disposition = created.map_or_else(Disposition::Refused, |()| Disposition::Created);
             on_done(item);
+        }
+        self.take_out_of_the_bin(volumes).await;
+    }
+
+    /// A create makes its sender the writer of every field.
+    async fn put_back_its_writers(&self, record: &Record, writers: &Json) {
+        let Some(resource) = &self.resource(record) else { return };
+        let change = serde_json::json!({"metadata": {"managedFields": writers}});
+        let patch = Patch {
+            resource,
+            namespace: record.namespace.as_deref(),
+            name: &record.name,
+            version: &"".into(),
+            change,
+            is_dry_run: false,
+        };
+        if let Err(error) = self.cluster.patch(patch).await {
+            let warning =
+                format!("the next apply of {} may need --force-conflicts: {}", record.object(), in_words(&error));
+            tracing::warn!("{}", crate::printable::Printable(&warning));
         }
     }
 
@@ -148,7 +194,15 @@ impl Creator<'_> {
                 error.status().is_some_and(|it| it.message.contains("serviceaccount \"default\" not found"));
             let pause =
                 if lacks_the_account { waits.next().map(|_| WAIT_FOR_THE_ACCOUNT) } else { backoff.after(&error) };
-            tokio::time::sleep(pause.ok_or_else(|| refused(&error))?).await;
+            // A server that refuses an object can quote it, and so can a webhook.
+            let refusal = || match error.code().filter(|_| record.kind().is(known::SECRET) && !error.lacks_permission())
+            {
+                Some(code) => Refusal::Failed(format!(
+                    "the server refused it with HTTP {code}; its answer is not shown, as that may quote the Secret"
+                )),
+                None => refused(&error),
+            };
+            tokio::time::sleep(pause.ok_or_else(refusal)?).await;
         }
         Err(refused(&ApiError::Stopped))
     }
@@ -171,8 +225,12 @@ fn names_that_matter(restoration: &Restoration) -> BTreeSet<Name> {
     names
 }
 
-/// No role that `kube-gc rbac` prints allows to create, so the usual advice would mislead.
 fn refused(error: &ApiError) -> Refusal {
+    Refusal::Failed(in_words(error))
+}
+
+/// No role that `kube-gc rbac` prints allows to create, so the usual advice would mislead.
+pub(super) fn in_words(error: &ApiError) -> String {
     let by_rbac = error.status().filter(|_| error.lacks_permission());
-    Refusal::Failed(by_rbac.map_or_else(|| error.to_string(), |status| status.message.clone()))
+    by_rbac.map_or_else(|| error.to_string(), |status| status.message.clone())
 }

@@ -15,6 +15,7 @@ pub struct Kinds {
     history: Vec<String>,
     in_every_namespace: Vec<String>,
     made_by_their_controller: Vec<String>,
+    progress_annotations: Vec<String>,
     set_by_the_cluster: BTreeMap<String, Vec<String>>,
 }
 
@@ -49,6 +50,10 @@ impl Kinds {
 
     pub fn is_made_by_its_controller(&self, kind: &Kind) -> bool {
         self.made_by_their_controller.contains(&kind.to_string())
+    }
+
+    pub fn shows_progress(&self, annotation: &str) -> bool {
+        self.progress_annotations.iter().any(|prefix| annotation.starts_with(prefix))
     }
 
     pub fn set_by_the_cluster(&self, kind: &Kind) -> impl Iterator<Item = &str> {

@@ -10,6 +10,8 @@ first:
   - NetworkPolicy.networking.k8s.io
   - ServiceAccount
   - ConfigMap
+  - Secret
+  - PersistentVolumeClaim
   - ClusterRole.rbac.authorization.k8s.io
   - Role.rbac.authorization.k8s.io
   - ClusterRoleBinding.rbac.authorization.k8s.io
@@ -39,6 +41,9 @@ madeByTheirController:
   - Lease.coordination.k8s.io
   - ResourceClaim.resource.k8s.io
 
+# An operator notes in annotations with these prefixes what it has done, and would ignore a new object that has them.
+progressAnnotations: [kopf.zalando.org/]
+
 # Set by the server or by one of Kubernetes' controllers, as JSON pointers.
 setByTheCluster:
   Namespace: [/spec/finalizers, /metadata/labels/kubernetes.io~1metadata.name]
@@ -52,3 +57,9 @@ setByTheCluster:
     - /spec/claimRef/uid
     - /spec/claimRef/resourceVersion
     - /metadata/annotations/pv.kubernetes.io~1bound-by-controller
+  # With the first of these, the binder would call the new claim lost.
+  PersistentVolumeClaim:
+    - /metadata/annotations/pv.kubernetes.io~1bind-completed
+    - /metadata/annotations/pv.kubernetes.io~1bound-by-controller
+    - /metadata/annotations/volume.kubernetes.io~1selected-node
+  Secret: [/metadata/annotations/kubernetes.io~1service-account.uid]

@@ -22,6 +22,13 @@ pub fn as_new(kind: &Kind, mut manifest: Json, keep_until: Time) -> Json {
     } else if kind.is(known::POD) && !is_set_by_a_client(&manifest, "/f:spec/f:nodeName") {
         remove(&mut manifest, "/spec/nodeName");
     }
+    if kind.is(known::SECRET) && manifest["type"] == "kubernetes.io/service-account-token" {
+        // The token is bound to the old Secret's UID. Kubernetes fills in a new one.
+        remove(&mut manifest, "/data");
+    }
+    if let Some(Json::Object(annotations)) = manifest.pointer_mut("/metadata/annotations") {
+        annotations.retain(|key, _| !KINDS.shows_progress(key));
+    }
     KINDS.set_by_the_cluster(kind).chain(["/status"]).for_each(|pointer| remove(&mut manifest, pointer));
     remove_key(&mut manifest, "/metadata/labels", NOTICE_LABEL);
     stamps::ANNOTATIONS.into_iter().for_each(|key| remove_key(&mut manifest, "/metadata/annotations", key));
@@ -32,6 +39,13 @@ pub fn as_new(kind: &Kind, mut manifest: Json, keep_until: Time) -> Json {
         }
     }
     manifest
+}
+
+/// A tool that applies on the server, as Helm 4 does, meets a conflict in each field that another writer has set.
+pub fn writers_to_put_back(manifest: &Json) -> Option<Json> {
+    let writers =
+        manifest["metadata"]["managedFields"].as_array()?.iter().filter(|writer| writer["subresource"].is_null());
+    writers.clone().any(|writer| writer["operation"] == "Apply").then(|| writers.cloned().collect())
 }
 
 pub fn owner_references(manifest: &Json) -> &[Json] {

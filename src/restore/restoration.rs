@@ -18,6 +18,8 @@ pub struct Terms<'a> {
     pub lifecycles: &'a Lifecycles,
     /// `--rerun`.
     pub may_run_again: bool,
+    /// There is a cluster to ask whether a claim's volume is still there.
+    pub can_look_for_volumes: bool,
     pub keep_until: Time,
 }
 
@@ -38,6 +40,8 @@ pub enum Disposition {
     Create {
         manifest: Json,
         dropped_owners: Vec<String>,
+        /// Its old managedFields, if they matter.
+        appliers: Option<Json>,
     },
     Created,
     /// Leaving it out is no failure.
@@ -52,6 +56,8 @@ pub enum Maker {
     ItsOwner,
     /// An Event.
     Nobody,
+    /// The very object is still there, as its run was killed before the delete.
+    NotNeeded,
 }
 
 #[derive(Clone)]
@@ -81,9 +87,9 @@ impl Refusal {
     /// What can be told from the record alone.
     pub fn by_record(record: &Record, lifecycles: &Lifecycles) -> Option<Self> {
         match record.kind() {
-            kind if kind.is(known::SECRET) => Some(Self::SecretHasNoData),
-            kind if kind.is(known::RELEASE) => Some(Self::ReleaseHasNoBody),
-            kind if kind.is(known::CLAIM) => Some(Self::ClaimHasNoData),
+            kind if kind.is(known::SECRET) && !record.is_encrypted() => Some(Self::SecretHasNoData),
+            kind if kind.is(known::RELEASE) && !record.is_encrypted() => Some(Self::ReleaseHasNoBody),
+            kind if kind.is(known::CLAIM) && !record.volume_kept => Some(Self::ClaimHasNoData),
             kind if lifecycles.nature(&kind) == Nature::Run || REASONS_OF_A_RUN.contains(&&*record.verdict.reason) => {
                 Some(Self::WouldRunAgain)
             }
@@ -135,9 +141,15 @@ impl Restoration {
 }
 
 impl Item {
+    /// For a claim that is to be created.
+    pub(super) fn volume(&self) -> Option<&str> {
+        let Disposition::Create { manifest, .. } = &self.disposition else { return None };
+        super::volumes::named_by(&self.record, manifest)
+    }
+
     /// Drops each ownerReference that fails the test.
     pub fn keep_only_owners(&mut self, exists: impl Fn(&Json) -> bool) {
-        let Disposition::Create { manifest, dropped_owners } = &mut self.disposition else { return };
+        let Disposition::Create { manifest, dropped_owners, .. } = &mut self.disposition else { return };
         let (kept, dropped): (Vec<_>, Vec<_>) = manifest::owner_references(manifest).iter().cloned().partition(exists);
         *dropped_owners =
             dropped.iter().map(|owner| format!("{}/{}", text(&owner["kind"]), text(&owner["name"]))).collect();
@@ -151,10 +163,14 @@ fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Te
     let is_an_empty_record =
         kind.is(known::CONFIG_MAP) && manifest["metadata"]["labels"]["owner"] == "helm" && manifest["data"].is_null();
     let refusal = Refusal::by_record(record, terms.lifecycles);
-    let refusal = refusal.filter(|refusal| !(matches!(refusal, Refusal::WouldRunAgain) && terms.may_run_again));
+    let refusal = refusal.filter(|refusal| match refusal {
+        Refusal::WouldRunAgain => !terms.may_run_again,
+        Refusal::ClaimHasNoData => !(terms.can_look_for_volumes && manifest["spec"]["volumeName"].is_string()),
+        _ => true,
+    });
+    // An owner would make these anew, with other data.
+    let maker = maker.filter(|_| !kind.is(known::SECRET) && !kind.is(known::CLAIM));
     match (maker, refusal) {
-        // Whoever makes one again, the data of the old one is lost, and that must be said.
-        (_, Some(loss @ (Refusal::SecretHasNoData | Refusal::ClaimHasNoData))) => Disposition::Refused(loss),
         (Some(Maker::Kubernetes), _) if kind.is(known::SERVICE_ACCOUNT) && has_settings(&manifest) => {
             Disposition::Refused(Refusal::WasCustomised)
         }
@@ -163,6 +179,7 @@ fn disposition(record: &Record, manifest: Json, maker: Option<Maker>, terms: &Te
         (None, None) if is_an_empty_record => Disposition::Refused(Refusal::ReleaseHasNoBody),
         (None, None) if has_lost_its_disk => Disposition::Refused(Refusal::VolumeHasNoDisk),
         (None, None) => Disposition::Create {
+            appliers: manifest::writers_to_put_back(&manifest),
             manifest: manifest::as_new(&kind, manifest, terms.keep_until),
             dropped_owners: Vec::new(),
         },

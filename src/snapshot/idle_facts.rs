@@ -45,6 +45,9 @@ impl IdleInterest {
             facts.claimed_by = policies.recreators.claim(subject);
             facts.recorded_use = storage::recorded_use(kind, envelope)?;
         }
+        if kind.is(known::VOLUME) && policies.keeps_volumes() {
+            facts.volume = Some(storage::VolumeState::of(envelope)?);
+        }
         if self.its_disk {
             facts.retained_disk = storage::retained_disk(envelope)?;
         }

@@ -11,8 +11,11 @@ use super::doubt::{Cause, Doubt};
 use super::entry::{Body, Entry};
 use super::id::{Id, IdMap};
 use crate::object::helm::{self, HelmRecord, Listed, Release, ReleaseBody, Status};
-use crate::object::{Filter, Kind, Marks, Object, Query, RunState, known};
+use crate::object::{Filter, Kind, Marks, Object, Query, RunState, Span, Time, known};
 use crate::policy::PolicySet;
+
+/// A `helm` that is killed leaves its release pending for good.
+const LONGEST_UPGRADE: Span = Span::days(1);
 
 #[derive(Clone, Default)]
 pub struct Releases {
@@ -92,7 +95,7 @@ impl Snapshot {
         let is_of_its_record = |body: &ReleaseBody| {
             (&*body.name, Some(&*body.namespace), body.revision)
                 == (&*release.name, release.namespace(), newest.revision)
-                && [Status::InProgress, Status::Uninstalled]
+                && [Status::Pending, Status::Uninstalling, Status::Uninstalled]
                     .iter()
                     .all(|it| (body.status == *it) == (newest.status == *it))
         };
@@ -131,7 +134,8 @@ impl Snapshot {
                 records.entry((entry.object.namespace(), &record.release)).or_default().push((record, &**entry));
             }
         }
-        let derived = records.iter().filter_map(|((namespace, _), all)| release_of(all, unsound.contains(namespace)));
+        let derived =
+            records.iter().filter_map(|((namespace, _), all)| release_of(all, unsound.contains(namespace), self.now));
         let derived: Vec<_> = derived.map(Arc::new).collect();
         self.entries.extend(derived);
         self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
@@ -189,7 +193,7 @@ fn role_of(object: &Object, listed: &Listed, release: &Object, policies: &Policy
 }
 
 /// `may_lack_a_record` is set where a malformed object might be one.
-fn release_of(records: &[(&HelmRecord, &Entry)], may_lack_a_record: bool) -> Option<Entry> {
+fn release_of(records: &[(&HelmRecord, &Entry)], may_lack_a_record: bool, now: Time) -> Option<Entry> {
     let (record, newest) = records.iter().max_by_key(|(record, _)| record.revision)?;
     let created = || records.iter().map(|(_, entry)| entry.object.created);
     let unknown = |flaw: String| RunState::Unknown(flaw.into());
@@ -202,7 +206,10 @@ fn release_of(records: &[(&HelmRecord, &Entry)], may_lack_a_record: bool) -> Opt
             unknown("it has records both in Secrets and in ConfigMaps".into())
         }
         None => match record.status {
-            Status::InProgress => RunState::Unfinished,
+            Status::Pending if newest.object.created.is_some_and(|it| now.since(it) > LONGEST_UPGRADE) => {
+                RunState::NotARun
+            }
+            Status::Pending | Status::Uninstalling => RunState::Unfinished,
             Status::Unknown => unknown(format!("its record {} has no status that Helm writes", newest.object.short())),
             Status::Deployed | Status::Settled | Status::Uninstalled => RunState::NotARun,
         },

@@ -10,6 +10,7 @@ mod facts;
 mod judge;
 mod ledger;
 mod patch;
+mod recycle_bin;
 mod rereads;
 mod shift;
 mod slots;

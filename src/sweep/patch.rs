@@ -19,9 +19,8 @@ pub enum Events {
 pub async fn send(shift: &Shift<'_>, patch: &Patch, version: &Object, is_dry_run: bool) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);
-    let (labels, annotations) =
-        patch.labels_and_annotations(shift.sweep.policies, &version.uid, cluster.time_for_a_stamp());
-    cluster.patch(cluster::Patch { resource, object: version, labels, annotations, is_dry_run }).await
+    let change = patch.as_a_merge_patch(shift.sweep.policies, &version.uid, cluster.time_for_a_stamp());
+    cluster.patch(cluster::Patch::of(resource, version, change, is_dry_run)).await
 }
 
 pub async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {

@@ -8,10 +8,10 @@ use std::time::Instant;
 use super::archiving::{Archived, Unarchived};
 use super::facts::{Freshness, SEND_WITHIN};
 use super::ledger::{Clearance, Fate, Outcome, Sign, Ticket};
-use super::patch;
 use super::rereads::Unread;
 use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
+use super::{patch, recycle_bin};
 use crate::cluster::{ApiError, Backoff, Delete, Permit, Written};
 use crate::plan::schedule::{Action, Dropped, Step};
 use crate::snapshot::{ByUid, Entry};
@@ -102,6 +102,7 @@ impl Attempts<'_, '_> {
         }
         let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
         let read_for = self.cleared()?;
+        self.keep_volumes(&read_for).await?;
         if !needs_fresh_facts {
             return self.send(&read_for, &self.version_to_patch(&read_for), permit, false).await;
         }
@@ -118,7 +119,9 @@ impl Attempts<'_, '_> {
         }
         let step = self.cleared()?;
         match (facts.freshness(&step), self.version_to_write(&step)) {
-            (Freshness::Fresh, Some(version)) if step.premises == read_for.premises => {
+            (Freshness::Fresh, Some(version))
+                if step.premises == read_for.premises && volumes_to_keep(&step).eq(volumes_to_keep(&read_for)) =>
+            {
                 self.send(&step, &version, permit, was_held_up).await
             }
             (freshness, _) => {
@@ -157,8 +160,8 @@ impl Attempts<'_, '_> {
         if self.rounds == MOST_ROUNDS || (is_a_new_copy && self.copies == MOST_COPIES) {
             return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
         }
-        let has_gone = |planned: &_| shift.ledger.borrow().has_gone(planned);
-        match archiver.store(&step, earlier, &shift.facts.following, has_gone, &self.slot).await {
+
+        match archiver.store(&step, earlier, &shift.facts.following, &shift.ledger, &self.slot).await {
             Ok(archived) => {
                 let has_seen_a_change = archived.has_seen_a_change;
                 self.archived = Some(archived);
@@ -178,6 +181,22 @@ impl Attempts<'_, '_> {
             Err(Unarchived::Changed) => return Ok(false),
         }
         Ok(true)
+    }
+
+    async fn keep_volumes(&self, step: &Step) -> Result<(), Ending> {
+        for (claim, kept) in step.all_that_goes().filter_map(|it| Some((it.object(), it.volume_to_keep.as_ref()?))) {
+            match recycle_bin::keep(self.shift, claim, kept).await {
+                Ok(()) => {}
+                Err(ApiError::Stopped) => return Err(Ending::PutBack),
+                Err(error) => {
+                    return Err(self.failure(
+                        format!("cannot keep {}, so {} stays", kept.volume.object.short(), claim.short()),
+                        &error,
+                    ));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn needs_archiving(&self, step: &Step) -> bool {
@@ -392,4 +411,8 @@ impl Attempts<'_, '_> {
         self.shift.breaker.note(error.is_outage());
         Ending::Settled(Fate::Failed.because(format!("{what}: {error}")))
     }
+}
+
+fn volumes_to_keep(step: &Step) -> impl Iterator<Item = &str> {
+    step.all_that_goes().filter_map(|planned| Some(&*planned.volume_to_keep.as_ref()?.volume.object.uid))
 }

@@ -127,9 +127,18 @@ impl Sweep<'_> {
             (Some(Stamping::Withdraw), _) => (None, "withdrew its notice"),
             (None, Some(UnusedStamping::Remove)) => (None, "it no longer counts as unused"),
             (None, Some(_)) => (None, "noted since when it is unused"),
+            (None, None) if patch.leaves_the_bin => {
+                (None, "took it out of the recycle bin: its reclaim policy is Delete again")
+            }
             (None, None) => (None, "noted its last deploy"),
         };
-        let action = if patch.only_removes() { "unstamp" } else { "stamp" };
+        let action = if patch.leaves_the_bin {
+            "reclaim"
+        } else if patch.only_removes() {
+            "unstamp"
+        } else {
+            "stamp"
+        };
         let rule = rule.map(|rule| Printable(&self.policies.collect[rule].name)).map(tracing::field::display);
         let object = object.to_string();
         let object = Printable(&object);

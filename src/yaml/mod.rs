@@ -1,7 +1,7 @@
 //! YAML as people save it, read into a tree that keeps each scalar's spelling and position.
 //!
-//! A serde reader would turn `007` into 7, keep the last of two equal keys and stop at the first
-//! mistake, so files that people write come through here instead.
+//! A serde reader would turn `007` into 7, say nothing of two equal keys and stop at the first mistake, so files that people
+//! write come through here instead. Like Helm and kubectl, the parser is lenient about indentation inside brackets and quotes.
 
 mod json;
 mod parse;

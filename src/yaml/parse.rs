@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use saphyr_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
+use granit_parser::{Event, Marker, Parser, ScalarStyle, ScanError, StrInput};
 
 use super::{Entry, Flaw, Node, Position, Value};
 
@@ -44,8 +44,8 @@ impl<'t> Reader<'t> {
     pub fn document(&mut self, items: Items) -> Result<Option<Node>, Flaw> {
         loop {
             match self.event()? {
-                (Event::StreamEnd, _) => return Ok(None),
-                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
+                (Event::StreamEnd { .. }, _) => return Ok(None),
+                (Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. }, _) => {}
                 (event, at) => {
                     let node = self.node(event, at, 0, items, false)?;
                     if !matches!(node.value, Value::Null) {
@@ -57,10 +57,10 @@ impl<'t> Reader<'t> {
     }
 
     fn event(&mut self) -> Result<(Event<'t>, Position), Flaw> {
-        match self.events.next_event() {
+        match self.events.next() {
             Some(Ok((event, span))) => Ok((event, position(&span.start))),
             Some(Err(error)) => Err(self.syntax(&error)),
-            None => Ok((Event::StreamEnd, Position { line: 1, column: 1 })),
+            None => Err(flaw(Position { line: 1, column: 1 }, "not valid YAML: the document ends too early")),
         }
     }
 
@@ -72,7 +72,7 @@ impl<'t> Reader<'t> {
             Some((index, _)) => {
                 flaw(Position { line: index + 1, column: 1 }, "a tab is used for indentation; indent with spaces")
             }
-            None if error.info().contains("recursion limit") => self.too_deep(at),
+            None if error.info().contains("limit") => self.too_deep(at),
             None if error.info().contains("anchor") => {
                 flaw(at, &format!("not valid YAML: {}; quote a value that starts with * or &", error.info()))
             }
@@ -85,18 +85,19 @@ impl<'t> Reader<'t> {
             return Err(self.too_deep(at));
         }
         let (value, anchor, tag) = match event {
-            Event::Alias(anchor) => return self.alias(anchor, at, depth),
-            Event::Scalar(text, style, anchor, tag) => {
-                let quoted = style != ScalarStyle::Plain || tag.as_ref().is_some_and(|tag| tag.suffix == "str");
+            Event::Alias { anchor_id: anchor, .. } => return self.alias(anchor, at, depth),
+            Event::Scalar { value: text, style, anchor_id: anchor, tag, .. } => {
+                let quoted = !matches!(style, ScalarStyle::Plain { .. })
+                    || tag.as_ref().is_some_and(|tag| tag.suffix() == "str");
                 let null = !quoted && matches!(&*text, "" | "~" | "null" | "Null" | "NULL");
                 (if null { Value::Null } else { Value::Scalar { text: text.into_owned(), quoted } }, anchor, tag)
             }
-            Event::SequenceStart(anchor, tag) => (self.list(depth, items, offer)?, anchor, tag),
-            Event::MappingStart(anchor, tag) => (self.map(depth, items)?, anchor, tag),
+            Event::SequenceStart { anchor_id: anchor, tag, .. } => (self.list(depth, items, offer)?, anchor, tag),
+            Event::MappingStart { anchor_id: anchor, tag, .. } => (self.map(depth, items)?, anchor, tag),
             _ => return Err(flaw(at, "not valid YAML: the document ends too early")),
         };
         // `selector: !keep, app=x` would otherwise lose its first requirement.
-        if tag.is_some_and(|tag| !tag.is_yaml_core_schema()) {
+        if tag.is_some_and(|tag| tag.suffix_in_namespace("tag:yaml.org,2002:").is_none()) {
             return Err(flaw(at, "YAML reads a leading ! as a tag; put the whole value in quotes"));
         }
         let node = Node { at, value };
@@ -134,7 +135,7 @@ impl<'t> Reader<'t> {
         let mut nodes = Vec::new();
         loop {
             match self.event()? {
-                (Event::SequenceEnd, _) => return Ok(Value::List(nodes)),
+                (Event::SequenceEnd { .. }, _) => return Ok(Value::List(nodes)),
                 (event, at) => {
                     let node = self.node(event, at, depth + 1, items, false)?;
                     nodes.extend(if offer { items(node) } else { Some(node) });
@@ -149,7 +150,7 @@ impl<'t> Reader<'t> {
         let mut seen = HashSet::new();
         loop {
             let (key, at) = match self.event()? {
-                (Event::MappingEnd, _) => break,
+                (Event::MappingEnd { .. }, _) => break,
                 (event, at) => (self.node(event, at, depth + 1, items, false)?, at),
             };
             let Value::Scalar { text: key, quoted } = key.value else {
@@ -159,15 +160,27 @@ impl<'t> Reader<'t> {
             let node = self.node(event, value_at, depth + 1, items, depth == 0 && key == "items")?;
             if !seen.insert(key.clone()) {
                 self.repeated_keys.push(flaw(at, &format!("the key {key:?} is given twice; remove one")));
-            } else if key == "<<" && !quoted {
-                merged = merge_sources(node)?;
+            }
+            if key == "<<" && !quoted {
+                merged.splice(..0, merge_sources(node)?);
             } else {
                 entries.push(Entry { key, at, node });
             }
         }
+        if !self.repeated_keys.is_empty() {
+            keep_the_last_of_each_key(&mut entries);
+        }
         entries.extend(merged.into_iter().filter(|entry| seen.insert(entry.key.clone())));
         Ok(Value::Map(entries))
     }
+}
+
+/// As Helm does.
+fn keep_the_last_of_each_key(entries: &mut Vec<Entry>) {
+    let mut later = HashSet::new();
+    entries.reverse();
+    entries.retain(|entry| later.insert(entry.key.clone()));
+    entries.reverse();
 }
 
 fn merge_sources(node: Node) -> Result<Vec<Entry>, Flaw> {

@@ -16,6 +16,7 @@
 //! ```
 
 mod access;
+mod age;
 mod api;
 mod crd;
 mod finder;
@@ -44,6 +45,7 @@ mod tool;
 mod workloads;
 
 pub use access::{ADMIN, USERS, User};
+pub use age::AgeKey;
 pub use api::{Api, Reply, Resource};
 pub use crd::{SHARED_CRDS, crd};
 pub use finder::Finder;

@@ -54,7 +54,7 @@ fn a_pod_frees_what_the_server_made_of_its_limits() {
     namespace.seed([trainer.running().created(ago("2d"))]);
     let expected = json!({
         "cpuMillis": 1500, "memoryBytes": GIB / 2, "gpus": 8,
-        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0,
+        "storageBytes": 0, "unconfirmedStorageBytes": 0, "retainedStorageBytes": 0, "recycleBinStorageBytes": 0,
     });
     assert_eq!(freed(&namespace, "run --yes"), expected);
 }

@@ -45,14 +45,14 @@ fn values_become_flags() {
         logFormat: json
         pushgateway: http://gateway:9091
         events: true
-        archive: {url: 's3://logs/gc'}
+        archive: {url: 's3://logs/gc', encryptTo: [age1ours]}
         envFrom: [{secretRef: {name: credentials}}]
         extraArgs: [--abort-above=9]",
     );
     let expected = "run --yes --policy=builtin:spark --policy=builtin:optional/tekton \
         --namespace=tenant --tolerate-unread=*.example.org --lean --deadline=3000000s --max-rate=5 \
         --termination-log=/termination-log --log-format=json \
-        --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --abort-above=9";
+        --pushgateway=http://gateway:9091 --events --archive=s3://logs/gc --encrypt-to=age1ours --abort-above=9";
     let spec = pod_spec(&objects);
     assert_eq!(arguments(spec).join(" "), expected);
     let credentials = json!([{"secretRef": {"name": "credentials"}}]);

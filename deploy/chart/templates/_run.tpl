@@ -3,6 +3,9 @@
 {{- if and .Values.archive.url .Values.archive.volume -}}
 {{- fail "set archive.url or archive.volume, not both" -}}
 {{- end -}}
+{{- if and .Values.archive.encryptTo (not (or .Values.archive.url .Values.archive.volume)) -}}
+{{- fail "archive.encryptTo is set, and there is no archive: set archive.url or archive.volume" -}}
+{{- end -}}
 {{- if not .Values.reportOnly -}}
 {{- if .Values.archive.volume }}/archive{{ else }}{{ .Values.archive.url | default "" }}{{ end -}}
 {{- end -}}
@@ -71,6 +74,9 @@
 {{- end -}}
 {{- with include "kube-gc.archive" . -}}
 {{- $args = append $args (printf "--archive=%s" .) -}}
+{{- range $.Values.archive.encryptTo -}}
+{{- $args = append $args (printf "--encrypt-to=%s" .) -}}
+{{- end -}}
 {{- end -}}
 {{- concat $args (.Values.extraArgs | default list) | toYaml -}}
 {{- end -}}

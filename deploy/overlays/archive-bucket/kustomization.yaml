@@ -15,3 +15,7 @@ patches:
       - op: add
         path: /spec/jobTemplate/spec/template/spec/containers/0/args/-
         value: --archive=s3://your-bucket/kube-gc
+      # To encrypt the archive, so that Secrets and Helm releases can come back, add your age public key:
+      # - op: add
+      #   path: /spec/jobTemplate/spec/template/spec/containers/0/args/-
+      #   value: --encrypt-to=age1…

@@ -16,3 +16,7 @@ patches:
       - op: add
         path: /spec/jobTemplate/spec/template/spec/containers/0/args/-
         value: --archive=/archive
+      # To encrypt the archive, so that Secrets and Helm releases can come back, add your age public key:
+      # - op: add
+      #   path: /spec/jobTemplate/spec/template/spec/containers/0/args/-
+      #   value: --encrypt-to=age1…

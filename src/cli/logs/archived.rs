@@ -8,7 +8,7 @@ use futures::StreamExt;
 
 use super::args::Args;
 use super::lines::Lines;
-use crate::archive::{Archive, Folder, Stored};
+use crate::archive::{Archive, Stored};
 use crate::cli::exit::{Exit, Failure};
 use crate::cli::terminal;
 use crate::printable::Printable;
@@ -46,10 +46,10 @@ async fn print_pod(args: &Args, archive: &Archive, copies: &[&Stored]) -> Result
     let names: Vec<_> = record.logs.iter().filter(|log| !log.previous).map(|log| log.container.as_str()).collect();
     let container = args.container(record.default_container.as_deref(), &names, &record.name)?;
     let logs = || {
-        let all = copies.iter().flat_map(|stored| stored.record.logs.iter().map(|log| (&stored.folder, log)));
+        let all = copies.iter().flat_map(|stored| stored.record.logs.iter().map(|log| (*stored, log)));
         all.filter(|(_, log)| log.container == container && log.previous == args.previous)
     };
-    let Some((folder, file)) = logs().find_map(|(folder, log)| Some((folder, log.file.as_ref()?))) else {
+    let Some((copy, file)) = logs().find_map(|(copy, log)| Some((copy, log.file.as_ref()?))) else {
         let why = logs().find_map(|(_, log)| log.missing.as_deref()).unwrap_or("the container had no previous run");
         return Err(Failure::partial(format!("the archive has no such log of {}: {why}", record.name)));
     };
@@ -57,12 +57,12 @@ async fn print_pod(args: &Args, archive: &Archive, copies: &[&Stored]) -> Result
         Some(_) => format!("[pod/{}/{}] ", Printable(&record.name), Printable(container)),
         None => String::new(),
     };
-    unzip(archive, folder, file, Lines::new(io::BufWriter::new(io::stdout()), prefix, args.tail())).await
+    unzip(archive, copy, file, Lines::new(io::BufWriter::new(io::stdout()), prefix, args.tail())).await
 }
 
-async fn unzip(archive: &Archive, folder: &Folder, file: &str, out: Lines<impl Write>) -> Result<(), Failure> {
+async fn unzip(archive: &Archive, copy: &Stored, file: &str, out: Lines<impl Write>) -> Result<(), Failure> {
     let mut text = MultiGzDecoder::new(out);
-    let mut chunks = archive.read(folder, file).await.map_err(Failure::partial)?;
+    let mut chunks = archive.read(copy, file).await?;
     let mut written = Ok(());
     while written.is_ok()
         && let Some(chunk) = chunks.next().await
@@ -73,7 +73,7 @@ async fn unzip(archive: &Archive, folder: &Folder, file: &str, out: Lines<impl W
     let unzipped = written.and_then(|()| text.try_finish());
     match unzipped.and(text.get_mut().finish()) {
         Err(error) if matches!(error.kind(), io::ErrorKind::InvalidInput | io::ErrorKind::UnexpectedEof) => {
-            Err(Failure::partial(format!("the archive's {folder}/{file} is damaged: {error}")))
+            Err(Failure::partial(format!("the archive's {}/{file} is damaged: {error}", copy.folder)))
         }
         written => terminal::written(written),
     }

@@ -31,6 +31,8 @@ pub struct Args {
     #[arg(long, requires = "archive")]
     pub uid: Option<String>,
     #[command(flatten)]
+    pub keys: flags::Keys,
+    #[command(flatten)]
     pub connection: flags::Connection,
 }
 

@@ -11,13 +11,13 @@ pub use self::args::Args;
 use self::live::Live;
 use super::exit::{Exit, Failure};
 use super::terminal;
-use crate::archive::{Address, Archive, Record};
+use crate::archive::{Address, Record};
 use crate::cluster::{Cluster, LoginError};
 use crate::object::{Kind, known};
 
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
-        let archive = self.archive.as_deref().map(Archive::open).transpose().map_err(Failure::bad_input)?;
+        let archive = self.archive.as_deref().map(|url| self.keys.open(url)).transpose()?;
         let cluster = match Cluster::connect(self.connection.login(), CancellationToken::new()).await {
             Err(LoginError::NoCluster) if archive.is_some() => None,
             Err(error @ LoginError::Credentials { .. }) if archive.is_some() => {

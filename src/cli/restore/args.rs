@@ -1,28 +1,26 @@
 //! The flags of `restore`.
 
 use crate::cli::flags;
+use crate::cli::history::Filters;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The object: KIND/NAME, KIND NAME or KIND/NAMESPACE/NAME; a Namespace comes with what was in it
-    #[arg(value_name = "KIND/NAME", num_args = 1..=2, required_unless_present_any = ["run", "list"], conflicts_with = "run")]
+    #[arg(value_name = "KIND/NAME", num_args = 1..=2, required_unless_present_any = ["run", "selector", "rules", "since", "until", "list"])]
+    #[arg(conflicts_with_all = ["run", "selector", "rules", "since", "until"])]
     pub(super) object: Vec<String>,
     /// The archive that "run --archive" wrote
     #[arg(long, value_name = "URL")]
     pub(super) archive: String,
-    /// The namespace that the object was in; with --run, restore only this namespace's objects; repeats [default: any]
-    #[arg(short = 'n', long = "namespace", value_name = "NAMESPACE", value_parser = flags::namespace)]
-    pub(super) namespaces: Vec<String>,
-    /// Every namespace, as when -n is left out
-    #[arg(short = 'A', long, conflicts_with = "namespaces")]
-    all_namespaces: bool,
+    #[command(flatten)]
+    pub(super) keys: flags::Keys,
+    #[command(flatten)]
+    pub(super) filters: Filters,
     /// Of several archived objects with one name, the one with this UID [default: the latest]
     #[arg(long, requires = "object")]
     pub(super) uid: Option<String>,
-    /// Restore all that the run with this id deleted; "last" is the latest run that deleted something
-    #[arg(long, value_name = "ID")]
-    pub(super) run: Option<String>,
-    /// List the archived runs; with an object or --run, show what would be restored. Needs no cluster
+
+    /// List the archived runs; with an object or a filter, show what would be restored. Needs no cluster
     #[arg(long, conflicts_with_all = ["dry_run", "yes"])]
     pub(super) list: bool,
     /// Also create Pods, Jobs and other kinds that finish; they execute again

@@ -21,19 +21,15 @@ impl Args {
         catalog: &Catalog,
         here: &Origin,
     ) -> Result<Selection, Failure> {
-        match self.run.as_deref() {
-            Some("last") => self.of_run(archive, &last_run(archive, here).await?, here).await,
-            Some(id) => self.of_run(archive, id, here).await,
-            None => self.by_name(archive, catalog, here).await,
+        if !self.object.is_empty() {
+            return self.by_name(archive, catalog, here).await;
         }
-    }
-
-    async fn of_run(&self, archive: &Archive, id: &str, here: &Origin) -> Result<Selection, Failure> {
-        let selection = restore::of_run(archive, id, &self.namespaces).await.map_err(Failure::partial)?;
+        let filter = self.filters.resolve(archive, here).await?;
+        let selection = restore::of_history(archive, &filter).await?;
         if selection.copies.is_empty() && selection.without_a_copy.is_empty() && selection.damaged.is_empty() {
-            let place = if self.namespaces.is_empty() { "" } else { " in that namespace" };
+            let run = filter.run.map(|id| format!(" from the run {id}")).unwrap_or_default();
             return Err(Failure::partial(format!(
-                "the archive has nothing from the run {id}{place}; --list shows the runs"
+                "the archive has nothing{run} that fits; \"kube-gc history\" shows what it has"
             )));
         }
         if selection.copies.iter().flat_map(|copy| &copy.record.cluster).any(|there| there.is_surely_not(here)) {
@@ -43,10 +39,10 @@ impl Args {
     }
 
     async fn by_name(&self, archive: &Archive, catalog: &Catalog, here: &Origin) -> Result<Selection, Failure> {
-        let wanted = Wanted::parse(&self.object, &self.namespaces)?;
+        let wanted = Wanted::parse(&self.object, &self.filters.namespaces)?;
         let mut copies = wanted.copies_in(archive, &wanted.kinds(catalog)?).await?;
         let chosen = copies.remove(self.choose(&wanted, &copies, here)?);
-        restore::with_contents(archive, chosen, &copies).await.map_err(Failure::partial)
+        Ok(restore::with_contents(archive, chosen, &copies).await?)
     }
 
     /// Gives a place in `copies`, which are newest first.
@@ -89,14 +85,4 @@ impl Args {
         }
         Ok(latest)
     }
-}
-
-/// Several clusters may share one archive.
-async fn last_run(archive: &Archive, here: &Origin) -> Result<String, Failure> {
-    for id in archive.run_ids().await.map_err(Failure::partial)? {
-        if archive.run(&id).await.map_err(Failure::partial)?.is_some_and(|run| !run.cluster.is_surely_not(here)) {
-            return Ok(id);
-        }
-    }
-    Err(Failure::partial("the archive lists no run on this cluster; restore an object by its name"))
 }

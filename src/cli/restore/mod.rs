@@ -23,7 +23,7 @@ const RUNS_LISTED: usize = 20;
 
 impl Args {
     pub async fn execute(self) -> Result<Exit, Failure> {
-        let archive = Archive::open(&self.archive).map_err(Failure::bad_input)?;
+        let archive = self.keys.open(&self.archive)?;
         if self.list {
             return self.list(&archive).await;
         }
@@ -80,9 +80,14 @@ impl Args {
         let terms = Terms {
             lifecycles: &policies.lifecycles,
             may_run_again: self.rerun,
+            can_look_for_volumes: !here.is_unknown(),
             keep_until: now.saturating_plus(KEPT_FOR),
         };
-        Ok(Restoration::of(self.select(archive, catalog, here).await?, &terms))
+        let mut selection = self.select(archive, catalog, here).await?;
+        if let Some(locked) = selection.locked.take().filter(|_| !self.list) {
+            return Err(Failure::bad_input(format!("{locked}; nothing was created")));
+        }
+        Ok(Restoration::of(selection, &terms))
     }
 
     async fn plan_with_no_cluster(&self, archive: &Archive) -> Result<Restoration, Failure> {
@@ -99,7 +104,7 @@ impl Args {
     }
 
     async fn list(&self, archive: &Archive) -> Result<Exit, Failure> {
-        if self.run.is_some() || !self.object.is_empty() {
+        if self.filters.are_given() || !self.object.is_empty() {
             let restoration = self.plan_with_no_cluster(archive).await?;
             terminal::print(|out| {
                 restoration::write_plan(&restoration, out).and_then(|()| restoration::write_totals(&restoration, out))
@@ -111,7 +116,8 @@ impl Args {
         for id in ids.iter().take(RUNS_LISTED) {
             runs.extend(archive.run(id).await.map_err(Failure::partial)?);
         }
-        terminal::print(|out| restoration::write_runs(&runs, ids.len(), &self.namespaces, out)).map(|()| Exit::Done)
+        terminal::print(|out| restoration::write_runs(&runs, ids.len(), &self.filters.namespaces, out))
+            .map(|()| Exit::Done)
     }
 }
 

@@ -32,6 +32,9 @@ pub struct Args {
     /// First store manifests and logs in this folder, or at this s3://, gs:// or az:// URL
     #[arg(long, value_name = "URL")]
     pub(super) archive: Option<String>,
+    /// Encrypt the archive to this age public key, or to those in this file; Secrets are then stored whole; repeats
+    #[arg(long, value_name = "RECIPIENT", requires = "archive")]
+    pub(super) encrypt_to: Vec<String>,
     /// Send messages to the webhooks in this file. A notice starts only once its message is delivered
     #[arg(long, value_name = "FILE")]
     pub(super) notify: Option<PathBuf>,

@@ -17,7 +17,7 @@ use super::observing::Observed;
 use super::stopping::Stop;
 use super::terminal::screen;
 use super::{flags, observing, saved_plan, terminal};
-use crate::archive::{Archive, RunIdentity};
+use crate::archive::{Archive, Recipients, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
 use crate::notify::Notifier;
 use crate::object::{Object, Origin};
@@ -29,7 +29,7 @@ use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
 use crate::report::text::{self, Seen};
 use crate::report::{Format, Report, events, wording};
-use crate::sweep::{self, Ledger, Reading, Reviewed, Sweep, Swept};
+use crate::sweep::{self, Fate, Ledger, Reading, Reviewed, Sweep, Swept};
 
 /// All that a run has checked and opened before it reads the cluster.
 struct Prepared {
@@ -82,6 +82,12 @@ impl Args {
                 self.log_the_start(&run, origin, work, asks);
                 let carry_out = async |sweep: &Sweep| {
                     let teller = Teller { sweep, plan: &plan, notifier: prepared.notifier.as_ref() };
+                    let mut ledger = ledger;
+                    if let Err(cause) = teller.record_the_plan().await {
+                        ledger.veto_the_deletes(
+                            &Fate::Failed.because(format!("cannot archive the list of what this run deletes: {cause}")),
+                        );
+                    }
                     let mut swept = sweep
                         .carry_out(reading, ledger, async |swept: &Swept, notices: &[NewNotice]| {
                             teller.tell(swept, notices).await
@@ -149,6 +155,7 @@ impl Args {
         }
         let policies = self.tolerance.added_to(flags::load(&self.policies.given)?);
         let login = self.connection.login();
+        let keys = Recipients::parse(&self.encrypt_to).map_err(Failure::bad_input)?;
         let saved = self.limits.only.as_deref().map(saved_plan::read).transpose().map_err(Failure::bad_input)?;
         let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
         let (cluster_name, recipients) = notifications.transpose()?.map(|it| (it.cluster, it.recipients)).unzip();
@@ -161,14 +168,14 @@ impl Args {
             ));
         }
         let cluster = Cluster::connect(login, stop.token.clone()).await?;
-        let archive = self.open_archive(stop).await?;
+        let archive = self.open_archive(keys, stop).await?;
         let deadline = self.limits.deadline.map(|time| started + time);
         Ok(Prepared { policies, saved, notifier, cluster, archive, deadline })
     }
 
-    async fn open_archive(&self, stop: &Stop) -> Result<Option<Archive>, Failure> {
+    async fn open_archive(&self, keys: Recipients, stop: &Stop) -> Result<Option<Archive>, Failure> {
         let Some(url) = self.archive.as_ref().filter(|_| self.dry_run == DryRun::None) else { return Ok(None) };
-        match stop.token.run_until_cancelled(Archive::open_writable(url)).await {
+        match stop.token.run_until_cancelled(Archive::open_writable(url, keys)).await {
             Some(opened) => {
                 opened.map(Some).map_err(|error| Failure::bad_input(format!("{error}; nothing was deleted")))
             }

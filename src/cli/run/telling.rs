@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
+use crate::archive::{DeletedObject, VerdictRecord};
 use crate::cli::monitoring::{TIME_TO_REPORT, warn_if};
 use crate::cli::terminal::screen;
 use crate::notify::{News, Notifier};
+use crate::object::Object;
 use crate::plan::Plan;
 use crate::plan::schedule::NewNotice;
 use crate::printable::Printable;
-use crate::report::count;
+use crate::report::{count, wording};
 use crate::sweep::{DryRun, Sweep, Swept, Told};
 
 pub struct Teller<'a> {
@@ -43,15 +45,31 @@ impl Teller<'_> {
         told
     }
 
-    /// Without this list, `restore --run` still finds the copies that this run wrote.
+    /// Without this list, the run counts as killed.
     async fn record_the_run(&self, swept: &Swept) {
-        let Some(archive) = self.sweep.archive else { return };
-        let objects = self.plan.verdicts().map(|(id, _)| self.plan.snapshot().object(id));
-        let deleted = objects.filter(|object| swept.outcomes.of(object).is_some_and(|outcome| outcome.fate.removed()));
-        let recorded = match tokio::time::timeout(TIME_TO_REPORT, archive.record_run(self.sweep.run, deleted)).await {
-            Ok(recorded) => recorded.map_err(|error| error.to_string()),
-            Err(_) => Err("it takes too long".into()),
-        };
-        warn_if("store the list of what this run deleted", recorded);
+        let went = |object: &Object| swept.outcomes.of(object).is_some_and(|outcome| outcome.fate.removed());
+        let recorded = tokio::time::timeout(TIME_TO_REPORT, self.record(&went, true)).await;
+        warn_if("store the list of what this run deleted", recorded.unwrap_or(Err("it takes too long".into())));
+    }
+
+    /// Before the first delete, so that `history` and `restore` know of a run that is killed.
+    pub async fn record_the_plan(&self) -> Result<(), String> {
+        self.sweep.stop.run_until_cancelled(self.record(&|_| true, false)).await.unwrap_or(Ok(()))
+    }
+
+    async fn record(&self, is_listed: &dyn Fn(&Object) -> bool, has_ended: bool) -> Result<(), String> {
+        let plan = self.plan;
+        let planned = || plan.verdicts().filter(|(_, verdict)| verdict.deletes());
+        let Some(archive) = self.sweep.archive.filter(|_| planned().next().is_some()) else { return Ok(()) };
+        let objects = planned().filter(|(id, _)| is_listed(plan.snapshot().object(*id))).map(|(id, verdict)| {
+            let rule = &plan.policies().collect[verdict.rule()];
+            let in_words = || VerdictRecord {
+                reason: verdict.reason().to_string(),
+                rule: rule.name.clone(),
+                message: wording::verdict(plan, id, verdict),
+            };
+            DeletedObject::of(plan.snapshot().object(id), (!rule.archive).then(in_words))
+        });
+        archive.record_run(self.sweep.run, objects.collect(), has_ended).await.map_err(|error| error.to_string())
     }
 }

@@ -50,7 +50,7 @@ pub struct Listed {
     /// `None` where the manifest leaves it to the release.
     pub namespace: Option<String>,
     pub name: String,
-    /// It has `helm.sh/resource-policy`.
+    /// It has `helm.sh/resource-policy`, or the List that it is in has.
     pub is_kept: bool,
 }
 
@@ -129,17 +129,19 @@ fn objects_in(manifest: &str) -> Result<Vec<Listed>, &'static str> {
         }
         let mut reader = yaml::Reader::new(text, LIMITS).map_err(|_| NOT_YAML)?;
         while let Some(document) = reader.document(&mut Some).map_err(|_| NOT_YAML)? {
-            add(&document, &mut listed)?;
+            add(&document, false, &mut listed)?;
         }
     }
     Ok(listed)
 }
 
-fn add(object: &Node, listed: &mut Vec<Listed>) -> Result<(), &'static str> {
+fn add(object: &Node, is_in_a_kept_list: bool, listed: &mut Vec<Listed>) -> Result<(), &'static str> {
+    let metadata = |key| object.get("metadata")?.get(key);
+    let is_kept = is_in_a_kept_list || metadata("annotations").is_some_and(|it| it.get(RESOURCE_POLICY).is_some());
     let kind = object.get("kind").and_then(Node::text);
     if kind.is_some_and(|kind| kind.ends_with("List")) {
         match object.get("items").map(|items| &items.value) {
-            Some(Value::List(items)) => return items.iter().try_for_each(|item| add(item, listed)),
+            Some(Value::List(items)) => return items.iter().try_for_each(|item| add(item, is_kept, listed)),
             Some(Value::Null) => return Ok(()),
             _ => {}
         }
@@ -147,7 +149,6 @@ fn add(object: &Node, listed: &mut Vec<Listed>) -> Result<(), &'static str> {
     if listed.len() == MOST_LISTED {
         return Err("lists more than the limit of 10,000 objects");
     }
-    let metadata = |key| object.get("metadata")?.get(key);
     let [api_version, kind, name, namespace] =
         [object.get("apiVersion"), object.get("kind"), metadata("name"), metadata("namespace")]
             .map(|node| node?.text().filter(|text| (1..=LONGEST_NAME).contains(&text.len())));
@@ -158,7 +159,7 @@ fn add(object: &Node, listed: &mut Vec<Listed>) -> Result<(), &'static str> {
         kind: Kind::from_api_version(api_version, kind),
         namespace: namespace.map(str::to_owned),
         name: name.to_owned(),
-        is_kept: metadata("annotations").is_some_and(|annotations| annotations.get(RESOURCE_POLICY).is_some()),
+        is_kept,
     });
     Ok(())
 }

@@ -12,6 +12,8 @@ pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
 pub const OWNERSHIP_ANNOTATIONS: [&str; 2] = ["meta.helm.sh/release-name", "meta.helm.sh/release-namespace"];
 pub const RESOURCE_POLICY: &str = "helm.sh/resource-policy";
 pub const HELM: &str = "Helm";
+/// A ConfigMap of this name, followed by a release's, is a keep mark on that release. Helm drops or prunes a mark on a record.
+pub const KEEPER_PREFIX: &str = "kube-gc.keep.";
 
 /// A Secret or a ConfigMap in which Helm keeps one revision.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,8 +28,9 @@ pub enum Status {
     Deployed,
     /// `superseded` or `failed`. A release whose newest revision is one of these may still be serving.
     Settled,
-    /// `pending-…` or `uninstalling`.
-    InProgress,
+    /// `pending-…`, since the record was made.
+    Pending,
+    Uninstalling,
     /// By `--keep-history`. Only its records are left.
     Uninstalled,
     Unknown,
@@ -66,10 +69,15 @@ impl Status {
             "deployed" => Self::Deployed,
             "superseded" | "failed" => Self::Settled,
             "uninstalled" => Self::Uninstalled,
-            _ if word == "uninstalling" || word.starts_with("pending") => Self::InProgress,
+            "uninstalling" => Self::Uninstalling,
+            _ if word.starts_with("pending") => Self::Pending,
             _ => Self::Unknown,
         }
     }
+}
+
+pub fn is_a_keeper(kind: &Kind, name: &str) -> bool {
+    kind.is(known::CONFIG_MAP) && name.starts_with(KEEPER_PREFIX)
 }
 
 pub fn is_a_store(kind: &Kind) -> bool {

@@ -59,7 +59,7 @@ impl Plan<'_> {
         let namespace = facts.namespace_of(facts.object(id)).iter().flatten().copied();
         let above = lineage.into_iter().chain(namespace).filter(|other| *other != id);
         let inherited = above.map(|on| KeepMarks { on, keys: facts.object(on).marks().inherited_keep_keys(now) });
-        let own = [id].into_iter().chain(facts.volume_of(id));
+        let own = [id].into_iter().chain(facts.mark_bearer_of(id));
         let own = own.map(|on| KeepMarks { on, keys: facts.object(on).marks().own_keep_keys(now) });
         own.chain(inherited).filter(|marks| !marks.keys.is_empty()).collect()
     }

@@ -4,19 +4,21 @@ use serde_json::{Value as Json, json};
 
 use super::Notice;
 use crate::object::Time;
-use crate::object::stamps::{self, Stamps};
+use crate::object::stamps::{self, Stamps, StayInTheBin};
 use crate::plan::Plan;
 use crate::plan::facts::is_a_bare_run;
 use crate::plan::triggers::{self, Disuse, Idleness, ShownBy};
 use crate::policy::{CollectId, PolicySet};
 use crate::snapshot::Id;
 
-/// All that a run changes in one object's stamps. It has at least one of the three.
+/// All that a run changes in one object's stamps. It is never the default.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Patch {
     pub notice: Option<Stamping>,
     pub unused: Option<UnusedStamping>,
     pub last_deploy: Option<Time>,
+    /// A volume gets the reclaim policy `Delete` back. A patch with this has nothing else.
+    pub leaves_the_bin: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +49,8 @@ impl Patch {
 
     /// It records something that was seen, and can only keep the object longer. So it stands whatever changes afterwards.
     pub fn only_records(&self) -> bool {
-        matches!(self.notice, None | Some(Stamping::Withdraw))
+        !self.leaves_the_bin
+            && matches!(self.notice, None | Some(Stamping::Withdraw))
             && !matches!((self.notice, self.unused), (None, Some(UnusedStamping::Start(_))))
     }
 
@@ -65,6 +68,7 @@ impl Patch {
             UnusedStamping::Remove => false,
         });
         unused
+            || (self.leaves_the_bin && now.in_the_bin != then.in_the_bin)
             || (self.notice.is_some() && (now.noticed, now.delete_after) != (then.noticed, then.delete_after))
             || (self.last_deploy.is_some()
                 && now.last_deploy != then.last_deploy
@@ -72,7 +76,10 @@ impl Patch {
     }
 
     /// What to write at this time. A null removes its key. A run that has targets gives a notice only once they have been told.
-    pub fn labels_and_annotations(&self, policies: &PolicySet, uid: &str, now: Time) -> (Json, Json) {
+    pub fn as_a_merge_patch(&self, policies: &PolicySet, uid: &str, now: Time) -> Json {
+        if self.leaves_the_bin {
+            return StayInTheBin::patch_to_end();
+        }
         let stamp = |time| Json::from(stamps::text(uid, time));
         let policy = |rule: CollectId| Json::from(policies.collect[rule].policy());
         let mut labels = json!({});
@@ -106,13 +113,16 @@ impl Patch {
         if let Some(stamping) = self.notice {
             labels[stamps::NOTICE_LABEL] = json!((stamping != Stamping::Withdraw).then_some(stamps::PENDING));
         }
-        (labels, annotations)
+        json!({"metadata": {"labels": labels, "annotations": annotations}})
     }
 }
 
 impl Plan<'_> {
     pub fn patch(&self, id: Id) -> Option<Patch> {
         let object = self.facts.object(id);
+        if self.leaves_the_bin(id) {
+            return Some(Patch { leaves_the_bin: true, ..Patch::default() });
+        }
         let members = &self.facts.graph.members;
         // A release's notice is on its newest record, and the release's patch is the one for that.
         let unit = members.release_of(id).filter(|_| members.stands_for_its_unit(id));
@@ -124,6 +134,7 @@ impl Plan<'_> {
             notice: self.stamping(id).filter(|_| unit.is_none()),
             unused: self.unused_stamping(id),
             last_deploy: self.deploy_to_record(id).map(|(time, _)| time),
+            leaves_the_bin: false,
         };
         (patch != Patch::default()).then_some(patch)
     }

@@ -11,6 +11,13 @@ impl<'a> Plan<'a> {
         triggers::timings(&self.facts, id)
     }
 
+    /// For a release's newest record: the release, which is judged in its place, and the rules that match the record in vain.
+    pub fn judged_in_its_place(&self, id: Id) -> Option<(Id, Vec<CollectId>)> {
+        let members = &self.facts.graph.members;
+        let release = members.release_of(id).filter(|_| members.stands_for_its_unit(id))?;
+        Some((release, self.facts.collect_rules(id).map(|(rule, _)| rule.id).collect()))
+    }
+
     /// Whether deleting the object by this rule would take what is below it.
     pub fn cascades(&self, id: Id, rule: CollectId) -> bool {
         self.facts.case(id, rule).cascades()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{By, Case, Facts};
 use crate::object::helm::{self, HELM, Listed, ReleaseBody, Status};
-use crate::object::{Filter, Object, Query, known};
+use crate::object::{Filter, Kind, Object, Query, known};
 use crate::plan::needs::release_queries;
 use crate::policy::Place;
 use crate::snapshot::{Cause, Consequence, Doubt, Id, Role, Snapshot};
@@ -126,6 +126,15 @@ pub fn doubt(case: Case) -> Option<Doubt> {
                 .so(Consequence::DependentsUnknown),
         ),
     }
+}
+
+pub fn keeper_of(snapshot: &Snapshot, release: &Object) -> Option<Id> {
+    release.release()?;
+    snapshot.find(
+        &Kind::of(known::CONFIG_MAP),
+        release.namespace(),
+        &format!("{}{}", helm::KEEPER_PREFIX, release.name),
+    )
 }
 
 /// The read that shows an upgrade of the release, which starts by writing a new record before it touches any member.

@@ -113,6 +113,11 @@ impl<'a> Facts<'a> {
         self.snapshot.find(&Kind::of(known::VOLUME), None, name)
     }
 
+    /// Another object whose own keep mark counts for this one: a claim's volume, or the ConfigMap that keeps a release.
+    pub fn mark_bearer_of(&self, id: Id) -> Option<Id> {
+        self.volume_of(id).or_else(|| helm::keeper_of(self.snapshot, self.object(id)))
+    }
+
     /// A grace period counts as over if it ends by this time.
     pub fn end_of_grace(&self) -> Time {
         if self.assumptions.waits == Waits::AllAreOver { Time::from_timestamp(jiff::Timestamp::MAX) } else { self.now }

@@ -73,7 +73,7 @@ impl Preserved {
             if object.state == RunState::Unfinished || (rule.period == Ttl::Never && rule.last.is_none()) {
                 kept.push(id);
             } else if let Some(start) = object.aged_since() {
-                timed.push((start, id));
+                timed.push((object.release().and_then(|it| it.last_deploy).unwrap_or(start), id));
             } else {
                 self.doubts.insert(id, Cause::NoTimeToPreserveFrom(rule.id).into());
             }

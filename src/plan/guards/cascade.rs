@@ -31,6 +31,7 @@ pub enum Obstacle {
     Mentioned(Id),
     /// The rule has `spareBoundClaims`.
     BoundClaim,
+    InTheRecycleBin,
     /// It is outside the namespaces of `-n`.
     OutOfScope,
     /// With that namespace's place among them.

@@ -6,7 +6,7 @@ use crate::snapshot::Id;
 
 #[derive(Clone, Copy, Debug)]
 pub struct MarkedKeep {
-    /// The Namespace, run, linked owner or volume that has the mark. `None` if the object has it.
+    /// The Namespace, run, linked owner, volume or keeper that has the mark. `None` if the object has it.
     pub above: Option<Id>,
 }
 
@@ -29,10 +29,10 @@ impl Check for MarkedKeep {
     }
 }
 
-/// The object, its Namespace, a run above it or its volume: the first that has a keep mark.
+/// The object, its Namespace, a run above it, its volume or its keeper: the first that has a keep mark.
 pub fn keep_mark(facts: &Facts, id: Id) -> Option<Id> {
     let has_a_mark = |id: &Id| facts.keep_marks(*id).own_keep(facts.now).is_some();
     let above = facts.namespace_of(facts.object(id)).iter().flatten().chain(facts.ancestry.marked.get(&id));
     let inherited = || above.copied().find(|holder| facts.passes_on_a_keep_mark(*holder));
-    Some(id).filter(has_a_mark).or_else(inherited).or_else(|| facts.volume_of(id).filter(has_a_mark))
+    Some(id).filter(has_a_mark).or_else(inherited).or_else(|| facts.mark_bearer_of(id).filter(has_a_mark))
 }

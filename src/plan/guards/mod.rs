@@ -14,6 +14,7 @@ mod mentioned;
 mod pins;
 mod preserved;
 mod promised;
+mod recycle_bin;
 mod system_namespace;
 mod terminating;
 mod undetermined;
@@ -97,6 +98,7 @@ guards! {
     keep_mark::MarkedKeep = "MarkedKeep",
     preserved::Preserved = "Preserved",
     system_namespace::SystemNamespace = "SystemNamespace",
+    recycle_bin::RecycleBin = "RecycleBin",
     active::Active = "Active",
     active_owner::ActiveOwner = "ActiveOwner",
     unknown_owner::UnknownOwner = "UnknownOwner",

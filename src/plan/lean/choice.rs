@@ -35,6 +35,8 @@ pub fn of_namespaces(scouted: &Plan) -> Result<Narrowing, WhyEverything> {
     };
     let due = snapshot.ids().filter(|id| may_go_by_a_timer(scouted, *id) || is_stamped(*id));
     let mut chosen = due.map(namespace_of).collect::<Result<BTreeSet<_>, _>>()?;
+    chosen
+        .extend(snapshot.ids().filter_map(|id| scouted.namespace_that_may_release(id)).filter(|name| !name.is_empty()));
     for count in scouted.threshold_counts() {
         let rule = &policies.collect[count.rule];
         for group in count.groups.iter().filter(|group| group.len() > count.target) {

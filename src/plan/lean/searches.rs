@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::object::stamps::NOTICE_LABEL;
+use crate::object::stamps::{BIN_LABEL, NOTICE_LABEL};
 use crate::object::{Filter, Kind, KindName, Phases, Query, Selection, known};
 use crate::plan::needs::{lists_in_scope, reads_of_namespaces};
 use crate::plan::triggers::{has_ended_long_enough, owners_beside};
@@ -47,6 +47,8 @@ pub fn for_candidates(scouted: &Snapshot, policies: &PolicySet) -> Option<Vec<Qu
     searches.retain(|search| !search.kind.is(known::NAMESPACE) && !search.kind.is(known::RELEASE));
     searches.retain(|search| scouted.namespaces.is_empty() || scouted.catalog.is_namespaced(&search.kind));
     let mut queries = reads_of_namespaces(scouted);
+    let in_the_bin = Filter::Selected(Box::new(Selection { labels: Some(BIN_LABEL.into()), phases: Phases::Any }));
+    queries.extend(policies.keeps_volumes().then(|| Query::new(&Kind::of(known::VOLUME), None, in_the_bin)));
     for search in widest(&searches) {
         for filter in search.filters(policies) {
             if search.kind.is(known::POD) && is_for_every_live_pod(&filter) {

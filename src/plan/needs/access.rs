@@ -166,7 +166,7 @@ impl AccessBuilder<'_> {
     fn verbs_to_read(&self, row: &NeededRead) -> Vec<&'static str> {
         let gets = match row.purpose {
             // Before a delete, these can be read again by name.
-            Purpose::Owner(_) | Purpose::NamespaceMarks | Purpose::RunAbove => true,
+            Purpose::Owner(_) | Purpose::NamespaceMarks | Purpose::RunAbove | Purpose::RecycleBin(_) => true,
             // The body of a record is read by its name.
             Purpose::Releases(_) => true,
 
@@ -186,6 +186,9 @@ impl AccessBuilder<'_> {
             Purpose::Collected(rule) => (rule.matcher.literal_names().unwrap_or_default(), Some(rule)),
             Purpose::Releases(rule) => (&[][..], Some(rule)),
             Purpose::Member(_) => (&[][..], None),
+            Purpose::RecycleBin(_) if name.guess().is(known::VOLUME) => {
+                return self.allow(None, name, &[], &["patch"], &row.purpose.to_string());
+            }
             _ => return,
         };
         self.allow_in_scope(name, only, &["delete"], &row.purpose.to_string());

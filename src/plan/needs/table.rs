@@ -43,6 +43,8 @@ pub enum Purpose<'a> {
     OwnedFromAfar,
     /// A keep mark on a volume holds its claim.
     VolumeMarks,
+    /// The rule has `keepVolumeFor`.
+    RecycleBin(&'a Collect),
     /// The kind shows when something was last deployed in a Namespace.
     Deploys,
     /// The kind keeps another in use.
@@ -102,6 +104,7 @@ impl fmt::Display for Purpose<'_> {
             Self::Dependents => f.write_str("checked before an owner goes"),
             Self::RunAbove => f.write_str("an unfinished owner keeps what is below it"),
             Self::VolumeMarks => f.write_str("a keep mark on a volume holds its claim"),
+            Self::RecycleBin(rule) => write!(f, "the keepVolumeFor of {}", rule.name),
             Self::Deploys => f.write_str("they show the last deploy in a Namespace"),
             Self::OwnedFromAfar => f.write_str("a Namespace may own them"),
             Self::User(reference) => match &reference.declared_by {
@@ -121,6 +124,7 @@ impl<'a> Needs<'a> {
             rule.trigger.owners().iter().for_each(|entry| needs.add_owners(rule, entry));
         }
         needs.add_guards();
+        needs.add_the_recycle_bin();
         needs.add_kinds_above();
         needs.add_what_a_namespace_owns();
         needs.add_signs_of_deploys();
@@ -176,6 +180,13 @@ impl<'a> Needs<'a> {
             self.add(&kind, Purpose::Dependents, Lookup::Scope, When::First);
         }
         self.add(&KindName::of(known::VOLUME), Purpose::VolumeMarks, Lookup::Cluster, When::ClaimWouldGo);
+    }
+
+    fn add_the_recycle_bin(&mut self) {
+        for rule in self.policies.collect.iter().filter(|rule| rule.keeps_volume_for.is_some()) {
+            self.add(&KindName::of(known::CLAIM), Purpose::RecycleBin(rule), Lookup::Scope, When::First);
+            self.add(&KindName::of(known::VOLUME), Purpose::RecycleBin(rule), Lookup::Cluster, When::AfterTheLists);
+        }
     }
 
     fn add_kinds_above(&mut self) {

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use revision::{Dropped, Revision};
 #[cfg(test)]
 pub use step::Group;
-pub use step::{Action, Follower, Grounds, NewNotice, Phase, Planned, Reach, Schedule, Step, Tie};
+pub use step::{Action, Follower, Grounds, KeptVolume, NewNotice, Phase, Planned, Reach, Schedule, Step, Tie};
 
 use self::afar::KindsAfar;
 use self::order::Order;
@@ -85,11 +85,15 @@ impl Schedule {
             let followed_by =
                 BTreeSet::from_iter(evidence.iter().flat_map(|id| &removers[&*plan.snapshot().object(*id).uid]));
             let step = Step {
-                target: Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds: None }),
+                target: Arc::new(Planned {
+                    entry: plan.snapshot().entry(id).clone(),
+                    grounds: None,
+                    volume_to_keep: None,
+                }),
                 // What only keeps objects longer goes first.
                 batch: u32::from(!patch.only_records()),
                 action: Action::Patch(patch),
-                premises: Arc::default(),
+                premises: plan.read_of_its_claim(id).into_iter().collect(),
                 takes_along: Arc::default(),
                 reach: Reach::ItsNamespace,
                 kinds_afar: Arc::clone(&no_kinds),
@@ -125,7 +129,14 @@ fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) 
         release: plan.due_release_of(id).map(|release| ByUid(plan.snapshot().entry(release).clone())),
         message: messages.share(&wording(plan, Topic::Verdict(id, it))),
     });
-    Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds })
+    let volume_to_keep = plan.volume_to_keep(id).map(|kept| {
+        Box::new(KeptVolume {
+            volume: plan.snapshot().entry(kept.volume).clone(),
+            rule: kept.rule,
+            period: kept.period,
+        })
+    });
+    Arc::new(Planned { entry: plan.snapshot().entry(id).clone(), grounds, volume_to_keep })
 }
 
 /// A threshold and a preserve rule's `last` can count across namespaces, and a cluster-scoped object can own one in any.

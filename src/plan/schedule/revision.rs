@@ -87,7 +87,7 @@ fn if_still_to_be_patched(plan: &Plan, planned: &Planned, patch: &Patch, wording
         (Some(Stamping::Give(then)), Some(Stamping::Give(now))) => then.rule == now.rule,
         (Some(Stamping::Mend(_)), Some(Stamping::Mend(_))) => true,
         (Some(_), _) => false,
-        (None, _) => now.unused == patch.unused,
+        (None, _) => (now.unused, now.leaves_the_bin) == (patch.unused, patch.leaves_the_bin),
     };
     match plan.verdict(id) {
         _ if patch.is_overtaken(planned.object().stamps(), plan.snapshot().object(id).stamps()) => {

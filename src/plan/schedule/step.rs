@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::object::{Kind, Object, Query};
+use crate::object::{Kind, Object, Query, Span};
 use crate::plan::{Notice, Patch, Reason, Stamping, UnusedStamping};
 use crate::policy::{CollectId, Propagation};
 use crate::snapshot::{ByUid, Entry};
@@ -53,7 +53,7 @@ pub enum Phase {
     Rehearsal,
     /// After the deletes, so that one message can tell of both.
     NewNotices,
-    /// Repairs of notices, and objects that are seen unused for the first time and get no notice yet.
+    /// Repairs of notices, volumes that leave the recycle bin, and objects that are seen unused for the first time and get no notice yet.
     LaterStamps,
 }
 
@@ -62,6 +62,14 @@ pub struct Planned {
     pub entry: Arc<Entry>,
     /// Why it goes. `None` for one that is stamped, for a part, and for a dependent that was already being deleted.
     pub grounds: Option<Grounds>,
+    /// For a claim: its volume, if that goes into the recycle bin first.
+    pub volume_to_keep: Option<Box<KeptVolume>>,
+}
+
+pub struct KeptVolume {
+    pub volume: Arc<Entry>,
+    pub rule: CollectId,
+    pub period: Span,
 }
 
 /// A notice that is about to be given.
@@ -145,7 +153,9 @@ impl Step {
         match self.patch() {
             None => Phase::Deletes,
             Some(patch) if patch.new_notice().is_some() => Phase::NewNotices,
-            Some(Patch { notice: Some(Stamping::Mend(_)), .. }) => Phase::LaterStamps,
+            Some(Patch { notice: Some(Stamping::Mend(_)), .. } | Patch { leaves_the_bin: true, .. }) => {
+                Phase::LaterStamps
+            }
             Some(Patch { notice: None, unused: Some(UnusedStamping::Start(_)), .. }) => Phase::LaterStamps,
             Some(_) => Phase::Upkeep,
         }

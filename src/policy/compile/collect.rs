@@ -58,6 +58,9 @@ impl Setting<'_, '_> {
         if let Some((at, notice)) = section.notice.at.zip(section.notice.value) {
             self.check_notice(notice, &trigger, at);
         }
+        if let Some(at) = section.keep_volume_for.at.filter(|_| section.keep_volume_for.value == Some(Span::ZERO)) {
+            self.notes.add(at, "a keepVolumeFor of zero keeps nothing; give a duration like 7d, or remove the key");
+        }
         let members = self.members(&matcher.kinds, section.members, &section.propagation);
         Some(Collect {
             id: CollectId::default(),
@@ -77,6 +80,7 @@ impl Setting<'_, '_> {
             archive: section.archive.value.unwrap_or(true),
             defers_to_own_ttl,
             spares_bound_claims: section.spare_bound_claims.value == Some(true),
+            keeps_volume_for: section.keep_volume_for.value,
             notice: section.notice.value,
             in_default_set: sources::is_default_policy(self.policy),
         })

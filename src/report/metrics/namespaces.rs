@@ -51,7 +51,14 @@ pub fn write(report: &Report, most: usize, out: &mut Exposition) {
     let stuck = stuck.into_iter().flat_map(|(cause, counts)| bounded(counts, most, &[("cause", cause)]));
     out.family("kube_gc_namespace_stuck_objects", "Objects that the last run could not delete or judge.", stuck);
 
-    let freed = Freed::by_group(snapshot, snapshot.ids().filter(|id| went(*id)), home);
+    let freed = Freed::by_group(
+        rows,
+        |fate| fate.removed() || fate == Fate::Done,
+        |id| {
+            let former_claim = snapshot.object(id).idle_facts().volume.as_ref().filter(|_| plan.frees_its_disk(id));
+            former_claim.map_or(home(id), |volume| &volume.claim_ref.namespace)
+        },
+    );
     let series = |amount: fn(&Amounts) -> u64| {
         let amounts = freed.iter().map(|(namespace, freed)| (*namespace, amount(&freed.amounts)));
         bounded(amounts.filter(|(_, amount)| *amount > 0).collect(), most, &[])

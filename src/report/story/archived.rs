@@ -9,7 +9,13 @@ use crate::report::restoration;
 
 impl Story {
     /// From an archive's records, newest first. `archive` is its URL, as it was typed.
-    pub fn of_archived(found: &[Stored], archive: &str, known_gone: bool, lifecycles: &Lifecycles) -> Option<Self> {
+    pub fn of_archived(
+        found: &[Stored],
+        archive: &str,
+        identity: Option<&str>,
+        known_gone: bool,
+        lifecycles: &Lifecycles,
+    ) -> Option<Self> {
         let (Stored { record, folder }, earlier) = found.split_first()?;
         let when = |record: &Record| Time::from_timestamp(record.archived_at);
         let verdict = &record.verdict;
@@ -21,7 +27,7 @@ impl Story {
         let others = earlier.iter().map(|stored| &stored.record).filter(|other| other.uid != record.uid);
         let others = others
             .map(|other| format!("{} ({}) at {} by {}", other.object(), other.uid, when(other), other.verdict.rule));
-        let (command, caveat) = restoration::advice(record, archive, lifecycles);
+        let (command, caveat) = restoration::advice(record, archive, identity, lifecycles);
         let leading = vec![
             Section::new("Why", "why", [format!("{}: {}", verdict.reason, verdict.message)]),
             Section::new("To restore", "advice", command.map(Line::Command).into_iter().chain(caveat.map(Line::Text))),

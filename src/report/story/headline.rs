@@ -9,8 +9,9 @@ use crate::report::wording;
 pub fn of(case: &Case) -> Headline {
     let object = case.object;
     let rule = case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone());
-    let (reason, message) =
-        case.verdict.map_or((Reason::NoRule, wording::NO_RULE.into()), |it| (it.reason(), case.words(it)));
+    let (reason, message) = case
+        .verdict
+        .map_or_else(|| (Reason::NoRule, wording::no_verdict(case.plan, case.id)), |it| (it.reason(), case.words(it)));
     let headline = match reason.deletes() {
         true => goes(object, reason, &message),
         false => not_taken(case.plan, object, Answer::Stays, reason, &message, case.reservation.as_ref()),

@@ -41,7 +41,14 @@ pub fn matching(plan: &Plan, id: Id, headline: &str) -> Vec<Line> {
     });
     let preserve = plan.preserve_rules_matching(id).map(|rule| &plan.policies().preserve[rule].name);
     let preserve = preserve.map(|name| Line::Text(format!("{name}: a preserve rule that matches it")));
-    let lines: Vec<_> = collect.chain(preserve).collect();
+    let in_vain = plan.judged_in_its_place(id).into_iter().flat_map(|(_, rules)| rules);
+    let in_vain = in_vain.map(|rule| {
+        Line::Text(format!(
+            "{}: it matches, but cannot take a release's newest record",
+            plan.policies().collect[rule].name
+        ))
+    });
+    let lines: Vec<_> = collect.chain(in_vain).chain(preserve).collect();
     if lines.is_empty() { vec![Line::Text("none matches it".into())] } else { lines }
 }
 

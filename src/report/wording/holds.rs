@@ -19,6 +19,11 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         Hold::MarkedKeep(MarkedKeep { above: None }) => {
             with_long_values_cut(&format!("it has {}", object.marks().own_keep(now).unwrap_or_default()))
         }
+        Hold::MarkedKeep(MarkedKeep { above: Some(keeper) })
+            if object.release().is_some() && snapshot.object(*keeper).kind.is(known::CONFIG_MAP) =>
+        {
+            format!("{} keeps it", snapshot.object(*keeper).short())
+        }
         Hold::MarkedKeep(MarkedKeep { above: Some(above) }) => {
             let above = snapshot.object(*above);
             let whose = if above.kind.is(known::VOLUME) { "its volume " } else { "" };
@@ -79,6 +84,7 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
             in_the_way(plan, snapshot.object(*dependent), *obstacle)
         }
         Hold::Undetermined(Undetermined(doubt)) => doubts::doubt(plan, doubt),
+        Hold::RecycleBin(_) => in_the_bin(object),
         Hold::Evidence(Evidence(stamped)) => format!("it {}", shows(snapshot.object(*stamped))),
         Hold::Promised(Promised(date)) => format!("its notice says that it stays until {date}"),
     }
@@ -126,6 +132,7 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::AlwaysInUse => "is in use",
         Obstacle::Mentioned(user) => &mentioned(plan, dependent, plan.snapshot().object(user)),
         Obstacle::Evidence(stamped) => &shows(plan.snapshot().object(stamped)),
+        Obstacle::InTheRecycleBin => "is in the recycle bin",
         Obstacle::BoundClaim => "is bound to a disk, which the rule spares",
         Obstacle::NoticePending => {
             return format!("{} would go with it, and its notice has not run out", dependent.short());
@@ -135,6 +142,11 @@ fn in_the_way(plan: &Plan, dependent: &Object, obstacle: Obstacle) -> String {
         Obstacle::PreservedButYields => "is preserved",
     };
     format!("{} would go with it, and {state}", dependent.short())
+}
+
+pub fn in_the_bin(volume: &Object) -> String {
+    let until = volume.stamps().in_the_bin.as_ref().map(|stay| format!(" until {}", stay.until)).unwrap_or_default();
+    format!("it is in the recycle bin{until}, and deleting it would leave its disk behind")
 }
 
 fn shows(stamped: &Object) -> String {

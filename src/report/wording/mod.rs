@@ -8,4 +8,4 @@ mod verdicts;
 pub use doubts::doubt;
 pub use holds::hold;
 pub use timers::own_ttl;
-pub use verdicts::{NO_RULE, decision, of, verdict, why_kept};
+pub use verdicts::{NO_RULE, decision, no_verdict, of, verdict, why_kept};

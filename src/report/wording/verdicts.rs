@@ -11,6 +11,23 @@ use crate::snapshot::Id;
 /// For an object that has no verdict.
 pub const NO_RULE: &str = "no collect rule matches it";
 
+pub fn no_verdict(plan: &Plan, id: Id) -> String {
+    let object = plan.snapshot().object(id);
+    match (plan.judged_in_its_place(id), object.stamps().in_the_bin.as_ref()) {
+        (Some((release, _)), _) => {
+            format!("it is the newest record of {}, and goes only with that", plan.snapshot().object(release).short())
+        }
+        _ if plan.frees_its_disk(id) => {
+            "its time in the recycle bin is over, so its reclaim policy goes back to Delete".into()
+        }
+        (_, Some(_)) if plan.patch(id).is_some() => {
+            "it has a claim again, so its reclaim policy goes back to Delete".into()
+        }
+        (_, Some(_)) => holds::in_the_bin(object),
+        _ => NO_RULE.into(),
+    }
+}
+
 /// The wording for a schedule.
 pub fn of(plan: &Plan, topic: Topic) -> String {
     match topic {
@@ -29,8 +46,11 @@ pub fn decision(plan: &Plan, id: Id, decision: &Decision, due: Option<Time>) -> 
         Decision::Delete(why) => (why_deleted(plan, why), true),
         Decision::Keep(why) => (why_kept(plan, id, why, due), due.is_some() && !matches!(why, WhyKept::Held(_))),
     };
+    if let Some(kept) = plan.volume_to_keep(id) {
+        return format!("{why}; its volume is kept for {}", kept.period);
+    }
     match &plan.snapshot().object(id).idle_facts().retained_disk {
-        Some(RetainedDisk { name, size }) if will_go => {
+        Some(RetainedDisk { name, size }) if will_go && plan.snapshot().object(id).stamps().in_the_bin.is_none() => {
             let size = size.as_ref().map(|size| format!("{size} ")).unwrap_or_default();
             let name = name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
             format!("{why}; its policy is Retain, so deleting it does not free the {size}disk{name}")

@@ -2,33 +2,27 @@
 
 use serde_json::{Map, Value as Json};
 
-use crate::object::wire::COPYING_ANNOTATIONS;
 use crate::object::{Object, Resource, known};
 
-/// That of a label's value. Tokens and packed copies of an object are longer.
-const LONGEST_SECRET_ANNOTATION: usize = 63;
-
-/// A Helm record holds values and Secrets, even where it is a ConfigMap. For a release, `manifest` is its newest record.
-pub fn to_store(resource: &Resource, object: &Object, mut manifest: Map<String, Json>) -> Json {
+/// For a release, `manifest` is its newest record. A Helm record holds values and Secrets, even where it is a ConfigMap.
+pub fn to_store(resource: &Resource, object: &Object, mut manifest: Map<String, Json>, is_encrypted: bool) -> Json {
     if let Some(Json::Object(metadata)) = manifest.get_mut("metadata") {
         metadata.insert("name".into(), (*object.name).into());
     }
-    if resource.kind.is(known::SECRET) || object.release().is_some() || object.marks().helm_record.is_some() {
+    let is_secret = resource.kind.is(known::SECRET) || object.marks().helm_record.is_some();
+    if object.release().is_some() || (is_secret && !is_encrypted) {
         manifest.retain(|key, _| key == "metadata");
+        // Many tools keep a copy of a Secret, or of its token, in an annotation of their own.
         if let Some(Json::Object(annotations)) = manifest.get_mut("metadata").and_then(|it| it.get_mut("annotations")) {
-            annotations.retain(|key, _| !COPYING_ANNOTATIONS.contains(&key.as_str()));
-            annotations
-                .values_mut()
-                .filter(|value| may_copy_data(value))
-                .for_each(|value| *value = "(not stored)".into());
+            annotations.values_mut().for_each(|value| *value = "(not stored)".into());
         }
     }
+    with_its_kind(resource, manifest)
+}
+
+/// The items of a list have none.
+pub fn with_its_kind(resource: &Resource, mut manifest: Map<String, Json>) -> Json {
     manifest.insert("apiVersion".into(), resource.api_version().into());
     manifest.insert("kind".into(), resource.kind.name().into());
     manifest.into()
-}
-
-/// Many tools keep a copy of a Secret, or of its token, in an annotation of their own.
-fn may_copy_data(annotation: &Json) -> bool {
-    annotation.as_str().is_none_or(|text| text.len() > LONGEST_SECRET_ANNOTATION || text.contains('{'))
 }

@@ -7,13 +7,13 @@ mod rehearsal;
 mod timestamps;
 mod trouble;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use futures::{StreamExt, TryStreamExt, stream};
 use jiff::Timestamp;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use tokio::sync::OnceCell;
 
 use self::kubelets::Kubelets;
@@ -21,11 +21,12 @@ use self::logs::MeasuredLog;
 use self::trouble::Trouble;
 pub use self::trouble::Unarchived;
 use super::breaker::Breaker;
+use super::ledger::Ledger;
 use super::slots::{Slot, Slots};
 use crate::archive::{Address, Archive, ArchiveError, Folder, Record, RunIdentity, Stored, VerdictRecord};
 use crate::cluster::{ApiError, Cluster, Shape};
 use crate::object::wire::Item;
-use crate::object::{Containers, Object, known};
+use crate::object::{Containers, Filter, Object, Query, known};
 use crate::observe::Following;
 use crate::plan::schedule::{Planned, Step};
 use crate::policy::PolicySet;
@@ -66,6 +67,8 @@ pub struct Archived {
     pub has_seen_a_change: bool,
     judged: Arc<Planned>,
     dependents: HashSet<ByUid>,
+    /// For a Namespace: how many lasting objects its list of contents has.
+    contents: usize,
 }
 
 impl Archived {
@@ -76,12 +79,13 @@ impl Archived {
     /// A later plan can give the step a changed target, or more to take along. Where a controller keeps making new objects,
     /// no round would be the last. So after the second, what it makes is not waited for, nor is a new pod or Job.
     pub fn covers(&self, step: &Step, rounds: u32) -> bool {
-        let keeps_coming =
-            |object: &Object| !object.owners.is_empty() || object.kind.is(known::POD) || object.kind.is(known::JOB);
+        let lasting = step.takes_along.iter().filter(|it| !keeps_coming(it.planned.object()));
         let is_covered = |planned: &Planned| {
             self.dependents.contains(planned.uid()) || (rounds >= 2 && keeps_coming(planned.object()))
         };
-        self.is_of(&step.target) && step.takes_along.iter().all(|follower| is_covered(&follower.planned))
+        self.is_of(&step.target)
+            && lasting.count() >= self.contents
+            && step.takes_along.iter().all(|follower| is_covered(&follower.planned))
     }
 }
 
@@ -92,13 +96,14 @@ impl<'a> Archiver<'a> {
         Self { cluster, archive, run, policies, kubelets, slots, breaker: Breaker::default() }
     }
 
-    /// What an `earlier` round has stored is not stored again. What `has_gone` went by an earlier step. `step_slot` is given up if a node is slow to answer.
+    /// What an `earlier` round has stored is not stored again. Nor is what an earlier step has taken.
+    /// `step_slot` is given up if a node is slow to answer.
     pub async fn store(
         &self,
         step: &Step,
         earlier: Option<Archived>,
         following: &Following<'_>,
-        has_gone: impl Fn(&Planned) -> bool,
+        ledger: &RefCell<&mut Ledger>,
         step_slot: &Slot,
     ) -> Result<Archived, Unarchived> {
         let by_its_rule = |planned: &Planned| planned.grounds.as_ref().map(|it| self.policies.collect[it.rule].archive);
@@ -117,7 +122,8 @@ impl<'a> Archiver<'a> {
             .map(|follower| &*follower.planned)
             .filter(wanted)
             .filter(|planned| {
-                !has_gone(planned) && !earlier.as_ref().is_some_and(|it| it.dependents.contains(planned.uid()))
+                !ledger.borrow().has_gone(planned)
+                    && !earlier.as_ref().is_some_and(|it| it.dependents.contains(planned.uid()))
             });
         let family = Family {
             target: &step.target,
@@ -138,7 +144,15 @@ impl<'a> Archiver<'a> {
             .map(Ok)
             .try_for_each_concurrent(OBJECTS_AT_ONCE, |planned| store(planned))
             .await?;
+        let target = step.target.object();
+        if target.kind.is(known::NAMESPACE) && version.is_some() {
+            let contents =
+                followers().map(|it| it.uid().to_owned()).chain(ledger.borrow().gone_from(&target.name)).collect();
+            let recorded = self.archive.record_contents(&target.name, &target.uid, contents).await;
+            recorded.map_err(|error| Trouble::from(error).explain(target))?;
+        }
         Ok(Archived {
+            contents: followers().filter(|it| target.kind.is(known::NAMESPACE) && !keeps_coming(it.object())).count(),
             version,
             has_seen_a_change: family.has_seen_a_change.get(),
             judged: step.target.clone(),
@@ -189,7 +203,14 @@ impl<'a> Archiver<'a> {
         slot.take_again().await;
         let created = manifest["metadata"]["creationTimestamp"].as_str().and_then(|time| time.parse().ok());
         let created = created.unwrap_or_default();
-        let content = (manifest, &record.verdict.rule, Vec::from_iter(logs.iter().map(|log| &log.content)));
+        // A folder's name is in the clear, so it must not let anyone test a guess at what is encrypted.
+        let version = if record.is_encrypted() {
+            &json!([record.uid, record.resource_version, record.encrypted_to])
+        } else {
+            manifest
+        };
+        let content =
+            (version, &record.verdict.rule, record.volume_kept, Vec::from_iter(logs.iter().map(|log| &log.content)));
         match self.write(address.folder_for(created, content), manifest, &logs, &mut record).await {
             Err(Trouble::Store(ArchiveError::MayBeTaken(_))) => {
                 self.rehearse(family, slot).await.map_err(Trouble::Rehearsal)?;
@@ -247,6 +268,8 @@ impl<'a> Archiver<'a> {
             run: Some(self.run.id.clone()),
             release: planned.grounds.as_ref().and_then(|it| Some(it.release.as_ref()?.0.object.uid.to_string())),
             cluster: Some(self.run.cluster.clone()),
+            encrypted_to: self.archive.recipients.names(),
+            volume_kept: planned.volume_to_keep.is_some(),
             default_container: Containers::of(manifest)
                 .default()
                 .filter(|_| object.kind.is(known::POD))
@@ -266,12 +289,13 @@ impl<'a> Archiver<'a> {
         }
     }
 
-    /// `None` if the object is gone. Of a Secret, only the metadata is asked for.
+    /// `None` if the object is gone. Of a Secret, only the metadata is asked for, unless it will be encrypted.
     async fn manifest(&self, planned: &Planned, family: &Family<'_, '_>) -> Result<Option<(Entry, Json)>, Trouble> {
         let object = &planned.object().stored();
         let following = family.following;
         let resource = &following.mirror().snapshot.resource(&object.kind);
-        let shape = if object.kind.is(known::SECRET) { Shape::Metadata } else { Shape::Whole };
+        let is_encrypted = self.archive.recipients.are_given();
+        let shape = if object.kind.is(known::SECRET) && !is_encrypted { Shape::Metadata } else { Shape::Whole };
         let trouble = |error| Trouble::Cluster("the manifest".into(), error);
         let garbled = || trouble(ApiError::Garbled("the server's reply is not an object".into()));
         let keep_whole = |item: &Item, bodies: &mut Vec<String>| {
@@ -299,13 +323,26 @@ impl<'a> Archiver<'a> {
             }
             false => family.has_seen_a_change.set(true),
         }
-        let manifest = serde_json::from_str(&body).map_err(|_| garbled())?;
-        let resource = following.mirror().snapshot.resource(&planned.object().kind);
-        Ok(Some((now, manifest::to_store(&resource, planned.object(), manifest))))
+        let parse = |body: &String| serde_json::from_str(body).map_err(|_| garbled());
+        let own_resource = following.mirror().snapshot.resource(&planned.object().kind);
+        let mut manifest = manifest::to_store(&own_resource, planned.object(), parse(&body)?, is_encrypted);
+        if planned.object().release().is_some() && is_encrypted {
+            let query =
+                Query::new(&object.kind, object.namespace(), Filter::Revisions(planned.object().name.to_string()));
+            let bodies = self.cluster.list(resource, &query, Shape::Whole, keep_whole).await.map_err(trouble)?.items;
+            let records = bodies.iter().map(|body| Ok(manifest::with_its_kind(resource, parse(body)?)));
+            manifest["records"] = records.collect::<Result<_, Trouble>>()?;
+        }
+        Ok(Some((now, manifest)))
     }
+}
+
+fn keeps_coming(object: &Object) -> bool {
+    !object.owners.is_empty() || object.kind.is(known::POD) || object.kind.is(known::JOB)
 }
 
 fn can_stand_for(Stored { record: earlier, .. }: &Stored, record: &Record) -> bool {
     (&earlier.resource_version, &earlier.verdict.rule) == (&record.resource_version, &record.verdict.rule)
+        && (&earlier.encrypted_to, earlier.volume_kept) == (&record.encrypted_to, record.volume_kept)
         && record.archived_at.duration_since(earlier.archived_at) < REUSE_FOR
 }

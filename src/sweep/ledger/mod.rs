@@ -95,7 +95,7 @@ impl Ledger {
     /// `seed` decides the picks that are random.
     pub fn new(schedule: Arc<Schedule>, limits: Limits, seed: u64) -> Self {
         let mut records = Records::new(schedule.clone());
-        let progress = Progress::new(schedule, &mut records);
+        let progress = Progress::new(schedule, &mut records, limits.max_deletions.is_some());
         let queue = Queue::new(seed);
         let mut ledger = Self {
             phase: Phase::Upkeep,
@@ -201,6 +201,13 @@ impl Ledger {
         self.queue.is_worth_a_retry(object) && !(others_wait && self.queue.is_failing(object))
     }
 
+    /// The UIDs of what this run has removed from the namespace.
+    pub fn gone_from(&self, namespace: &str) -> Vec<String> {
+        let planned = self.records.first.steps.iter().flat_map(Step::all_that_goes);
+        let gone = planned.filter(|it| it.object().namespace() == Some(namespace) && self.has_gone(it));
+        gone.map(|it| it.uid().to_owned()).collect()
+    }
+
     /// Whether this run has removed the object, by its own step or by an owner's.
     pub fn has_gone(&self, planned: &Planned) -> bool {
         self.records.has_gone(planned.uid())
@@ -244,7 +251,7 @@ impl Ledger {
     }
 
     fn go_on_by(&mut self, schedule: Arc<Schedule>) {
-        self.progress = Progress::new(schedule, &mut self.records);
+        self.progress = Progress::new(schedule, &mut self.records, self.limits.max_deletions.is_some());
         self.queue.clear();
         self.take_stock();
     }
@@ -261,7 +268,12 @@ impl Ledger {
         resting_on_a_plan.into_iter().for_each(|ticket| self.veto(ticket, outcome.clone()));
     }
 
-    /// The same, and it leaves those that `--max-deletions` has not let in.
+    pub fn veto_the_deletes(&mut self, outcome: &Outcome) {
+        let deletes = Vec::from_iter(self.records.tickets().filter(|it| self.first_step(*it).patch().is_none()));
+        deletes.into_iter().for_each(|ticket| self.veto(ticket, outcome.clone()));
+    }
+
+    /// As `veto_all`, and it leaves those that `--max-deletions` has not let in.
     pub fn veto_all_that_was_let_in(&mut self, outcome: &Outcome) {
         let is_left = |it: &Ticket| self.is_let_in(*it) && !self.first_step(*it).only_records();
         Vec::from_iter(self.records.tickets().filter(is_left))

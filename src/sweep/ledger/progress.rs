@@ -1,10 +1,10 @@
 //! How far each group of the current schedule has got.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use super::record::{Records, Ticket};
-use crate::plan::schedule::Schedule;
+use crate::plan::schedule::{Phase, Schedule};
 
 pub struct Progress {
     pub schedule: Arc<Schedule>,
@@ -15,6 +15,10 @@ pub struct Progress {
     pub admissible: BTreeSet<usize>,
     /// Those that had their turn, and were in a lane whose deletes fail, or too large for what was left of the budget.
     pub passed_over: Vec<usize>,
+    /// For the group of a Helm release or of one of its members, the release's. Empty where there is no budget to share.
+    releases: HashMap<usize, usize>,
+    /// The groups that each must follow. Empty when `releases` is.
+    earlier: HashMap<usize, Vec<usize>>,
 }
 
 #[derive(Clone, Default)]
@@ -33,7 +37,7 @@ pub struct GroupProgress {
 }
 
 impl Progress {
-    pub fn new(schedule: Arc<Schedule>, records: &mut Records) -> Self {
+    pub fn new(schedule: Arc<Schedule>, records: &mut Records, has_a_budget: bool) -> Self {
         records.tickets().for_each(|ticket| records[ticket].place = None);
         let tickets: Vec<_> = schedule.steps.iter().map(|step| records.ticket_of(step)).collect();
         for (ticket, place) in tickets.iter().zip(0..) {
@@ -45,7 +49,54 @@ impl Progress {
             groups[*later].unadmitted_before += 1;
         }
         let admissible = (0..groups.len()).filter(|group| groups[*group].unadmitted_before == 0).collect();
-        Self { schedule, tickets, groups, admissible, passed_over: Vec::new() }
+        let mut progress = Self {
+            schedule,
+            tickets,
+            groups,
+            admissible,
+            passed_over: Vec::new(),
+            releases: HashMap::new(),
+            earlier: HashMap::new(),
+        };
+        if has_a_budget {
+            progress.find_releases(records);
+        }
+        progress
+    }
+
+    fn find_releases(&mut self, records: &Records) {
+        for (place, step) in self.schedule.steps.iter().enumerate() {
+            let release = step
+                .target
+                .grounds
+                .as_ref()
+                .and_then(|it| records.ticket(Phase::Deletes, &it.release.as_ref()?.0.object.uid));
+            if let Some(release) =
+                release.and_then(|ticket| records[ticket].place).map(|place| self.group_of(place as usize))
+            {
+                self.releases.extend([(self.group_of(place), release), (release, release)]);
+            }
+        }
+        for (place, group) in self.schedule.groups.iter().enumerate().filter(|_| !self.releases.is_empty()) {
+            group.followed_by.iter().for_each(|(later, _)| self.earlier.entry(*later).or_default().push(place));
+        }
+    }
+
+    pub fn is_of_a_release(&self, group: usize) -> bool {
+        self.releases.contains_key(&group)
+    }
+
+    /// The group, and if it is of a release, all else that has yet to be let in for that release to go.
+    pub fn going_together(&self, group: usize) -> BTreeSet<usize> {
+        let mut together = BTreeSet::new();
+        let mut pending = Vec::from_iter(self.releases.get(&group).copied());
+        while let Some(next) = pending.pop() {
+            if !self.groups[next].is_admitted && together.insert(next) {
+                pending.extend(self.earlier.get(&next).into_iter().flatten().chain(self.releases.get(&next)));
+            }
+        }
+        together.insert(group);
+        together
     }
 
     pub fn group_of(&self, step: usize) -> usize {

@@ -1,8 +1,9 @@
 //! `run --archive`, `logs` and `why --archive`, with a stand-in kubelet, a folder and an S3 server.
 
 mod bucket;
+mod earlier_releases;
+mod encrypted;
 mod failures;
-mod first_release;
 mod logs;
 mod progress;
 mod repeats;

@@ -176,8 +176,8 @@ fn never_stores_or_prints_a_secrets_data_or_last_applied() {
     for name in ["owned", "loose"] {
         let manifest = site.json(&format!("secrets/{name}/manifest.json"));
         assert_eq!(set(manifest.as_object().unwrap().keys()), set(["apiVersion", "kind", "metadata"]));
-        let kept = json!({"team": "data", "example.org/copy": "(not stored)", "openshift.io/token-secret.value": "(not stored)"});
-        assert_eq!(manifest["metadata"]["annotations"], kept);
+        let values = manifest["metadata"]["annotations"].as_object().unwrap().values();
+        assert_eq!(Vec::from_iter(values), ["(not stored)"; 4]);
     }
     let files = site.files().into_iter().map(|(name, bytes)| unzipped(&name, &bytes));
     for text in files.chain([run.stdout, run.stderr]) {

@@ -93,7 +93,7 @@ fn the_next_run_finishes_after_sigkill_among_the_members_or_among_the_records() 
 }
 
 #[test]
-fn a_dry_run_deletes_nothing_and_a_limit_leaves_the_records() {
+fn a_dry_run_deletes_nothing_and_a_limit_leaves_a_release_whole() {
     let ns = idle_release();
     let whole = named(&ns, "pr-1");
     let report = run(&ns, &idle_releases("")).arg("--dry-run=server").succeeds().report();
@@ -101,8 +101,14 @@ fn a_dry_run_deletes_nothing_and_a_limit_leaves_the_records() {
     assert_eq!(named(&ns, "pr-1"), whole);
 
     run(&ns, &idle_releases("")).words("--max-deletions 2").succeeds();
-    assert_eq!(named(&ns, "pr-1").len(), whole.len() - 2);
-    assert_the_next_run_finishes(&ns);
+    assert_eq!(named(&ns, "pr-1"), whole);
+
+    deploy(&ns, "pr-2", "");
+    age_records(&ns, "4d");
+    let one_and_a_half = report.deletes().len() * 3 / 2;
+    let second = named(&ns, "pr-2");
+    run(&ns, &idle_releases("")).words(&format!("--max-deletions {one_and_a_half}")).succeeds();
+    assert_eq!([named(&ns, "pr-1"), named(&ns, "pr-2")], [leftovers("pr-1"), second]);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! `restore`, from archives that real runs wrote.
 
+mod history;
 mod namespace;
 mod objects;
+mod recycle_bin;
 mod runs;
 
 use serde_json::{Value, json};

@@ -159,8 +159,8 @@ impl History {
     fn stamp(&mut self, step: &Step, policies: &PolicySet, clock_is_fast: i64) {
         let Some(patch) = step.patch() else { return };
         let name = step.target.uid();
-        let (labels, annotations) = patch.labels_and_annotations(policies, name, at(self.hour + clock_is_fast));
-        match annotations.get("kube-gc/delete-after").map(Value::as_str) {
+        let written = patch.as_a_merge_patch(policies, name, at(self.hour + clock_is_fast));
+        match written["metadata"]["annotations"].get("kube-gc/delete-after").map(Value::as_str) {
             Some(Some(date)) if clock_is_fast < A_YEAR => self.announced.insert(name.into(), date.parse().unwrap()),
             Some(_) => self.announced.remove(name),
             None => None,
@@ -169,7 +169,7 @@ impl History {
             self.told.insert(name.into(), self.hour);
         }
         let metadata = &mut self.objects.get_mut(name).unwrap()["metadata"];
-        merge(metadata, json!({"labels": labels, "annotations": annotations}));
+        merge(metadata, written["metadata"].clone());
         for key in ["labels", "annotations"] {
             metadata[key].as_object_mut().unwrap().retain(|_, value| !value.is_null());
         }

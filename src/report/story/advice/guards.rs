@@ -4,6 +4,7 @@ use super::super::case::Case;
 use super::super::page::some_of;
 use super::super::policies::policy_of;
 use super::effect;
+use crate::object::helm::is_a_keeper;
 use crate::object::{Kind, RunState, Tracking};
 use crate::plan::guards::*;
 use crate::plan::{Amendment, Stray};
@@ -12,11 +13,15 @@ use crate::report::notices::shell_word;
 use crate::report::wording;
 use crate::snapshot::Id;
 
+const WAIT_FOR_THE_BIN: &str =
+    "wait for a run with keepVolumeFor to free the disk; to free it now, set the volume's reclaim policy to Delete";
+
 pub fn lift(case: &Case, rule: CollectId, hold: &Hold) -> Vec<String> {
     match hold {
         // `why` says that it is being deleted before it asks any guard.
         Hold::Terminating(_) => Vec::new(),
         Hold::Promised(Promised(date)) => vec![format!("wait until {date}, which its notice has announced")],
+        Hold::RecycleBin(_) => vec![WAIT_FOR_THE_BIN.into()],
         Hold::Evidence(Evidence(stamped)) => wait_for_the_record(case, *stamped),
         Hold::MarkedKeep(_) => unmark(case, case.id),
         Hold::Preserved(Preserved { rule: preserve, .. }) => unpreserve(case, case.id, *preserve),
@@ -109,7 +114,10 @@ fn unmark(case: &Case, id: Id) -> Vec<String> {
     if marks.is_empty() {
         return Vec::new();
     }
-    let places = marks.iter().map(|marks| format!("{} from {}", marks.keys.join(" and "), subject(case, marks.on)));
+    let places = marks.iter().map(|marks| match case.plan.snapshot().object(marks.on) {
+        keeper if is_a_keeper(&keeper.kind, &keeper.name) => keeper.short(),
+        _ => format!("{} from {}", marks.keys.join(" and "), subject(case, marks.on)),
+    });
     let effect = effect_of(case, Amendment::Unmark(marks.iter().map(|marks| marks.on).collect()));
     vec![format!("to let it go, remove {}; that {effect}", some_of(places))]
 }
@@ -217,6 +225,7 @@ fn free_dependent(case: &Case, rule: CollectId, dependent: Id, obstacle: Obstacl
             vec![format!("wait until the notice of {name} has run out{end}")]
         }
         Obstacle::Evidence(stamped) => wait_for_the_record(case, stamped),
+        Obstacle::InTheRecycleBin => vec![WAIT_FOR_THE_BIN.into()],
         Obstacle::OutOfScope => vec![format!("run without -n, so that kube-gc can judge {name} too")],
         Obstacle::InSystemNamespace(_) => include(case, rule, dependent),
     }

@@ -18,6 +18,9 @@ pub fn lines(case: &Case) -> Vec<String> {
     if case.object.terminating {
         return vec![finish_deleting(case.object)];
     }
+    if let Some((release, _)) = case.plan.judged_in_its_place(case.id) {
+        return vec![format!("ask about {}", case.name(release))];
+    }
     let mut lines: Vec<_> = case.reservation.iter().filter_map(settle).collect();
     let Some(verdict) = case.verdict else {
         lines.extend(idle_expiry_mark(case).into_iter().chain(collect(case.object, case.sources)));

@@ -133,6 +133,7 @@ impl Objects {
                 release: None,
             };
             Arc::new(Planned {
+                volume_to_keep: None,
                 entry: Arc::new(reducer.item(&pods, &Item::parse(&json.to_string())).unwrap()),
                 grounds: Some(grounds),
             })
