@@ -1,4 +1,4 @@
-# On a tag vVERSION: the binaries, the image as an OCI archive and the chart, in a draft release.
+# On a tag vVERSION: the binaries, the image as an OCI archive, the chart and the manifest for krew, in a draft release.
 # The image is also pushed if the repository has the variable IMAGE_REPOSITORY (HOST/PATH) and
 # the secrets REGISTRY_USERNAME and REGISTRY_PASSWORD.
 name: Release
@@ -83,6 +83,8 @@ jobs:
           buildah login --username "$USERNAME" --password-stdin "${REPOSITORY%%/*}" <<<"$PASSWORD"
           buildah manifest push --all kube-gc "docker://$REPOSITORY:${GITHUB_REF_NAME#v}"
       - run: helm package deploy/chart --destination release
+      - name: Write the manifest for krew
+        run: deploy/krew-manifest "$GITHUB_REF_NAME" "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" release >release/gc.yaml
       - name: Draft the release
         working-directory: release
         env:

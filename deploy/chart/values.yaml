@@ -20,6 +20,9 @@ policies:
   # Your own, each under its name: a spec, or a whole file as text (--set-file).
   # Grant what they need in rbac.extraRules.
   inline: {}
+  # Teams' own policies, each in a ConfigMap of yours and with no effect outside its namespaces:
+  # {name: ml, configMap: ml-policies, include: ["ml-*"], exclude: [...]}. Grant what they need in rbac.extraRules.
+  limited: []
 
 # Plan and report, with no right to delete. Turns off events, notify and the archive.
 reportOnly: false
@@ -49,9 +52,10 @@ events: false
 notify:
   # What messages call this cluster. The UID of kube-system if empty.
   cluster: ""
-  # Your Secret with the webhooks' URLs. Each target's urlFromEnv names one of its keys.
+  # Your Secret with the webhooks' URLs and headers. urlFromEnv names one of its keys, and so does
+  # urlFromFile: /etc/kube-gc/webhooks/KEY, where KEY may be {}.
   secret: ""
-  # As in a Notifications file: {name, format, urlFromEnv, namespaces, rules, events}.
+  # As in a Notifications file: {name, format, urlFromEnv, namespaces, per, fallback, …}.
   targets: []
 
 # Store manifests and logs before each delete. Set url or volume, not both.
@@ -69,6 +73,9 @@ rbac:
   extraRules: []
   # Added to the ClusterRole, also with singleNamespace.
   extraClusterRules: []
+  # With singleNamespace: add a Role in kube-system, without which a pause there does not stop this installation.
+  # A namespace's administrator cannot create it.
+  pauseRole: false
 
 serviceAccount:
   create: true

@@ -168,3 +168,19 @@ tests:
             exp_annotations:
               summary: kube-gc has deleted nothing for a week, because it only reports.
               description: Turn off reportOnly or --dry-run once the reports look right.
+
+  - name: a pause alerts after a day, and what it defers does not
+    interval: 5m
+    input_series:
+      - {series: 'kube_gc_paused{job="kube-gc"}', values: 1x400}
+      - {series: 'kube_gc_deferred_objects{job="kube-gc"}', values: 50x400}
+    alert_rule_test:
+      - {alertname: KubeGCStillPaused, eval_time: 23h, exp_alerts: []}
+      - {alertname: KubeGCFallingBehind, eval_time: 23h, exp_alerts: []}
+      - alertname: KubeGCStillPaused
+        eval_time: 25h
+        exp_alerts:
+          - exp_labels: {job: kube-gc, severity: warning}
+            exp_annotations:
+              summary: kube-gc has been paused for a day, and collects nothing.
+              description: Remove kube-gc/pause and kube-gc/pause-until from the Namespace kube-system.

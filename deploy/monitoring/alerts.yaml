@@ -51,7 +51,7 @@ groups:
           description: Look for a target that cannot be reached, a namespace with no target, or a missing permission to patch.
 
       - alert: KubeGCFallingBehind
-        expr: kube_gc_deferred_objects > 0
+        expr: kube_gc_deferred_objects > 0 unless kube_gc_paused == 1
         for: 2h
         labels: {severity: warning}
         annotations:
@@ -89,3 +89,11 @@ groups:
         annotations:
           summary: kube-gc has deleted nothing for a week, because it only reports.
           description: Turn off reportOnly or --dry-run once the reports look right.
+
+      - alert: KubeGCStillPaused
+        expr: kube_gc_paused == 1
+        for: 1d
+        labels: {severity: warning}
+        annotations:
+          summary: kube-gc has been paused for a day, and collects nothing.
+          description: Remove kube-gc/pause and kube-gc/pause-until from the Namespace kube-system.

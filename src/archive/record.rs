@@ -35,6 +35,9 @@ pub struct Record {
     /// For a claim: its volume went into the recycle bin.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub volume_kept: bool,
+    /// A threshold took it by the time of its creation.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub never_finishes: bool,
     /// The container that `kubectl logs` would choose.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_container: Option<String>,

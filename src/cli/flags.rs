@@ -27,7 +27,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(366 * 86_400);
 
 #[derive(clap::Args)]
 pub struct Policies {
-    /// A policy file, a folder of them, or builtin:NAME, which :include=A,B and :exclude=A,B limit to namespaces; repeats
+    /// A policy file, a folder of them, or builtin:NAME. After any, :include=A,B and :exclude=A,B limit it to namespaces; repeats
     #[arg(short = 'p', long = "policy", value_name = "POLICY", value_hint = clap::ValueHint::AnyPath)]
     pub given: Vec<String>,
 }
@@ -104,7 +104,9 @@ impl Policies {
 }
 
 pub fn load(arguments: &[String]) -> Result<PolicySet, Failure> {
-    let loaded = policy::load(arguments)?;
+    let loaded = policy::load_what_is_sound(arguments)?;
+    let mistakes = loaded.policies.stopped.iter().flat_map(|stopped| &stopped.problems);
+    mistakes.for_each(|problem| terminal::caution(&problem.to_string()));
     loaded.warnings.iter().for_each(|warning| terminal::caution(&warning.to_string()));
     Ok(loaded.policies)
 }

@@ -4,6 +4,7 @@ mod builtin;
 mod exit;
 mod flags;
 mod history;
+mod init;
 mod logs;
 mod monitoring;
 mod observing;
@@ -63,6 +64,11 @@ enum Command {
         after_help = "Examples:\n  kube-gc survey\n  kube-gc survey -n data\n  kube-gc survey --by label:team -o markdown"
     )]
     Survey(survey::Args),
+    /// Write a folder for git with policies, a test, and a CronJob with the right role; needs no cluster
+    #[command(
+        after_help = "Example:\n  kube-gc survey -o json > survey.json\n  kube-gc init gc --survey survey.json --image IMAGE\n  kubectl apply -k gc"
+    )]
+    Init(init::Args),
     /// Show what would be deleted and what stays, and why; changes nothing
     #[command(
         after_help = "Examples:\n  kube-gc plan -p policies/ -n data\n  kube-gc plan --from dump.yaml --at 2026-03-01T12:00:00Z\n  \
@@ -162,6 +168,7 @@ impl Command {
     async fn execute(self) -> Result<Exit, Failure> {
         match self {
             Self::Survey(args) => args.execute().await,
+            Self::Init(args) => args.execute(),
             Self::Plan(args) => args.execute().await,
             Self::Run(args) => args.execute().await,
             Self::Why(args) => args.execute().await,

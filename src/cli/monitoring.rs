@@ -49,9 +49,9 @@ fn push_url(text: &str) -> Result<Url, String> {
 
 impl Monitoring {
     pub async fn after_run(&self, started: Instant, exit: Exit, report: &Report<'_>, cluster: &Cluster) {
-        self.leave_message(&report.totals());
+        self.leave_message(&format!("{}{}", if report.paused { "Paused. " } else { "" }, report.totals()));
         self.send_metrics(started, exit, Some(report)).await;
-        if self.events {
+        if self.events && !report.paused {
             warn_if("create Events", create_events(cluster, report).await);
         }
     }

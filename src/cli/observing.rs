@@ -64,7 +64,7 @@ pub fn from_dump(
 ) -> Result<Observed, Failure> {
     let (observations, rests): (Vec<_>, Vec<_>) =
         observe::from_dump(files, inline, what).map_err(Failure::bad_input)?.into_iter().unzip();
-    let origin = Origin { id: observations.first().and_then(|seen| seen.snapshot.cluster_id()), ..Origin::default() };
+    let origin = observations.first().and_then(|seen| observe::origin_in(&seen.snapshot)).unwrap_or_default();
     Ok(Observed { observations, origin, source: Source::Dump(rests.into_iter().next().unwrap_or_default()) })
 }
 

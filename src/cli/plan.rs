@@ -40,7 +40,9 @@ impl Args {
         terminal::expect_a_report(self.output.format);
         let current = self.targets.added_to(self.tolerance.added_to(self.policies.or_default()?))?;
         let earlier = (!self.compare.is_empty())
-            .then(|| self.targets.added_to(self.tolerance.added_to(policy::load(&self.compare)?.policies)))
+            .then(|| {
+                self.targets.added_to(self.tolerance.added_to(policy::load_what_is_sound(&self.compare)?.policies))
+            })
             .transpose()?;
         let policies: Vec<_> = [&current].into_iter().chain(&earlier).collect();
         let what = WhatToObserve::new(&policies, &self.namespaces.names);

@@ -46,7 +46,14 @@ impl Args {
             archive: self.archive,
             read_only: self.read_only,
         };
-        let access = access::needed(&self.tolerance.added_to(self.policies.or_default()?), &wishes);
+        let policies = self.tolerance.added_to(self.policies.or_default()?);
+        if let Some(stopped) = policies.stopped.first() {
+            return Err(Failure::bad_input(format!(
+                "{} has a mistake, so the role would lack what it needs",
+                stopped.path
+            )));
+        }
+        let access = access::needed(&policies, &wishes);
         let binding =
             Binding { name: &self.name, account_namespace: &self.service_account.0, account: &self.service_account.1 };
         terminal::print_raw(|out| rbac::write(&access, &binding, out)).map(|()| Exit::Done)

@@ -3,10 +3,11 @@
 use tokio_util::sync::CancellationToken;
 
 use super::exit::{Exit, Failure};
+use super::observing::Source;
 use super::stopping::Stop;
 use super::{flags, observing, terminal};
 use crate::object::{AsOf, Query, known};
-use crate::observe::WhatToObserve;
+use crate::observe::{WhatToObserve, census};
 use crate::plan::Waits;
 use crate::report::Format;
 use crate::report::survey::{PlanCommand, SurveyReport};
@@ -48,7 +49,15 @@ impl Args {
         let observed = observing::observe(&self.dump, &self.connection, what, &token).await?;
         let snapshot = &observed.first().snapshot;
         let inventory = Inventory::take(snapshot, &policies, &self.by);
-        let report = SurveyReport::new(&inventory, snapshot, &observed.origin, &self.by, &self.plan_command(snapshot));
+        let counts = match &observed.source {
+            Source::Cluster(cluster) => census::of_a_cluster(cluster, snapshot).await,
+            Source::Dump(rest) => census::among(
+                snapshot,
+                snapshot.ids().map(|id| snapshot.object(id)).chain(rest.iter().map(|it| &it.object)),
+            ),
+        };
+        let report =
+            SurveyReport::new(&inventory, &counts, snapshot, &observed.origin, &self.by, &self.plan_command(snapshot));
         let write = |out: &mut terminal::Writer| report.write(self.output.format, self.output.all, out);
         if self.output.format == Format::Text { terminal::print_unwrapped(write) } else { terminal::print_raw(write) }?;
         let exit = Exit::partial_if(is_partial(snapshot));

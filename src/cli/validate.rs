@@ -34,7 +34,7 @@ impl Args {
         if let Some(policy::Loaded { policies: set, warnings: doubts }) = &loaded {
             doubts.iter().for_each(|warning| terminal::caution(&warning.to_string()));
             warnings += doubts.len();
-            parts.push(count(set.names.len(), "policy", "policies"));
+            parts.push(count(set.names.values().flatten().count(), "policy", "policies"));
             parts.push(count(set.collect.len(), "collect rule", "collect rules"));
             parts.push(count(set.preserve.len(), "preserve rule", "preserve rules"));
         }

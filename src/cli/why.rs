@@ -94,6 +94,9 @@ impl Args {
         if stop.is_cancelled() {
             return Err(Failure::new(Exit::Partial, "stopped before the cluster had been read"));
         }
+        if let Some(words) = observed.origin.pause.describe().filter(|_| observed.origin.pause.holds()) {
+            terminal::caution(&Printable(&words).to_string());
+        }
         let plan = Plan::make(&observed.first().snapshot, &policies);
         let kinds = wanted.kinds(&plan.snapshot().catalog)?;
         let story = match wanted
@@ -117,7 +120,10 @@ impl Args {
         for failure in failures.filter(|failure| story.as_ref().is_none_or(|story| !story.leads_with(failure))) {
             terminal::caution(&Printable(&failure).to_string());
         }
-        self.tell(story.ok_or_else(missing)?, plan.snapshot().failures().next().is_some())
+        self.tell(
+            story.ok_or_else(missing)?,
+            plan.snapshot().failures().next().is_some() || !policies.stopped.is_empty(),
+        )
     }
 
     fn tell(&self, story: Story, partial: bool) -> Result<Exit, Failure> {

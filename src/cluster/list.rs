@@ -26,7 +26,7 @@ pub enum Shape {
     Metadata,
 }
 
-/// How many objects of a kind the whole cluster has.
+/// How many objects of a kind there are.
 pub struct Census {
     /// `None` if the server does not say.
     pub objects: Option<usize>,
@@ -51,7 +51,7 @@ impl Cluster {
                 Ok(Listing::unversioned(items))
             }
             Filter::First => {
-                let (first, Census { objects, .. }) = self.first(resource).await?;
+                let (first, Census { objects, .. }) = self.first(resource, None).await?;
                 let mut items = Vec::new();
                 first
                     .iter()
@@ -108,19 +108,23 @@ impl Cluster {
     }
 
     /// It costs a list of one item.
-    pub async fn census(&self, resource: &Resource) -> Result<Census, ApiError> {
-        Ok(self.first(resource).await?.1)
+    pub async fn census(&self, resource: &Resource, namespace: Option<&str>) -> Result<Census, ApiError> {
+        Ok(self.first(resource, namespace).await?.1)
     }
 
     /// The metadata of one object, unless the cluster has none of the kind.
-    async fn first(&self, resource: &Resource) -> Result<(Option<Box<RawValue>>, Census), ApiError> {
+    async fn first(
+        &self,
+        resource: &Resource,
+        namespace: Option<&str>,
+    ) -> Result<(Option<Box<RawValue>>, Census), ApiError> {
         #[derive(Deserialize)]
         struct Page {
             metadata: PageMetadata,
             #[serde(deserialize_with = "or_default")]
             items: Vec<Box<RawValue>>,
         }
-        let request = Request::get(format!("{}?limit=1", collection_path(resource, None)), METADATA_LIST);
+        let request = Request::get(format!("{}?limit=1", collection_path(resource, namespace)), METADATA_LIST);
         let Page { metadata, mut items } = self.fetch(&request, |body| parse(&body)).await?;
         if items.is_empty() && !metadata.next.is_empty() {
             return Err(ApiError::Garbled("its first page is empty, and is not its last".into()));

@@ -7,6 +7,7 @@ use super::digest::{Digest, Entry, Part};
 use crate::object::KEEP;
 use crate::object::stamps::NOTICE_LABEL;
 use crate::printable::Printable;
+use crate::report::notices::BEYOND_MARKS;
 use crate::report::{count, grouped};
 
 /// In characters. A title and any one line must fit the smallest service.
@@ -35,7 +36,8 @@ impl Chat {
         let counts = parts.iter().filter(|(part, _)| !part.is_empty());
         let counts: Vec<_> =
             counts.map(|(part, what)| format!("{} {what}", count(part.total, "object", "objects"))).collect();
-        let title = format!("kube-gc on {}: {}", inert(digest.cluster, LONGEST_CLUSTER_NAME), counts.join(", "));
+        let place = digest.group.map_or(digest.cluster.to_owned(), |group| format!("{}, for {group}", digest.cluster));
+        let title = format!("kube-gc on {}: {}", inert(&place, LONGEST_CLUSTER_NAME), counts.join(", "));
         let notices = list("These will be deleted, with all that they own or hold:", &digest.notice, most);
         let others = [
             Vec::from_iter(
@@ -117,10 +119,16 @@ fn how_to_keep(notices: &Part) -> Vec<String> {
     if notices.is_empty() {
         return Vec::new();
     }
-    let keep = match notices.objects.iter().filter_map(|entry| entry.keep_command).find(|it| is_harmless(it)) {
+    let commands = || notices.objects.iter().map(|entry| entry.keep_command);
+    let mut keep = match commands().flatten().find(|it| is_harmless(it)) {
         Some(command) => vec!["To keep one, mark it like this:".into(), command],
-        None => vec![format!("To keep one, give it the annotation {KEEP}=true.")],
+        None => Vec::from_iter(
+            commands().flatten().next().map(|_| format!("To keep one, give it the annotation {KEEP}=true.")),
+        ),
     };
+    if commands().any(|command| command.is_none()) {
+        keep.push(format!("To keep one for longer than its rule's maxDelay allows a mark to, {BEYOND_MARKS}."));
+    }
     let resources = BTreeSet::from_iter(notices.objects.iter().map(|entry| entry.object.stored().kind.resource_name()));
     let namespaces = BTreeSet::from_iter(notices.objects.iter().filter_map(|entry| entry.namespace));
     let place = match namespaces.first() {

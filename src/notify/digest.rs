@@ -23,6 +23,8 @@ pub struct Digest<'a> {
     cluster_id: Option<&'a str>,
     run: &'a str,
     target: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<&'a str>,
     archived: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub restore_command: Option<String>,
@@ -78,7 +80,13 @@ pub struct Entry<'a> {
 }
 
 impl<'a> Digest<'a> {
-    pub fn new(news: &'a News<'a>, cluster: &'a str, target: &'a str, items: &[&'a Item<'a>]) -> Self {
+    pub fn new(
+        news: &'a News<'a>,
+        cluster: &'a str,
+        target: &'a str,
+        group: Option<&'a str>,
+        items: &[&'a Item<'a>],
+    ) -> Self {
         let part =
             |occasion| Part::new(news, items.iter().copied().filter(|item| item.occasion() == occasion).collect());
         let deleted = part(Occasion::Deleted);
@@ -91,6 +99,7 @@ impl<'a> Digest<'a> {
             cluster_id: news.run.cluster.id.as_deref(),
             run: &news.run.id,
             target,
+            group,
             archived: news.archive.is_some(),
             restore_command: archive.map(|archive| {
                 format!(
@@ -165,7 +174,7 @@ impl<'a> Entry<'a> {
             description: rule.description.as_deref(),
             message,
             delete_after: notice.map(|notice| notice.end_if_given_at(*now)),
-            keep_command: notice.map(|_| notices::command_to_keep(object)),
+            keep_command: notice.and_then(|_| notices::way_to_keep(plan, id)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Tells every target, and works out which notices that has delivered.
 
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 use super::digest::Digest;
 use super::formats;
 use super::news::{Item, News, What};
-use super::webhook::Webhook;
+use super::webhook::{Clients, Webhook, name_of};
 use crate::cluster::ApiError;
 use crate::policy::Recipient;
 use crate::printable::Printable;
@@ -17,19 +18,20 @@ use crate::sweep::Told;
 
 /// For all that is still to be sent when the run is stopped. It must fit in a pod's grace period.
 const GRACE: Duration = Duration::from_secs(8);
-const NOBODY: &str =
-    "no target of --notify covers it, so nobody would be warned; add a target for its namespace and rule";
+const NOBODY: &str = "no target of --notify covers it, so nobody would be warned; add a target for its namespace and rule, or one with fallback: true";
 
 /// The targets are those of the plan's policies.
 pub struct Notifier {
     /// What messages call the cluster.
-    pub cluster: Option<String>,
-    pub timeout: Duration,
+    cluster: Option<String>,
+    clients: Clients,
 }
 
 /// What one webhook is to be told.
 struct Share<'a> {
     recipient: &'a Recipient,
+    /// The value of its `per` label.
+    group: Option<&'a str>,
     items: Vec<&'a Item<'a>>,
 }
 
@@ -40,9 +42,23 @@ struct Undelivered {
 }
 
 impl Notifier {
+    pub fn new(cluster: Option<String>, timeout: Duration) -> Self {
+        Self { cluster, clients: Clients::new(timeout) }
+    }
+
     /// A target that has nothing to be told in this run fails nothing, so its fault would go unseen.
     pub fn warn_of_missing_urls(&self, recipients: &[Recipient]) {
-        for error in recipients.iter().filter_map(|recipient| Webhook::open(recipient, self.timeout).err()) {
+        let fault = |recipient: &Recipient| match recipient.url.folder_of_the_groups() {
+            Some(folder) => (!folder.is_dir()).then(|| {
+                format!(
+                    "the folder of the urlFromFile of the target {} is missing, so it covers nothing",
+                    recipient.name
+                )
+            }),
+            None if recipient.headers.iter().any(|header| header.value.differs_by_group()) => None,
+            None => Webhook::open(recipient, None, &self.clients).err(),
+        };
+        for error in recipients.iter().filter_map(fault) {
             tracing::warn!("{}", Printable(&error));
         }
     }
@@ -73,7 +89,8 @@ impl Notifier {
     }
 
     fn webhook(&self, share: &Share) -> Result<Webhook, Undelivered> {
-        Webhook::open(share.recipient, self.timeout).map_err(|cause| Undelivered { notices_before: 0, cause })
+        Webhook::open(share.recipient, share.group, &self.clients)
+            .map_err(|cause| Undelivered { notices_before: 0, cause })
     }
 
     async fn deliver(
@@ -85,11 +102,11 @@ impl Notifier {
         let origin = &news.run.cluster;
         let server = origin.server.as_deref().map(|server| server.rsplit("://").next().unwrap_or(server));
         let cluster = self.cluster.as_deref().or(origin.context.as_deref()).or(origin.id.as_deref()).or(server);
-        let name = &share.recipient.name;
+        let name = &name_of(share.recipient, share.group);
         let webhook = self.webhook(share)?;
         let messages = formats::messages(
             share.recipient.format,
-            &Digest::new(news, cluster.unwrap_or_default(), name, &share.items),
+            &Digest::new(news, cluster.unwrap_or_default(), &share.recipient.name, share.group, &share.items),
         );
         let mut notices_before = 0;
         for message in messages {
@@ -113,11 +130,36 @@ impl Notifier {
 
 /// No share is empty.
 fn share_out<'a>(news: &News<'a>, items: &'a [Item<'a>]) -> Vec<Share<'a>> {
-    let share = |recipient| {
-        let items = items.iter().filter(|item| news.plan.concerns(recipient, item.occasion(), item.id, item.rule));
-        Share { recipient, items: items.collect() }
-    };
-    news.plan.policies().recipients.iter().map(share).filter(|share| !share.items.is_empty()).collect()
+    let plan = news.plan;
+    let recipients = &plan.policies().recipients;
+    let mut has_a_url = HashMap::new();
+    let mut shares = BTreeMap::<_, Vec<_>>::new();
+    for item in items {
+        let mut covers = |(place, recipient): (usize, &Recipient)| {
+            plan.concerns(recipient, item.occasion(), item.id, item.rule).then_some(())?;
+            let Some(key) = &recipient.per_label else { return Some((place, None)) };
+            let group = plan.inherited_label(item.id, key)?;
+            // A file that may be there counts, so that failing to read it is a failure.
+            let exists = || recipient.url.file_for(Some(group)).is_some_and(|file| file.try_exists().unwrap_or(true));
+            let is_covered =
+                *has_a_url.entry((place, group)).or_insert_with(|| !recipient.url.differs_by_group() || exists());
+            is_covered.then_some((place, Some(group)))
+        };
+        let mut covering = Vec::new();
+        for is_a_fallback in [false, true] {
+            if covering.is_empty() {
+                covering.extend(
+                    recipients
+                        .iter()
+                        .enumerate()
+                        .filter(|(_, it)| it.is_a_fallback == is_a_fallback)
+                        .filter_map(&mut covers),
+                );
+            }
+        }
+        covering.into_iter().for_each(|key| shares.entry(key).or_default().push(item));
+    }
+    shares.into_iter().map(|((place, group), items)| Share { recipient: &recipients[place], group, items }).collect()
 }
 
 /// Every target that takes a notice must have been reached: the one that was not may be its own team's.

@@ -1,16 +1,17 @@
 //! Sends one message. The URL is a secret, so no error from here holds any part of it or of the reply.
 
+use std::cell::OnceCell;
 use std::fs::File;
 use std::time::{Duration, Instant};
 use std::{env, io};
 
 use bytes::Bytes;
-use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, RETRY_AFTER};
 use reqwest::{Client, ClientBuilder, Response, StatusCode};
 use url::Url;
 
 use crate::cluster::causes;
-use crate::policy::{MessageFormat, Recipient, UrlSource};
+use crate::policy::{MessageFormat, Recipient, SecretSource};
 use crate::yaml;
 
 const ATTEMPTS: u32 = 4;
@@ -23,8 +24,66 @@ const ONLY_ACCEPTED: &str =
 
 pub struct Webhook {
     url: Url,
+    headers: HeaderMap,
     format: MessageFormat,
     client: Client,
+}
+
+/// Making a client reads the machine's CA roots, so all webhooks share one for each scheme.
+pub struct Clients {
+    timeout: Duration,
+    plain: OnceCell<Result<Client, String>>,
+    secure: OnceCell<Result<Client, String>>,
+}
+
+impl Clients {
+    pub fn new(timeout: Duration) -> Self {
+        Self { timeout, plain: OnceCell::new(), secure: OnceCell::new() }
+    }
+
+    fn of(&self, url: &Url) -> Result<Client, String> {
+        // A redirect would turn the POST into a GET, whose success would pass for a delivery.
+        let build = || {
+            http_client(url, self.timeout).redirect(reqwest::redirect::Policy::none()).build().map_err(|it| causes(&it))
+        };
+        (if url.scheme() == "http" { &self.plain } else { &self.secure }).get_or_init(build).clone()
+    }
+}
+
+/// With where it is from, in words. A path is not shown, as it may be a URL that lacks its scheme.
+fn secret(source: &SecretSource, key: &str, group: Option<&str>) -> (String, Result<String, String>) {
+    let (place, text) = match source {
+        SecretSource::Variable(name) => {
+            (format!("the variable {name}"), env::var(name).map_err(|_| "it is not set".to_owned()))
+        }
+        SecretSource::File { .. } => {
+            let file = source.file_for(group).ok_or(io::ErrorKind::NotFound.into()).and_then(File::open);
+            (format!("its {key}"), file.map(yaml::as_utf8).and_then(io::read_to_string).map_err(|it| it.to_string()))
+        }
+    };
+    // A variable that is filled from a Secret keeps the byte-order mark of the file that the Secret was made from.
+    (place, text.map(|text| text.trim_start_matches('\u{feff}').trim().to_owned()))
+}
+
+fn headers(recipient: &Recipient, group: Option<&str>) -> Result<HeaderMap, String> {
+    let mut headers = HeaderMap::new();
+    for header in &recipient.headers {
+        let (place, text) = secret(&header.value, "fromFile", group);
+        let refuse = |cause| {
+            format!("cannot get the header {} of the target {} from {place}: {cause}", header.name, recipient.name)
+        };
+        let value = HeaderValue::try_from(text.map_err(refuse)?).ok().filter(|value| !value.is_empty());
+        let mut value = value.ok_or_else(|| refuse("it must hold one line of text".into()))?;
+        value.set_sensitive(true);
+        let name = HeaderName::try_from(&header.name).map_err(|error| refuse(error.to_string()))?;
+        headers.try_append(name, value).map_err(|error| refuse(error.to_string()))?;
+    }
+    Ok(headers)
+}
+
+/// `teams`, or `teams (ml)`.
+pub fn name_of(recipient: &Recipient, group: Option<&str>) -> String {
+    group.map_or(recipient.name.clone(), |group| format!("{} ({group})", recipient.name))
 }
 
 struct Undelivered {
@@ -46,30 +105,24 @@ pub fn http_client(url: &Url, timeout: Duration) -> ClientBuilder {
 }
 
 impl Webhook {
-    pub fn open(recipient: &Recipient, timeout: Duration) -> Result<Self, String> {
-        let (place, text) = match &recipient.url {
-            UrlSource::Variable(name) => {
-                (format!("the variable {name}"), env::var(name).map_err(|_| "it is not set".to_owned()))
-            }
-            // The path is not shown, as it may be a URL that lacks its scheme.
-            UrlSource::File(path) => {
-                let text = File::open(path).map(yaml::as_utf8).and_then(io::read_to_string);
-                ("its urlFromFile".to_owned(), text.map_err(|it| it.to_string()))
-            }
+    pub fn open(recipient: &Recipient, group: Option<&str>, clients: &Clients) -> Result<Self, String> {
+        let (place, text) = secret(&recipient.url, "urlFromFile", group);
+        let refuse = |cause: String| {
+            format!("cannot get the URL of the target {} from {place}: {cause}", name_of(recipient, group))
         };
-        let refuse =
-            |cause: String| format!("cannot get the URL of the target {} from {place}: {cause}", recipient.name);
-        // A variable that is filled from a Secret keeps the byte-order mark of the file that the Secret was made from.
-        let url = Url::parse(text.map_err(refuse)?.trim_start_matches('\u{feff}').trim()).ok();
+        let url = Url::parse(&text.map_err(refuse)?).ok();
         let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
         let mut url = url.ok_or_else(|| refuse("it must hold a URL that starts with https:// or http://".into()))?;
         // Without this, Discord answers before it has stored the message, and never tells of a failure.
         if recipient.format == MessageFormat::Discord && !url.query_pairs().any(|(key, _)| key == "wait") {
             url.query_pairs_mut().append_pair("wait", "true");
         }
-        // A redirect would turn the POST into a GET, whose success would pass for a delivery.
-        let client = http_client(&url, timeout).redirect(reqwest::redirect::Policy::none()).build();
-        Ok(Self { client: client.map_err(|error| refuse(causes(&error)))?, url, format: recipient.format })
+        Ok(Self {
+            client: clients.of(&url).map_err(refuse)?,
+            url,
+            headers: headers(recipient, group)?,
+            format: recipient.format,
+        })
     }
 
     /// Gives what the reply shows, in words.
@@ -94,7 +147,12 @@ impl Webhook {
     }
 
     async fn attempt(&self, body: Bytes) -> Result<StatusCode, Undelivered> {
-        let request = self.client.post(self.url.clone()).header(CONTENT_TYPE, "application/json").body(body);
+        let request = self
+            .client
+            .post(self.url.clone())
+            .header(CONTENT_TYPE, "application/json")
+            .headers(self.headers.clone())
+            .body(body);
         let mut reply = request.send().await.map_err(|error| self.no_reply(error))?;
         let mut status = reply.status();
         if self.format == MessageFormat::Teams && status.is_success() {

@@ -15,6 +15,8 @@ pub struct IdleFacts {
     pub recorded_use: Option<RecordedUse>,
     pub retained_disk: Option<RetainedDisk>,
     pub volume: Option<VolumeState>,
+    /// Only for a survey, and a pod that has not finished.
+    pub unready_since: Option<Time>,
 }
 
 /// A source that is present.
@@ -37,5 +39,6 @@ impl IdleFacts {
         recorded_use: None,
         retained_disk: None,
         volume: None,
+        unready_since: None,
     };
 }

@@ -3,10 +3,12 @@
 use super::helm::{HelmRecord, RESOURCE_POLICY, Release, is_a_keeper};
 use super::stamps::Stamps;
 use super::wire::Metadata;
-use super::{Due, IdleFacts, Kind, Time, Ttl};
+use super::{Due, IdleFacts, Kind, Time, Ttl, known};
 
 pub const KEEP: &str = "kube-gc/keep";
 pub const KEEP_UNTIL: &str = "kube-gc/keep-until";
+const PAUSE: &str = "kube-gc/pause";
+const PAUSE_UNTIL: &str = "kube-gc/pause-until";
 const TTL: &str = "kube-gc/ttl";
 const EXPIRES: &str = "kube-gc/expires";
 
@@ -27,6 +29,41 @@ pub struct Marks {
     /// The `deletionTimestamp` of an object that is terminating.
     pub to_be_gone_by: Option<Time>,
     pub idle: Option<Box<IdleFacts>>,
+    /// Only on the Namespace `kube-system`.
+    pub pause: Option<Box<PauseMark>>,
+}
+
+/// It is read as a keep mark is.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PauseMark {
+    is_for_good: bool,
+    until: Option<Result<Time, String>>,
+}
+
+impl PauseMark {
+    /// The Namespace that has it.
+    pub const HOME: &str = "kube-system";
+
+    pub fn read(metadata: &Metadata) -> Option<Self> {
+        let is_for_good = metadata.marks(PAUSE).any(|value| value != "false");
+        let until = latest(metadata, PAUSE_UNTIL).transpose();
+        (is_for_good || until.is_some()).then_some(Self { is_for_good, until })
+    }
+
+    /// The mark in words, while it holds.
+    pub fn holding_at(&self, now: Time) -> Option<String> {
+        holding(self.is_for_good.then_some(PAUSE), PAUSE_UNTIL, &self.until, now)
+    }
+}
+
+/// Of a mark that holds for good and its twin that holds until some time, the one that holds now.
+fn holding(for_good: Option<&str>, until_key: &str, until: &Option<Result<Time, String>>, now: Time) -> Option<String> {
+    match (for_good, until) {
+        (Some(key), _) => Some(key.to_owned()),
+        (_, Some(Ok(until))) if *until > now => Some(format!("{until_key} {until}")),
+        (_, Some(Err(cause))) => Some(format!("an unreadable {cause}")),
+        _ => None,
+    }
 }
 
 /// The tool that manages the object, and may create it again.
@@ -92,6 +129,7 @@ impl Marks {
         stamps: Stamps::NONE,
         to_be_gone_by: None,
         idle: None,
+        pause: None,
     };
 
     /// `None` for the many objects that have no mark.
@@ -115,18 +153,17 @@ impl Marks {
             stamps: Stamps::read(metadata),
             to_be_gone_by: metadata.deletion_timestamp.as_ref().and_then(|time| time.parse().ok()),
             idle: (idle != IdleFacts::NONE).then(|| Box::new(idle)),
+            pause: (kind.is(known::NAMESPACE) && &*metadata.name == PauseMark::HOME)
+                .then(|| PauseMark::read(metadata))
+                .flatten()
+                .map(Box::new),
         };
         (marks != Self::NONE).then(|| Box::new(marks))
     }
 
     /// The mark that keeps the object, and also what is inside a Namespace or below a run.
     pub fn inherited_keep(&self, now: Time) -> Option<String> {
-        match &self.keep_until {
-            _ if self.keep => Some(KEEP.to_owned()),
-            Some(Ok(until)) if *until > now => Some(format!("{KEEP_UNTIL} {until}")),
-            Some(Err(cause)) => Some(format!("an unreadable {cause}")),
-            _ => None,
-        }
+        holding(self.keep.then_some(KEEP), KEEP_UNTIL, &self.keep_until, now)
     }
 
     /// The keys of all the marks that keep the object, and also what is inside or below it.

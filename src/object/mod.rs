@@ -34,14 +34,14 @@ pub use finish::{Clock, Finish, Outcome, RunState, WhyUnknown};
 pub use idle_facts::{IdleFacts, SourcedTime};
 pub use kind::{Kind, KindName, KindNameError, known};
 pub use labels::{Label, LabelSource, Labels};
-pub use marks::{Asked, Cleaner, KEEP, KEEP_UNTIL, Marks, Retention, Tracking};
+pub use marks::{Asked, Cleaner, KEEP, KEEP_UNTIL, Marks, PauseMark, Retention, Tracking};
 pub use mentions::{Mention, Mentions, SoughtNames, is_mentionable};
-pub use origin::Origin;
+pub use origin::{Origin, Pause};
 pub use query::{Filter, Phases, Query, Selection};
 pub use resources::{Amounts, Holding};
 pub use stamps::Stamps;
 pub use time::{AsOf, Due, Span, Time, Ttl};
-pub use uses::{Location, Usage, Use, service_selector};
+pub use uses::{Location, Scaling, Usage, Use, service_selector};
 pub use version::Version;
 
 /// What planning needs to know of one object. It is small, because 150,000 are held at once.
@@ -97,6 +97,11 @@ impl Object {
     /// The namespace that it counts as inside. A Namespace is inside itself.
     pub fn home(&self) -> Option<&str> {
         if self.kind.is(known::NAMESPACE) { Some(&self.name) } else { self.namespace() }
+    }
+
+    /// A mark on a Namespace or a volume is not a tenant's, so `maxDelay` never ends it.
+    pub fn has_lasting_marks(&self) -> bool {
+        self.kind.is(known::NAMESPACE) || self.kind.is(known::VOLUME)
     }
 
     /// When a run finished, or when anything else was created.

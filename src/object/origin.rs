@@ -12,6 +12,40 @@ pub struct Origin {
     /// The UID of `kube-system`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    #[serde(skip)]
+    pub pause: Pause,
+}
+
+/// What `kube-system` says about whether runs may write.
+#[derive(Clone, Default, PartialEq)]
+pub enum Pause {
+    #[default]
+    None,
+    /// With the mark, in words.
+    Holds(String),
+    /// This user may not read `kube-system`, and so is not paused.
+    Hidden,
+    /// With the cause for which the read failed. Nothing may be written until one works.
+    Unknown(String),
+}
+
+impl Pause {
+    pub fn holds(&self) -> bool {
+        matches!(self, Self::Holds(_))
+    }
+
+    /// For the log, and for a report.
+    pub fn describe(&self) -> Option<String> {
+        match self {
+            Self::None | Self::Unknown(_) => None,
+            Self::Holds(mark) => Some(format!(
+                "kube-gc is paused, so no run deletes, stamps or sends anything: the Namespace kube-system has {mark}"
+            )),
+            Self::Hidden => {
+                Some("a pause on kube-system does not stop this user, who may not read that Namespace".into())
+            }
+        }
+    }
 }
 
 impl Origin {

@@ -13,6 +13,8 @@ pub const DELETE_AFTER: &str = "kube-gc/delete-after";
 pub const NOTICED_BY: &str = "kube-gc/noticed-by";
 /// It is there if no message was sent.
 pub const NOBODY_TOLD: &str = "kube-gc/nobody-told";
+/// It is there if the rule has `maxDelay`, and the notice did not say that a mark runs out.
+pub const NO_MARK_SEEN: &str = "kube-gc/no-mark-seen";
 pub const NOTICE_LABEL: &str = "kube-gc/notice";
 pub const PENDING: &str = "pending";
 /// `UID@TIME`.
@@ -29,8 +31,8 @@ pub const KEPT_UNTIL: &str = "kube-gc/volume-kept-until";
 pub const KEPT_BY: &str = "kube-gc/volume-kept-by";
 pub const BIN_LABEL: &str = "kube-gc/recycle-bin";
 
-pub const ANNOTATIONS: [&str; 7] =
-    [NOTICED, DELETE_AFTER, NOTICED_BY, NOBODY_TOLD, UNUSED_SINCE, UNUSED_BY, LAST_DEPLOY];
+pub const ANNOTATIONS: [&str; 8] =
+    [NOTICED, DELETE_AFTER, NOTICED_BY, NOBODY_TOLD, NO_MARK_SEEN, UNUSED_SINCE, UNUSED_BY, LAST_DEPLOY];
 
 /// No time in it is before the object's creation, or was copied from another object.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +42,7 @@ pub struct Stamps {
     /// Version 0.1.0 named no policy, here or in `unused_by`.
     pub noticed_by: Option<Box<str>>,
     pub is_nobody_told: bool,
+    pub saw_no_mark: bool,
     pub has_notice_label: bool,
     /// When a run first saw that nothing uses the object, or when its last user finished.
     pub unused_since: Option<Time>,
@@ -76,6 +79,7 @@ impl Stamps {
         delete_after: None,
         noticed_by: None,
         is_nobody_told: false,
+        saw_no_mark: false,
         has_notice_label: false,
         unused_since: None,
         unused_by: None,
@@ -92,6 +96,7 @@ impl Stamps {
             delete_after: beside(noticed, DELETE_AFTER).and_then(|time| time.parse().ok()),
             noticed_by: beside(noticed, NOTICED_BY).map(Box::from),
             is_nobody_told: beside(noticed, NOBODY_TOLD).is_some(),
+            saw_no_mark: beside(noticed, NO_MARK_SEEN).is_some(),
             has_notice_label: metadata.labels.label(NOTICE_LABEL).is_some(),
             unused_since,
             unused_by: beside(unused_since, UNUSED_BY).map(Box::from),

@@ -1,9 +1,11 @@
 //! What an object refers to, and so keeps in use.
 
+use std::ops::Range;
+
 use serde::Deserialize;
 
-use super::Label;
 use super::wire::{Envelope, TextMap, or_default, part};
+use super::{Kind, Label, known};
 
 /// Objects that use the same things share one of these.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
@@ -17,6 +19,8 @@ pub struct Usage {
     pub is_live_pod: bool,
     /// Why `uses` may not be all, as a clause about this object.
     pub may_use_anything: Option<&'static str>,
+    /// That doubt comes from a file with a limit, and so stays in this object's namespace.
+    pub may_use_only_beside_it: bool,
     /// Why this object is itself in use, whatever refers to it.
     pub always_in_use: Option<String>,
     /// That use is a program's, which finds it by a label. So it does not keep its Helm release from being removed.
@@ -25,6 +29,48 @@ pub struct Usage {
     pub volume: Option<Box<str>>,
     /// For a claim: it is bound and has an owner, and nothing on the claim itself shows it to be scratch space.
     pub holds_lasting_data: bool,
+    /// Read only when some rule asks for the replica that a claim was made for.
+    pub scaling: Option<Scaling>,
+    /// For a Job's pod in which one container has exited: another that runs on.
+    pub lingering_container: Option<Box<str>>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Scaling {
+    /// Of a StatefulSet: the ordinals of its replicas.
+    Replicas(Range<u64>),
+    /// Of an autoscaler: the name of the StatefulSet that it scales.
+    Scales(Box<str>),
+}
+
+impl Scaling {
+    /// The object is a StatefulSet or an autoscaler.
+    pub fn of(kind: &Kind, object: &Envelope) -> serde_json::Result<Option<Self>> {
+        #[derive(Default, Deserialize)]
+        #[serde(default, rename_all = "camelCase")]
+        struct Spec {
+            replicas: Option<u64>,
+            ordinals: Option<Ordinals>,
+            scale_target_ref: Option<ScaleTarget>,
+        }
+        #[derive(Deserialize)]
+        struct Ordinals {
+            start: Option<u64>,
+        }
+        #[derive(Deserialize)]
+        struct ScaleTarget {
+            kind: Option<String>,
+            name: Box<str>,
+        }
+        let spec: Spec = part(object.spec)?;
+        if kind.is(known::STATEFUL_SET) {
+            let start = spec.ordinals.and_then(|ordinals| ordinals.start).unwrap_or(0);
+            return Ok(Some(Self::Replicas(start..start.saturating_add(spec.replicas.unwrap_or(1)))));
+        }
+        let target =
+            spec.scale_target_ref.filter(|it| it.kind.as_deref().is_none_or(|kind| kind == known::STATEFUL_SET.1));
+        Ok(target.map(|target| Self::Scales(target.name)))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

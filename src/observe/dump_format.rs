@@ -137,8 +137,18 @@ impl Document<'_, '_> {
         if !rest.is_object() {
             return Err("it is not a Kubernetes object or List".into());
         }
-        if rest["metadata"]["continue"].as_str().is_some_and(|token| !token.is_empty()) {
-            return Err("it is only one page of a longer list, so owners on the other pages would count as gone".into());
+        match (rest["apiVersion"].as_str(), rest["kind"].as_str()) {
+            (Some("v1"), Some("Status")) => {
+                return Err(format!("it is an error from the API server, in place of objects: {}", rest["message"]));
+            }
+            (Some("meta.k8s.io/v1"), Some("Table")) => {
+                return Err("it is a Table, which has rows and no whole objects".into());
+            }
+            _ => {}
+        }
+        // Rancher's support bundles write a missing token as the text "null".
+        if rest["metadata"]["continue"].as_str().is_some_and(|token| !["", "null"].contains(&token)) {
+            return Err("it is only one page of a longer list, as its metadata.continue shows, so owners on the other pages would count as gone".into());
         }
         match list_of(rest).filter(|_| rest["metadata"]["name"].is_null()) {
             list_of @ Some(_) => self.waiting.iter().try_for_each(|json| (self.sink)(Item { json, list_of })),

@@ -8,9 +8,8 @@ use tokio::time::Instant;
 
 use super::reader::{Answer, Learnt, Reader};
 use super::{Breadth, Listed, Observation, Side, WhatToObserve, is_to_be_followed, repeats_a_list};
-use crate::cluster::{Cluster, Shape};
-use crate::object::wire::Envelope;
-use crate::object::{Catalog, Kind, Origin, Query, Resource, Time, known};
+use crate::cluster::Cluster;
+use crate::object::{Catalog, Kind, Query, Time};
 use crate::plan::lean;
 use crate::printable::Printable;
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
@@ -132,22 +131,4 @@ fn put_aside(read: &Read, answer: Result<Answer, ReadError>, is_only_searched: b
     for (side, share) in sides.iter_mut().zip(shares) {
         side.spare.insert(query.clone(), outcome.clone().map(|()| share));
     }
-}
-
-/// A snapshot that has `kube-system` saves a read.
-pub async fn origin(cluster: &Cluster, snapshot: Option<&Snapshot>) -> Origin {
-    let id = match snapshot.and_then(Snapshot::cluster_id) {
-        None => cluster_id(cluster).await,
-        known => known,
-    };
-    Origin { context: cluster.context().map(str::to_owned), server: Some(cluster.server().to_owned()), id }
-}
-
-/// The UID of `kube-system`, which is the usual way to tell clusters apart. `None` if it cannot be read.
-async fn cluster_id(cluster: &Cluster) -> Option<String> {
-    let body = cluster
-        .get(&Resource::assumed(&Kind::of(known::NAMESPACE)), None, "kube-system", Shape::Metadata)
-        .await
-        .ok()??;
-    Some(serde_json::from_slice::<Envelope>(&body).ok()?.metadata.uid.to_string())
 }

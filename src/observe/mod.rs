@@ -1,10 +1,12 @@
 //! Does the reads that the planner asks for, from a cluster or a dump alike.
 
+pub mod census;
 mod dump;
 mod dump_format;
 mod following;
 mod live;
 mod moment;
+mod origin;
 #[cfg(test)]
 mod printed_access;
 mod reader;
@@ -15,8 +17,9 @@ use std::sync::Arc;
 
 pub use dump::from_dump;
 pub use following::{Currency, Following};
-pub use live::{from_cluster, origin};
+pub use live::from_cluster;
 pub use moment::Moment;
+pub use origin::{origin, origin_in, pause};
 pub use recheck::Recheck;
 use tokio::time::Instant;
 

@@ -106,7 +106,7 @@ impl Reader<'_, '_> {
         let counted = self.learnt.counts.borrow().get(&resource.kind).copied();
         let objects = match counted {
             Some(objects) => objects,
-            None => match self.cluster.census(&resource).await.map_err(read_error)? {
+            None => match self.cluster.census(&resource, None).await.map_err(read_error)? {
                 Census { objects: Some(0), version } => {
                     let entries = Vec::new();
                     return Ok(Merged::Listed(Answer {

@@ -12,7 +12,7 @@
 //!    time. If that time has come, every guard is asked (`guards/`), and the first that objects is the reason.
 //! 4. **Leaving users**: an object that only its users held is judged again once they are known to go. A Secret is
 //!    `InUse` by a pod in step 3; that pod is due too; so the Secret goes, after the pod.
-//! 5. **Thresholds**: while too many finished objects are left, the oldest is put to the same guards. Then step 4 again.
+//! 5. **Thresholds**: while too many objects are left, the oldest is put to the same guards. Then step 4 again.
 //!
 //! Whenever an object is taken, all that Kubernetes would remove with it gets the verdict `WithOwner` (`facts/removal.rs`).
 //! The result is a [`Plan`], which never changes. `explain/` puts questions to it, and `schedule/` turns it into requests.
@@ -33,7 +33,7 @@
 //!   each pin up to its owners, its Helm release and its Namespace (`guards/pins.rs`), where it is the reason `Cascade`.
 //! - **A keep mark is checked in `guards/keep_mark.rs`**: on the object, its Namespace, a claim's volume, the Jobs or other
 //!   work that own it, and the owners that the rule links it to. But for those last, the same check is the pin.
-//!   No rule can ignore it.
+//!   No rule can ignore it, and only `maxDelay` ends one, after a notice.
 //! - **What is not known keeps.** A read that failed or was not made is a `Doubt`, and a doubt is a guard like any other.
 //!   A threshold counts what is in doubt as gone, so that a failed read never costs a newer object.
 //! - **A date that was announced holds** (`guards/promised.rs`), and what shows a last use is recorded before it is deleted.
@@ -65,4 +65,4 @@ pub use facts::{Ownership, Stray, Unit, path_of_mention};
 pub use guards::{Guard, Hold};
 pub use result::{Count, Plan};
 pub use triggers::Timing;
-pub use verdict::{Decision, LivingOwner, Reason, Verdict, WhyDeleted, WhyKept};
+pub use verdict::{Age, Decision, LivingOwner, Reason, Verdict, WhyDeleted, WhyKept};

@@ -6,8 +6,8 @@ use serde::{Serialize, Serializer};
 
 use super::guards::{Cleared, Guard, Hold, Undetermined};
 use super::triggers::{Awaited, Basis, Ending, TimerKind};
-use crate::object::{Finish, Span, Time};
-use crate::policy::CollectId;
+use crate::object::{Finish, Object, RunState, Span, Time};
+use crate::policy::{CollectId, Threshold};
 use crate::snapshot::{Doubt, Id, OwnerId};
 
 /// Its ids are those of the snapshot that was planned on.
@@ -49,16 +49,43 @@ pub enum WhyKept {
     TooYoung(Box<Youth>),
     NotFinished(Awaited),
     OwnerExists(LivingOwner),
-    UnderThreshold(Finish),
+    UnderThreshold(Age),
     NoTtlForOutcome(Box<Ending>),
     NoExpiryMark,
     /// None of the sources of `ttlAfter` is present.
     NoTime,
 }
 
+/// What a threshold ranks an object by.
+#[derive(Clone, Copy, Debug)]
+pub enum Age {
+    Finished(Finish),
+    /// Its kind never finishes.
+    Created(Time),
+}
+
+impl Age {
+    /// `None` if the threshold does not count the object.
+    pub(super) fn of(object: &Object, threshold: &Threshold) -> Option<Self> {
+        match object.state {
+            RunState::NotARun if threshold.unfinishing.iter().any(|name| name.names(&object.kind)) => {
+                object.created.map(Self::Created)
+            }
+            _ => object.state.finish().map(Self::Finished),
+        }
+    }
+
+    pub(super) fn since(self) -> Time {
+        match self {
+            Self::Finished(finish) => finish.at,
+            Self::Created(time) => time,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Excess {
-    pub finish: Finish,
+    pub age: Age,
     /// How many its group had before the threshold took any.
     pub count: usize,
     pub target: usize,
@@ -66,7 +93,7 @@ pub struct Excess {
 
 #[derive(Clone, Debug)]
 pub struct Youth {
-    pub finish: Finish,
+    pub age: Age,
     pub min_age: Span,
 }
 

@@ -110,7 +110,7 @@ section!(CollectSection {
     unused = "unusedFor": Span,
     /// Trigger: delete when its expiry mark says so. true heeds kube-gc/ttl and kube-gc/expires.
     expiry_marks = "expiryMarks": MarksFrom,
-    /// Trigger: delete the oldest while too many have finished.
+    /// Trigger: delete the oldest while too many have finished, or while there are too many of a kind that never finishes.
     threshold = "threshold": ThresholdSection,
     /// Wait for the time that the object, or a Job or other work above it, asks for by a TTL field or another cleaner's mark.
     defer = "deferToOwnTTL": bool,
@@ -120,6 +120,8 @@ section!(CollectSection {
     keep_volume_for = "keepVolumeFor": Span,
     /// Warn first: stamp the object this long before it goes, and never delete it sooner after the stamp.
     notice = "notice": Span,
+    /// Keep marks, expiry marks and own TTLs delay the rule by at most this long. Needs notice.
+    max_delay = "maxDelay": Span,
     /// What may own the object, and how the two are linked.
     owners = "owners": Each<OwnerSection>,
     /// For Release.helm.sh: the kinds that may go with a release. The word default stands for the common namespaced ones.
@@ -155,7 +157,7 @@ section!(OrphanedSection {
 });
 
 section!(ThresholdSection {
-    /// The most finished objects to leave.
+    /// The most objects to leave.
     max = "max" required: Count,
     /// Delete down to this far below max. The default is 0.
     headroom = "headroom": Count,
@@ -163,7 +165,7 @@ section!(ThresholdSection {
     per = "per": Vec<Per>,
     /// Take each object from the namespace that has the most, so that a flood in one costs the others nothing.
     fair_across = "fairAcross": FairAcross,
-    /// Never take what finished less than this long ago. The default is 5m.
+    /// Never take what finished, or else was created, less than this long ago. The default is 5m.
     min_age = "minAge": Span,
 });
 
@@ -182,6 +184,12 @@ section!(OwnerSection {
     named = "named": Place,
     /// Link, for orphaned: the Helm release NAME in any namespace, or NAMESPACE/NAME.
     helm_release = "helmRelease": Place,
+    /// Link: the owner has the object's own name.
+    same_name = "sameName": bool,
+    /// Link, for orphaned: this label of the object holds the name of a Helm release in its namespace.
+    helm_release_in_label = "helmReleaseInLabel": LabelKey,
+    /// Link, for orphaned claims: the replica that a StatefulSet made the claim for. It is gone only if the StatefulSet was scaled down by hand, and not to zero.
+    replica = "statefulSetReplica": bool,
 });
 
 section!(PreserveSection {

@@ -9,7 +9,7 @@ use super::globs::Globs;
 use super::matcher::Matcher;
 use super::problem::Problems;
 use super::{Subject, builtin_data};
-use crate::object::Kind;
+use crate::object::{Kind, KindName};
 
 #[derive(Default)]
 pub struct KindFacts {
@@ -17,6 +17,7 @@ pub struct KindFacts {
     pub dormant_pod_specs: KindGlobs,
     pub beyond_a_namespace_admin: KindGlobs,
     scratch_claims: Vec<Matcher>,
+    pub(super) autoscalers: Vec<KindName>,
 }
 
 /// Globs of `KIND.GROUP`. Case does not matter, and a kind may be given by its plural.
@@ -35,6 +36,8 @@ section!(BuiltinFile {
     beyond_admin = "beyondANamespaceAdmin" required: Vec<String>,
     /// Each as the match of a rule.
     scratch_claims = "scratchClaims" required: Each<MatchSection>,
+    /// Kinds that scale what their spec.scaleTargetRef names.
+    autoscalers = "autoscalers" required: Vec<KindName>,
 });
 
 impl KindFacts {
@@ -50,6 +53,7 @@ impl KindFacts {
                 dormant_pod_specs: globs(file.dormant.value?)?,
                 beyond_a_namespace_admin: globs(file.beyond_admin.value?)?,
                 scratch_claims: scratch_claims.collect::<Option<_>>()?,
+                autoscalers: file.autoscalers.value?,
             })
         })
     }

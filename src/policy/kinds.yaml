@@ -35,3 +35,8 @@ scratchClaims:
     selector: spark-app-selector
     names: ["*-driver-pvc-[0-9]*", "*-exec-[0-9]*-pvc-[0-9]*"]
     ownerKinds: [Pod]
+
+# Each scales what its spec.scaleTargetRef names. KEDA works through a HorizontalPodAutoscaler, but removes that while it is paused.
+autoscalers:
+  - HorizontalPodAutoscaler
+  - ScaledObject.keda.sh

@@ -8,9 +8,9 @@ use super::form::{Each, Field, NonEmpty, section};
 use super::main_container::MainContainer;
 use super::problem::{Notes, Problems};
 use super::time_source::{FoundTime, TimeSource};
-use super::{Scope, Subject, builtin_data};
+use super::{Limit, Scope, Subject, builtin_data};
 use crate::object::wire::{Conditions, part};
-use crate::object::{Clock, Kind, KindName, Outcome, RunState, Time, job, known, pod};
+use crate::object::{Clock, Kind, KindName, Object, Outcome, RunState, Time, job, known, pod};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Nature {
@@ -24,9 +24,16 @@ pub enum Nature {
 
 #[derive(Default)]
 pub struct Lifecycles {
-    declared: Vec<(KindName, Lifecycle)>,
-    builtin: Vec<(KindName, Lifecycle)>,
+    declared: Vec<Declared>,
+    builtin: Vec<Declared>,
     pub main_containers: Vec<MainContainer>,
+}
+
+struct Declared {
+    kind: KindName,
+    lifecycle: Lifecycle,
+    /// That of its file.
+    limit: Limit,
 }
 
 #[derive(PartialEq)]
@@ -97,26 +104,28 @@ impl Lifecycles {
             let failed = ending(failed, Outcome::Failed, &mut finished_at, notes);
             Lifecycle::Run(Box::new(Endings { succeeded, failed, finished_at }))
         };
-        match self.declared.iter().find(|(name, _)| name.same(&kind)) {
-            Some((_, earlier)) if *earlier == lifecycle => {}
-            Some(_) => notes.add(
+        let contradicts = |other: &Declared| {
+            other.kind.same(&kind) && other.lifecycle != lifecycle && other.limit.may_overlap(&scope.limit)
+        };
+        match self.declared.iter().any(contradicts) {
+            true => notes.add(
                 at,
                 format!(
                     "{kind} already has a different lifecycle. A lifecycle applies to all policies, so keep only one"
                 ),
             ),
-            None => self.declared.push((kind, lifecycle)),
+            false => self.declared.push(Declared { kind, lifecycle, limit: scope.limit.clone() }),
         }
         Some(())
     }
 
-    fn find(&self, kind: &Kind) -> Option<&Lifecycle> {
+    fn find(&self, kind: &Kind, applies: impl Fn(&Limit) -> bool) -> Option<&Lifecycle> {
         let mut all = self.declared.iter().chain(&self.builtin);
-        all.find(|(name, _)| name.same_as_kind(kind)).map(|(_, lifecycle)| lifecycle)
+        all.find(|it| it.kind.same_as_kind(kind) && applies(&it.limit)).map(|it| &it.lifecycle)
     }
 
-    pub fn nature(&self, kind: &Kind) -> Nature {
-        match self.find(kind) {
+    fn nature(&self, kind: &Kind, applies: impl Fn(&Limit) -> bool) -> Nature {
+        match self.find(kind, applies) {
             Some(Lifecycle::Standing) => Nature::Standing,
             Some(Lifecycle::Run(_)) => Nature::Run,
             None if kind.is(known::POD) || kind.is(known::JOB) => Nature::Run,
@@ -124,33 +133,54 @@ impl Lifecycles {
         }
     }
 
+    pub fn nature_in(&self, kind: &Kind, namespace: Option<&str>) -> Nature {
+        self.nature(kind, |limit| limit.admits(namespace))
+    }
+
+    /// As the rules of a file with this limit can rely on it.
+    pub(super) fn nature_under(&self, kind: &Kind, limit: &Limit) -> Nature {
+        self.nature(kind, |other| !other.is_set() || other == limit)
+    }
+
+    /// Whether it is a run in any namespace.
+    pub fn may_finish(&self, kind: &Kind) -> bool {
+        self.nature_in(kind, None) == Nature::Run
+            || self.declared.iter().any(|it| it.lifecycle != Lifecycle::Standing && it.kind.same_as_kind(kind))
+    }
+
     /// The entry of the kind's `finishedAt` that a finish time came from, if it did.
-    pub fn finish_source(&self, kind: &Kind, clock: Clock) -> Option<String> {
-        let (Lifecycle::Run(endings), Clock::Source(index)) = (self.find(kind)?, clock) else { return None };
+    pub fn finish_source(&self, object: &Object, clock: Clock) -> Option<String> {
+        let (Lifecycle::Run(endings), Clock::Source(index)) =
+            (self.find(&object.kind, |limit| limit.admits(object.namespace()))?, clock)
+        else {
+            return None;
+        };
         endings.finished_at.get(usize::from(index)).map(|(source, _)| source.to_string())
     }
 
     /// Whether a policy has given the kind another lifecycle than the one that kube-gc has for it.
     pub(super) fn is_replaced(&self, name: &KindName) -> bool {
-        let builtin = self.builtin.iter().find(|(other, _)| other.same(name));
-        builtin.map_or(name.guess().is(known::JOB), |(_, builtin)| Some(builtin) != self.find(name.guess()))
+        let builtin = self.builtin.iter().find(|it| it.kind.same(name));
+        builtin.map_or(name.guess().is(known::JOB), |it| {
+            Some(&it.lifecycle) != self.find(name.guess(), |limit| !limit.is_set())
+        })
     }
 
     /// The kind as the built-in lifecycles spell it, if it is among them.
     pub fn builtin_name(&self, kind: &Kind) -> Option<&KindName> {
-        self.builtin.iter().map(|(name, _)| name).find(|name| name.same_as_kind(kind))
+        self.builtin.iter().map(|it| &it.kind).find(|name| name.same_as_kind(kind))
     }
 
     /// The run and standing kinds, besides Pod and Job.
     pub fn kinds(&self) -> impl Iterator<Item = &KindName> {
-        self.builtin.iter().chain(&self.declared).map(|(name, _)| name)
+        self.builtin.iter().chain(&self.declared).map(|it| &it.kind)
     }
 
     /// A pod's state here is that of its phase. Main containers are applied by the caller.
     pub fn state(&self, subject: &Subject) -> serde_json::Result<RunState> {
         let kind = &subject.resource.kind;
         let envelope = subject.envelope;
-        match self.find(kind) {
+        match self.find(kind, |limit| limit.admits(subject.namespace)) {
             Some(Lifecycle::Run(endings)) => endings.state(subject),
             None if kind.is(known::POD) => pod::Status::of(envelope)?.state(envelope),
             None if kind.is(known::JOB) => job::state(envelope),

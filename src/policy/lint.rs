@@ -14,31 +14,39 @@ use crate::yaml::Position;
 
 const OUTCOMES: [Outcome; 3] = [Outcome::Succeeded, Outcome::Failed, Outcome::Evicted];
 
-pub(super) fn warnings(set: &PolicySet, places: &BTreeMap<String, (&Source, Position)>) -> Vec<Problem> {
+/// Where each rule is written.
+pub(super) type Places<'a> = BTreeMap<(String, String), (&'a Source, Position)>;
+
+/// Files with different limits can have rules of one name.
+pub(super) fn key_of(rule: &str, scope: &Scope) -> (String, String) {
+    (rule.to_owned(), scope.limit.to_string())
+}
+
+pub(super) fn warnings(set: &PolicySet, places: &Places) -> Vec<Problem> {
     let collect = set.collect.iter().map(|rule| {
         let cause = matches_nothing(&rule.scope, &rule.matcher)
             .or_else(|| never_due(rule, set))
             .or_else(|| shadowed(rule, set));
-        (&rule.name, cause)
+        (key_of(&rule.name, &rule.scope), cause)
     });
     let preserve = set.preserve.iter().map(|rule| {
         let keeps_none = rule.last.as_ref().is_some_and(|last| last.count == 0).then(|| "last.count is 0".to_owned());
-        (&rule.name, matches_nothing(&rule.scope, &rule.matcher).or(keeps_none))
+        (key_of(&rule.name, &rule.scope), matches_nothing(&rule.scope, &rule.matcher).or(keeps_none))
     });
-    let warn = |(name, cause): (&String, Option<String>)| {
-        let (source, at) = places.get(name)?;
-        Some(Problem::at(source, *at, format!("the rule {name} can never fire: {}", cause?)))
+    let warn = |(key, cause): ((String, String), Option<String>)| {
+        let (source, at) = places.get(&key)?;
+        Some(Problem::at(source, *at, format!("the rule {} can never fire: {}", key.0, cause?)))
     };
-    let matchers = set.collect.iter().map(|rule| (&rule.name, &rule.matcher));
-    let matchers = matchers.chain(set.preserve.iter().map(|rule| (&rule.name, &rule.matcher)));
-    let doubts = matchers.flat_map(|(name, matcher)| doubts(matcher).map(move |doubt| (name, doubt)));
-    let doubts = doubts.filter_map(|(name, doubt)| {
-        let (source, at) = places.get(name)?;
+    let matchers = set.collect.iter().map(|rule| (&rule.name, &rule.scope, &rule.matcher));
+    let matchers = matchers.chain(set.preserve.iter().map(|rule| (&rule.name, &rule.scope, &rule.matcher)));
+    let doubts = matchers.flat_map(|(name, scope, matcher)| doubts(matcher).map(move |doubt| (name, scope, doubt)));
+    let doubts = doubts.filter_map(|(name, scope, doubt)| {
+        let (source, at) = places.get(&key_of(name, scope))?;
         Some(Problem::at(source, *at, format!("the rule {name} may not mean what it says: {doubt}")))
     });
     let unwarned = set.collect.iter().filter(|rule| rule.trigger.is_unused_for() && rule.notice.is_none());
     let unwarned = unwarned.filter_map(|rule| {
-        let (source, at) = places.get(&rule.name)?;
+        let (source, at) = places.get(&key_of(&rule.name, &rule.scope))?;
         let message = format!(
             "the rule {} has unusedFor and no notice. kube-gc cannot see a program that reads an object through the API, \
              so add a notice, like notice: 3d, to give people time to object",
@@ -110,7 +118,11 @@ fn never_due(rule: &Collect, set: &PolicySet) -> Option<String> {
         return Some("ownerKinds matches only what has an owner, and that is never unused".into());
     }
     let Trigger::AfterFinished(ttl) = &rule.trigger else {
-        let only_runs = rule.matcher.kinds.iter().all(|kind| set.lifecycles.nature(kind.guess()) == Nature::Run);
+        let only_runs = rule
+            .matcher
+            .kinds
+            .iter()
+            .all(|kind| set.lifecycles.nature_under(kind.guess(), &rule.scope.limit) == Nature::Run);
         let wants_unfinished = rule.matcher.condition.as_ref().is_some_and(|condition| {
             let source = condition.source().replace([' ', '"', '\''], "");
             ["object.status.phase==Pending", "object.status.phase==Running"].contains(&source.as_str())
@@ -160,7 +172,8 @@ fn shadowed(rule: &Collect, set: &PolicySet) -> Option<String> {
 fn covers(scope: &std::sync::Arc<Scope>, wide: &Matcher, rule: &Collect) -> bool {
     let narrow = &rule.matcher;
     let unscoped = scope.include.is_none() && scope.selector.is_none() && scope.exclude.patterns().is_empty();
-    (unscoped || std::sync::Arc::ptr_eq(scope, &rule.scope))
+    ((unscoped && (!scope.limit.is_set() || scope.limit == rule.scope.limit))
+        || std::sync::Arc::ptr_eq(scope, &rule.scope))
         && narrow.kinds.iter().all(|kind| wide.kinds.iter().any(|other| other.same(kind)))
         && (wide.selector.is_none() || wide.selector == narrow.selector)
         && (wide.owner_kinds.is_none() || wide.owner_kinds == narrow.owner_kinds)

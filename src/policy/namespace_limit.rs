@@ -1,7 +1,7 @@
-//! Limits a built-in policy to some namespaces: `builtin:spark:include=team-*:exclude=team-a,team-b`.
+//! Reads the end of `-p builtin:spark:include=team-*:exclude=team-a,team-b`, and narrows a built-in policy's scope by it.
 
 use super::globs::Globs;
-use super::{Collect, Scope};
+use super::{Collect, Limit, Scope};
 use crate::object::known;
 
 /// What `-p` adds to a built-in policy's `spec.namespaces`. Every pattern can match a namespace.
@@ -13,7 +13,7 @@ pub(super) struct NamespaceLimit {
     included_by_name: Vec<String>,
 }
 
-const FORM: &str = "write builtin:NAME:include=A,B or builtin:NAME:exclude=A,B, or both";
+const FORM: &str = "write builtin:NAME:include=A,B or builtin:NAME:exclude=A,B, or both, and likewise after a path";
 const COPY_IT: &str = "print it with \"kube-gc builtin NAME\", and edit and load the copy";
 
 impl NamespaceLimit {
@@ -31,6 +31,11 @@ impl NamespaceLimit {
             }
         }
         Ok(limit)
+    }
+
+    /// For a file, which is not trusted to have a scope that can be narrowed.
+    pub fn for_a_file(&self) -> Result<Limit, String> {
+        Limit::new(&self.include, &self.exclude)
     }
 
     /// The limits of a policy that is given more than once count as if they were written together.
@@ -61,7 +66,7 @@ impl NamespaceLimit {
             }
             (_, patterns) => Some(Globs::parse(patterns)?),
         };
-        Ok(Scope { include, exclude, selector: own.selector.clone() })
+        Ok(Scope { include, exclude, selector: own.selector.clone(), limit: Limit::default() })
     }
 
     /// No namespace limits a rule for cluster-scoped objects, so it would take what the limit seems to spare.

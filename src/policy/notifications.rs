@@ -1,13 +1,18 @@
 //! The file that `--notify` names: who is told of what, and where their webhook's URL is kept.
 
+mod secrets;
+
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+pub use self::secrets::SecretSource;
+use self::secrets::{Header, HeaderEntry, Keys};
 
 use super::document::{MetadataSection, ScopeSection};
 use super::form::{Each, Form, NonEmpty, section, words};
 use super::globs::{Globs, RuleGlobs};
 use super::problem::{Notes, Problems};
-use super::rule::Scope;
+use super::rule::{Per, Scope};
 use super::scalars::{ApiVersion, Name};
 use super::{PolicySet, Source, compile, sources};
 use crate::yaml::{Node, Position};
@@ -24,7 +29,12 @@ pub struct Notifications {
 pub struct Recipient {
     pub name: String,
     pub format: MessageFormat,
-    pub url: UrlSource,
+    pub url: SecretSource,
+    pub headers: Vec<Header>,
+    /// It gets one message for each value of this label.
+    pub per_label: Option<String>,
+    /// It covers only what no other target does.
+    pub is_a_fallback: bool,
     pub scope: Scope,
     rules: Option<Globs>,
     occasions: Vec<Occasion>,
@@ -44,11 +54,6 @@ pub enum Occasion {
     Notice,
     Deleted,
     Failed,
-}
-
-pub enum UrlSource {
-    Variable(String),
-    File(PathBuf),
 }
 
 pub struct NotificationsKind;
@@ -83,8 +88,14 @@ section!(TargetSection {
     format = "format" required: MessageFormat,
     /// The environment variable that holds the webhook's URL.
     url_from_env = "urlFromEnv": String,
-    /// The file that holds the webhook's URL. A relative path starts at this file's folder.
+    /// The file that holds the webhook's URL. A relative path starts at this file's folder. With per, {} stands for the label's value.
     url_from_file = "urlFromFile": String,
+    /// Sent with each request.
+    headers = "headers": Each<HeaderEntry>,
+    /// label:KEY sends one message for each value of that label, on the object, its owners or its Namespace.
+    per = "per": Per,
+    /// It covers only what no other target does.
+    fallback = "fallback": bool,
     /// The namespaces that it is told of. The default is all.
     namespaces = "namespaces": ScopeSection,
     /// The rules that it is told of, as globs of POLICY/RULE. The default is all.
@@ -110,7 +121,7 @@ impl Notifications {
         let loaded = source.and_then(|source| Self::read(&source, &mut problems));
         match loaded.filter(|_| problems.is_empty()) {
             Some(notifications) => Ok(notifications),
-            None => Err(problems.without_urls()),
+            None => Err(problems.without_secrets()),
         }
     }
 
@@ -179,7 +190,23 @@ impl Recipient {
     }
 
     fn read(section: TargetSection, names: &mut HashSet<String>, notes: &mut Notes) -> Option<Self> {
-        let url = UrlSource::read(&section, notes);
+        let has_per = section.per.given();
+        let keys = Keys {
+            variable: ("urlFromEnv", &section.url_from_env),
+            file: ("urlFromFile", &section.url_from_file),
+            what: "URL",
+        };
+        let url = SecretSource::read(&keys, section.at, has_per, notes);
+        let headers = section.headers.value.into_iter().flat_map(|each| each.0);
+        let headers = headers.filter_map(|header| Header::read(header, has_per, notes)).collect();
+        let per_label = match section.per.at.zip(section.per.value) {
+            Some((_, Per::Label(key))) => Some(key),
+            Some((at, _)) => notes.refuse(
+                at,
+                "per takes a label, like label:team; for each namespace, use label:kubernetes.io/metadata.name",
+            ),
+            None => None,
+        };
         let scope = section.namespaces.value.map(|scope| compile::scope(scope, notes)).unwrap_or_default();
         let (at, Name(name)) = section.name.at.zip(section.name.value)?;
         if !names.insert(name.clone()) {
@@ -189,36 +216,12 @@ impl Recipient {
             name,
             format: section.format.value?,
             url: url?,
+            headers,
+            per_label,
+            is_a_fallback: section.fallback.value == Some(true),
             scope,
             rules: section.rules.value.map(|rules| rules.0),
             occasions: section.events.value.map_or(vec![Occasion::Notice], |events| events.0),
         })
-    }
-}
-
-impl UrlSource {
-    /// A mistake here never quotes the value, which may be the URL itself.
-    fn read(target: &TargetSection, notes: &mut Notes) -> Option<Self> {
-        let variable = &target.url_from_env;
-        let file = &target.url_from_file;
-        match (variable.at, file.at) {
-            (Some(at), None) => match variable.value.clone()? {
-                name if !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c)) => {
-                    Some(Self::Variable(name))
-                }
-                _ => notes.refuse(at, "urlFromEnv takes the name of a variable, like TEAM_WEBHOOK, and not its value"),
-            },
-            (None, Some(at)) => match file.value.as_ref()? {
-                path if path.is_empty() || path.contains("://") => {
-                    notes.refuse(at, "urlFromFile takes the path of a file that holds the URL, and not the URL")
-                }
-                path => Some(Self::File(Path::new(&notes.source.name).with_file_name("").join(path))),
-            },
-            (Some(_), Some(at)) => notes.refuse(at, "a target has one URL; remove urlFromEnv or urlFromFile"),
-            (None, None) => notes.refuse(
-                target.at,
-                "the target needs urlFromEnv or urlFromFile; a webhook's URL is a secret, so it is never in this file",
-            ),
-        }
     }
 }

@@ -66,19 +66,31 @@ impl Problems {
         self.0.push(Problem { file: file.to_owned(), at: None, message: message.into(), source_line: None });
     }
 
+    pub(super) fn append(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// For a file into which a webhook's URL may have been pasted by mistake. No message or quoted line then shows it.
-    pub(super) fn without_urls(mut self) -> Self {
+    /// For a file into which a webhook's URL or a token may have been pasted by mistake. No message or quoted line then shows it.
+    pub(super) fn without_secrets(self) -> Self {
+        let mut problems = self.into_sorted();
         let is_like_a_url = |text: &str| text.contains("//") || text.contains("http");
-        for problem in &mut self.0 {
-            problem.source_line.take_if(|line| is_like_a_url(line) || line.contains("url"));
+        if let Some(first) = problems.iter().position(|problem| problem.message.contains("header")) {
+            for (place, problem) in problems.iter_mut().enumerate() {
+                let before = problem.at.map_or(0, |at| at.column.saturating_sub(1));
+                let line = problem.source_line.take().filter(|_| place == first);
+                problem.source_line = line.map(|line| line.chars().take(before).chain("(hidden)".chars()).collect());
+            }
+        }
+        for problem in &mut problems {
+            problem.source_line.take_if(|line| is_like_a_url(line) || (line.contains("url") && !line.contains("{}")));
             let words = problem.message.split(' ').map(|word| if is_like_a_url(word) { "(a URL)" } else { word });
             problem.message = words.collect::<Vec<_>>().join(" ");
         }
-        self
+        Self(problems)
     }
 
     /// In the order of files and lines. An anchor that is used twice is reported once.
@@ -123,5 +135,11 @@ pub fn suggest(typed: &str, choices: &[&str]) -> String {
     match nearest(typed, choices.iter().copied()) {
         Some(choice) => format!("did you mean {choice:?}?"),
         None => format!("use one of {}", choices.join(", ")),
+    }
+}
+
+impl FromIterator<Problem> for Problems {
+    fn from_iter<I: IntoIterator<Item = Problem>>(problems: I) -> Self {
+        Self(problems.into_iter().collect())
     }
 }

@@ -123,7 +123,7 @@ proptest! {
         text.splice(cut..text.len().min(cut + length), insert.chars());
         let source = Source { name: "file".into(), text: text.into_iter().collect() };
         let gathered = super::sources::Gathered::of([source]);
-        for problem in compile::policies(&gathered, Problems::default()).err().into_iter().flat_map(Problems::into_sorted) {
+        for problem in compile::policies(gathered, Problems::default()).err().into_iter().flat_map(Problems::into_sorted) {
             prop_assert!(problem.to_string().starts_with("file:"));
         }
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::globs::Globs;
 use super::time_source::TimeSource;
-use super::{CollectId, Matcher, PreserveId, Selector};
+use super::{CollectId, Limit, Matcher, PreserveId, Selector};
 use crate::object::{Cleaner, Kind, KindName, Object, Outcome, Span, Time, Ttl, known};
 
 /// A policy's `spec.namespaces`.
@@ -16,6 +16,8 @@ pub struct Scope {
     pub(super) include: Option<Globs>,
     pub(super) exclude: Globs,
     pub selector: Option<Selector>,
+    /// That of its file.
+    pub limit: Limit,
 }
 
 pub struct Collect {
@@ -38,6 +40,8 @@ pub struct Collect {
     pub keeps_volume_for: Option<Span>,
     /// Only on a timer, and more than zero.
     pub notice: Option<Span>,
+    /// Only beside a notice.
+    pub max_delay: Option<Span>,
     /// Its policy has the name of one in the default set, as an edited copy has too.
     pub in_default_set: bool,
 }
@@ -98,6 +102,8 @@ pub struct Threshold {
     pub per: Vec<Per>,
     pub fair_across: Option<FairAcross>,
     pub min_age: Span,
+    /// Those of the rule's kinds that never finish. Each object of these counts, from its creation.
+    pub unfinishing: Vec<KindName>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -127,8 +133,12 @@ pub enum Link {
     SameLabels(Vec<String>),
     NameInLabel(String),
     NameInAnnotation(String),
+    SameName,
     Named(Place),
     HelmRelease(Place),
+    HelmReleaseInLabel(String),
+    /// The replica of a StatefulSet that a claim was made for. The entry's kinds are StatefulSet and the autoscalers.
+    Replica,
 }
 
 /// A name in one namespace, or in any.
@@ -161,11 +171,16 @@ pub enum Ignorable {
 impl Scope {
     /// By `include` and `exclude`. The selector needs the Namespace, and is tested apart.
     pub fn admits_name(&self, namespace: &str) -> bool {
-        !self.exclude.matches(namespace) && self.includes(namespace)
+        self.includes(namespace) && !self.exclude.matches(namespace)
     }
 
     fn includes(&self, namespace: &str) -> bool {
-        self.include.as_ref().is_none_or(|include| include.matches(namespace))
+        self.limit.admits(Some(namespace)) && self.include.as_ref().is_none_or(|include| include.matches(namespace))
+    }
+
+    /// `include` and `exclude` say nothing of what is in no namespace.
+    pub fn admits(&self, home: Option<&str>) -> bool {
+        home.map_or(!self.limit.is_set(), |home| self.admits_name(home))
     }
 
     /// It has `include` or `selector`.
@@ -174,7 +189,7 @@ impl Scope {
     }
 
     pub fn names_literally(&self, namespace: &str) -> bool {
-        self.include.iter().flat_map(Globs::patterns).any(|pattern| pattern == namespace)
+        self.limit.opens(namespace) && self.include.iter().flat_map(Globs::patterns).any(|pattern| pattern == namespace)
     }
 }
 
@@ -212,7 +227,7 @@ impl Collect {
     pub fn may_stamp(&self, object: &Object) -> bool {
         self.writes_stamps()
             && self.matcher.takes_kind(&object.kind)
-            && object.home().is_none_or(|home| self.scope.includes(home))
+            && object.home().map_or(!self.scope.limit.is_set(), |home| self.scope.includes(home))
             && self.matcher.literal_names().is_none_or(|names| names.iter().any(|name| **name == *object.name))
     }
 
@@ -248,7 +263,14 @@ impl Trigger {
 
     /// It counts from when the object was already done with. Under any other timer, only age shows that.
     pub fn is_a_grace_period(&self) -> bool {
+        let is_of_a_leftover_claim =
+            |entry: &OwnerEntry| matches!(entry.link, Link::Replica | Link::HelmReleaseInLabel(_));
         matches!(self, Self::AfterFinished(_) | Self::AfterOwnerFinished { .. } | Self::Unused(_))
+            || self.owners().iter().any(is_of_a_leftover_claim)
+    }
+
+    pub fn counts_replicas(&self) -> bool {
+        self.owners().iter().any(|entry| matches!(entry.link, Link::Replica))
     }
 
     pub fn is_unused_for(&self) -> bool {
@@ -309,7 +331,7 @@ impl OwnerEntry {
         self.kinds.iter().any(|name| name.names(kind))
     }
 
-    /// `named` and `helmRelease` ask nothing of the object.
+    /// `named` and `helmRelease` give every object one and the same owner.
     pub fn links_everything(&self) -> bool {
         matches!(self.link, Link::Named(_) | Link::HelmRelease(_))
     }

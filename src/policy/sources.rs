@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::Limit;
 use super::builtin::{BuiltinPolicy, DEFAULT_SET};
 use super::namespace_limit::NamespaceLimit;
 use super::problem::{Notes, Problems, Source};
@@ -20,11 +21,22 @@ const LIMITS: Limits = Limits { depth: 32, expansion: 16 << 20 };
 /// All that the `-p` arguments ask for.
 #[derive(Default)]
 pub(super) struct Gathered {
+    /// Those of every argument but a path with a limit.
     pub sources: Vec<Source>,
+    pub limited_paths: Vec<LimitedPath>,
     /// By the name of the source, which is a built-in policy.
     pub limits: BTreeMap<String, NamespaceLimit>,
     limited: Vec<Mention>,
     unlimited: Vec<Mention>,
+}
+
+/// What one argument such as `teams/ml:include=ml-*` loads.
+pub(super) struct LimitedPath {
+    pub path: String,
+    pub limit: Limit,
+    pub sources: Vec<Source>,
+    /// Any stops these sources, and no others.
+    pub problems: Problems,
 }
 
 /// One argument's asking for one built-in policy.
@@ -47,6 +59,12 @@ pub fn builtin_with_a_lifecycle_for(kind: &Kind) -> Option<&'static str> {
     DECLARED.iter().find(|(name, _)| name.same_as_kind(kind)).map(|(_, policy)| *policy)
 }
 
+/// The names of the policies in a file, however faulty.
+pub fn names_in(source: &Source) -> Vec<String> {
+    let documents = documents(&mut Notes { source, problems: &mut Problems::default() });
+    documents.iter().filter_map(|document| Some(document.get("metadata")?.get("name")?.text()?.to_owned())).collect()
+}
+
 fn kinds_with_a_lifecycle(policy: &str) -> Vec<KindName> {
     let source = Source { name: String::new(), text: policy.to_owned() };
     let documents = documents(&mut Notes { source: &source, problems: &mut Problems::default() });
@@ -65,14 +83,12 @@ pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Gathered 
             Some(request) => {
                 gathered.add_builtin(request).unwrap_or_else(|cause| problems.add_for_file(argument, cause));
             }
-            None => {
-                // Passing over an emptied file would silently drop its preserve rules.
-                let found = files(Path::new(argument), problems);
-                if !found.is_empty() && found.iter().all(is_blank) {
-                    problems.add_for_file(argument, "found no policy in it; give a file with a RetentionPolicy");
+            None => match split_at_its_limit(argument) {
+                None => gathered.sources.extend(policy_files(argument, problems)),
+                Some((path, limit)) => {
+                    gathered.add_limited(path, limit).unwrap_or_else(|cause| problems.add_for_file(argument, cause));
                 }
-                gathered.sources.extend(found);
-            }
+            },
         }
     }
     for source in gathered.contradictions() {
@@ -81,7 +97,32 @@ pub(super) fn gather(arguments: &[String], problems: &mut Problems) -> Gathered 
     gathered
 }
 
+/// A name may have a colon in it, so what exists is a path.
+pub fn split_at_its_limit(argument: &str) -> Option<(&str, &str)> {
+    let is_a_key =
+        |rest: &str| rest.split_once('=').is_some_and(|(key, _)| key.chars().all(|c| c.is_ascii_alphabetic()));
+    let mut splits = argument.match_indices(':').map(|(at, _)| (&argument[..at], &argument[at + 1..]));
+    splits.find(|(_, rest)| is_a_key(rest)).filter(|_| !Path::new(argument).exists())
+}
+
+fn policy_files(path: &str, problems: &mut Problems) -> Vec<Source> {
+    let found = files(Path::new(path), problems);
+    // Passing over an emptied file would silently drop its preserve rules.
+    if !found.is_empty() && found.iter().all(is_blank) {
+        problems.add_for_file(path, "found no policy in it; give a file with a RetentionPolicy");
+    }
+    found
+}
+
 impl Gathered {
+    fn add_limited(&mut self, path: &str, limit: &str) -> Result<(), String> {
+        let limit = NamespaceLimit::parse(limit)?.for_a_file()?;
+        let mut problems = Problems::default();
+        let sources = policy_files(path, &mut problems);
+        self.limited_paths.push(LimitedPath { path: path.to_owned(), limit, sources, problems });
+        Ok(())
+    }
+
     #[cfg(test)]
     pub fn of(sources: impl IntoIterator<Item = Source>) -> Self {
         Self { sources: sources.into_iter().collect(), ..Self::default() }

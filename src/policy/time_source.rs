@@ -43,7 +43,10 @@ impl TimeSource {
     pub fn read(&self, subject: &Subject) -> serde_json::Result<FoundTime> {
         let metadata = &subject.envelope.metadata;
         let stamped = |time: Option<Time>| time.map_or(FoundTime::Absent, FoundTime::At);
-        let written = |text: &str| text.parse().map_or(FoundTime::Unreadable, |time: Time| stamped(time.if_usable()));
+        let written = |text: &str| {
+            let time = text.parse().ok().or_else(|| since_the_epoch(text));
+            time.map_or(FoundTime::Unreadable, |time| stamped(time.if_usable()))
+        };
         Ok(match self {
             Self::LastDeploy => FoundTime::Absent,
             Self::Creation => stamped(metadata.creation_timestamp.0),
@@ -53,6 +56,9 @@ impl TimeSource {
                 Json::Null => FoundTime::Absent,
                 Json::String(text) if text.is_empty() => FoundTime::Absent,
                 Json::String(text) => written(&text),
+                Json::Number(number) => {
+                    since_the_epoch(&number.to_string()).map_or(FoundTime::Unreadable, FoundTime::At)
+                }
                 _ => FoundTime::Unreadable,
             },
             Self::Condition(kind) => {
@@ -62,6 +68,15 @@ impl TimeSource {
             }
         })
     }
+}
+
+/// Seconds have ten digits and milliseconds thirteen, from 2001 to 2286. Any other number is more likely a count than a time.
+fn since_the_epoch(text: &str) -> Option<Time> {
+    let (whole, fraction) = text.trim().split_once('.').unwrap_or((text.trim(), ""));
+    let is_a_number =
+        whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) && !whole.starts_with('0');
+    let seconds = whole.get(..10).filter(|_| is_a_number && [10, 13].contains(&whole.len()))?;
+    jiff::Timestamp::from_second(seconds.parse().ok()?).ok().map(Time::from_timestamp)
 }
 
 impl FromStr for TimeSource {

@@ -134,7 +134,8 @@ pub fn lists(
         let group = if count.grouped { " in the fullest group" } else { "" };
         let headroom =
             if count.target < count.max { format!(", and it deletes down to {target}") } else { String::new() };
-        format!("{}: {before} finished{group}, {after} afterwards; the limit is {max}{headroom}", count.rule)
+        let what = if count.counts_only_the_finished { "finished" } else { "counted" };
+        format!("{}: {before} {what}{group}, {after} afterwards; the limit is {max}{headroom}", count.rule)
     });
     let warnings = report.warnings.iter().filter(|it| it.reason != Warning::UNDETERMINED && is_wanted(it));
     let mut warnings: Vec<_> = warnings.map(|warning| warning.message.clone()).collect();

@@ -48,7 +48,7 @@ pub fn of_notice(
     let notice = plan.notice(id)?;
     let rule = &plan.policies().collect[notice.rule].name;
     let cause = notices::cause(plan, id, &notice);
-    let keep = notices::command_to_keep(object);
+    let keep = notices::way_to_keep(plan, id).unwrap_or(notices::BEYOND_MARKS.into());
     let about = ObjectReference {
         api_version: Some(plan.snapshot().resource(&object.kind).api_version()),
         kind: Some(object.kind.name().to_owned()),

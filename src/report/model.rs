@@ -22,6 +22,9 @@ pub struct Report<'a> {
     pub(super) mode: &'static str,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub dry_run: bool,
+    /// By a mark on `kube-system`.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub paused: bool,
     /// The id that `restore --run` takes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub run: Option<&'a str>,
@@ -88,6 +91,8 @@ pub(super) struct ThresholdSummary<'a> {
     pub(super) after: usize,
     #[serde(skip)]
     pub(super) grouped: bool,
+    #[serde(skip)]
+    pub(super) counts_only_the_finished: bool,
 }
 
 impl<'a> Report<'a> {
@@ -123,12 +128,15 @@ impl<'a> Report<'a> {
         let plan = objects.plan;
         let snapshot = objects.plan.snapshot();
         let delete = plan.verdicts().filter(|(_, verdict)| verdict.deletes()).count();
+        let reason = if cluster.pause.holds() { "Paused" } else { "PauseUnseen" };
+        let pause = cluster.pause.describe().map(|message| Remark { reason, rule: None, kind: None, message });
         let read = snapshot.reads().filter(|(_, outcome)| outcome.is_ok());
         Self {
             api_version: "kube-gc/v1",
             kind: "Report",
             mode: "plan",
             dry_run: false,
+            paused: cluster.pause.holds(),
             run: None,
             at: snapshot.now,
             cluster,
@@ -144,7 +152,7 @@ impl<'a> Report<'a> {
             kinds_read: read.map(|(query, _)| query.kind.to_string()).collect(),
             rules: rules(plan),
             thresholds: plan.threshold_counts().iter().map(|count| threshold(&objects, count)).collect(),
-            remarks: plan.remarks(),
+            remarks: pause.into_iter().chain(plan.remarks()).collect(),
             warnings: warnings::gather(&objects),
             objects,
         }
@@ -163,7 +171,7 @@ impl<'a> Report<'a> {
     pub fn is_partial(&self) -> bool {
         self.count(Fate::Failed) > 0
             || self.failed_stamps() > 0
-            || self.warnings.iter().any(|warning| warning.reason == Warning::UNREADABLE)
+            || self.warnings.iter().any(|warning| [Warning::UNREADABLE, Warning::STOPPED].contains(&warning.reason))
     }
 
     pub(super) fn failed_stamps(&self) -> usize {
@@ -216,6 +224,7 @@ fn threshold<'a>(objects: &Rows<'a>, count: &Count) -> ThresholdSummary<'a> {
         before: everywhere(count.groups.iter().map(Vec::len).max()),
         after: everywhere(left.max()),
         grouped: !per.is_empty(),
+        counts_only_the_finished: rule.trigger.threshold().is_some_and(|it| it.unfinishing.is_empty()),
     }
 }
 

@@ -93,9 +93,20 @@ fn sentence(title: &str, counts: impl IntoIterator<Item = (usize, impl std::fmt:
 
 /// Why the object will go: `created 9d ago`.
 pub fn cause(plan: &Plan, id: Id, notice: &Notice) -> String {
-    plan.decision_after(id, notice)
-        .map(|(decision, due)| wording::decision(plan, id, &decision, due))
-        .unwrap_or_default()
+    let cause = plan.decision_after(id, notice).map(|(decision, due)| wording::decision(plan, id, &decision, due));
+    let bound = plan.bound_on_marks(id).filter(|bound| !bound.cuts_a_mark_short && bound.ends > notice.ends);
+    cause.unwrap_or_default()
+        + &bound.map(|bound| format!("; a keep mark can hold it until {}", bound.ends)).unwrap_or_default()
+}
+
+/// What to do where no mark helps any more.
+pub const BEYOND_MARKS: &str = "ask whoever runs kube-gc for a preserve rule";
+
+/// `None` if the rule's `maxDelay` leaves a mark no time beyond that of the notice.
+pub fn way_to_keep(plan: &Plan, id: Id) -> Option<String> {
+    let goes_at = plan.notice(id).map_or(plan.snapshot().now, |notice| notice.ends);
+    let helps = plan.bound_on_marks(id).is_none_or(|bound| !bound.cuts_a_mark_short && bound.ends > goes_at);
+    helps.then(|| command_to_keep(plan.snapshot().object(id)))
 }
 
 /// It is safe to paste into a shell, whatever the object is called.

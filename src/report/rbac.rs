@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use crate::plan::needs::access::{Access, Objects, Permission};
+use crate::plan::needs::access::{Access, Objects, PAUSE, Permission};
 use crate::printable::Printable;
 
 const API: &str = "rbac.authorization.k8s.io";
@@ -16,8 +16,16 @@ pub struct Binding<'a> {
 }
 
 pub fn write(access: &Access, binding: &Binding, out: &mut impl Write) -> io::Result<()> {
-    let [name, account_namespace, account] = [binding.name, binding.account_namespace, binding.account].map(quote);
-    for (index, (place, permissions)) in access.iter().enumerate() {
+    let [account_namespace, account] = [binding.account_namespace, binding.account].map(quote);
+    let is_for_the_pause = |permissions: &BTreeMap<_, Permission>| permissions.values().all(|it| it.reasons == [PAUSE]);
+    let mut roles = Vec::from_iter(access);
+    roles.sort_by_key(|(_, permissions)| is_for_the_pause(permissions));
+    for (index, (place, permissions)) in roles.into_iter().enumerate() {
+        // Every tenant has one in kube-system, and none must replace another's.
+        let name = match is_for_the_pause(permissions) {
+            true => quote(&format!("{}:{}", binding.account_namespace, binding.name)),
+            false => quote(binding.name),
+        };
         let (role, namespace) = place
             .as_ref()
             .map_or(("ClusterRole", String::new()), |place| ("Role", format!("  namespace: {}\n", quote(place))));

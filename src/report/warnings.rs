@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::rows::Rows;
 use super::wording;
 use crate::plan::{Count, Plan, Reason, UnmetLink};
+use crate::policy::Stopped;
 
 #[derive(Serialize)]
 pub struct Warning<'a> {
@@ -20,6 +21,7 @@ pub struct Warning<'a> {
 
 impl Warning<'_> {
     pub const UNREADABLE: &'static str = "Unreadable";
+    pub const STOPPED: &'static str = "PolicyStopped";
     pub const NOT_DELIVERED: &'static str = "NotDelivered";
     pub const UNDETERMINED: &'static str = "Undetermined";
 }
@@ -40,7 +42,16 @@ pub fn gather<'a>(objects: &Rows<'a>) -> Vec<Warning<'a>> {
     });
     let unmet = |UnmetLink { rule, message }| Warning { reason: "UnmetLink", rule, object: None, message };
     let undelivered = objects.swept.iter().flat_map(|swept| swept.undelivered.clone());
-    unreadable
+    let stopped = plan.policies().stopped.iter().map(|Stopped { path, limit, problems }| {
+        let first = problems.first().map(|problem| problem.to_string()).unwrap_or_default();
+        let message = format!(
+            "{path}{limit} has a mistake, so its rules are stopped and nothing is deleted in its namespaces: {}",
+            first.lines().next().unwrap_or_default()
+        );
+        Warning { reason: Warning::STOPPED, rule: None, object: None, message }
+    });
+    stopped
+        .chain(unreadable)
         .chain(undelivered.map(|message| Warning { reason: Warning::NOT_DELIVERED, rule: None, object: None, message }))
         .chain(undetermined(plan))
         .chain(plan.unmet_links().into_iter().map(unmet))

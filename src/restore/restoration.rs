@@ -11,7 +11,7 @@ use crate::archive::{ArchiveError, DeletedObject, Record};
 use crate::object::{Kind, Time, known};
 use crate::policy::{Lifecycles, Nature};
 
-/// Only a kind that finishes can go for these reasons, whether or not its lifecycle is loaded now.
+/// Unless its record says otherwise, what goes for these reasons is of a kind that finishes, whether or not its lifecycle is loaded now.
 const REASONS_OF_A_RUN: [&str; 2] = ["TTLAfterFinished", "OverThreshold"];
 
 pub struct Terms<'a> {
@@ -90,7 +90,9 @@ impl Refusal {
             kind if kind.is(known::SECRET) && !record.is_encrypted() => Some(Self::SecretHasNoData),
             kind if kind.is(known::RELEASE) && !record.is_encrypted() => Some(Self::ReleaseHasNoBody),
             kind if kind.is(known::CLAIM) && !record.volume_kept => Some(Self::ClaimHasNoData),
-            kind if lifecycles.nature(&kind) == Nature::Run || REASONS_OF_A_RUN.contains(&&*record.verdict.reason) => {
+            kind if lifecycles.nature_in(&kind, record.namespace.as_deref()) == Nature::Run
+                || (REASONS_OF_A_RUN.contains(&&*record.verdict.reason) && !record.never_finishes) =>
+            {
                 Some(Self::WouldRunAgain)
             }
             _ => None,
@@ -113,7 +115,7 @@ impl Restoration {
         items.sort_by_cached_key(|Item { record, .. }| {
             let kind = record.kind();
             (
-                KINDS.turn(&kind, terms.lifecycles.nature(&kind) != Nature::Other),
+                KINDS.turn(&kind, terms.lifecycles.nature_in(&kind, record.namespace.as_deref()) != Nature::Other),
                 record.namespace.clone(),
                 record.object(),
             )

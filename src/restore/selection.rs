@@ -1,6 +1,6 @@
 //! Finds the copies that belong together: those of a Namespace's contents, or of all that a filter finds.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use futures::{StreamExt, stream};
 use jiff::{SignedDuration, Timestamp};
@@ -112,11 +112,27 @@ pub async fn of_history(archive: &Archive, filter: &Filter) -> Result<Selection,
     let history = archive.history(filter).await?;
     let mut found = Found { records: Vec::new(), damaged: history.damaged };
     let mut without_a_copy = Vec::new();
+    let mut last_contents = HashMap::new();
+    let copies = history.deletions.iter().filter_map(|deletion| Some(&deletion.copy.as_ref()?.record));
+    for namespace in copies.filter(|record| record.kind().is(known::NAMESPACE)).rev() {
+        let uids = archive.contents(namespace).await?.map(HashSet::<_>::from_iter);
+        last_contents.extend(uids.map(|uids| (namespace.name.clone(), (namespace.verdict.rule.clone(), uids))));
+    }
+    // A killed run copied it to go with its Namespace, and somebody else removed it before the Namespace went.
+    let was_removed_by_others = |record: &Record| {
+        let contents = record.namespace.as_ref().and_then(|namespace| last_contents.get(namespace));
+        contents.is_some_and(|(rule, uids)| {
+            record.verdict.reason == "WithOwner" && record.verdict.rule == *rule && !uids.contains(&record.uid)
+        })
+    };
     for deletion in history.deletions {
         let Some(copy) = deletion.copy else {
             without_a_copy.push(deletion.object);
             continue;
         };
+        if !deletion.is_confirmed && was_removed_by_others(&copy.record) {
+            continue;
+        }
         if filter.selector.is_some() {
             let inside = contents(archive, &copy, &[]).await?;
             found.records.extend(inside.records);

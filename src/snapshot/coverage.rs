@@ -5,7 +5,7 @@ use super::doubt::{Cause, Doubt};
 use super::failure::{Failure, Tolerance, summed_up};
 use super::read::Unread;
 use crate::object::{Filter, Kind, Query, known};
-use crate::policy::PolicySet;
+use crate::policy::{Limit, PolicySet};
 
 pub enum Coverage<'a> {
     /// What the snapshot lacks does not exist.
@@ -90,10 +90,12 @@ impl Snapshot {
             let cannot_be_helped = unread.is_forbidden
                 && is_for_some_namespaces
                 && policies.kinds.beyond_a_namespace_admin.matches(kind)
-                && !policies.relies_on(kind);
-            let is_dormant = policies.kinds.dormant_pod_specs.matches(kind) && !policies.relies_on(kind);
-            // Under -n a rule for volumes has nothing in scope, so they are read only for their keep marks.
-            let is_out_of_scope = is_for_some_namespaces && kind.is(known::VOLUME);
+                && !policies.relies_everywhere_on(kind);
+            let is_dormant = policies.kinds.dormant_pod_specs.matches(kind) && !policies.relies_everywhere_on(kind);
+            // Under -n a rule for volumes has nothing in scope, so they are read only for their keep marks and the recycle bin.
+            let is_out_of_scope = is_for_some_namespaces
+                && kind.is(known::VOLUME)
+                && policies.limits_keeping_volumes().all(Limit::is_set);
             unread.tolerance = match policies.could_tolerate_unread(kind) || is_dormant || is_out_of_scope {
                 _ if cannot_be_helped => Tolerance::Granted,
                 true if policies.tolerated_unread.matches(kind) => Tolerance::Granted,

@@ -18,6 +18,8 @@ pub enum Cause {
     NotRead(Query),
     /// The read was not made, and `-n` was given.
     OutOfScope(Query),
+    /// With the path, whose limit has the object's namespace.
+    PolicyStopped(String),
     /// The object could not be parsed in full.
     Malformed,
     /// With the error of the CEL expression.
@@ -123,16 +125,21 @@ impl Doubt {
     /// Whether it comes from a read that was cut off or forbidden, or from a custom kind. One such fault holds a great
     /// many objects, and its own warning says all that there is to say.
     pub fn is_from_a_wide_fault(&self) -> bool {
-        self.failure().is_some_and(|failure| match failure {
-            Failure::OutOfTime(_) | Failure::Forbidden { .. } => true,
-            Failure::Read { query, .. } => query.kind.is_custom(),
-            Failure::Malformed(_) => false,
-        })
+        self.is_for_a_stopped_policy()
+            || self.failure().is_some_and(|failure| match failure {
+                Failure::OutOfTime(_) | Failure::Forbidden { .. } => true,
+                Failure::Read { query, .. } => query.kind.is_custom(),
+                Failure::Malformed(_) => false,
+            })
     }
 
     /// Whether it comes from a read that failed or was not made, and so says nothing of the object.
     pub fn is_for_lack_of_a_read(&self) -> bool {
-        self.is_for_a_failed_read() || self.is_for_a_read_not_made()
+        self.is_for_a_failed_read() || self.is_for_a_read_not_made() || self.is_for_a_stopped_policy()
+    }
+
+    pub fn is_for_a_stopped_policy(&self) -> bool {
+        matches!(self.root(), Cause::PolicyStopped(_))
     }
 
     /// Whether it comes from something unreadable that the object's own team has written, and only that team can fix.

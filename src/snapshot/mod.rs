@@ -8,6 +8,7 @@ mod entry;
 mod failure;
 mod id;
 mod idle_facts;
+mod interest;
 mod interner;
 mod namespaces;
 mod narrowing;

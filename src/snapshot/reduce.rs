@@ -7,16 +7,16 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::entry::{Body, MainExits, RecordParts};
-use super::idle_facts::IdleInterest;
+use super::interest::{Interest, LocalInterest};
 use super::interner::Interner;
 use super::{Cause, Doubt, Entry, Match, Target};
-use crate::object::helm::{self, PackedBody};
+use crate::object::helm::PackedBody;
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
     Catalog, Filter, Holding, Kind, Label, LabelSource, Labels, Marks, Mentions, Object, OwnerRef, Query, Resource,
-    RunState, Time, Usage, WhyUnknown, known, pod, service_selector, storage,
+    RunState, Scaling, Time, Usage, WhyUnknown, known, pod, service_selector, storage,
 };
-use crate::policy::{Matcher, Miss, Nature, OwnerEntry, PolicySet, Reading, Referrer, Scope, Subject};
+use crate::policy::{Miss, PolicySet, Subject};
 
 pub struct Reducer<'p> {
     policies: &'p PolicySet,
@@ -43,19 +43,6 @@ pub struct Focus {
     pub misses: HashMap<(Kind, Option<String>, Target), Vec<Miss>>,
 }
 
-/// What the policies ask of one kind.
-struct Interest<'p> {
-    rules: Vec<(Target, &'p Scope, &'p Matcher)>,
-    owner_entries: Vec<&'p OwnerEntry>,
-    /// One with no owner can go, and a referrer may select it by any of its labels.
-    is_selectable_when_unowned: bool,
-    is_run: bool,
-    /// Helm stores records in the kind, and some rule names `Release.helm.sh`.
-    makes_up_releases: bool,
-    referrer: Referrer<'p>,
-    idle: IdleInterest,
-}
-
 impl<'p> Reducer<'p> {
     pub fn new(policies: &'p PolicySet, catalog: &Catalog, now: Time) -> Self {
         Self {
@@ -79,12 +66,7 @@ impl<'p> Reducer<'p> {
 
     /// Whether a metadata-only read would leave out something that planning needs, or the size of a disk.
     pub fn needs_body(&mut self, kind: &Kind) -> bool {
-        let interest = self.interest(kind);
-        let asked_for = interest.idle.reads_body || interest.rules.iter().any(|(_, _, matcher)| matcher.reads_body());
-        // Reports say how much storage goes.
-        let is_sized = storage::is_storage(kind);
-        !kind.is(known::SECRET)
-            && (asked_for || is_sized || interest.is_run || interest.referrer.reads_body || kind.is(known::SERVICE))
+        self.interest(kind).needs_body
     }
 
     /// An item from a server. One that is malformed but has a name becomes an entry that holds
@@ -130,10 +112,19 @@ impl<'p> Reducer<'p> {
         let interest = self.interest(kind);
         let owners: Vec<_> = metadata.owner_references.iter().map(|reference| self.owner(reference)).collect();
         let owner_kinds: Vec<_> = owners.iter().map(|owner| owner.kind.clone()).collect();
-        let (state, main_exits) = self.progress(&subject)?;
-        let usage = self.usage(&subject, &owner_kinds, &state)?;
+        let local = interest.within(subject.home());
+        let pod_status = kind.is(known::POD).then(|| pod::Status::of(envelope)).transpose()?;
+        let (state, main_exits) = self.progress(&subject, pod_status.as_ref())?;
+        let mut usage = self.usage(&subject, &local, &owner_kinds, &state)?;
+        if interest.has_to_do_with_scaling {
+            usage.scaling = Scaling::of(kind, envelope)?;
+        }
+        if let Some(status) = pod_status.as_ref().filter(|_| owner_kinds.iter().any(|owner| owner.is(known::JOB))) {
+            usage.lingering_container = status.lingering_container().map(Box::from);
+        }
+        let usage = self.usages.share_owned(usage);
         let holding = Holding::of(kind, envelope, &state).map(|holding| self.holdings.share_owned(holding));
-        let tracking = self.policies.recreators.tracking(&subject, interest.is_run);
+        let tracking = self.policies.recreators.tracking(&subject, local.is_run);
         let retentions = self.policies.retentions.of(&subject, &owner_kinds, &state)?;
         // A Service may select a live pod by any of its labels, and any owner may take a Service along.
         let all_labels = kind.is(known::NAMESPACE)
@@ -143,8 +134,11 @@ impl<'p> Reducer<'p> {
         let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));
         let annotations = annotations.map(|(key, value)| Label::new(&Labels::key_for_annotation(key), value));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).chain(annotations).collect();
-        let matches = self.matches.share(&interest.matches(&subject, &owner_kinds));
-        let idle = interest.idle.facts(self.policies, &subject, &matches, interest.is_run)?;
+        let matches = self.matches.share(&local.matches(&subject, &owner_kinds));
+        let mut idle = interest.idle.facts(self.policies, &subject, &matches, local.is_run)?;
+        if self.policies.is_for_a_survey && state == RunState::Unfinished {
+            idle.unready_since = pod_status.as_ref().and_then(pod::Status::unready_since);
+        }
         self.note_misses(&interest, &subject, &owner_kinds);
         let main_exits = (!main_exits.is_empty())
             .then(|| Box::new(MainExits { by_phase: state.clone(), by_lifecycle: main_exits.into() }));
@@ -193,13 +187,14 @@ impl<'p> Reducer<'p> {
     }
 
     /// The object's state, and the states that the Pod lifecycles would give it.
-    fn progress(&self, subject: &Subject) -> serde_json::Result<(RunState, Vec<(usize, RunState)>)> {
+    fn progress(
+        &self,
+        subject: &Subject,
+        pod_status: Option<&pod::Status>,
+    ) -> serde_json::Result<(RunState, Vec<(usize, RunState)>)> {
         let envelope = subject.envelope;
         let mut exits = Vec::new();
-        if !subject.resource.kind.is(known::POD) {
-            return Ok((self.policies.lifecycles.state(subject)?, exits));
-        }
-        let status = pod::Status::of(envelope)?;
+        let Some(status) = pod_status else { return Ok((self.policies.lifecycles.state(subject)?, exits)) };
         for (index, main) in self.policies.lifecycles.main_containers.iter().enumerate() {
             let selected = main.selector.as_ref().is_none_or(|selector| selector.matches(&envelope.metadata.labels));
             if selected && subject.namespace.is_some_and(|namespace| main.scope.admits_name(namespace)) {
@@ -212,10 +207,16 @@ impl<'p> Reducer<'p> {
     }
 
     /// `state` is by a pod's phase: a sidecar still uses what the pod mounts.
-    fn usage(&mut self, subject: &Subject, owners: &[Kind], state: &RunState) -> serde_json::Result<Arc<Usage>> {
+    fn usage(
+        &self,
+        subject: &Subject,
+        interest: &LocalInterest,
+        owners: &[Kind],
+        state: &RunState,
+    ) -> serde_json::Result<Usage> {
         let kind = &subject.resource.kind;
         let has_finished = state.outcome().is_some();
-        let mut usage = self.interest(kind).referrer.usage(subject, owners, has_finished)?;
+        let mut usage = interest.referrer.usage(subject, owners, has_finished)?;
         usage.is_live_pod = kind.is(known::POD) && !has_finished;
         if kind.is(known::SERVICE) {
             usage.selects = service_selector(subject.envelope)?;
@@ -226,13 +227,12 @@ impl<'p> Reducer<'p> {
             usage.holds_lasting_data =
                 is_bound && !owners.is_empty() && !self.policies.kinds.is_a_scratch_claim(subject, owners);
         }
-        Ok(self.usages.share_owned(usage))
+        Ok(usage)
     }
 
     /// Keeps the identity, the owners and, as far as they can be read, the labels and what the object uses.
     fn salvage(&mut self, resource: &Resource, json: &str) -> Option<Entry> {
         let whole: Json = serde_json::from_str(json).ok()?;
-        let interest = self.interest(&resource.kind);
         let mut attempt = |keys: &[&str], spec: &Json| {
             let metadata: Json = keys.iter().map(|key| (*key, whole["metadata"][key].clone())).collect();
             let json = json!({"metadata": metadata, "spec": spec}).to_string();
@@ -240,15 +240,15 @@ impl<'p> Reducer<'p> {
         };
         let keys = ["name", "namespace", "uid", "ownerReferences", "labels"];
         let with_spec = attempt(&keys, &whole["spec"]);
-        let is_usage_whole = with_spec.is_some() && interest.referrer.looks_only_at_the_spec();
+        let has_its_spec = with_spec.is_some();
         let mut entry = with_spec.or_else(|| attempt(&keys[..4], &Json::Null))?;
+        let interest = self.interest(&resource.kind).within(entry.object.home());
+        let is_usage_whole = has_its_spec && interest.referrer.looks_only_at_the_spec();
         if interest.referrer.refers_to_others() && !is_usage_whole {
             entry.object.usage = Arc::new(Usage { may_use_anything: Some("is malformed"), ..Usage::default() });
         }
         let cause = Doubt::from(Cause::Malformed);
-        let rules = interest.rules_in(entry.object.home()).map(|(target, ..)| *target);
-        let targets = rules.chain(interest.owner_entries.iter().map(|owners| Target::Owner(owners.id)));
-        entry.matches = targets.map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
+        entry.matches = interest.targets().map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
         entry.object.state = RunState::Unknown(WhyUnknown::Malformed);
         entry.main_exits = None;
         Some(entry)
@@ -294,38 +294,5 @@ impl<'p> Reducer<'p> {
 
     fn interest(&mut self, kind: &Kind) -> Rc<Interest<'p>> {
         self.by_kind.entry(kind.clone()).or_insert_with(|| Rc::new(Interest::new(self.policies, kind))).clone()
-    }
-}
-
-impl<'p> Interest<'p> {
-    fn new(policies: &'p PolicySet, kind: &Kind) -> Self {
-        let collect = policies.collect.iter().map(|rule| (Target::Collect(rule.id), &*rule.scope, &rule.matcher));
-        let preserve = policies.preserve.iter().map(|rule| (Target::Preserve(rule.id), &*rule.scope, &rule.matcher));
-        Self {
-            rules: collect.chain(preserve).filter(|(_, _, matcher)| matcher.takes_kind(kind)).collect(),
-            owner_entries: policies.owner_entries().filter(|entry| entry.takes_kind(kind)).collect(),
-            is_selectable_when_unowned: policies.references.holding(kind).any(|it| it.reading == Reading::Selector)
-                && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
-            makes_up_releases: helm::is_a_store(kind) && policies.names(known::RELEASE),
-            is_run: policies.lifecycles.nature(kind) == Nature::Run,
-            referrer: policies.references.of_kind(kind),
-            idle: IdleInterest::new(policies, kind),
-        }
-    }
-
-    fn rules_in(&self, home: Option<&str>) -> impl Iterator<Item = &(Target, &'p Scope, &'p Matcher)> {
-        self.rules.iter().filter(move |(_, scope, _)| home.is_none_or(|home| scope.admits_name(home)))
-    }
-
-    fn matches(&self, subject: &Subject, owners: &[Kind]) -> Vec<Match> {
-        let rules =
-            self.rules_in(subject.home()).filter_map(|&(target, _, matcher)| match matcher.test(subject, owners) {
-                Ok(matched) => matched.then_some(Match { target, doubt: None }),
-                Err(cause) => Some(Match { target, doubt: Some(Cause::WhereFailed(cause.to_string()).into()) }),
-            });
-        let labels = &subject.envelope.metadata.labels;
-        let entries =
-            self.owner_entries.iter().filter(|entry| entry.selector.as_ref().is_none_or(|s| s.matches(labels)));
-        rules.chain(entries.map(|entry| Match { target: Target::Owner(entry.id), doubt: None })).collect()
     }
 }

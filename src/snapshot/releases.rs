@@ -12,7 +12,7 @@ use super::entry::{Body, Entry};
 use super::id::{Id, IdMap};
 use crate::object::helm::{self, HelmRecord, Listed, Release, ReleaseBody, Status};
 use crate::object::{Filter, Kind, Marks, Object, Query, RunState, Span, Time, known};
-use crate::policy::PolicySet;
+use crate::policy::{Collect, PolicySet};
 
 /// A `helm` that is killed leaves its release pending for good.
 const LONGEST_UPGRADE: Span = Span::days(1);
@@ -134,6 +134,9 @@ impl Snapshot {
                 records.entry((entry.object.namespace(), &record.release)).or_default().push((record, &**entry));
             }
         }
+        let release_kind = Kind::of(known::RELEASE);
+        let limits = Vec::from_iter(policies.limits_naming(&release_kind));
+        records.retain(|(namespace, _), _| limits.iter().any(|limit| limit.admits(*namespace)));
         let derived =
             records.iter().filter_map(|((namespace, _), all)| release_of(all, unsound.contains(namespace), self.now));
         let derived: Vec<_> = derived.map(Arc::new).collect();
@@ -189,7 +192,8 @@ fn role_of(object: &Object, listed: &Listed, release: &Object, policies: &Policy
         return Some(Role::Bystander);
     }
     let is_beside_it = object.namespace().is_none_or(|namespace| Some(namespace) == release.namespace());
-    (is_beside_it && policies.collect.iter().any(|rule| rule.takes_as_a_member(&object.kind))).then_some(Role::Member)
+    let takes_it = |rule: &Collect| rule.takes_as_a_member(&object.kind) && rule.scope.limit.admits(object.namespace());
+    (is_beside_it && policies.collect.iter().any(takes_it)).then_some(Role::Member)
 }
 
 /// `may_lack_a_record` is set where a malformed object might be one.

@@ -25,15 +25,11 @@ impl Grouping {
         }
     }
 
-    /// An object without the label has that of an owner, or else that of its Namespace.
     pub(super) fn group_of<'a>(&self, plan: &Plan<'a>, id: Id) -> &'a str {
-        let snapshot = plan.snapshot();
-        let home = plan.snapshot().object(id).home();
-        let Some(key) = self.label() else { return home.unwrap_or(CLUSTER_SCOPED) };
-        let label = |id| snapshot.object(id).labels.get(key).filter(|value| !value.is_empty());
-        let of_an_owner = || plan.owners(id).chain(plan.with_all_above(id)).find_map(label);
-        let of_its_namespace = || label(snapshot.namespace(home?).ok()??);
-        label(id).or_else(of_an_owner).or_else(of_its_namespace).unwrap_or(UNLABELLED)
+        match self {
+            Self::ByNamespace => plan.snapshot().object(id).home().unwrap_or(CLUSTER_SCOPED),
+            Self::ByLabel(key) => plan.inherited_label(id, key).unwrap_or(UNLABELLED),
+        }
     }
 }
 

@@ -4,16 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::kept::is_kept_for_long;
 use super::sorting::{Sorted, sort};
 use super::takers::{Takers, policy_of};
-use super::{Category, Grouping};
-use crate::object::{Amounts, Holding, Time, known};
-use crate::plan::{Plan, Reason, Waits};
+use super::{Category, Grouping, broken};
+use crate::object::{Amounts, Holding, RunState, Time, known};
+use crate::plan::{Plan, Waits};
 use crate::policy::{DEFAULT_SET, PolicySet};
 use crate::snapshot::{Id, Snapshot};
 
 pub struct Inventory {
     pub heaps: BTreeMap<(String, Category), Heap>,
+    /// By group: what marks and own TTLs hold back for good, or for long.
+    pub kept: BTreeMap<String, Heap>,
     pub terminated_pods: TerminatedPods,
     /// Finished runs, and pods below them, that a mark, a preserve rule or a managing tool keeps.
     pub kept_on_purpose: usize,
@@ -54,8 +57,10 @@ impl Inventory {
         let is_due = due_now(&Plan::make(snapshot, policies));
         let plan = Plan::assuming(Waits::AllAreOver.into(), snapshot, policies);
         let takers = Takers::new(&plan);
+        let broken = broken::pods(&plan);
         let mut inventory = Self {
             heaps: BTreeMap::new(),
+            kept: BTreeMap::new(),
             terminated_pods: terminated_pods(&plan),
             kept_on_purpose: 0,
             undetermined: Vec::new(),
@@ -65,7 +70,20 @@ impl Inventory {
         for id in snapshot.ids().filter(|id| snapshot.in_scope(snapshot.object(*id))) {
             let object = snapshot.object(id);
             let group = |id| grouping.group_of(&plan, id).to_owned();
+            if is_kept_for_long(&plan, id) {
+                let heap = inventory.kept.entry(group(id)).or_default();
+                heap.count(0, object.aged_since().or(object.created), object.home());
+                heap.held += object
+                    .holding
+                    .as_deref()
+                    .filter(|it| !is_a_claim_s_disk(it))
+                    .map(Holding::amounts)
+                    .unwrap_or_default();
+                inventory.kept_on_purpose += usize::from(object.state != RunState::NotARun);
+                continue;
+            }
             let (category, since) = match sort(&plan, id) {
+                Sorted::NoGarbage if let Some(since) = broken.get(&id) => (Category::BrokenWorkloads, Some(*since)),
                 Sorted::Garbage { category, since } => (category, since),
                 Sorted::UnderAnUnknownOwner(kind) => {
                     inventory.unknown_kinds.insert(kind.to_string());
@@ -134,10 +152,10 @@ impl Heap {
     }
 }
 
-/// By id. What a threshold takes is left out, as that depends on the namespaces that a plan is made for.
+/// By id.
 fn due_now(plan: &Plan) -> Vec<bool> {
-    let by_a_timer = |id| plan.verdict(id).filter(|it| it.deletes() && it.reason() != Reason::OverThreshold);
-    plan.snapshot().ids().map(|id| by_a_timer(id).and_then(|verdict| policy_of(plan, verdict)).is_some()).collect()
+    let going = |id| plan.verdict(id).filter(|it| it.deletes());
+    plan.snapshot().ids().map(|id| going(id).and_then(|verdict| policy_of(plan, verdict)).is_some()).collect()
 }
 
 fn garbage_that_takes_along(plan: &Plan, id: Id) -> Option<(Id, Category)> {

@@ -46,9 +46,8 @@ pub fn sort<'p>(plan: &Plan<'p>, id: Id) -> Sorted<'p> {
         };
     }
     match (goes(plan, id), verdict.hold()) {
-        (true, _) => category_of_what_goes(object, verdict).map_or(Sorted::NoGarbage, |category| Sorted::Garbage {
-            category,
-            since: object.aged_since().or(object.created),
+        (true, _) => category_of_what_goes(plan, object, verdict).map_or(Sorted::NoGarbage, |category| {
+            Sorted::Garbage { category, since: object.aged_since().or(object.created) }
         }),
         (false, Some(hold)) => held(plan, object, hold),
         (false, None) => Sorted::NoGarbage,
@@ -78,7 +77,7 @@ fn finished_run_above<'p>(plan: &Plan<'p>, id: Id) -> Option<&'p Object> {
 }
 
 /// What is neither a run nor due by a rule of its own is only a part of its owner.
-fn category_of_what_goes(object: &Object, verdict: &Verdict) -> Option<Category> {
+fn category_of_what_goes(plan: &Plan, object: &Object, verdict: &Verdict) -> Option<Category> {
     let is = |kind| object.kind.is(kind);
     match verdict.reason() {
         _ if object.state.outcome().is_some() && is(known::POD) => Some(Category::FinishedPods),
@@ -88,6 +87,10 @@ fn category_of_what_goes(object: &Object, verdict: &Verdict) -> Option<Category>
         _ if is(known::RELEASE) || is(known::NAMESPACE) => Some(Category::IdleReleases),
         _ if object.marks().helm_record.is_some() => Some(Category::HelmHistory),
         _ if is(known::CONFIG_MAP) || is(known::SECRET) => Some(Category::UnusedConfig),
+        Reason::Due(TimerKind::Orphaned) if is(known::CLAIM) => {
+            let is_surplus = plan.policies().collect[verdict.rule()].trigger.counts_replicas();
+            Some(if is_surplus { Category::SurplusClaims } else { Category::UninstalledClaims })
+        }
         _ if is(known::CLAIM) => Some(Category::UnusedClaims),
         _ if is(known::VOLUME) => Some(Category::ReleasedVolumes),
         _ if is(known::REPLICA_SET) => Some(Category::OldReplicaSets),

@@ -4,6 +4,7 @@
 //! I/O for one of them, whether it is a delete or a patch.
 
 mod archiving;
+mod brake;
 mod breaker;
 mod dispatch;
 mod facts;
@@ -20,6 +21,7 @@ mod wait;
 
 use std::cell::Cell;
 
+pub use brake::Brake;
 pub use ledger::{Fate, Ledger, Limits, Outcome, Reviewed};
 pub use terms::{DryRun, Reading, Sweep, Swept, Told};
 

@@ -101,6 +101,9 @@ impl Attempts<'_, '_> {
             return self.count_a_change();
         }
         let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
+        self.while_cleared(shift.sweep.brake.check())
+            .await?
+            .map_err(|cause| Ending::Settled(Fate::Failed.because(cause)))?;
         let read_for = self.cleared()?;
         self.keep_volumes(&read_for).await?;
         if !needs_fresh_facts {

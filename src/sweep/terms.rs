@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use k8s_openapi::api::core::v1::Event;
 use tokio_util::sync::CancellationToken;
 
+use super::Brake;
 use super::ledger::{Fate, Ledger, News, Outcome, Outcomes};
 use crate::archive::{Archive, RunIdentity};
 use crate::cluster::{Cluster, Pacer};
@@ -43,6 +44,7 @@ pub struct Sweep<'a> {
     pub deadline_to_share: Option<Instant>,
     /// Gives the Event for an object that has just got its notice, and goes after this time.
     pub event_of_notice: &'a dyn Fn(&Object, Time) -> Option<Event>,
+    pub brake: &'a Brake<'a>,
     /// Ends new work. Requests in flight finish.
     pub stop: &'a CancellationToken,
     /// Called once for each step that has ended.

@@ -23,9 +23,9 @@ const NO_VOLUMES: &str = "--tolerate-unread PersistentVolume";
 /// The chart's values, and the flags with which `rbac` prints the same role.
 const SCOPES: [(&str, &str); 4] = [
     ("", ""),
-    ("singleNamespace: true,", "-n tenant --tolerate-unread PersistentVolume"),
+    ("singleNamespace: true, rbac: {pauseRole: true},", "-n tenant --tolerate-unread PersistentVolume"),
     ("tolerateUnread: ['*'],", NO_WILDCARD),
-    ("singleNamespace: true, tolerateUnread: ['*'],", "-n tenant --tolerate-unread *"),
+    ("singleNamespace: true, rbac: {pauseRole: true}, tolerateUnread: ['*'],", "-n tenant --tolerate-unread *"),
 ];
 
 #[track_caller]
@@ -133,6 +133,8 @@ fn write_grants(table: &mut String, purpose: &str, permissions: &BTreeSet<Permis
         let role = match it.namespace.as_deref() {
             None => "ClusterRole",
             Some(PLACEHOLDER) => "Role",
+            // The template has the one that shows a pause.
+            Some("kube-system") => continue,
             Some(other) => panic!("the chart cannot make a Role in {other}"),
         };
         let key = (role, &it.group, &it.resource, &it.name);

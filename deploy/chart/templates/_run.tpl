@@ -24,8 +24,8 @@
 {{- end -}}
 {{- end -}}
 
-{{/* An entry of policies.builtin, as it follows "builtin:" on the command line. */}}
-{{- define "kube-gc.builtin" -}}
+{{/* An entry of policies.builtin or policies.limited: its name, and its limit as the command line has that. */}}
+{{- define "kube-gc.limitedName" -}}
 {{- if kindIs "string" . -}}
 {{- . -}}
 {{- else -}}
@@ -37,15 +37,18 @@
 
 {{/* The container's arguments, as a YAML list. */}}
 {{- define "kube-gc.args" -}}
-{{- if not (or .Values.policies.builtin .Values.policies.inline) -}}
+{{- if not (or .Values.policies.builtin .Values.policies.inline .Values.policies.limited) -}}
 {{- fail "there is no policy to run: set policies.builtin or policies.inline" -}}
 {{- end -}}
 {{- $args := list "run" (ternary "--dry-run" "--yes" .Values.reportOnly) -}}
 {{- range .Values.policies.builtin -}}
-{{- $args = append $args (printf "--policy=builtin:%s" (include "kube-gc.builtin" .)) -}}
+{{- $args = append $args (printf "--policy=builtin:%s" (include "kube-gc.limitedName" .)) -}}
 {{- end -}}
 {{- if .Values.policies.inline -}}
 {{- $args = append $args "--policy=/etc/kube-gc/policies" -}}
+{{- end -}}
+{{- range .Values.policies.limited -}}
+{{- $args = append $args (printf "--policy=/etc/kube-gc/teams/%s" (include "kube-gc.limitedName" .)) -}}
 {{- end -}}
 {{- if .Values.singleNamespace -}}
 {{- $args = append $args (printf "--namespace=%s" .Release.Namespace) -}}

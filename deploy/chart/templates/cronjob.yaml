@@ -4,12 +4,21 @@
 {{- $volumes = append $volumes (dict "name" "policies" "configMap" (dict "name" (include "kube-gc.fullname" .))) }}
 {{- $mounts = append $mounts (dict "name" "policies" "mountPath" "/etc/kube-gc/policies" "readOnly" true) }}
 {{- end }}
+{{- range .Values.policies.limited }}
+{{- /* A missing ConfigMap stops that team's namespaces, and must not keep the pod from starting. */}}
+{{- $volumes = append $volumes (dict "name" (print "team-" .name) "configMap" (dict "name" .configMap "optional" true)) }}
+{{- $mounts = append $mounts (dict "name" (print "team-" .name) "mountPath" (print "/etc/kube-gc/teams/" .name) "readOnly" true) }}
+{{- end }}
 {{- $settings := pick .Values "env" "envFrom" "resources" "securityContext" }}
 {{- if include "kube-gc.notify" . }}
 {{- $volumes = append $volumes (dict "name" "notify" "configMap" (dict "name" (printf "%s-notify" (include "kube-gc.fullname" .)))) }}
 {{- $mounts = append $mounts (dict "name" "notify" "mountPath" "/etc/kube-gc/notify" "readOnly" true) }}
 {{- with .Values.notify.secret }}
 {{- $_ := set $settings "envFrom" (append ($settings.envFrom | default list) (dict "secretRef" (dict "name" .))) }}
+{{- if contains "/etc/kube-gc/webhooks/" (toJson $.Values.notify.targets) }}
+{{- $volumes = append $volumes (dict "name" "webhooks" "secret" (dict "secretName" .)) }}
+{{- $mounts = append $mounts (dict "name" "webhooks" "mountPath" "/etc/kube-gc/webhooks" "readOnly" true) }}
+{{- end }}
 {{- end }}
 {{- end }}
 {{- if and .Values.archive.volume (include "kube-gc.archive" .) }}

@@ -9,7 +9,7 @@ This adds up the entries that the values choose.
 {{- /* A policy that is limited to some namespaces reads as much as one that is not. */}}
 {{- $builtin := list }}
 {{- range .Values.policies.builtin }}
-{{- $builtin = append $builtin (include "kube-gc.builtin" . | splitList ":" | first) }}
+{{- $builtin = append $builtin (include "kube-gc.limitedName" . | splitList ":" | first) }}
 {{- end }}
 {{- range $builtin }}
 {{- /* A Namespace may own the cluster-scoped objects that another policy names. */}}
@@ -96,4 +96,32 @@ subjects:
     namespace: {{ quote $.Release.Namespace }}
 {{- end }}
 {{- end }}
+{{- end }}
+{{- if and .Values.rbac.create .Values.rbac.pauseRole .Values.singleNamespace }}
+{{- $name := printf "%s:%s" .Release.Namespace (include "kube-gc.fullname" .) }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: {{ quote $name }}
+  namespace: kube-system
+  labels: {{- include "kube-gc.labels" . | nindent 4 }}
+rules:
+  # shows whether kube-gc is paused
+  - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: {{ quote $name }}
+  namespace: kube-system
+  labels: {{- include "kube-gc.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: {{ quote $name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "kube-gc.serviceAccountName" . | quote }}
+    namespace: {{ quote .Release.Namespace }}
 {{- end }}

@@ -29,7 +29,7 @@ use crate::printable::Printable;
 use crate::report::saved::SavedPlan;
 use crate::report::text::{self, Seen};
 use crate::report::{Format, Report, events, wording};
-use crate::sweep::{self, Fate, Ledger, Reading, Reviewed, Sweep, Swept};
+use crate::sweep::{self, Brake, Fate, Ledger, Reading, Reviewed, Sweep, Swept};
 
 /// All that a run has checked and opened before it reads the cluster.
 struct Prepared {
@@ -66,14 +66,20 @@ impl Args {
         let of_phase = |phase| ledger.to_do(phase).filter(|it| ledger.first_step(*it).phase() == phase).count();
         let [upkeep, deletes, _, new_notices, later] = Phase::ALL.map(of_phase);
         let work = Work { deletes, new_notices, other_stamps: upkeep + later };
-        let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0;
-        let refusal = self.refusal(&plan, origin, asks.then_some(work), stop).await;
+        let is_paused = origin.pause.holds();
+        let asks = self.dry_run == DryRun::None && !self.yes && work.requests() > 0 && !is_paused;
+        let refusal = if is_paused { None } else { self.refusal(&plan, origin, asks.then_some(work), stop).await };
+        let brake = &Brake::new(&prepared.cluster, origin.pause.clone(), began, &stop.token);
         let reading = Reading { snapshot, listed: &observed.first().listed, began };
         let swept = match refusal {
+            _ if is_paused => {
+                tracing::warn!("{}", Printable(&origin.pause.describe().unwrap_or_default()));
+                Swept::all_deferred(ledger)
+            }
             // Whoever would have been asked has not agreed to any write.
             Some(_) if asks || self.dry_run != DryRun::None => Swept::all_deferred(ledger),
             Some(_) => {
-                self.with_a_sweep(&prepared, &plan, &run, work, stop, async |sweep| {
+                self.with_a_sweep(&prepared, &plan, &run, work, brake, async |sweep| {
                     sweep.only_record(reading, ledger).await
                 })
                 .await
@@ -98,10 +104,11 @@ impl Args {
                     }
                     swept
                 };
-                self.with_a_sweep(&prepared, &plan, &run, work, stop, carry_out).await
+                self.with_a_sweep(&prepared, &plan, &run, work, brake, carry_out).await
             }
         };
 
+        let origin = &Origin { pause: brake.pause(), ..origin.clone() };
         let mut report = Report::of_run(&plan, origin, &swept, self.dry_run != DryRun::None);
         report.run = Some(&run.id);
         let exit = stop.exit_or(self.conclude(&report, asks, work, refusal));
@@ -115,7 +122,7 @@ impl Args {
         plan: &Plan<'_>,
         run: &RunIdentity,
         work: Work,
-        stop: &Stop,
+        brake: &Brake<'_>,
         sweep_by: impl AsyncFnOnce(&Sweep) -> Swept,
     ) -> Swept {
         let rehearsals = if self.rehearses() { work.new_notices } else { 0 };
@@ -139,10 +146,11 @@ impl Args {
             max_plan_age: self.limits.max_plan_age,
             deadline_to_share: prepared.deadline.filter(|_| work.requests() > work.deletes),
             event_of_notice: &event,
-            stop: &stop.token,
+            brake,
+            stop: &brake.stop,
             on_progress: &|| bar.inc(1),
         };
-        let swept = sweep_by(sweep).await;
+        let swept = brake.during(sweep_by(sweep)).await;
         bar.finish_and_clear();
         swept
     }
@@ -160,7 +168,7 @@ impl Args {
         let notifications = self.notify.as_deref().map(|file| flags::load_notifications(file, Some(&policies)));
         let (cluster_name, recipients) = notifications.transpose()?.map(|it| (it.cluster, it.recipients)).unzip();
         let policies = Arc::new(PolicySet { recipients: recipients.unwrap_or_default(), ..policies });
-        let notifier = cluster_name.map(|cluster| Notifier { cluster, timeout: login.timeout });
+        let notifier = cluster_name.map(|cluster| Notifier::new(cluster, login.timeout));
         notifier.iter().for_each(|notifier| notifier.warn_of_missing_urls(&policies.recipients));
         if self.dry_run == DryRun::None && !self.yes && !terminal::can_ask() {
             return Err(Failure::bad_input(

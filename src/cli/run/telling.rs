@@ -31,8 +31,22 @@ impl Teller<'_> {
             notices,
             now: self.sweep.cluster.time_for_a_stamp(),
         };
+        let brake = self.sweep.brake;
         let told = match self.sweep.dry_run {
-            DryRun::None => notifier.tell(&news, self.sweep.stop).await,
+            DryRun::None => {
+                let telling = async {
+                    match brake.check().await {
+                        Ok(()) if brake.paused.is_cancelled() => Told::default(),
+                        Ok(()) => notifier.tell(&news, self.sweep.stop).await,
+                        Err(cause) => Told {
+                            obstacles: vec![Some(cause.as_str().into()); notices.len()],
+                            undelivered: vec![cause],
+                        },
+                    }
+                };
+                // The stamps are then deferred.
+                brake.paused.run_until_cancelled(telling).await.unwrap_or_default()
+            }
             DryRun::Client | DryRun::Server => notifier.rehearse(&news),
         };
 

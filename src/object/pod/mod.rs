@@ -76,6 +76,17 @@ impl<'a> Status<'a> {
         self.outcome().is_some()
     }
 
+    /// A container that runs on after another has exited. A native sidecar is stopped by the kubelet, and is none.
+    pub fn lingering_container(&self) -> Option<&str> {
+        self.container_statuses.iter().find(|container| container.state.terminated.is_some() && !self.is_terminal())?;
+        self.container_statuses.iter().find(|container| container.state.running.is_some()).map(|it| &*it.name)
+    }
+
+    pub fn unready_since(&self) -> Option<Time> {
+        let ready = self.conditions.iter().rfind(|condition| &*condition.kind == "Ready")?;
+        ready.last_transition_time.0.filter(|_| &*ready.status == "False")
+    }
+
     pub fn state(&self, pod: &Envelope) -> serde_json::Result<RunState> {
         let Some(outcome) = self.outcome() else { return Ok(RunState::Unfinished) };
         let time = match self.containers_ended_at() {

@@ -16,7 +16,7 @@ impl Plan<'_> {
         kinds.extend(snapshot.ids().flat_map(|id| snapshot.object(id).owners.iter()).map(|owner| owner.kind.clone()));
         for entry in self.policies().owner_entries() {
             kinds.extend(entry.kinds.iter().map(|name| snapshot.catalog.kind_named(name)));
-            if let Link::HelmRelease(_) = entry.link {
+            if let Link::HelmRelease(_) | Link::HelmReleaseInLabel(_) = entry.link {
                 kinds.extend(known::HELM_STORES.map(Kind::of));
             }
         }

@@ -1,8 +1,8 @@
 //! All the guards, marks and users that hold an object. A verdict names only the first.
 
-use crate::object::{Time, Ttl};
-use crate::plan::facts::{By, closure};
-use crate::plan::{Hold, Plan, guards, triggers};
+use crate::object::{Due, Time, Ttl};
+use crate::plan::facts::{By, Case, closure};
+use crate::plan::{Hold, Plan, Reason, guards, triggers};
 use crate::policy::{CollectId, PreserveId};
 use crate::snapshot::Id;
 
@@ -11,10 +11,39 @@ pub struct KeepMarks {
     pub keys: Vec<&'static str>,
 }
 
+/// What a rule's `maxDelay` means for one object.
+#[derive(Clone, Copy)]
+pub struct BoundOnMarks {
+    pub rule: CollectId,
+    pub ends: Time,
+    /// The object has a mark that asks for longer.
+    pub cuts_a_mark_short: bool,
+}
+
 impl Plan<'_> {
+    /// `None` unless the rule that decides on the object has `maxDelay`, and a time for it.
+    pub fn bound_on_marks(&self, id: Id) -> Option<BoundOnMarks> {
+        let rule = self.verdict(id).filter(|verdict| verdict.reason() != Reason::WithOwner)?.rule();
+        let case = self.facts.case(id, rule);
+        let timer = triggers::bounded_timer(case)?;
+        let ends = timer.marks_end.time()?;
+        let outlasts = |marks: KeepMarks| self.facts.object(marks.on).marks().own_keep(ends).is_some();
+        let own_marks = self.keep_marks(id);
+        let keeps_it_longer = own_marks.is_empty() || ends <= self.facts.now || own_marks.into_iter().any(outlasts);
+        let cuts_a_mark_short =
+            timer.cuts_a_mark_short() || (keeps_it_longer && self.guards.is_delayed_by_marks(case, &timer.owners));
+        (cuts_a_mark_short || !case.object.has_lasting_marks()).then_some(BoundOnMarks {
+            rule,
+            ends,
+            cuts_a_mark_short,
+        })
+    }
+
     /// Every guard that holds the object against the rule, in order.
     pub fn holds(&self, id: Id, rule: CollectId) -> Vec<Hold> {
         let case = self.facts.case(id, rule);
+        let case =
+            Case { marks_end: triggers::bounded_timer(case).map_or(Due::Never, |timer| timer.marks_end), ..case };
         let linked = triggers::timing(case).into_owners();
         self.guards.ask(case, &linked, &|user| self.solution.removal.goes(user)).holds().to_vec()
     }
@@ -30,6 +59,7 @@ impl Plan<'_> {
             || case.object.marks().tracking.is_some()
             || case.object.home().is_some_and(|home| case.is_barred_from(home));
         let lasts = |hold: &Hold| match hold {
+            Hold::MarkedKeep(_) if self.bound_on_marks(id).is_some_and(|bound| bound.cuts_a_mark_short) => false,
             Hold::MarkedKeep(mark) => facts.object(mark.above.unwrap_or(id)).marks().own_keep(due).is_some(),
             Hold::Preserved(it) => {
                 let rule = &facts.policies.preserve[it.rule];

@@ -13,7 +13,16 @@ pub enum Whereabouts {
     NotRead,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    /// Whose the object is: its own label, or else that of an owner, or else that of its Namespace.
+    pub fn inherited_label(&self, id: Id, key: &str) -> Option<&'a str> {
+        let snapshot = self.snapshot();
+        let label = |id| snapshot.object(id).labels.get(key).filter(|value| !value.is_empty());
+        let of_an_owner = || self.owners(id).chain(self.with_all_above(id)).find_map(label);
+        let of_its_namespace = || label(snapshot.namespace(snapshot.object(id).home()?).ok()??);
+        label(id).or_else(of_an_owner).or_else(of_its_namespace)
+    }
+
     /// What each of the object's ownerReferences points at, in their order.
     pub fn ownerships(&self, id: Id) -> &[Ownership] {
         self.facts.graph.edges(id)

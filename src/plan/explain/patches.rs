@@ -89,13 +89,20 @@ impl Patch {
                 .enumerate()
                 .for_each(|(place, key)| annotations[key] = values.get(place).cloned().unwrap_or_default())
         };
-        let of_a_notice = &[stamps::DELETE_AFTER, stamps::NOTICED, stamps::NOTICED_BY, stamps::NOBODY_TOLD];
+        let of_a_notice =
+            &[stamps::DELETE_AFTER, stamps::NOTICED, stamps::NOTICED_BY, stamps::NOBODY_TOLD, stamps::NO_MARK_SEEN];
         match self.notice {
             Some(Stamping::Give(notice)) => {
                 let is_nobody_told = json!(policies.recipients.is_empty().then_some("true"));
                 set(
                     of_a_notice,
-                    &[json!(notice.end_if_given_at(now)), stamp(now), policy(notice.rule), is_nobody_told],
+                    &[
+                        json!(notice.end_if_given_at(now)),
+                        stamp(now),
+                        policy(notice.rule),
+                        is_nobody_told,
+                        json!(notice.sees_no_mark.then_some("true")),
+                    ],
                 );
             }
             Some(Stamping::Mend(notice)) => set(&[stamps::DELETE_AFTER], &[json!(notice.ends)]),
@@ -153,7 +160,8 @@ impl Plan<'_> {
         match self.notice(id) {
             Some(notice) if notice.given.is_none() => Some(Stamping::Give(notice)),
             Some(notice) => {
-                let is_its_own = notice.period.is_some() && self.policies().has_loaded(&stamps.noticed_by);
+                let is_its_own =
+                    notice.period.is_some() && self.policies().has_loaded(&stamps.noticed_by, object.home());
                 (is_its_own && (!stamps.has_notice_label || stamps.delete_after < Some(notice.ends)))
                     .then_some(Stamping::Mend(notice))
             }

@@ -50,7 +50,8 @@ impl Plan<'_> {
     pub(in crate::plan) fn namespace_that_may_release(&self, volume: Id) -> Option<&str> {
         let state = self.state_in_the_bin(volume)?;
         let namespace = &state.claim_ref.namespace;
-        let is_in_scope = self.snapshot().namespaces_in_scope().is_none_or(|names| names.contains(namespace));
+        let is_in_scope = self.snapshot().namespaces_in_scope().is_none_or(|names| names.contains(namespace))
+            && self.policies().limits_keeping_volumes().any(|limit| limit.admits(Some(namespace)));
         let is_kept = guards::keep_mark(&self.facts, volume).is_some() || self.facts.preserved.by(volume).is_some();
         (is_in_scope && !is_kept && (state.phase == VolumePhase::Bound || self.has_served_its_time(volume)))
             .then_some(namespace)
@@ -70,6 +71,7 @@ impl Plan<'_> {
             return false;
         };
         if self.is_itself_in_doubt(volume)
+            || self.facts.halted.contains_key(namespace)
             || self.read_of_its_claim(volume).is_some_and(|it| snapshot.certain_of(&it).is_err())
         {
             return false;
@@ -89,8 +91,8 @@ impl Plan<'_> {
         let Some(stay) = &self.facts.object(volume).stamps().in_the_bin else { return false };
         let has_a_home = matches!(self.facts.namespace_of(claim), Ok(Some(it)) if !self.facts.object(*it).terminating);
         let is_not_going_along = claim.owners.is_empty() || claim.created > Some(stay.since);
-        let is_judged_here =
-            self.policies().has_loaded(&stay.by) && !self.verdict(id).is_some_and(|it| it.is_undetermined());
+        let is_judged_here = self.policies().has_loaded(&stay.by, claim.namespace())
+            && !self.verdict(id).is_some_and(|it| it.is_undetermined());
         is_for_the_bin(self.facts.object(volume), claim)
             && has_a_home
             && !claim.terminating

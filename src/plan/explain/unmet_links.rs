@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::object::Object;
 use crate::plan::Plan;
-use crate::policy::{BuiltinPolicy, Link};
+use crate::policy::{BuiltinPolicy, Collect, Link};
 use crate::snapshot::Target;
 
 pub struct UnmetLink<'a> {
@@ -22,7 +22,10 @@ impl<'a> Plan<'a> {
             let entries = snapshot.ids().map(|id| snapshot.entry(id));
             entries.filter(move |entry| entry.matches.iter().any(|found| found.target == target)).map(|it| &it.object)
         };
-        for rule in &self.policies().collect {
+        // Beside a link to its release, an object is expected to have labels that no owner has.
+        let is_of_a_release =
+            |rule: &Collect| rule.trigger.owners().iter().any(|it| matches!(it.link, Link::HelmReleaseInLabel(_)));
+        for rule in self.policies().collect.iter().filter(|rule| !is_of_a_release(rule)) {
             for entry in rule.trigger.owners() {
                 let Link::SameLabels(keys) = &entry.link else { continue };
                 let carries = |object: &Object| keys.iter().all(|key| object.labels.get(key).is_some());

@@ -14,11 +14,13 @@ pub struct Case<'f> {
     pub id: Id,
     pub object: &'f Object,
     pub rule: &'f Collect,
+    /// When the rule's `maxDelay` ends tenants' marks. It comes from the rule's timer, and is never without one.
+    pub marks_end: Due,
 }
 
 impl Facts<'_> {
     pub fn case(&self, id: Id, rule: CollectId) -> Case<'_> {
-        Case { facts: self, id, object: self.object(id), rule: &self.policies.collect[rule] }
+        Case { facts: self, id, object: self.object(id), rule: &self.policies.collect[rule], marks_end: Due::Never }
     }
 }
 
@@ -46,6 +48,10 @@ impl Case<'_> {
             }
             Waits::AllAreOver | Waits::AsTheyAre => self.facts.now,
         }
+    }
+
+    pub fn have_marks_run_out(&self) -> bool {
+        self.marks_end.reached(self.horizon())
     }
 
     /// When a timer of the rule is due, if its TTLs are assumed to be cut.

@@ -13,6 +13,8 @@ use crate::snapshot::{Doubt, Id, IdMap, IdSet};
 pub struct Forecast {
     /// Each is due within its rule's `notice`, or by a date that was announced, and nothing else is in its way.
     pub warned: IdMap<Warned>,
+    /// Those of them that go although they have a mark, by `maxDelay`.
+    pub overruled: IdSet,
     /// They are due, and their notice has not run out. Each holds what is above it.
     pub pending: IdSet,
     /// The owners that rules link to those, each with one of them.

@@ -110,12 +110,13 @@ fn edges(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Box<[Ownership]>> {
     let uids = snapshot.ids().map(|id| (&*snapshot.object(id).uid, id));
     let by_uid: HashMap<_, _> = uids.filter(|(uid, _)| wanted.contains(uid)).collect();
 
-    let mut natures = HashMap::new();
+    let mut natures = FxHashMap::default();
     let mut resolve = |object: &Object, owner: &OwnerRef| {
         let found = by_name(object, owner).or_else(|| by_uid.get(&*owner.uid).copied());
         let kind = found.map_or(&owner.kind, |id| &snapshot.object(id).kind);
-        let (nature, served) =
-            *natures.entry(kind.clone()).or_insert_with(|| (policies.lifecycles.nature(kind), snapshot.serves(kind)));
+        let (nature, served) = *natures.entry((kind.clone(), object.namespace.clone())).or_insert_with(|| {
+            (policies.lifecycles.nature_in(kind, owner_namespace(snapshot, object, owner)), snapshot.serves(kind))
+        });
         match (nature, found) {
             (_, None) if !served => Ownership::Absent,
             (Nature::Run, Some(id)) => Ownership::Run(id),

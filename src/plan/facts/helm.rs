@@ -75,6 +75,7 @@ impl<'f> Manifest<'f> {
         match place.namespace.as_deref() {
             Some(namespace) if Some(namespace) != self.case.object.namespace() => Some(Stray::InAnotherNamespace),
             _ if !self.case.rule.takes_as_a_member(&place.kind) => Some(Stray::OfAnotherKind),
+            None if self.case.rule.scope.limit.is_set() => Some(Stray::InAnotherNamespace),
             None if self.case.facts.snapshot.namespaces_in_scope().is_some() => Some(Stray::ClusterScoped),
             _ => None,
         }
@@ -178,6 +179,17 @@ pub fn record_of_a_live_release(snapshot: &Snapshot, place: &Place) -> Result<Op
         records.extend(queries.iter().any(|query| query.finds(snapshot.object(id))).then(|| (id, snapshot.object(id))));
     }
     queries.iter().try_for_each(|query| snapshot.certain_of(query)).map(|()| live_record(records))
+}
+
+/// For `helmReleaseInLabel`: the same for every release, by its namespace and name.
+pub fn records_of_live_releases(snapshot: &Snapshot) -> BTreeMap<(Option<&str>, &str), Id> {
+    let mut records = BTreeMap::<_, Vec<_>>::new();
+    for (id, object) in snapshot.ids().map(|id| (id, snapshot.object(id))) {
+        if let Some(record) = object.marks().helm_record.as_ref().filter(|_| helm::is_a_store(&object.kind)) {
+            records.entry((object.namespace(), &*record.release)).or_default().push((id, object));
+        }
+    }
+    records.into_iter().filter_map(|(release, records)| Some((release, live_record(records)?))).collect()
 }
 
 /// Of one release's records, one that shows it to exist: in some namespace, the highest revision

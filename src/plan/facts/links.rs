@@ -1,13 +1,15 @@
 //! Finds an object's owners by a rule's `owners` entries.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
+use super::replicas::{Replicas, series_and_ordinal};
 use super::{Case, Facts, LinkedOwners, OwnerGroup, Ownership, helm, owner_query};
+use crate::object::helm::is_a_store;
 use crate::object::{Filter, Kind, Labels, Object, Query, could_be_a_name};
 use crate::plan::needs::release_queries;
-use crate::policy::{Link, OwnerEntry, PolicySet};
-use crate::snapshot::{Consequence, Doubt, Id, Snapshot, Target};
+use crate::policy::{Link, OwnerEntry, Place, PolicySet};
+use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
 
 /// An `owners` entry and a namespace, where `None` is "anywhere".
 type Area<'a> = (usize, Option<&'a str>);
@@ -21,6 +23,9 @@ pub struct Links<'a> {
     kinds: Vec<Vec<Kind>>,
     /// By entry: the record that shows its release to exist.
     releases: HashMap<usize, Result<Option<Id>, Doubt>>,
+    /// The same by namespace and name, if some entry has `helmReleaseInLabel`.
+    live_releases: BTreeMap<(Option<&'a str>, &'a str), Id>,
+    pub replicas: Replicas<'a>,
 }
 
 impl<'a> Links<'a> {
@@ -47,8 +52,27 @@ impl<'a> Links<'a> {
             Link::HelmRelease(place) => Some((entry.id, helm::record_of_a_live_release(snapshot, place))),
             _ => None,
         });
+        let by_label = Vec::from_iter(entries.iter().filter(|entry| matches!(entry.link, Link::HelmReleaseInLabel(_))));
+        let mut live_releases = BTreeMap::new();
+        if !by_label.is_empty() {
+            live_releases = helm::records_of_live_releases(snapshot);
+            for id in
+                snapshot.ids().filter(|id| snapshot.entry(*id).is_malformed() && is_a_store(&snapshot.object(*id).kind))
+            {
+                let doubt = Doubt::from(Cause::Malformed).so(Consequence::MayBeAHelmRecord(id));
+                doubts
+                    .extend(by_label.iter().map(|entry| ((entry.id, snapshot.object(id).namespace()), doubt.clone())));
+            }
+        }
         let groups = groups.into_iter().map(|(key, ids)| (key, OwnerGroup::to_share(ids))).collect();
-        Self { groups, doubts, kinds: kinds.collect(), releases: releases.collect() }
+        Self {
+            groups,
+            doubts,
+            kinds: kinds.collect(),
+            releases: releases.collect(),
+            live_releases,
+            replicas: Replicas::new(snapshot, policies),
+        }
     }
 
     /// The reads that find the entry's owners. `None` when the object does not carry the link.
@@ -56,6 +80,12 @@ impl<'a> Links<'a> {
         let (namespace, filter) = match &entry.link {
             Link::References => return None,
             Link::HelmRelease(place) => return Some(release_queries(place).into()),
+            Link::HelmReleaseInLabel(key) => {
+                let name = object.labels.get(key).filter(|name| could_be_a_name(name))?.to_owned();
+                return Some(release_queries(&Place { namespace: Some(object.namespace()?.to_owned()), name }).into());
+            }
+            Link::Replica => (series_and_ordinal(object).and(object.namespace()).map(Some)?, Filter::All),
+            Link::SameName => (object.namespace(), Filter::Name(object.name.to_string())),
             Link::Named(place) => (place.namespace.as_deref(), Filter::Name(place.name.clone())),
             // A value such as `NAMESPACE/NAME` or `Nightly_Build` would find no owner, and the object would look orphaned.
             Link::NameInLabel(key) => (
@@ -90,7 +120,14 @@ impl<'a> Links<'a> {
                 .map(|record| LinkedOwners { groups: vec![OwnerGroup::of(Vec::from_iter(record))], dependent: None }),
             _ => {
                 let queries = self.queries(case.facts, case.object, entry)?;
-                queries.iter().try_for_each(certain_of).map(|()| self.by_queries(case, entry, &queries))
+                let certainty = queries.iter().try_for_each(certain_of);
+                if certainty.is_ok()
+                    && matches!(entry.link, Link::Replica)
+                    && self.replicas.sets_of(case.object).is_empty()
+                {
+                    return None;
+                }
+                certainty.map(|()| self.by_queries(case, entry, &queries))
             }
         })
     }
@@ -114,6 +151,20 @@ impl<'a> Links<'a> {
     }
 
     fn by_queries(&self, case: Case, entry: &OwnerEntry, queries: &[Query]) -> LinkedOwners {
+        let object = case.object;
+        let of_its_own = |ids| LinkedOwners { groups: vec![OwnerGroup::of(ids)], dependent: None };
+        if let Link::HelmReleaseInLabel(key) = &entry.link {
+            let record =
+                object.labels.get(key).and_then(|name| self.live_releases.get(&(object.namespace(), name)).copied());
+            return of_its_own(Vec::from_iter(record));
+        }
+        if let Link::Replica = entry.link {
+            let mut sets = self.replicas.sets_of(object);
+            sets.retain(|set| {
+                self.replicas.may_need(case.facts.object(*set), object) || case.facts.passes_on_a_keep_mark(*set)
+            });
+            return of_its_own(sets);
+        }
         let group = |query: &Query| {
             let values = match &query.filter {
                 Filter::Labels(labels) => labels.iter().map(|(_, value)| value.as_str()).collect(),
@@ -127,7 +178,9 @@ impl<'a> Links<'a> {
 
     /// An owner kind that the cluster lacks, and that may be a typo rather than an uninstalled operator.
     pub fn suspect_kind(&self, facts: &Facts, entry: &OwnerEntry) -> Option<&Kind> {
-        let mut unserved = self.kinds[entry.id].iter().filter(|kind| !facts.snapshot.serves(kind));
+        let mut unserved = self.kinds[entry.id]
+            .iter()
+            .filter(|kind| !facts.snapshot.serves(kind) && !matches!(entry.link, Link::Replica));
         unserved.find(|kind| facts.policies.lifecycles.builtin_name(kind).is_none())
     }
 }
@@ -135,8 +188,8 @@ impl<'a> Links<'a> {
 fn owner_values<'a>(link: &Link, owner: &'a Object) -> Option<Vec<&'a str>> {
     match link {
         Link::SameLabels(keys) => keys.iter().map(|key| owner.labels.get(key)).collect(),
-        Link::NameInLabel(_) | Link::NameInAnnotation(_) | Link::Named(_) => Some(vec![&owner.name]),
-        Link::References | Link::HelmRelease(_) => None,
+        Link::NameInLabel(_) | Link::NameInAnnotation(_) | Link::SameName | Link::Named(_) => Some(vec![&owner.name]),
+        Link::References | Link::HelmRelease(_) | Link::HelmReleaseInLabel(_) | Link::Replica => None,
     }
 }
 

@@ -12,6 +12,7 @@ mod matches;
 pub mod mentions;
 mod preserved;
 mod removal;
+mod replicas;
 mod stamps;
 mod units;
 mod used_below;
@@ -39,7 +40,7 @@ use super::needs::{Look, Needs};
 use super::{Amendment, Assumptions, Waits};
 use crate::object::{Kind, Marks, Object, Query, RunState, Time, known};
 use crate::policy::PolicySet;
-use crate::snapshot::{Coverage, Doubt, Id, IdMap, Snapshot};
+use crate::snapshot::{Cause, Coverage, Doubt, Id, IdMap, Snapshot};
 
 pub struct Facts<'a> {
     pub snapshot: &'a Snapshot,
@@ -55,6 +56,8 @@ pub struct Facts<'a> {
     pub preserved: Preserved,
     pub users: Users,
     pub unrecorded_evidence: IdMap<Id>,
+    /// The namespaces in which nothing goes, because a file that is limited to them cannot have its say.
+    pub halted: HashMap<&'a str, Doubt>,
     namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
 }
 
@@ -78,6 +81,7 @@ impl<'a> Facts<'a> {
             preserved: Preserved::default(),
             users: Users::default(),
             unrecorded_evidence: IdMap::default(),
+            halted: halted(snapshot, policies, namespaces.keys().copied()),
             namespaces,
         };
         // Each of these three is worked out from the basic facts alone.
@@ -163,4 +167,26 @@ impl<'a> Facts<'a> {
             && object.owners.is_empty()
             && !self.policies.tolerates_unread(&list.kind)
     }
+}
+
+/// Such a file has a mistake, or relies on a kind that could not be read and that all other policies can do without.
+fn halted<'a>(
+    snapshot: &Snapshot,
+    policies: &PolicySet,
+    namespaces: impl Iterator<Item = &'a str>,
+) -> HashMap<&'a str, Doubt> {
+    let stopped =
+        policies.stopped.iter().map(|it| (&it.limit, None, Doubt::from(Cause::PolicyStopped(it.path.clone()))));
+    let lacking = snapshot.tolerated_reads().flat_map(|(query, unread)| {
+        let limits = policies.limits_relying_on(&query.kind).into_iter().filter(|limit| limit.is_set());
+        limits.map(|limit| (limit, query.namespace.as_deref(), unread.doubt.clone()))
+    });
+    let causes = Vec::from_iter(stopped.chain(lacking));
+    let doubt_in = |namespace| {
+        let cause = causes
+            .iter()
+            .find(|(limit, only, _)| limit.admits(Some(namespace)) && only.is_none_or(|only| only == namespace));
+        cause.map(|(.., doubt)| (namespace, doubt.clone()))
+    };
+    namespaces.filter_map(doubt_in).collect()
 }

@@ -55,7 +55,7 @@ impl Facts<'_> {
             .filter(move |user| self.object(*user).state.finish().is_none_or(|end| Some(end.at) > stamp))
     }
 
-    /// The finished runs that show something later than a stamp does, where no rule of this run looks after that stamp.
+    /// The objects that show something later than a stamp does, where no rule of this run looks after that stamp.
     /// Each is given with the stamped object. Whoever wrote the stamp will move it, unless nobody is watching.
     pub(super) fn find_unrecorded_evidence(&self) -> IdMap<Id> {
         let mut evidence = IdMap::default();
@@ -65,10 +65,11 @@ impl Facts<'_> {
             let is_recent = |time: Option<Time>| time.is_some_and(|time| !self.has_lapsed(time));
             if self.believed(object.stamps().unused_since).is_some() && !has_a_rule(|rule| rule.trigger.is_unused_for())
             {
-                let runs = self
-                    .witnesses_of_a_use(id)
-                    .filter(|run| is_recent(self.object(*run).state.finish().map(|end| end.at)));
-                evidence.extend(runs.map(|run| (run, id)));
+                let shows = |user: &Object| {
+                    user.state.finish().map(|end| end.at).or(user.created.max(object.stamps().unused_since))
+                };
+                let users = self.witnesses_of_a_use(id).filter(|user| is_recent(shows(self.object(*user))));
+                evidence.extend(users.map(|user| (user, id)));
             }
             if let Some(stamp) =
                 self.believed(object.stamps().last_deploy).filter(|_| !has_a_rule(Collect::times_deploys))

@@ -206,11 +206,14 @@ impl<'a> ByName<'a> {
 }
 
 fn holds(facts: &Facts, reference: &Reference, user: Id, used: Id) -> bool {
-    reference.is_firm
-        || facts.object(used).owners.is_empty()
-        || (reference.may_hold_owned()
-            && facts.object(user).namespace() == facts.object(used).namespace()
-            && !are_leftovers_of_the_same_work(facts, user, used))
+    let namespace = facts.object(used).namespace();
+    let holds_what_has_an_owner = || {
+        reference.may_hold_owned()
+            && facts.object(user).namespace() == namespace
+            && !are_leftovers_of_the_same_work(facts, user, used)
+    };
+    reference.reaches(namespace)
+        && (reference.is_firm || facts.object(used).owners.is_empty() || holds_what_has_an_owner())
 }
 
 /// A finished Spark driver's Ingress, for example, does not hold that driver's Service.
@@ -241,7 +244,9 @@ fn doubts(facts: &Facts, used: &[Id]) -> IdMap<Doubt> {
     for user in snapshot.ids() {
         let object = snapshot.object(user);
         if let Some(flaw) = object.usage.may_use_anything {
-            for namespace in [None, object.namespace()] {
+            for namespace in
+                [object.namespace()].into_iter().chain((!object.usage.may_use_only_beside_it).then_some(None))
+            {
                 let doubt = || Cause::PossibleUser { user, flaw }.into();
                 unclear.entry((&object.kind, namespace)).or_insert_with(doubt);
             }
@@ -254,7 +259,9 @@ fn doubts(facts: &Facts, used: &[Id]) -> IdMap<Doubt> {
             coverage => coverage.unless_tolerated(),
         };
         let unread = queries.iter().find_map(|query| snapshot.doubt_left_by(query, coverage(query)));
-        unread.or_else(|| queries.iter().find_map(|it| unclear.get(&(&it.kind, it.namespace.as_deref())).cloned()))
+        let mut places =
+            queries.iter().flat_map(|it| [it.namespace.as_deref(), object.namespace()].map(|place| (&it.kind, place)));
+        unread.or_else(|| places.find_map(|place| unclear.get(&place).cloned()))
     };
     once_for_all_peers(facts, used, peers, doubt_about)
 }

@@ -37,7 +37,14 @@ impl Check for InUse {
 
     fn check(deletion: &Deletion) -> impl IntoIterator<Item = Self> {
         let users = |by| deletion.facts.users.of(deletion.id, by).iter().copied();
-        let user = users(By::Selector).next().or_else(|| users(By::Name).find(|user| !(deletion.leaves)(*user)));
+        // A rule for the claims above a StatefulSet's replicas has asked that StatefulSet already.
+        let is_scaled_down = |user| {
+            deletion.rule.trigger.counts_replicas()
+                && !deletion.facts.links.replicas.may_need(deletion.facts.object(user), deletion.object)
+        };
+        let user = users(By::Selector)
+            .next()
+            .or_else(|| users(By::Name).find(|user| !(deletion.leaves)(*user) && !is_scaled_down(*user)));
         user.map(Self::By).or_else(|| is_always_in_use(deletion.object).then_some(Self::Always))
     }
 }

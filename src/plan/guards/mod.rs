@@ -30,6 +30,7 @@ pub(super) use self::undetermined::doubt_about_itself;
 use self::pins::{Pin, Pins};
 use self::undetermined::DoubtsBelow;
 use super::facts::{Case, Facts, LinkedOwners};
+use crate::object::Due;
 use crate::policy::{CollectId, Ignorable};
 use crate::snapshot::Id;
 
@@ -178,6 +179,19 @@ impl Guards {
 
     pub fn ask(&self, case: Case, linked: &LinkedOwners, leaves: Leaves) -> Vetoes {
         Vetoes { rule: case.rule.id, holds: ask_every_guard(&Deletion { case, linked, leaves, below: self }) }
+    }
+
+    /// Whether keep marks hold the object, and the rule's `maxDelay` will end them all.
+    pub fn is_delayed_by_marks(&self, case: Case, linked: &LinkedOwners) -> bool {
+        let is_by_a_mark = |hold: &Hold| {
+            matches!(
+                hold,
+                Hold::MarkedKeep(_) | Hold::Cascade(Cascade::Dependent { obstacle: Obstacle::MarkedOrPreserved, .. })
+            )
+        };
+        let is_held =
+            |marks_end| self.ask(Case { marks_end, ..case }, linked, &|_| true).holds.iter().any(is_by_a_mark);
+        case.rule.max_delay.is_some() && is_held(Due::Never) && !is_held(Due::At(case.facts.now))
     }
 }
 

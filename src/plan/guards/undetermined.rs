@@ -74,7 +74,11 @@ pub fn doubt_about_itself(facts: &Facts, id: Id) -> Option<Doubt> {
     let object = facts.object(id);
     facts.doubt_about_state(object).or_else(|| {
         let doubt = facts.namespace_of(object).as_ref().err();
-        doubt.or(facts.ancestry.doubts.get(&id)).or(facts.preserved.doubts.get(&id)).cloned()
+        doubt
+            .or_else(|| facts.halted.get(object.home()?))
+            .or(facts.ancestry.doubts.get(&id))
+            .or(facts.preserved.doubts.get(&id))
+            .cloned()
     })
 }
 

@@ -3,8 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::table::{Lookup, NeededRead, Needs, Purpose, When};
-use crate::object::{Kind, KindName, is_mentionable, known};
+use crate::object::{Kind, KindName, PauseMark, is_mentionable, known};
 use crate::policy::{Collect, Ignorable, Place, PolicySet};
+
+/// The reason of the one Role that a tenant cannot create.
+pub const PAUSE: &str =
+    "shows whether kube-gc is paused; without this Role and its binding, runs work and are never paused";
 
 #[derive(Default)]
 pub struct Wishes {
@@ -65,6 +69,7 @@ pub fn needed(policies: &PolicySet, wishes: &Wishes) -> Access {
     }
     builder.allow_archive();
     builder.allow_events();
+    builder.allow_seeing_a_pause();
 
     builder.access
 }
@@ -211,6 +216,15 @@ impl AccessBuilder<'_> {
         if self.wishes.namespaces.is_empty() {
             let why = "--archive tells a dropped log from a sick node";
             self.allow(None, &KindName::of(known::NODE), &[], &["get"], why);
+        }
+    }
+
+    /// Without `-n`, every Namespace can be read in any case.
+    fn allow_seeing_a_pause(&mut self) {
+        let home = PauseMark::HOME.to_owned();
+        if !self.wishes.namespaces.is_empty() && !self.wishes.namespaces.contains(&home) {
+            let objects = Objects { names: vec![home.clone()], ..Objects::all("", "namespaces") };
+            self.permission(Some(home), objects).allow(&["get"], PAUSE);
         }
     }
 

@@ -6,7 +6,7 @@ use super::at_stake::{could_go, is_candidate};
 use super::stage::ListStage;
 use super::table::{Lookup, NeededRead, Needs, Purpose, When};
 use crate::object::{Filter, Kind, Object, Query, known};
-use crate::policy::{Nature, Place};
+use crate::policy::Place;
 use crate::snapshot::{Coverage, Read, Snapshot, Target};
 
 impl<'a> Needs<'a> {
@@ -34,7 +34,9 @@ impl<'a> Needs<'a> {
         let is_whole_cluster = snapshot.namespaces.is_empty();
         let list = |row: &NeededRead| {
             let (When::CouldGo(used) | When::WouldGo(used)) = row.when else { return None };
-            let kind = used.same_as_kind(&object.kind).then(|| row.kind_in(snapshot))?;
+            let is_within_its_limit =
+                || matches!(row.purpose, Purpose::User(reference) if reference.reaches(object.namespace()));
+            let kind = (used.same_as_kind(&object.kind) && is_within_its_limit()).then(|| row.kind_in(snapshot))?;
             let is_namespaced = snapshot.catalog.is_namespaced(&kind);
             let is_local = match row.when {
                 // Only from its own namespace does such a referrer hold an object that has an owner.
@@ -106,7 +108,7 @@ impl<'a> Needs<'a> {
         let objects = snapshot.ids().map(|id| snapshot.object(id)).filter(|object| snapshot.in_scope(object));
         let mut kinds = BTreeSet::new();
         kinds.extend(objects.flat_map(|object| object.owners.iter()).map(|owner| owner.kind.clone()));
-        kinds.retain(|kind| self.policies.lifecycles.nature(kind) == Nature::Run);
+        kinds.retain(|kind| self.policies.lifecycles.may_finish(kind));
         kinds
     }
 
@@ -126,7 +128,7 @@ impl<'a> Needs<'a> {
         let mut lists = Vec::new();
         let mut seen = BTreeSet::new();
         while let Some(object) = below.pop() {
-            for owner in object.owners.iter().filter(|it| self.policies.lifecycles.nature(&it.kind) == Nature::Run) {
+            for owner in object.owners.iter().filter(|it| self.policies.lifecycles.may_finish(&it.kind)) {
                 let namespace = object.namespace().filter(|_| snapshot.catalog.is_namespaced(&owner.kind));
                 lists.push(Query::new(&owner.kind, namespace, Filter::All));
                 let found = snapshot.find(&owner.kind, namespace, &owner.name);

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::object::{KindName, deploys, known};
-use crate::policy::{Collect, Link, Nature, OwnerEntry, Place, PolicySet, Preserve, Reference};
+use crate::policy::{Collect, Link, OwnerEntry, Place, PolicySet, Preserve, Reference};
 
 /// Every read of a kind that the policies name, or that kube-gc knows. The others are left to the [`super::Look`].
 pub struct Needs<'a> {
@@ -156,16 +156,20 @@ impl<'a> Needs<'a> {
         let outside_scope = match &entry.link {
             Link::Named(place) => Lookup::ByName(place),
             Link::HelmRelease(place) => Lookup::Release(place),
-            Link::References | Link::SameLabels(_) | Link::NameInLabel(_) | Link::NameInAnnotation(_) => {
-                Lookup::ClusterScopedOnly
-            }
+            Link::HelmReleaseInLabel(_) => Lookup::Scope,
+            Link::References
+            | Link::SameLabels(_)
+            | Link::NameInLabel(_)
+            | Link::NameInAnnotation(_)
+            | Link::SameName
+            | Link::Replica => Lookup::ClusterScopedOnly,
         };
         for kind in &entry.kinds {
             let purpose = Purpose::Owner(rule);
             self.add(kind, purpose, Lookup::Scope, When::First);
             self.add(kind, purpose, outside_scope, When::AfterTheLists);
         }
-        if let Link::HelmRelease(_) = entry.link {
+        if let Link::HelmRelease(_) | Link::HelmReleaseInLabel(_) = entry.link {
             for store in known::HELM_STORES.map(KindName::of) {
                 let purpose = Purpose::HelmRecords(rule);
                 self.add(&store, purpose, outside_scope, When::AfterTheLists);
@@ -192,7 +196,7 @@ impl<'a> Needs<'a> {
     fn add_kinds_above(&mut self) {
         let lifecycles = &self.policies.lifecycles;
         let coded = [known::POD, known::JOB].map(KindName::of);
-        for kind in coded.iter().chain(lifecycles.kinds()).filter(|it| lifecycles.nature(it.guess()) == Nature::Run) {
+        for kind in coded.iter().chain(lifecycles.kinds()).filter(|it| lifecycles.may_finish(it.guess())) {
             self.add(kind, Purpose::RunAbove, Lookup::Scope, When::ItOwnsSomething);
         }
     }

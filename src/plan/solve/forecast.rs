@@ -18,8 +18,13 @@ impl Solver<'_> {
             let verdict = own_verdict.as_ref().or(self.verdict(id));
             if let Some(warned) = verdict.and_then(|verdict| self.warned_by(id, verdict)) {
                 forecast.warned.insert(id, warned);
-                let is_pending = warned.due <= self.facts.now
-                    && !triggers::notice_state(self.facts.case(id, warned.rule)).has_run_out;
+                let case = self.facts.case(id, warned.rule);
+                let is_overruled =
+                    triggers::bounded_timer(case).is_some_and(|timer| self.overrules_a_mark(case, &timer));
+                forecast.overruled.extend(is_overruled.then_some(id));
+                let has_had_its_notice =
+                    triggers::notice_state(case).has_run_out && !(is_overruled && case.object.stamps().saw_no_mark);
+                let is_pending = warned.due <= self.facts.now && !has_had_its_notice;
                 pending.extend(is_pending.then_some((id, warned)));
                 continue;
             }
@@ -50,9 +55,10 @@ impl Solver<'_> {
                 // Two dependents hold all of a group that they share, even if they are in it.
                 let is_held = group.is_large()
                     && *times_met.entry(Rc::as_ptr(group)).and_modify(|times| *times += 1).or_default() >= 2;
-                linked.extend(
-                    group.ids.iter().take_while(|_| !is_held).filter(|owner| **owner != id).map(|owner| (*owner, id)),
-                );
+                let limit = &self.facts.policies.collect[warned.rule].scope.limit;
+                let owners = group.ids.iter().copied().take_while(|_| !is_held);
+                let owners = owners.filter(|owner| *owner != id && limit.admits(self.facts.object(*owner).home()));
+                linked.extend(owners.map(|owner| (owner, id)));
             }
         }
         linked

@@ -18,8 +18,13 @@ pub fn doubt<'t>(
         // Whatever the missing time was, a threshold or a rule of lower priority could not overrule that timer.
         let overruled =
             |winner: CollectId| rule.trigger.threshold().is_some() || rule.priority < policies.collect[winner].priority;
+        let bounds_marks = |winner: CollectId| {
+            policies.collect[winner].max_delay.is_some() && rule.priority < policies.collect[winner].priority
+        };
         match timing {
             Timing::Untimed(_) if deciding.is_some_and(overruled) => None,
+            // Otherwise a mark that another rule cannot read would get round maxDelay.
+            Timing::Unknown(doubt) if doubt.is_for_an_unreadable_mark() && deciding.is_some_and(bounds_marks) => None,
             Timing::Untimed(doubt) | Timing::Unknown(doubt) => Some((*id, doubt)),
             _ => None,
         }

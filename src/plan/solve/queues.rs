@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::hash::Hash;
 
-use crate::object::Finish;
+use crate::plan::Age;
 use crate::snapshot::{Id, IdMap};
 
 pub struct Queues {
     /// Oldest first.
-    objects: Vec<(Finish, Id)>,
+    objects: Vec<(Age, Id)>,
     shares: Vec<Share>,
     share_of: IdMap<usize>,
     /// Each share that has an object to offer: how many it had left when it was put here, and that object's place.
@@ -26,17 +26,17 @@ struct Share {
 
 impl Queues {
     /// The objects come oldest first, each with the key of its share.
-    pub fn new<K: Eq + Hash>(objects: impl Iterator<Item = (K, Finish, Id)>) -> Self {
+    pub fn new<K: Eq + Hash>(objects: impl Iterator<Item = (K, Age, Id)>) -> Self {
         let mut queues =
             Self { objects: Vec::new(), shares: Vec::new(), share_of: IdMap::default(), turns: BinaryHeap::new() };
         let mut by_key = HashMap::new();
-        for (place, (key, finish, id)) in objects.enumerate() {
+        for (place, (key, age, id)) in objects.enumerate() {
             let index = *by_key.entry(key).or_insert(queues.shares.len());
             queues.shares.resize_with(by_key.len(), Share::default);
             queues.shares[index].places.push(place);
             queues.shares[index].left += 1;
             queues.share_of.insert(id, index);
-            queues.objects.push((finish, id));
+            queues.objects.push((age, id));
         }
         queues
     }
@@ -50,7 +50,7 @@ impl Queues {
         }
     }
 
-    pub fn take_turn(&mut self) -> Option<(Finish, Id)> {
+    pub fn take_turn(&mut self) -> Option<(Age, Id)> {
         loop {
             let (left, Reverse(place), index) = self.turns.pop()?;
             // Counts only fall, so a share whose count is out of date can only move back.

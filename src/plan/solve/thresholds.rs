@@ -1,4 +1,4 @@
-//! Step 5, thresholds: while too many have finished, take the one that finished longest ago.
+//! Step 5, thresholds: while there are too many, take the one that finished, or else was created, longest ago.
 //!
 //! With `fairAcross`, that is the oldest in the namespace that has the most.
 
@@ -6,10 +6,9 @@ use std::collections::HashMap;
 
 use super::queues::Queues;
 use super::{Solver, Taken};
-use crate::object::Finish;
 use crate::plan::facts::{Case, LinkedOwners, closure, groups};
-use crate::plan::guards::{Strength, Undetermined, Vetoes};
-use crate::plan::verdict::{Excess, Youth};
+use crate::plan::guards::{Cascade, Obstacle, Strength, Undetermined, Vetoes};
+use crate::plan::verdict::{Age, Excess, Youth};
 use crate::plan::{Count, Guard, Hold, Reason, Timing, Verdict, WhyDeleted, WhyKept, triggers};
 use crate::policy::{CollectId, FairAcross, Per, Threshold};
 use crate::snapshot::{Doubt, Id, IdMap};
@@ -32,10 +31,14 @@ impl Solver<'_> {
         thresholds.sort_by_key(|(rule, threshold)| (threshold.per.is_empty(), *rule));
         let mut members = HashMap::<_, Vec<_>>::new();
         for id in self.facts.snapshot.ids().filter(|id| !self.facts.object(*id).terminating) {
-            let Some(finish) = self.facts.object(id).state.finish() else { continue };
-            for (rule, doubt) in self.facts.collect_rules(id) {
-                if rule.trigger.threshold().is_some() && doubt.is_none() {
-                    members.entry(rule.id).or_default().push((finish, id));
+            for (rule, doubt) in
+                self.facts.collect_rules(id).filter(|_| !self.facts.graph.members.stands_for_its_unit(id))
+            {
+                if let (Some(threshold), None) = (rule.trigger.threshold(), doubt) {
+                    members
+                        .entry(rule.id)
+                        .or_default()
+                        .extend(Age::of(self.facts.object(id), threshold).map(|age| (age, id)));
                 }
             }
         }
@@ -44,10 +47,10 @@ impl Solver<'_> {
         }
     }
 
-    fn apply_threshold(&mut self, rule: CollectId, threshold: &Threshold, mut members: Vec<(Finish, Id)>) {
+    fn apply_threshold(&mut self, rule: CollectId, threshold: &Threshold, mut members: Vec<(Age, Id)>) {
         let snapshot = self.facts.snapshot;
-        members.sort_unstable_by_key(|(finish, id)| {
-            (finish.at, snapshot.object(*id).namespace(), &snapshot.object(*id).name, *id)
+        members.sort_unstable_by_key(|(age, id)| {
+            (age.since(), snapshot.object(*id).namespace(), &snapshot.object(*id).name, *id)
         });
         let groups = groups::split(self.facts, members.iter().map(|(_, id)| *id), &threshold.per);
         let left: Vec<_> =
@@ -59,27 +62,26 @@ impl Solver<'_> {
         let share =
             |id| (threshold.fair_across == Some(FairAcross::Namespace)).then(|| snapshot.object(id).namespace());
         let counted = members.iter().filter(|(_, id)| !self.perhaps_going.goes(*id));
-        let queues =
-            Queues::new(counted.filter_map(|&(finish, id)| Some(((*group_of.get(&id)?, share(id)), finish, id))));
+        let queues = Queues::new(counted.filter_map(|&(age, id)| Some(((*group_of.get(&id)?, share(id)), age, id))));
         let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left, queues };
         for last_resort in [false, true] {
             trim.queues.rewind();
-            while let Some((finish, id)) = trim.queues.take_turn() {
+            while let Some((age, id)) = trim.queues.take_turn() {
                 let needed = trim.group_of.get(&id).is_some_and(|group| trim.left[*group] > threshold.target);
                 if needed && !self.perhaps_going.goes(id) {
-                    self.consider(&mut trim, id, finish, last_resort);
+                    self.consider(&mut trim, id, age, last_resort);
                 }
             }
         }
         self.solution.counts.push(Count { rule, max: threshold.max, target: threshold.target, groups });
     }
 
-    fn consider(&mut self, trim: &mut Trim, id: Id, finish: Finish, last_resort: bool) {
+    fn consider(&mut self, trim: &mut Trim, id: Id, age: Age, last_resort: bool) {
         let case = self.facts.case(id, trim.rule);
-        let due = finish.at.plus(trim.threshold.min_age);
+        let due = age.since().plus(trim.threshold.min_age);
         if !due.reached(self.facts.now) {
             if self.verdict(id).and_then(Verdict::hold).is_none() {
-                let why = WhyKept::TooYoung(Box::new(Youth { finish, min_age: trim.threshold.min_age }));
+                let why = WhyKept::TooYoung(Box::new(Youth { age, min_age: trim.threshold.min_age }));
                 self.keep(id, Some(Verdict::keep(why, trim.rule, due.time())));
             }
             return;
@@ -89,12 +91,18 @@ impl Solver<'_> {
         }
         let mut vetoes = self.guards.ask(case, &LinkedOwners::default(), &|user| self.goes(user));
         // An object that only a doubt holds counts as taken, so that a failed read never costs a newer one.
+        // So does one that a file with a limit preserves, so that this never costs a namespace outside the limit.
+        let is_a_tenants_wish = |guard| {
+            Per::spans_namespaces(&trim.threshold.per)
+                && vetoes.holds().iter().any(|hold| hold.guard() == guard && self.is_by_a_limited_file(case, hold))
+        };
         let counts_as_taken = self.strengths(case, &vetoes).all(|(guard, strength)| match strength {
+            _ if is_a_tenants_wish(guard) => true,
             Strength::Doubtful => true,
             Strength::Yields => last_resort && (guard != Guard::Cascade || self.preserved_below_all_go(id)),
             Strength::Firm => false,
         });
-        if counts_as_taken {
+        if counts_as_taken && !is_a_tenants_wish(Guard::Preserved) && !is_a_tenants_wish(Guard::Cascade) {
             vetoes.overrule_those_that_yield();
         }
         let in_doubt = self.doubt_about_timers(id).map(|doubt| Hold::from(Undetermined(doubt)));
@@ -106,7 +114,7 @@ impl Solver<'_> {
             Err(hold) => self.keep(id, Some(Verdict::keep(WhyKept::Held(hold), trim.rule, due.time()))),
             Ok(cleared) => {
                 let count = trim.group_of.get(&id).map_or(0, |group| trim.before[*group]);
-                let why = WhyDeleted::OverThreshold(Box::new(Excess { finish, count, target: trim.threshold.target }));
+                let why = WhyDeleted::OverThreshold(Box::new(Excess { age, count, target: trim.threshold.target }));
                 let going = self.take(Taken { id, cleared, why, due: due.time() });
                 self.remove(&[going]);
             }
@@ -120,6 +128,20 @@ impl Solver<'_> {
                 }
             }
         }
+    }
+
+    /// Whether a file with a limit preserves the object, or what is below it, against a threshold that has none.
+    fn is_by_a_limited_file(&self, case: Case, hold: &Hold) -> bool {
+        let preserve = match hold {
+            Hold::Preserved(preserved) => Some(preserved.rule),
+            Hold::Cascade(Cascade::Dependent {
+                id,
+                obstacle: Obstacle::MarkedOrPreserved | Obstacle::PreservedButYields,
+            }) => self.facts.preserved.against_owners(*id).map(|keeper| keeper.rule),
+            _ => None,
+        };
+        !case.rule.scope.limit.is_set()
+            && preserve.is_some_and(|rule| self.facts.policies.preserve[rule].scope.limit.is_set())
     }
 
     /// A user that might have gone if every read had worked holds only as a doubt does.

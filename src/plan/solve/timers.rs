@@ -78,9 +78,10 @@ impl Solver<'_> {
             Err(doubt) => return Judged::Stays(in_doubt.or(Some(Verdict::undetermined(rule, &doubt)))),
         };
         let timer = later.as_ref().unwrap_or(timer);
+        let case = Case { marks_end: timer.marks_end, ..case };
         let due = timer.due.time();
         let needs_its_notice =
-            self.facts.assumptions.waits == Waits::AsTheyAre && !triggers::notice_state(case).has_run_out;
+            self.facts.assumptions.waits == Waits::AsTheyAre && !self.has_had_its_notice(case, timer);
         if needs_its_notice && self.facts.forecast.warned.contains_key(&id) {
             // The forecast has asked the guards. Only others that are on notice can be in its way now.
             return Judged::Stays(in_doubt.or(Some(on_notice(case, timer))));
@@ -97,11 +98,21 @@ impl Solver<'_> {
         }
     }
 
+    /// A notice that said nothing of a mark does not count against one.
+    fn has_had_its_notice(&self, case: Case, timer: &Timer) -> bool {
+        triggers::notice_state(case).has_run_out
+            && !(case.object.stamps().saw_no_mark && self.overrules_a_mark(case, timer))
+    }
+
+    pub(super) fn overrules_a_mark(&self, case: Case, timer: &Timer) -> bool {
+        timer.cuts_a_mark_short() || self.guards.is_delayed_by_marks(case, &timer.owners)
+    }
+
     /// Whether an object that stays might have gone if every read, and discovery, had worked.
     fn might_have_gone(&self, id: Id, a_read_failed: bool) -> bool {
         let facts = self.facts;
         let is_held_by_doubts = self.verdict(id).is_some_and(|verdict| match verdict.hold() {
-            Some(Hold::Undetermined(_)) => a_read_failed,
+            Some(Hold::Undetermined(it)) => a_read_failed || it.0.is_for_a_stopped_policy(),
             Some(Hold::UnknownOwner(_)) => {
                 let case = facts.case(id, verdict.rule());
                 let vetoes = self.guards.ask(case, &triggers::timing(case).into_owners(), &|_| false);

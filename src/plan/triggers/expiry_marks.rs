@@ -54,12 +54,11 @@ pub fn own_timer(Case { facts, object, .. }: Case) -> Result<Option<Timer>, Doub
 
 /// An expiry mark that is in the future, or unreadable, holds back every timer. Gives the timer that then counts.
 pub fn held_back(case: Case, other: &Timer) -> Result<Option<Timer>, Doubt> {
+    let put_off = |until| Ok(Some(other.clone().put_off(case, until, |basis| Basis::HeldBackByMark(Box::new(basis)))));
     match own_timer(case) {
+        Err(doubt) if doubt.is_for_an_unreadable_mark() && other.bounds_marks(case) => put_off(Due::Never),
         Err(doubt) if other.due.reached(case.horizon()) => Err(doubt),
-        Ok(Some(mark)) if mark.due > other.due && !mark.due.reached(case.facts.now) => {
-            let basis = Basis::HeldBackByMark(Box::new(other.basis.clone()));
-            Ok(Some(Timer { due: mark.due, basis, owners: other.owners.clone() }))
-        }
+        Ok(Some(mark)) if mark.due > other.due && !mark.due.reached(case.facts.now) => put_off(mark.due),
         _ => Ok(None),
     }
 }

@@ -18,14 +18,16 @@ pub(super) use self::expiry_marks::{held_back, own_timer};
 pub use self::latest_time::Since;
 pub(super) use self::latest_time::last_deploy_to_record;
 pub(super) use self::notice::notice_state;
+pub use self::orphaned::OrphanOf;
 pub use self::own_ttl::OwnTtl;
 pub(super) use self::owner_finished::{has_ended_long_enough, owners_beside};
 pub use self::timing::{Awaited, Basis, Ending, Timer, Timing};
 pub use self::unused::{Disuse, ShownBy};
 pub(super) use self::unused::{Idleness, idleness, is_heeded_for_disuse, last_finish_to_record};
 
-use super::WhyKept;
 use super::facts::{Case, Facts};
+use super::{Age, WhyKept};
+use crate::object::Due;
 use crate::policy::{CollectId, Trigger};
 use crate::snapshot::{Doubt, Id};
 
@@ -61,7 +63,10 @@ macro_rules! timers {
         fn by_its_trigger(case: Case) -> Result<Timing, Doubt> {
             match &case.rule.trigger {
                 $(Trigger::$timer(settings) => $timer::timing(case, settings),)*
-                Trigger::Threshold(_) => finished::once_it_has(case, |finish| Timing::Idle(WhyKept::UnderThreshold(finish))),
+                Trigger::Threshold(threshold) => match Age::of(case.object, threshold) {
+                    Some(age) => Ok(Timing::Idle(WhyKept::UnderThreshold(age))),
+                    None => finished::once_it_has(case, |finish| Timing::Idle(WhyKept::UnderThreshold(Age::Finished(finish)))),
+                },
             }
         }
 
@@ -122,7 +127,9 @@ pub(super) fn timings(facts: &Facts, id: Id) -> Vec<(CollectId, Timing)> {
 pub(super) fn timing(case: Case) -> Timing {
     match by_its_trigger(case) {
         Ok(Timing::Applies(timer)) => {
-            let timer = Timer { due: case.shortened(timer.due), ..timer };
+            let due = case.shortened(timer.due);
+            let marks_end = due.time().zip(case.rule.max_delay).map_or(Due::Never, |(due, delay)| due.plus(delay));
+            let timer = Timer { due, marks_end, ..timer };
             if case.rule.defers_to_own_ttl { own_ttl::deferred(case, timer) } else { Timing::Applies(timer) }
         }
         Ok(timing) => timing,
@@ -145,4 +152,11 @@ impl Prospect {
     fn may_be_due_if(is_possible: bool) -> Self {
         if is_possible { Self::MayBeDue } else { Self::NotDue }
     }
+}
+
+/// The rule's timer, if the rule has `maxDelay`, as far as an expiry mark holds it back.
+pub(super) fn bounded_timer(case: Case) -> Option<Timer> {
+    case.rule.max_delay?;
+    let Timing::Applies(timer) = timing(case) else { return None };
+    Some(held_back(case, &timer).ok().flatten().unwrap_or(timer))
 }

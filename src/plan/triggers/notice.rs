@@ -31,8 +31,14 @@ fn counts(case @ Case { facts, object, rule, .. }: Case, given: Time, period: Sp
     if object.stamps().is_nobody_told && facts.policies.recipients.iter().any(could_be_told) {
         return false;
     }
+    // People who were told that a mark would keep it must hear that it does not.
+    if object.stamps().saw_no_mark && facts.forecast.overruled.contains(&case.id) {
+        return false;
+    }
     let Timing::Applies(timer) = timing(case) else { return true };
-    let was_to_go = [timer.due.time(), facts.announced_date(case.id)]
+    // Nobody may be left to withdraw another policy's notice, so that lapses by its own date.
+    let is_its_own = facts.policies.has_loaded(&object.stamps().noticed_by, object.home());
+    let was_to_go = [timer.due.time().filter(|_| is_its_own), facts.announced_date(case.id)]
         .into_iter()
         .flatten()
         .fold(given.saturating_plus(period), Time::max);

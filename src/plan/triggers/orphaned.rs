@@ -11,6 +11,14 @@ use crate::snapshot::{Cause, Doubt};
 #[derive(Clone, Debug)]
 pub struct Orphaned {
     pub created: Time,
+    pub of: OrphanOf,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum OrphanOf {
+    AnOwner,
+    ARelease,
+    AReplica,
 }
 
 impl Timed for Orphaned {
@@ -22,7 +30,7 @@ impl Timed for Orphaned {
         let by_link = findings.iter().find_map(|(entry, found)| {
             let owner = found.as_ref().ok()?.all().next()?;
             Some(match entry.link {
-                Link::HelmRelease(_) => LivingOwner::HelmRelease(entry.id),
+                Link::HelmRelease(_) | Link::HelmReleaseInLabel(_) => LivingOwner::HelmRelease(entry.id),
                 _ => LivingOwner::Linked(owner),
             })
         });
@@ -39,7 +47,12 @@ impl Timed for Orphaned {
         }
         doubt_about_owners(facts, id).map_or(Ok(()), Err)?;
         let created = case.object.created.ok_or(Cause::NoCreationTime)?;
-        Ok(Timing::due(created.plus(settings.min_age), Self { created }))
+        let of = match settings.owners.first().map(|entry| &entry.link) {
+            Some(Link::HelmReleaseInLabel(_)) => OrphanOf::ARelease,
+            Some(Link::Replica) => OrphanOf::AReplica,
+            _ => OrphanOf::AnOwner,
+        };
+        Ok(Timing::due(created.plus(settings.min_age), Self { created, of }))
     }
 
     /// Unless an owner was seen, only its age can tell.

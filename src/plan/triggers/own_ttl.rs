@@ -18,12 +18,11 @@ pub struct OwnTtl {
 /// The timer, put off until the time that the object or a run above it asks for.
 pub fn deferred(case: Case, timer: Timer) -> Timing {
     match latest_request(case, &timer.owners) {
+        Err(_) if timer.bounds_marks(case) => Timing::Applies(timer.put_off(case, Due::Never, |basis| basis)),
         Err(doubt) if timer.due.reached(case.horizon()) => Timing::Unknown(doubt),
-        Ok(Some(own_ttl)) if own_ttl.until > timer.due => Timing::Applies(Timer {
-            due: own_ttl.until,
-            basis: Basis::Deferred(Box::new((timer.basis, own_ttl))),
-            ..timer
-        }),
+        Ok(Some(own_ttl)) if own_ttl.until > timer.due => {
+            Timing::Applies(timer.put_off(case, own_ttl.until, |basis| Basis::Deferred(Box::new((basis, own_ttl)))))
+        }
         _ => Timing::Applies(timer),
     }
 }

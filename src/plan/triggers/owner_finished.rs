@@ -53,8 +53,10 @@ pub fn owners_beside<'r>(snapshot: &Snapshot, rule: &'r Collect) -> Option<(&'r 
         kinds.iter().all(|name| snapshot.catalog.is_namespaced(&snapshot.catalog.kind_named(name)))
     };
     let is_beside = |entry: &OwnerEntry| {
-        matches!(entry.link, Link::References | Link::SameLabels(_) | Link::NameInLabel(_) | Link::NameInAnnotation(_))
-            && are_namespaced(&entry.kinds)
+        matches!(
+            entry.link,
+            Link::References | Link::SameLabels(_) | Link::NameInLabel(_) | Link::NameInAnnotation(_) | Link::SameName
+        ) && are_namespaced(&entry.kinds)
     };
     (are_namespaced(&rule.matcher.kinds) && owners.iter().all(is_beside)).then_some((ttl, owners))
 }

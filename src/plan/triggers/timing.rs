@@ -2,7 +2,7 @@
 
 use super::{AfterFinished, AfterOwnerFinished, ExpiryMarks, Mark, OwnTtl, ShownBy, Start, TimerKind, Unused};
 use crate::object::{Due, Finish, Outcome, Time, Ttl};
-use crate::plan::facts::LinkedOwners;
+use crate::plan::facts::{Case, LinkedOwners};
 use crate::plan::{Decision, Reason, WhyDeleted, WhyKept};
 use crate::policy::OutcomeTtl;
 use crate::snapshot::{Cause, Doubt, Id, OwnerId};
@@ -18,8 +18,11 @@ pub enum Timing {
     Unknown(Doubt),
 }
 
+#[derive(Clone)]
 pub struct Timer {
     pub due: Due,
+    /// The rule's `maxDelay` after the time at which it would be due without any mark.
+    pub marks_end: Due,
     pub(in crate::plan) basis: Basis,
     /// Those that the rule's `owners` found.
     pub(in crate::plan) owners: LinkedOwners,
@@ -35,6 +38,8 @@ pub enum Basis {
     Deferred(Box<(Basis, OwnTtl)>),
     /// The object's expiry mark is later than this timer.
     HeldBackByMark(Box<Basis>),
+    /// A mark or an own TTL asks for more than `maxDelay` allows.
+    MarkRunsOut(Box<Basis>),
 }
 
 /// How the object, or its owners, finished.
@@ -91,7 +96,26 @@ impl Timing {
 
 impl Timer {
     pub(super) fn new(due: Due, basis: impl Into<Basis>) -> Self {
-        Self { due, basis: basis.into(), owners: LinkedOwners::default() }
+        Self { due, marks_end: Due::Never, basis: basis.into(), owners: LinkedOwners::default() }
+    }
+
+    /// Puts it off for what a tenant has written, as far as the rule allows that.
+    pub(super) fn put_off(self, case: Case, until: Due, why: impl FnOnce(Basis) -> Basis) -> Self {
+        let asks_too_much = self.bounds_marks(case) && until > self.marks_end;
+        match self.basis {
+            Basis::MarkRunsOut(_) => self,
+            basis if asks_too_much => Self { due: self.marks_end, basis: Basis::MarkRunsOut(Box::new(basis)), ..self },
+            basis => Self { due: until, basis: why(basis), ..self },
+        }
+    }
+
+    /// If so, a mark that cannot be read counts as one that asks for ever.
+    pub(super) fn bounds_marks(&self, case: Case) -> bool {
+        self.marks_end != Due::Never && !case.object.has_lasting_marks()
+    }
+
+    pub(in crate::plan) fn cuts_a_mark_short(&self) -> bool {
+        matches!(self.basis, Basis::MarkRunsOut(_))
     }
 
     /// The field or mark for which `deferToOwnTTL` has put it off.
@@ -132,6 +156,7 @@ impl Basis {
         match self {
             Self::From(Start::Unused(Unused(disuse))) if disuse.shown_by != ShownBy::FirstSeen => Some(disuse.since),
             Self::Deferred(deferral) => deferral.0.last_use(),
+            Self::MarkRunsOut(timer) => timer.last_use(),
             _ => None,
         }
     }
@@ -142,6 +167,7 @@ impl Basis {
             Self::From(start) => Reason::Due(start.kind()),
             Self::Waiting(_) => Reason::NotFinished,
             Self::Deferred(deferral) => deferral.0.reason(),
+            Self::MarkRunsOut(timer) => timer.reason(),
             Self::HeldBackByMark(_) => Reason::Due(TimerKind::ExpiryMarks),
         }
     }

@@ -142,14 +142,17 @@ fn unused_since(facts: &Facts, past_users: &[Id], id: Id) -> Disuse {
 /// What is kept on purpose is never overdue, so its stamp need not be written again.
 fn has_lapsed(facts: &Facts, id: Id, since: Time) -> bool {
     let periods = facts.collect_rules(id).filter_map(|(rule, _)| match rule.trigger {
-        Trigger::Unused(period) => Some((rule.priority, period, rule.notice)),
+        Trigger::Unused(period) => Some((rule.priority, period, rule.notice, rule.max_delay)),
         _ => None,
     });
-    let Some((_, period, notice)) = periods.max() else { return false };
+    let Some((_, period, notice, max_delay)) = periods.max() else { return false };
     let noticed = facts.believed(facts.object(id).stamps().noticed);
     let end_of_notice =
         noticed.zip(notice).map(|(given, notice)| given.saturating_plus(notice)).max(facts.announced_date(id));
-    let was_to_go = since.saturating_plus(period).max(end_of_notice.unwrap_or(since));
+    let was_to_go = since
+        .saturating_plus(period)
+        .saturating_plus(max_delay.unwrap_or(Span::ZERO))
+        .max(end_of_notice.unwrap_or(since));
     facts.has_lapsed(was_to_go) && keep_mark(facts, id).is_none() && facts.preserved.by(id).is_none()
 }
 

@@ -3,7 +3,9 @@
 use super::Setting;
 use crate::object::{KindName, Span, known};
 use crate::policy::document::{CollectSection, ThresholdSection};
-use crate::policy::{Collect, CollectId, LatestTtl, OrphanAge, OwnerEntry, OwnersTtl, Threshold, Trigger, sources};
+use crate::policy::{
+    Collect, CollectId, LatestTtl, Link, OrphanAge, OwnerEntry, OwnersTtl, Threshold, Trigger, sources,
+};
 use crate::yaml::Position;
 
 /// Leaves a controller time to see how its pod ended.
@@ -21,9 +23,22 @@ impl Setting<'_, '_> {
         let kinds_at = match_section.kinds.at.unwrap_or(section.at);
         let matcher = self.matcher(match_section)?;
         self.check_kinds(&matcher.kinds, narrowed, kinds_at);
-        let (key, at, trigger) = trigger?;
+        let (key, at, mut trigger) = trigger?;
+        if let Trigger::Threshold(threshold) = &mut trigger {
+            threshold.unfinishing = self.unfinishing(&matcher.kinds);
+        }
+        self.check_links(&trigger, &matcher.kinds, section.owners.at.unwrap_or(at));
         match &trigger {
-            Trigger::AfterFinished(_) | Trigger::Threshold(_) => self.need_runs(&matcher.kinds, key, at),
+            Trigger::AfterFinished(_) => self.need_runs(&matcher.kinds, key, at),
+            Trigger::Threshold(Threshold { unfinishing, .. }) if !narrowed && !self.scope_is_narrowed => {
+                for kind in unfinishing {
+                    let message = format!(
+                        "kube-gc cannot tell when a {kind} has finished, so threshold would count every one; {NARROW}, \
+                         or namespaces.include or namespaces.selector to the policy, or declare a lifecycle"
+                    );
+                    self.notes.add(at, message);
+                }
+            }
             Trigger::AfterCreation(_) | Trigger::After { .. } | Trigger::Unused(_)
                 if !narrowed && !self.scope_is_narrowed =>
             {
@@ -43,6 +58,18 @@ impl Setting<'_, '_> {
                     format!("with named or helmRelease, every object that matches has this one owner, so the rule would take them all; {NARROW}"),
                 );
             }
+            Trigger::Orphaned(OrphanAge { owners, .. })
+                if !narrowed
+                    && !self.scope_is_narrowed
+                    && owners.iter().all(|entry| entry.links_everything() || matches!(entry.link, Link::SameName)) =>
+            {
+                self.notes.add(
+                    at,
+                    format!(
+                        "with sameName, every object of these kinds that has no such namesake is an orphan; {NARROW}"
+                    ),
+                );
+            }
             _ => {}
         }
         self.check_idle_trigger(
@@ -60,6 +87,17 @@ impl Setting<'_, '_> {
         }
         if let Some(at) = section.keep_volume_for.at.filter(|_| section.keep_volume_for.value == Some(Span::ZERO)) {
             self.notes.add(at, "a keepVolumeFor of zero keeps nothing; give a duration like 7d, or remove the key");
+        }
+        if let Some(at) = section.max_delay.at.filter(|_| !section.notice.given() && !section.misspelt) {
+            self.notes.add(
+                at,
+                match trigger.threshold() {
+                    Some(_) => "maxDelay is only for timers, as it needs a notice; remove it",
+                    None => {
+                        "maxDelay needs notice, so that people hear when their mark runs out; add one, like notice: 7d"
+                    }
+                },
+            );
         }
         let members = self.members(&matcher.kinds, section.members, &section.propagation);
         Some(Collect {
@@ -82,7 +120,8 @@ impl Setting<'_, '_> {
             spares_bound_claims: section.spare_bound_claims.value == Some(true),
             keeps_volume_for: section.keep_volume_for.value,
             notice: section.notice.value,
-            in_default_set: sources::is_default_policy(self.policy),
+            max_delay: section.max_delay.value,
+            in_default_set: sources::is_default_policy(self.policy) && !self.scope.limit.is_set(),
         })
     }
 
@@ -176,6 +215,13 @@ impl Setting<'_, '_> {
         }
         let per = section.per.value.unwrap_or_default();
         let min_age = section.min_age.value.unwrap_or(DEFAULT_MIN_AGE);
-        Some(Threshold { max, target: max - headroom, per, fair_across: section.fair_across.value, min_age })
+        Some(Threshold {
+            max,
+            target: max - headroom,
+            per,
+            fair_across: section.fair_across.value,
+            min_age,
+            unfinishing: Vec::new(),
+        })
     }
 }

@@ -3,7 +3,7 @@
 use super::Setting;
 use crate::object::{KindName, known};
 use crate::policy::time_source::TimeSource;
-use crate::policy::{Ignorable, Reading, Trigger};
+use crate::policy::{Ignorable, Limit, Reading, Trigger};
 use crate::yaml::Position;
 
 impl Setting<'_, '_> {
@@ -33,7 +33,10 @@ impl Setting<'_, '_> {
 
     /// A word in a script can show that a Job is needed, but the lack of one shows nothing.
     fn can_tell_what_uses(&self, kind: &KindName) -> bool {
-        self.references.holding(kind.guess()).any(|reference| reference.reading != Reading::Words)
+        let serves_the_rule = |limit: &Limit| !limit.is_set() || *limit == self.scope.limit;
+        self.references
+            .holding(kind.guess())
+            .any(|it| it.reading != Reading::Words && it.limits.iter().any(serves_the_rule))
     }
 }
 

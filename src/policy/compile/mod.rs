@@ -1,6 +1,7 @@
 //! Turns the sections of all files into one set of rules, checking what no single key shows.
 
 mod collect;
+mod drafts;
 mod idle;
 mod owners;
 mod releases;
@@ -8,8 +9,9 @@ mod releases;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use super::document::{MatchSection, PolicyDocument, PreserveSection, ScopeSection, SpecSection};
-use super::form::{Each, Field, Form};
+use self::drafts::{Draft, Drafter, Input};
+use super::document::{MatchSection, PreserveSection, ScopeSection};
+use super::form::{Each, Field};
 use super::globs::Globs;
 use super::kinds::KindFacts;
 use super::namespace_limit::NamespaceLimit;
@@ -19,23 +21,13 @@ use super::references::Reading;
 use super::retention::Retentions;
 use super::rule::Last;
 use super::scalars::Name;
-use super::sources::Gathered;
+use super::sources::{Gathered, LimitedPath};
 use super::{
-    Ignorable, Lifecycles, Loaded, Matcher, Nature, PolicySet, Preserve, References, Scope, Source, lint, not_a_policy,
+    Ignorable, Lifecycles, Limit, Loaded, Matcher, Nature, PolicySet, Preserve, References, Scope, Stopped, lint,
     sources,
 };
 use crate::object::{KindName, Ttl};
 use crate::yaml::Position;
-
-/// One document, whose lifecycles have been declared.
-struct Draft<'a> {
-    source: &'a Source,
-    name: String,
-    scope: Arc<Scope>,
-    /// The scope has `include` or `selector`, even a faulty one.
-    scope_is_narrowed: bool,
-    spec: SpecSection,
-}
 
 /// What a rule is compiled against.
 struct Setting<'a, 'n> {
@@ -44,64 +36,121 @@ struct Setting<'a, 'n> {
     scope_is_narrowed: bool,
     lifecycles: &'a Lifecycles,
     references: &'a References,
+    kinds: &'a KindFacts,
     rule_names: HashSet<String>,
     notes: Notes<'n>,
 }
 
-pub(super) fn policies(gathered: &Gathered, mut problems: Problems) -> Result<Loaded, Problems> {
+/// A path with a limit whose files have a mistake is stopped, and the rest is compiled again without it.
+pub(super) fn policies(mut gathered: Gathered, mut problems: Problems) -> Result<Loaded, Problems> {
+    let mut stopped = Vec::new();
+    loop {
+        for LimitedPath { path, limit, problems, .. } in
+            gathered.limited_paths.extract_if(.., |it| !it.problems.is_empty())
+        {
+            stopped.push(Stopped { path, limit, problems: problems.into_sorted() });
+        }
+        let mut found = Vec::from_iter(gathered.limited_paths.iter().map(|_| Problems::default()));
+        found.push(problems);
+        let loaded = compile(&gathered, &mut found);
+        problems = found.pop().unwrap_or_default();
+        if !problems.is_empty() {
+            problems.append(stopped.into_iter().flat_map(|it| it.problems).collect());
+            found.into_iter().for_each(|others| problems.append(others));
+            return Err(problems);
+        }
+        match loaded {
+            Some(Loaded { policies, warnings }) => {
+                return Ok(Loaded { policies: PolicySet { stopped, ..policies }, warnings });
+            }
+            None => gathered.limited_paths.iter_mut().zip(found).for_each(|(path, found)| path.problems = found),
+        }
+    }
+}
+
+/// `problems` has a place for each path with a limit, and then one for all else. `None` if any has a problem.
+fn compile(gathered: &Gathered, problems: &mut [Problems]) -> Option<Loaded> {
+    let all_else = gathered.limited_paths.len();
     let mut set = PolicySet {
-        lifecycles: Lifecycles::builtin(&mut problems),
-        references: References::builtin(&mut problems),
-        recreators: Recreators::builtin(&mut problems),
-        kinds: KindFacts::builtin(&mut problems),
-        retentions: Retentions::builtin(&mut problems),
+        lifecycles: Lifecycles::builtin(&mut problems[all_else]),
+        references: References::builtin(&mut problems[all_else]),
+        recreators: Recreators::builtin(&mut problems[all_else]),
+        kinds: KindFacts::builtin(&mut problems[all_else]),
+        retentions: Retentions::builtin(&mut problems[all_else]),
         ..PolicySet::default()
     };
-    let mut warnings = Vec::new();
-    // A lifecycle serves every policy, so all are declared before any rule is checked.
-    let drafts = drafts(gathered, &mut set, &mut problems, &mut warnings);
+    // What has no limit comes first, so that a conflict is the fault of the file that has one.
+    let no_limit = &Limit::default();
+    let unlimited = gathered.sources.iter();
+    let unlimited = unlimited
+        .map(|source| (all_else, Input { source, limit: no_limit, narrowing: gathered.limits.get(&source.name) }));
+    let limited = gathered.limited_paths.iter().enumerate().flat_map(|(place, LimitedPath { sources, limit, .. })| {
+        sources.iter().map(move |source| (place, Input { source, limit, narrowing: None }))
+    });
+    let inputs = Vec::from_iter(unlimited.chain(limited));
+    let mut drafter = Drafter::default();
+    let mut drafts = Vec::new();
+    for &(place, input) in &inputs {
+        let notes = &mut Notes { source: input.source, problems: &mut problems[place] };
+        drafts.extend(drafter.drafts(input, &mut set, notes).into_iter().map(|draft| (place, input, draft)));
+    }
     let mut places = BTreeMap::new();
-    for Draft { source, name, scope, scope_is_narrowed, spec } in drafts {
-        let earlier_rules = set.collect.len();
-        let notes = Notes { source, problems: &mut problems };
-        let lifecycles = &set.lifecycles;
-        let references = &set.references;
-        let rule_names = HashSet::new();
-        let mut setting =
-            Setting { policy: &name, scope: &scope, scope_is_narrowed, lifecycles, references, rule_names, notes };
-        for section in sections(spec.collect) {
-            let at = section.at;
-            let rule = setting.collect(section);
-            places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
-            set.collect.extend(rule);
-        }
-        for section in sections(spec.preserve) {
-            let at = section.at;
-            let rule = setting.preserve(section);
-            places.extend(rule.iter().map(|rule| (rule.name.clone(), (source, at))));
-            set.preserve.extend(rule);
-        }
-        if gathered.limits.contains_key(&source.name)
-            && let Err(cause) = set.collect.iter().skip(earlier_rules).try_for_each(NamespaceLimit::check_rule)
-        {
-            problems.add_for_file(&source.name, cause);
-        }
-        set.names.push(name);
+    for (place, input, draft) in drafts {
+        add_rules(draft, input, &mut set, &mut problems[place], &mut places);
     }
-    if !problems.is_empty() {
-        return Err(problems);
+    if !problems.iter().all(Problems::is_empty) {
+        return None;
     }
-    set.collect.sort_by(|a, b| a.name.cmp(&b.name));
-    set.preserve.sort_by(|a, b| a.name.cmp(&b.name));
-    set.names.sort();
+    set.collect.sort_by_cached_key(|rule| lint::key_of(&rule.name, &rule.scope));
+    set.preserve.sort_by_cached_key(|rule| lint::key_of(&rule.name, &rule.scope));
     set.number_rules();
     owners::number_entries(&mut set.collect);
     forget_what_no_rule_asks(&mut set);
-    let blank = gathered.sources.iter().filter(|source| sources::is_blank(source));
+    let blank = inputs.iter().map(|(_, input)| input.source).filter(|source| sources::is_blank(source));
     let blank =
         blank.map(|source| Problem::at(source, Position { line: 1, column: 1 }, "the file holds no policy".into()));
-    warnings.extend(blank.chain(lint::warnings(&set, &places)));
-    Ok(Loaded { policies: set, warnings })
+    let warnings = drafter.warnings.into_iter().chain(blank).chain(lint::warnings(&set, &places)).collect();
+    Some(Loaded { policies: set, warnings })
+}
+
+fn add_rules<'a>(
+    draft: Draft,
+    input: Input<'a>,
+    set: &mut PolicySet,
+    problems: &mut Problems,
+    places: &mut lint::Places<'a>,
+) {
+    let Draft { name, scope, scope_is_narrowed, spec } = draft;
+    let source = input.source;
+    let earlier_rules = set.collect.len();
+    let mut setting = Setting {
+        policy: &name,
+        scope: &scope,
+        scope_is_narrowed,
+        lifecycles: &set.lifecycles,
+        references: &set.references,
+        kinds: &set.kinds,
+        rule_names: HashSet::new(),
+        notes: Notes { source, problems },
+    };
+    for section in sections(spec.collect) {
+        let at = section.at;
+        let rule = setting.collect(section);
+        places.extend(rule.iter().map(|rule| (lint::key_of(&rule.name, &scope), (source, at))));
+        set.collect.extend(rule);
+    }
+    for section in sections(spec.preserve) {
+        let at = section.at;
+        let rule = setting.preserve(section);
+        places.extend(rule.iter().map(|rule| (lint::key_of(&rule.name, &scope), (source, at))));
+        set.preserve.extend(rule);
+    }
+    if input.narrowing.is_some()
+        && let Err(cause) = set.collect.iter().skip(earlier_rules).try_for_each(NamespaceLimit::check_rule)
+    {
+        problems.add_for_file(&source.name, cause);
+    }
+    set.names.entry(name).or_default().push(input.limit.clone());
 }
 
 /// Whatever stays in the set is looked for in every object that is read.
@@ -117,72 +166,16 @@ fn forget_what_no_rule_asks(set: &mut PolicySet) {
     references.retain(|it| it.may_hold_owned() || may_take_a_namespace || set.may_take_unowned(it.used().guess()));
     references.retain(|it| !it.is_only_for_unused || set.times_the_unused(it.used().guess()));
     for reference in &mut references {
+        if reference.is_only_for_unused {
+            let limits = set.limits_timing_the_unused(reference.used().guess()).cloned().collect();
+            reference.limits = limits;
+        }
         // Whatever the rules, a finished pod may be all that shows the last use of something that another run has stamped.
         reference.counts_after_the_finish = reference.is_firm
             || set.times_the_unused(reference.used().guess())
             || reference.reading == Reading::EphemeralVolume;
     }
     set.references.all = references;
-}
-
-fn drafts<'a>(
-    gathered: &'a Gathered,
-    set: &mut PolicySet,
-    problems: &mut Problems,
-    warnings: &mut Vec<Problem>,
-) -> Vec<Draft<'a>> {
-    let mut drafts = Vec::new();
-    let mut texts = HashSet::new();
-    let mut names = BTreeMap::new();
-    for source in &gathered.sources {
-        let limit = gathered.limits.get(&source.name);
-        // A file with the text of a limited built-in policy is another policy, and must not pass for a repeat.
-        if !texts.insert((&source.text, limit.is_some())) {
-            continue;
-        }
-        let mut notes = Notes { source, problems };
-        for node in sources::documents(&mut notes) {
-            if let Some((at, remedy)) = not_a_policy::recognise(&node) {
-                notes.add(at, remedy);
-                continue;
-            }
-            let Some(document) = PolicyDocument::read(&node, &mut notes) else { continue };
-            let name = document.metadata.value.and_then(|metadata| metadata.name.at.zip(metadata.name.value));
-            if let Some((at, name)) = &name
-                && let Some(other) = names.insert(name.0.clone(), &source.name)
-            {
-                notes.add(
-                    *at,
-                    format!("a policy called {:?} is also in {other}; names are unique, so rename one", name.0),
-                );
-            }
-            let Some(mut spec) = document.spec.value else { continue };
-            let section = spec.namespaces.value.take();
-            let scope_is_narrowed = section.as_ref().map_or(spec.namespaces.given(), |scope| {
-                scope.include.given() || scope.selector.given() || scope.misspelt
-            });
-            let scope = section.map(|section| scope(section, &mut notes)).unwrap_or_default();
-            let scope = Arc::new(within_limit(scope, limit, &mut notes));
-            for section in spec.lifecycles.value.take().into_iter().flat_map(|each| each.0) {
-                let at = section.at;
-                let kind = section.kind.value.clone();
-                set.lifecycles.declare(section, &scope, &mut notes);
-                if let Some(kind) = kind.filter(|kind| spec.namespaces.given() && set.lifecycles.is_replaced(kind)) {
-                    let message = format!(
-                        "this replaces the built-in lifecycle of {kind} in every namespace and for every policy, \
-                         not only in this policy's namespaces; if that is meant, move it to a policy without namespaces"
-                    );
-                    warnings.push(Problem::at(source, at, message));
-                }
-            }
-            let name = name.map(|(_, name)| name.0).unwrap_or_default();
-            for section in spec.references.value.take().into_iter().flat_map(|each| each.0) {
-                set.references.declare(section, &name, &mut notes);
-            }
-            drafts.push(Draft { source, name, scope, scope_is_narrowed, spec });
-        }
-    }
-    drafts
 }
 
 fn sections<T>(field: Field<Each<T>>) -> Vec<T> {
@@ -202,15 +195,8 @@ pub(super) fn scope(section: ScopeSection, notes: &mut Notes) -> Scope {
         include: non_empty(section.include, "include", notes),
         exclude: section.exclude.value.unwrap_or_default(),
         selector: section.selector.value,
+        limit: Limit::default(),
     }
-}
-
-fn within_limit(own: Scope, limit: Option<&NamespaceLimit>, notes: &mut Notes) -> Scope {
-    let Some(limit) = limit else { return own };
-    limit.narrow(&own).unwrap_or_else(|cause| {
-        notes.problems.add_for_file(&notes.source.name, cause);
-        own
-    })
 }
 
 fn non_empty(field: Field<Globs>, key: &str, notes: &mut Notes) -> Option<Globs> {
@@ -236,15 +222,35 @@ impl Setting<'_, '_> {
         let names = Field { at: section.names.at, value: section.names.value.take() };
         let names = non_empty(names, "names", &mut self.notes);
         let outcome_at = section.outcome.at;
+        let kinds_at = section.kinds.at;
         let matcher = Matcher { names, ..section.into_matcher()? };
+        self.check_the_limit(&matcher.kinds, kinds_at?);
         if let Some(at) = outcome_at {
             self.need_runs(&matcher.kinds, "outcome", at);
         }
         Some(matcher)
     }
 
+    fn check_the_limit(&mut self, kinds: &[KindName], at: Position) {
+        let limit = &self.scope.limit;
+        for kind in kinds.iter().filter(|kind| limit.is_set() && kind.guess().namespaced() == Some(false)) {
+            let message = format!(
+                "{kind} is cluster-scoped, and this file is limited to some namespaces ({limit}); remove it, or move the rule to a file with no limit"
+            );
+            self.notes.add(at, message.replacen("(:", "(", 1));
+        }
+    }
+
+    fn unfinishing(&self, kinds: &[KindName]) -> Vec<KindName> {
+        kinds
+            .iter()
+            .filter(|kind| self.lifecycles.nature_under(kind.guess(), &self.scope.limit) != Nature::Run)
+            .cloned()
+            .collect()
+    }
+
     fn need_runs(&mut self, kinds: &[KindName], key: &str, at: Position) {
-        for kind in kinds.iter().filter(|kind| self.lifecycles.nature(kind.guess()) != Nature::Run) {
+        for kind in self.unfinishing(kinds) {
             let declaration =
                 format!("{{kind: {kind}, succeeded: {{condition: Complete}}, failed: {{condition: Failed}}}}");
             self.notes.add(

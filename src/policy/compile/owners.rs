@@ -1,7 +1,7 @@
 //! Checks a rule's `owners`.
 
 use super::Setting;
-use crate::object::known;
+use crate::object::{KindName, known};
 use crate::policy::document::{CollectSection, OwnerSection};
 use crate::policy::labels::check_label_value;
 use crate::policy::{Collect, Link, OrphanAge, OwnerEntry, OwnersTtl, Trigger};
@@ -19,6 +19,24 @@ impl Setting<'_, '_> {
         entries.into_iter().collect()
     }
 
+    pub(super) fn check_links(&mut self, trigger: &Trigger, kinds: &[KindName], at: Position) {
+        for entry in trigger.owners() {
+            let mistake = kinds.iter().find_map(|kind| match entry.link {
+                Link::SameName if entry.kinds.iter().any(|owner| owner.same(kind)) => {
+                    Some(format!("no other {kind} can have the same name, so this finds no owner; remove {kind} from the owner's kinds"))
+                }
+                Link::Replica if !kind.guess().is(known::CLAIM) => {
+                    Some(format!("statefulSetReplica is only for a PersistentVolumeClaim; give {kind} a rule of its own"))
+                }
+                Link::HelmReleaseInLabel(_) if kind.guess().namespaced() == Some(false) => {
+                    Some(format!("helmReleaseInLabel looks in the object's namespace, and a {kind} is in none; use helmRelease"))
+                }
+                _ => None,
+            });
+            mistake.into_iter().for_each(|mistake| self.notes.add(at, mistake));
+        }
+    }
+
     fn owner_entry(&mut self, section: OwnerSection, orphaned: bool) -> Option<OwnerEntry> {
         let OwnerSection {
             at,
@@ -30,17 +48,49 @@ impl Setting<'_, '_> {
             name_in_annotation,
             named,
             helm_release,
+            same_name,
+            helm_release_in_label,
+            replica,
         } = section;
         if misspelt {
             return None;
         }
-        if [same_labels.at, name_in_label.at, name_in_annotation.at, named.at, helm_release.at].iter().flatten().count()
-            > 1
-        {
+        let [same_name, replica] = [same_name, replica].map(|flag| flag.at.filter(|_| flag.value != Some(false)));
+        let links = [
+            same_labels.at,
+            name_in_label.at,
+            name_in_annotation.at,
+            same_name,
+            named.at,
+            helm_release.at,
+            helm_release_in_label.at,
+            replica,
+        ];
+        if links.iter().flatten().count() > 1 {
             return self.notes.refuse(
                 at,
-                "an owners entry finds its owner in one way; keep one of sameLabels, nameInLabel, nameInAnnotation, named or helmRelease",
+                "an owners entry finds its owner in one way; keep one of sameLabels, nameInLabel, nameInAnnotation, named or helmRelease, \
+                 or of sameName, helmReleaseInLabel and statefulSetReplica",
             );
+        }
+        if helm_release_in_label.given() || replica.is_some() {
+            let key = if replica.is_some() { "statefulSetReplica" } else { "helmReleaseInLabel" };
+            if !orphaned {
+                return self.notes.refuse(at, format!("{key} is only for orphaned, as such an owner never finishes"));
+            }
+            if kinds.given() || selector.given() {
+                return self.notes.refuse(
+                    at,
+                    format!("{key} cannot share an owners entry with kinds; move kinds to an entry of its own"),
+                );
+            }
+            let (kinds, link) = match replica {
+                Some(_) => {
+                    ([&[KindName::of(known::STATEFUL_SET)], &self.kinds.autoscalers[..]].concat(), Link::Replica)
+                }
+                None => (Vec::new(), Link::HelmReleaseInLabel(helm_release_in_label.value?.0)),
+            };
+            return Some(OwnerEntry { id: 0, kinds, selector: None, link });
         }
         if helm_release.given() {
             let place = helm_release.value?;
@@ -70,6 +120,8 @@ impl Setting<'_, '_> {
             Link::NameInLabel(name_in_label.value?.0)
         } else if name_in_annotation.given() {
             Link::NameInAnnotation(name_in_annotation.value?.0)
+        } else if same_name.is_some() {
+            Link::SameName
         } else if named.given() {
             Link::Named(named.value?)
         } else if orphaned {

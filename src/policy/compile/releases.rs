@@ -26,6 +26,7 @@ impl Setting<'_, '_> {
                 .add(at, "Orphan would leave a release's pods running with nothing to remove them; remove the key");
         }
         let Members(kinds) = members.value.unwrap_or_default();
+        members.at.into_iter().for_each(|at| self.check_the_limit(&kinds, at));
         let takes_too_much = |name: &&KindName| {
             [known::NAMESPACE, known::CRD, known::NODE, known::RELEASE].into_iter().any(|kind| name.guess().is(kind))
         };

@@ -15,7 +15,7 @@ use super::document::ReferenceSection;
 use super::form::{Each, Field};
 use super::paths::Path;
 use super::problem::{Notes, Problems};
-use super::{Matcher, builtin_data};
+use super::{Limit, Matcher, builtin_data};
 use crate::object::{Kind, KindName, Mentions, SoughtNames, known};
 
 #[derive(Default)]
@@ -67,7 +67,13 @@ impl References {
         })
     }
 
-    pub(super) fn declare(&mut self, section: ReferenceSection, policy: &str, notes: &mut Notes) -> Option<()> {
+    pub(super) fn declare(
+        &mut self,
+        section: ReferenceSection,
+        policy: &str,
+        limit: &Limit,
+        notes: &mut Notes,
+    ) -> Option<()> {
         let from = section.from.value?;
         let to = section.to.value?;
         let paths = section.paths.value?.0;
@@ -80,6 +86,7 @@ impl References {
             is_firm: true,
             crosses_namespaces: true,
             declared_by: Some(policy.to_owned()),
+            limits: vec![limit.clone()],
             ..Reference::new(&from, &to, paths)
         });
         Some(())

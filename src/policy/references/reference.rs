@@ -1,6 +1,7 @@
 //! One reference: where a name is, how it is read, and for how long it holds.
 
 use crate::object::KindName;
+use crate::policy::Limit;
 use crate::policy::paths::Path;
 
 /// One way in which objects of one kind name objects of another.
@@ -25,6 +26,8 @@ pub struct Reference {
     pub counts_after_the_finish: bool,
     /// The policy that has it under `spec.references`. `None` for a built-in one.
     pub declared_by: Option<String>,
+    /// It holds only what is within one of these.
+    pub limits: Vec<Limit>,
 }
 
 /// How the value at a path names an object.
@@ -74,7 +77,12 @@ impl Reference {
             is_only_for_unused: false,
             counts_after_the_finish: false,
             declared_by: None,
+            limits: vec![Limit::default()],
         }
+    }
+
+    pub fn reaches(&self, namespace: Option<&str>) -> bool {
+        self.limits.iter().any(|limit| limit.admits(namespace))
     }
 
     /// A cluster-scoped referrer is in no object's namespace.

@@ -7,7 +7,7 @@ use super::reference::{Reading, Reference, While};
 use super::search::Search;
 use super::{AlwaysInUse, References};
 use crate::object::{Kind, Location, Usage, Use, is_namespace_name, known, pod};
-use crate::policy::Subject;
+use crate::policy::{Limit, Subject};
 
 /// A Job's name is also a label's value.
 const LONGEST_WORD: usize = 63;
@@ -19,19 +19,23 @@ pub struct Referrer<'p> {
     unfinished: Search,
     finished: Search,
     declared: Search,
+    /// Those of files with a limit, which must not cast doubt on what is outside that.
+    declared_within_a_limit: Search,
     always: Vec<&'p AlwaysInUse>,
     /// Something that is looked for lies outside the metadata.
     pub reads_body: bool,
 }
 
 impl References {
-    pub fn of_kind(&self, kind: &Kind) -> Referrer<'_> {
+    /// For objects in the namespaces that `is_within` accepts the limit of.
+    pub fn of_kind(&self, kind: &Kind, is_within: impl Fn(&Limit) -> bool) -> Referrer<'_> {
         let always: Vec<_> = self.always.iter().filter(|entry| entry.matcher.takes_kind(kind)).collect();
         let mut referrer = Referrer {
             references: &self.all,
             unfinished: Search::default(),
             finished: Search::default(),
             declared: Search::default(),
+            declared_within_a_limit: Search::default(),
             reads_body: always.iter().any(|entry| entry.matcher.reads_body()),
             always,
         };
@@ -39,7 +43,13 @@ impl References {
             for path in &reference.paths {
                 referrer.reads_body |= !path.is_in_metadata();
                 if reference.declared_by.is_some() {
-                    referrer.declared.add(path, index);
+                    match &reference.limits[..] {
+                        [limit] if limit.is_set() && is_within(limit) => {
+                            referrer.declared_within_a_limit.add(path, index)
+                        }
+                        [limit] if limit.is_set() => {}
+                        _ => referrer.declared.add(path, index),
+                    }
                     continue;
                 }
                 referrer.unfinished.add(path, index);
@@ -54,11 +64,13 @@ impl References {
 
 impl Referrer<'_> {
     pub fn refers_to_others(&self) -> bool {
-        !(self.unfinished.is_empty() && self.declared.is_empty())
+        !(self.unfinished.is_empty() && self.declared.is_empty() && self.declared_within_a_limit.is_empty())
     }
 
     pub fn looks_only_at_the_spec(&self) -> bool {
-        [&self.unfinished, &self.declared].iter().all(|search| search.is_empty() || search.in_the_spec().is_some())
+        [&self.unfinished, &self.declared, &self.declared_within_a_limit]
+            .iter()
+            .all(|search| search.is_empty() || search.in_the_spec().is_some())
     }
 
     /// An error means that the object does not have the shape that Kubernetes gives its kind.
@@ -67,6 +79,7 @@ impl Referrer<'_> {
         let mut found = |index: usize, value: &Json| read(&self.references[index], index, value, subject, &mut uses);
         (if has_finished { &self.finished } else { &self.unfinished }).run(subject, &mut found)?;
         let fits_declared = self.declared.run(subject, &mut found).is_ok();
+        let fits_the_limited = self.declared_within_a_limit.run(subject, &mut found).is_ok();
 
         let is_pod = subject.resource.kind.is(known::POD);
         let lasts = |used: &Use| self.references[used.reference].lasts;
@@ -90,7 +103,8 @@ impl Referrer<'_> {
         Ok(Usage {
             uses: self.with_words_joined(uses),
             used_until_its_finish,
-            may_use_anything: (!fits_declared)
+            may_use_only_beside_it: fits_declared && !fits_the_limited,
+            may_use_anything: (!fits_declared || !fits_the_limited)
                 .then_some("has a single value where a path under references expects a map or a list"),
             always_in_use: always.map(|entry| entry.because.clone()),
             is_found_by_label: always.is_some_and(|entry| entry.is_found_by_label),

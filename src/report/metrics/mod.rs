@@ -53,6 +53,7 @@ fn totals(report: &Report, out: &mut Exposition) {
     let failed = report.objects.plan.snapshot().failed_reads();
     let unreadable: BTreeSet<_> = failed.map(|(query, _)| &query.kind).collect();
     out.gauge("kube_gc_dry_run", "1 if the last run was a dry run.", u8::from(report.dry_run));
+    out.gauge("kube_gc_paused", "1 if a pause on kube-system stopped the last run.", u8::from(report.paused));
     out.gauge("kube_gc_scanned_objects", "Objects that the last run read.", report.summary.scanned);
     out.gauge("kube_gc_failed_objects", "Objects that the last run failed to delete.", report.count(Fate::Failed));
     out.gauge(
@@ -106,13 +107,13 @@ fn breakdowns(report: &Report, out: &mut Exposition) {
     let kept = kept.into_iter().map(|(reason, count)| (labels(&[("reason", &reason)]), count));
     out.family("kube_gc_kept_objects", "Objects that a collect rule matched and the last run kept.", kept);
     let matched = report.rules.iter().map(|rule| (of_rule(rule.name), rule.matched));
-    out.family("kube_gc_rule_matched_objects", "Objects that the rule matched.", matched);
+    out.family("kube_gc_rule_matched_objects", "Objects that the rule matched.", summed(matched));
     let left = report.thresholds.iter().map(|t| (of_rule(t.rule), if report.dry_run { t.before } else { t.after }));
-    out.family("kube_gc_threshold_objects", "Finished objects that the threshold counts, after the last run.", left);
+    out.family("kube_gc_threshold_objects", "Objects that the threshold counts, after the last run.", summed(left));
     out.family(
         "kube_gc_threshold_max",
         "The threshold's max.",
-        report.thresholds.iter().map(|t| (of_rule(t.rule), t.max)),
+        summed(report.thresholds.iter().map(|t| (of_rule(t.rule), t.max))),
     );
 }
 
@@ -135,10 +136,24 @@ fn notices(report: &Report, out: &mut Exposition) {
         *running.entry(notice.rule).or_default() += usize::from(is_new || notice.given.is_some());
     }
     let by_name = |(rule, count): (CollectId, usize)| (labels(&[("rule", &plan.policies().collect[rule].name)]), count);
-    out.family("kube_gc_noticed_objects", "Objects that the last run gave notice.", given.into_iter().map(by_name));
+    out.family(
+        "kube_gc_noticed_objects",
+        "Objects that the last run gave notice.",
+        summed(given.into_iter().map(by_name)),
+    );
     out.family(
         "kube_gc_on_notice_objects",
         "Objects whose notice is running, after the last run.",
-        running.into_iter().map(by_name),
+        summed(running.into_iter().map(by_name)),
     );
+}
+
+/// Files with different limits can have rules of one name, and a series must not come twice.
+fn summed(series: impl Iterator<Item = (String, usize)>) -> BTreeMap<String, usize> {
+    let mut sums = BTreeMap::<_, usize>::new();
+    for (labels, value) in series {
+        let sum = sums.entry(labels).or_default();
+        *sum = sum.saturating_add(value);
+    }
+    sums
 }

@@ -3,12 +3,12 @@
 use super::case::Case;
 use super::section::Line;
 use crate::plan::{Notice, Stamping};
-use crate::report::notices::command_to_keep;
+use crate::report::notices::way_to_keep;
 
 pub fn lines(case: &Case) -> Vec<Line> {
     let mut lines: Vec<_> = state(case).into_iter().map(Line::Text).collect();
-    if case.plan.notice(case.id).is_some() {
-        lines.extend([Line::Text("this command keeps it:".into()), Line::Command(command_to_keep(case.object))]);
+    if let Some(command) = case.plan.notice(case.id).and_then(|_| way_to_keep(case.plan, case.id)) {
+        lines.extend([Line::Text("this command keeps it:".into()), Line::Command(command)]);
     }
     lines
 }

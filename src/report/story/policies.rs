@@ -13,7 +13,7 @@ pub struct PolicySources {
 
 impl PolicySources {
     pub(super) fn describe(&self, policies: &PolicySet) -> String {
-        let names = policies.names.join(", ");
+        let names = policies.names.keys().cloned().collect::<Vec<_>>().join(", ");
         if self.is_default { format!("{names} (the default set, as no -p was given)") } else { names }
     }
 

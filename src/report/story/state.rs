@@ -15,7 +15,7 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
             format!("a Helm release at revision {}{deployed}{created}", release.revision)
         }
         RunState::Finished(end) => {
-            let field = plan.policies().lifecycles.finish_source(&object.kind, end.clock);
+            let field = plan.policies().lifecycles.finish_source(object, end.clock);
             format!(
                 "{} {} ago, at {}, going by {}",
                 end.outcome.as_a_verb(),
@@ -27,7 +27,8 @@ pub fn describe(plan: &Plan, object: &Object) -> String {
         RunState::Untimed(outcome) => format!("{}{created}", outcome.lacks_a_time()),
         RunState::Unfinished => format!("has not finished{created}"),
         RunState::NotARun
-            if object.kind.is_custom() && plan.policies().lifecycles.nature(&object.kind) == Nature::Other =>
+            if object.kind.is_custom()
+                && plan.policies().lifecycles.nature_in(&object.kind, object.namespace()) == Nature::Other =>
         {
             format!("kube-gc cannot tell whether this kind finishes, as it has no lifecycle{created}")
         }

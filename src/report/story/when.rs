@@ -42,6 +42,15 @@ fn by_its_verdict(case: &Case, verdict: &Verdict) -> String {
         (Reason::Held(Guard::Preserved), _) if let Some(end) = preserved_until.filter(|_| !is_guarded) => {
             format!("not while a preserve rule holds it, which ends by {end}, in {}", end.since(now))
         }
+        (Reason::Held(Guard::MarkedKeep | Guard::Cascade), _)
+            if let Some(bound) = case.plan.bound_on_marks(case.id).filter(|it| it.cuts_a_mark_short) =>
+        {
+            format!(
+                "not before its mark runs out, at {}, in {}; a notice comes first",
+                bound.ends,
+                bound.ends.since(now)
+            )
+        }
         (Reason::Held(Guard::Undetermined), _) => "not until it can be judged".into(),
         (Reason::Held(_), _) => format!("not while the guard {} holds it", verdict.reason()),
         (_, Some(due)) => {

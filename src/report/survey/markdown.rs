@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::table::NONE;
 use super::{Figures, Finding, SurveyReport};
 use crate::report::markdown::{cell, code};
+use crate::report::numbers::grouped;
 
 const COLUMNS: &str = "Category | Objects | Due | Oldest | CPUs | Memory | GPUs | Storage | See them with |";
 const ALIGNMENTS: &str = "---|--:|--:|--:|--:|--:|--:|--:|---|";
@@ -31,6 +32,20 @@ pub fn write(report: &SurveyReport, out: &mut impl Write) -> io::Result<()> {
             writeln!(out, "| {} {}", cell(finding.group.unwrap_or_default()), row(finding))?;
         }
     }
+    if !report.kept.is_empty() {
+        writeln!(
+            out,
+            "\n#### Kept by marks\n\n| Group | Objects | Oldest | CPUs | Memory | GPUs | Storage |\n|---|--:|--:|--:|--:|--:|--:|"
+        )?;
+    }
+    for kept in &report.kept {
+        let [objects, _, oldest] = kept.figures().counts(report.at);
+        writeln!(out, "| {} | {objects} | {oldest} | {} |", cell(kept.group), kept.figures().resources().join(" | "))?;
+    }
+    if !report.largest_kinds.is_empty() {
+        writeln!(out, "\n#### Largest kinds\n\n| Kind | Objects |\n|---|--:|")?;
+    }
+    report.largest_kinds.iter().try_for_each(|it| writeln!(out, "| {} | {} |", cell(&it.kind), grouped(it.objects)))?;
     let notes = Vec::from_iter(report.notes.iter().map(|note| &note.message).chain(&report.unreadable));
     if !notes.is_empty() {
         writeln!(out, "\n#### Notes\n")?;

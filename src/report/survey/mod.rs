@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use self::notes::SurveyNote;
 use super::{Format, yaml};
-use crate::object::{Amounts, Origin, Time};
+use crate::object::{Amounts, Kind, Origin, Time};
 use crate::policy::DEFAULT_SET;
 use crate::snapshot::Snapshot;
 use crate::survey::{Category, Grouping, Heap, Inventory, TerminatedPods};
@@ -41,6 +41,10 @@ pub struct SurveyReport<'a> {
     findings: Vec<Finding<'a>>,
     #[serde(skip)]
     groups: Vec<GroupTotal<'a>>,
+    /// It is no garbage, and so is not in `totals`. The weightiest group first.
+    kept: Vec<Kept<'a>>,
+    /// The one with the most objects first.
+    largest_kinds: Vec<LargeKind>,
     notes: Vec<SurveyNote>,
     /// Each read that failed, in words.
     unreadable: Vec<String>,
@@ -76,6 +80,26 @@ struct Finding<'a> {
     deciding: Vec<String>,
 }
 
+/// What marks and own TTLs hold back in one group.
+#[derive(Serialize)]
+struct Kept<'a> {
+    group: &'a str,
+    objects: usize,
+    oldest: Option<Time>,
+    #[serde(flatten)]
+    held: Amounts,
+}
+
+#[derive(Serialize)]
+struct LargeKind {
+    kind: String,
+    objects: usize,
+    #[serde(skip)]
+    name: String,
+}
+
+const LARGEST_KINDS: usize = 10;
+
 struct GroupTotal<'a> {
     name: &'a str,
     figures: Figures,
@@ -84,6 +108,7 @@ struct GroupTotal<'a> {
 impl<'a> SurveyReport<'a> {
     pub fn new(
         inventory: &'a Inventory,
+        counts: &BTreeMap<Kind, usize>,
         snapshot: &'a Snapshot,
         cluster: &'a Origin,
         grouping: &Grouping,
@@ -117,6 +142,13 @@ impl<'a> SurveyReport<'a> {
         let in_all_groups = |(category, heap): (&Category, &Heap)| {
             Finding::new(None, *category, heap, command.taking(heap, &snapshot.namespaces))
         };
+        let mut largest = Vec::from_iter(counts.iter().filter(|(_, objects)| **objects > 0));
+        largest.sort_by_key(|(_, objects)| Reverse(**objects));
+        let large = |(kind, objects): &(&Kind, &usize)| LargeKind {
+            kind: kind.to_string(),
+            objects: **objects,
+            name: kind.name().to_owned(),
+        };
         Self {
             api_version: "kube-gc/v1",
             kind: "Survey",
@@ -130,7 +162,9 @@ impl<'a> SurveyReport<'a> {
             categories: categories.iter().map(in_all_groups).collect(),
             findings: findings.collect(),
             groups,
-            notes: notes::gather(inventory, &categories, snapshot),
+            kept: Kept::all(inventory),
+            largest_kinds: largest.iter().take(LARGEST_KINDS).map(large).collect(),
+            notes: notes::gather(inventory, &categories, &largest, snapshot),
             unreadable: snapshot.failures().collect(),
         }
     }
@@ -172,5 +206,23 @@ impl<'a> Finding<'a> {
         let policy = deciding.first().map(|name| format!("builtin:{name}"));
         let without_policy = heap.without_policy();
         Self { group, category, figures: Figures::of(heap), without_policy, policy, command, deciding }
+    }
+}
+
+impl<'a> Kept<'a> {
+    fn all(inventory: &'a Inventory) -> Vec<Self> {
+        let mut all = Heap::default();
+        inventory.kept.values().for_each(|heap| all.add(heap));
+        let share = |heap| Figures::of(heap).share_of(&Figures::of(&all));
+        let mut groups = Vec::from_iter(&inventory.kept);
+        groups.sort_by(|a, b| share(b.1).total_cmp(&share(a.1)));
+        groups
+            .into_iter()
+            .map(|(group, heap)| Self { group, objects: heap.objects, oldest: heap.oldest, held: heap.held })
+            .collect()
+    }
+
+    fn figures(&self) -> Figures {
+        Figures { objects: self.objects, due: 0, oldest: self.oldest, held: self.held }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::object::known;
+use crate::object::{Kind, known};
 use crate::report::freed;
 use crate::report::numbers::{count, grouped};
 use crate::snapshot::Snapshot;
@@ -12,13 +12,37 @@ use crate::survey::{Category, Heap, Inventory};
 
 #[derive(Serialize)]
 pub struct SurveyNote {
-    reason: &'static str,
+    pub(super) reason: &'static str,
     /// One sentence, which fits a line unless it names a kind or an object.
     pub message: String,
 }
 
+impl SurveyNote {
+    pub(super) const TOO_MANY: &str = "TooManyOfAKind";
+}
+
+/// More than this of one kind is far more than its users need, unless there are as many pods.
+const TOO_MANY: usize = 10_000;
+
+/// A pod has a few Events, and may have a Secret, an endpoint or a report of its own.
+fn too_many(largest: &[(&Kind, &usize)]) -> Option<String> {
+    let pods = largest.iter().find(|(kind, _)| kind.is(known::POD)).map_or(0, |(_, pods)| **pods);
+    let usual = |kind: &Kind| TOO_MANY.max(pods * if kind.name() == "Event" { 10 } else { 2 });
+    let (kind, objects) = largest.iter().find(|(kind, objects)| **objects >= usual(kind))?;
+    Some(format!(
+        "{} {} weigh on etcd. Stop what creates them; a rule with ttlAfterCreation can collect the old ones.",
+        grouped(**objects),
+        kind.resource_name()
+    ))
+}
+
 /// The weightiest first.
-pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snapshot: &Snapshot) -> Vec<SurveyNote> {
+pub fn gather(
+    inventory: &Inventory,
+    categories: &BTreeMap<Category, Heap>,
+    largest: &[(&Kind, &usize)],
+    snapshot: &Snapshot,
+) -> Vec<SurveyNote> {
     let has = |category| categories.contains_key(&category);
     let unread: BTreeSet<_> = snapshot.failed_reads().map(|(query, _)| query.kind.resource_name()).collect();
     let tolerated: BTreeSet<_> = snapshot.tolerated_reads().map(|(query, _)| query.kind.resource_name()).collect();
@@ -39,6 +63,7 @@ pub fn gather(inventory: &Inventory, categories: &BTreeMap<Category, Heap>, snap
         ),
         ("Unreadable", some_of(&unread).map(|kinds| format!("Could not read {kinds}."))),
         ("UnreadTolerated", some_of(&tolerated).map(|kinds| format!("Could not read {kinds}, which went unchecked."))),
+        (SurveyNote::TOO_MANY, too_many(largest)),
         ("Undetermined", undetermined),
         (
             "UnusedNow",

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Figures, Finding, SurveyReport};
+use super::{Figures, Finding, Kept, SurveyReport};
 use crate::printable::Printable;
 use crate::report::line_breaks::{self, Room};
 use crate::report::numbers::grouped;
@@ -15,6 +15,7 @@ const HEIGHT: usize = 23;
 const NAME: usize = 20;
 const BAR: usize = 16;
 const MOST_GROUPS: usize = 8;
+const MOST_KEPT: usize = 3;
 
 /// How much is shown of what can be left out. Every category always is.
 #[derive(Clone, Copy)]
@@ -22,6 +23,9 @@ struct Extent {
     groups: usize,
     commands: usize,
     notes: usize,
+    /// Of the groups in which marks keep something.
+    kept: usize,
+    has_largest_kinds: bool,
     has_blank_lines: bool,
     has_details: bool,
 }
@@ -30,9 +34,17 @@ pub fn write(report: &SurveyReport, all: bool, out: &mut impl Write) -> io::Resu
     let groups = report.groups.len();
     let commands = commands(report);
     let notes = report.notes.len();
-    let mut extent = Extent { groups, commands: commands.len(), notes, has_blank_lines: true, has_details: all };
+    let mut extent = Extent {
+        groups,
+        commands: commands.len(),
+        notes,
+        kept: report.kept.len(),
+        has_largest_kinds: true,
+        has_blank_lines: true,
+        has_details: all,
+    };
     while !all
-        && (extent.groups > MOST_GROUPS || lines(report, &commands, extent).len() > HEIGHT)
+        && (extent.groups > MOST_GROUPS || extent.kept > MOST_KEPT || lines(report, &commands, extent).len() > HEIGHT)
         && let Some(smaller) = extent.smaller()
     {
         extent = smaller;
@@ -44,12 +56,17 @@ impl Extent {
     /// Without what would be missed least.
     fn smaller(self) -> Option<Self> {
         Some(match self {
+            Self { kept: 4.., .. } => Self { kept: MOST_KEPT, ..self },
             Self { groups: 4.., .. } => Self { groups: (self.groups - 1).min(MOST_GROUPS), ..self },
             Self { has_blank_lines: true, .. } => Self { has_blank_lines: false, ..self },
+            Self { kept: 2.., .. } => Self { kept: self.kept - 1, ..self },
             Self { notes: 3.., .. } => Self { notes: self.notes - 1, ..self },
             Self { commands: 2.., .. } => Self { commands: self.commands - 1, ..self },
+            Self { has_largest_kinds: true, .. } => Self { has_largest_kinds: false, ..self },
             Self { groups: 2.., .. } => Self { groups: self.groups - 1, ..self },
             Self { notes: 2.., .. } => Self { notes: self.notes - 1, ..self },
+            Self { kept: 1, .. } => Self { kept: 0, ..self },
+            Self { groups: 1, .. } => Self { groups: 0, ..self },
             _ => return None,
         })
     }
@@ -78,7 +95,8 @@ fn lines(report: &SurveyReport, commands: &[&str], extent: Extent) -> Vec<String
         vec![heading(report)],
         categories(report, has_every_command.then_some(commands)),
         groups(report, extent.groups),
-        Vec::from_iter(terminated_pods(report)),
+        kept(report, extent.kept),
+        terminated_pods(report).into_iter().chain(largest_kinds(report, extent)).collect(),
         shown.flat_map(|(place, command)| command_lines(&label(place), command)).collect(),
         notes.flat_map(|note| sentence_lines(note)).chain(what_is_left_out(report, commands, extent)).collect(),
     ];
@@ -124,7 +142,36 @@ fn groups(report: &SurveyReport, most: usize) -> Vec<String> {
     let header = header(&report.by.trim_start_matches("label:").to_uppercase(), "SHARE");
     let rows =
         report.groups.iter().take(most).map(|it| row(it.name, &it.figures, &bar(it.figures.share_of(&report.totals))));
-    (!report.groups.is_empty()).then_some(header).into_iter().chain(rows).collect()
+    (most > 0).then_some(header).into_iter().chain(rows).collect()
+}
+
+fn kept(report: &SurveyReport, most: usize) -> Vec<String> {
+    let of_group = |it: &Kept| {
+        let [.., oldest] = it.figures().counts(report.at);
+        row(it.group, &it.figures(), &format!("{oldest:>13}"))
+    };
+    (most > 0)
+        .then(|| header("KEPT BY MARKS", "       OLDEST"))
+        .into_iter()
+        .chain(report.kept.iter().take(most).map(of_group))
+        .collect()
+}
+
+/// As many as fit one line, unless all are asked for.
+fn largest_kinds(report: &SurveyReport, extent: Extent) -> Vec<String> {
+    const TITLE: &str = "Largest kinds";
+    let mut kinds = Vec::from_iter(
+        report.largest_kinds.iter().map(|it| format!("{} {}", grouped(it.objects), Printable(&it.name))),
+    );
+    while !extent.has_details && kinds.len() > 1 && TITLE.len() + 3 + kinds.join(", ").chars().count() > WIDTH - 2 {
+        kinds.pop();
+    }
+    if kinds.is_empty() || !extent.has_largest_kinds {
+        return Vec::new();
+    }
+    let mut lines = sentence_lines(&format!("{TITLE}   {}", kinds.join(", ")));
+    lines.iter_mut().take(1).for_each(|line| *line = line.replacen(TITLE, &format!("{BOLD}{TITLE}{BOLD:#}"), 1));
+    lines
 }
 
 fn header(name: &str, end: &str) -> String {
@@ -160,7 +207,7 @@ fn bar(share: f64) -> String {
 fn what_is_left_out(report: &SurveyReport, commands: &[&str], extent: Extent) -> Option<String> {
     let left_out = [
         (commands.len() - extent.commands, "command"),
-        (report.groups.len() - extent.groups, "group"),
+        (report.groups.len() - extent.groups + report.kept.len() - extent.kept, "group"),
         (report.notes.len() - extent.notes, "note"),
     ];
     let more = left_out.iter().filter(|(count, _)| *count > 0);

@@ -1,5 +1,6 @@
 //! The cells and sentences that text and Markdown share.
 
+use super::notes::SurveyNote;
 use super::{Figures, SurveyReport};
 use crate::object::Time;
 use crate::report::freed;
@@ -51,6 +52,12 @@ impl SurveyReport<'_> {
 
     /// For a survey with no findings.
     pub(super) fn nothing_found(&self) -> &'static str {
-        if self.unreadable.is_empty() { "No garbage found." } else { "No garbage found in what could be read." }
+        match self.unreadable.is_empty() {
+            false => "No garbage found in what could be read.",
+            true if self.notes.iter().any(|note| note.reason == SurveyNote::TOO_MANY) => {
+                "No built-in policy finds garbage, but one kind is far too numerous."
+            }
+            true => "No garbage found.",
+        }
     }
 }

@@ -11,6 +11,7 @@ pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
         Cause::Failed(failure) => failure.to_string(),
         Cause::NotRead(query) => format!("kube-gc did not {query}"),
         Cause::OutOfScope(query) => format!("kube-gc did not {query}, because -n leaves that out"),
+        Cause::PolicyStopped(path) => format!("{path} has a mistake, and may have been meant to preserve it"),
         Cause::Malformed => MALFORMED.into(),
         Cause::WhereFailed(error) => with_long_values_cut(&format!("the where expression failed: {error}")),
         Cause::Lifecycle(report) => with_long_values_cut(report),
@@ -26,7 +27,9 @@ pub fn doubt(plan: &Plan, doubt: &Doubt) -> String {
             )
         }
         Cause::UnreadableExpiryMark(error) => with_long_values_cut(&format!("its expiry mark is unreadable: {error}")),
-        Cause::UnreadableTime(source) => format!("its {source} is not a time; write it as 2026-03-01T12:00:00Z"),
+        Cause::UnreadableTime(source) => {
+            format!("its {source} is not a time; write it as 2026-03-01T12:00:00Z, or in epoch seconds or milliseconds")
+        }
         Cause::UnreadableOwnTtl { run_above, field, problem } => {
             format!("{} is unreadable: {problem}", field_of(plan, field, *run_above))
         }

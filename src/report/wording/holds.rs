@@ -114,6 +114,9 @@ fn stray_member(plan: &Plan, release: &Object, listed: u32, why: Stray) -> Strin
     let member = format!("its manifest has {}/{name}", kind.name());
     match why {
         Stray::OfAnotherKind => format!("{member}, and {kind} is not among the rule's members"),
+        Stray::InAnotherNamespace if !plan.snapshot().catalog.is_namespaced(kind) => {
+            format!("{member}, which is cluster-scoped and so outside the limit of the rule's file")
+        }
         Stray::InAnotherNamespace => {
             format!("{member} in another namespace, {}", namespace.as_deref().unwrap_or_default())
         }

@@ -7,6 +7,7 @@ use crate::snapshot::Id;
 
 pub fn basis(plan: &Plan, basis: &Basis) -> String {
     match basis {
+        Basis::MarkRunsOut(timer) => self::basis(plan, timer),
         Basis::From(it) => start(plan, it),
         Basis::Waiting(it) => awaited(plan, *it),
         Basis::Deferred(deferral) => {
@@ -29,8 +30,13 @@ fn start(plan: &Plan, start: &Start) -> String {
         Start::AfterCreation(AfterCreation(created)) => format!("it was created {} ago", now.since(*created)),
         Start::After(After(latest)) => since(plan, latest),
         Start::Unused(Unused(disuse)) => unused(plan, disuse),
-        Start::Orphaned(Orphaned { created }) => {
-            format!("its owner no longer exists, and it was created {} ago", now.since(*created))
+        Start::Orphaned(Orphaned { created, of }) => {
+            let gone = match of {
+                OrphanOf::AnOwner => "its owner no longer exists",
+                OrphanOf::ARelease => "its Helm release is not installed",
+                OrphanOf::AReplica => "its StatefulSet was scaled down",
+            };
+            format!("{gone}, and it was created {} ago", now.since(*created))
         }
         Start::ExpiryMarks(ExpiryMarks(mark)) => expiry_mark(plan, mark),
     }

@@ -4,7 +4,7 @@ use super::{doubts, holds, timers};
 use crate::object::storage::RetainedDisk;
 use crate::object::{Span, Time};
 use crate::plan::schedule::Topic;
-use crate::plan::{Decision, LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
+use crate::plan::{Age, Decision, LivingOwner, Notice, Plan, Verdict, WhyDeleted, WhyKept};
 use crate::policy::Link;
 use crate::snapshot::Id;
 
@@ -42,9 +42,23 @@ pub fn verdict(plan: &Plan, id: Id, verdict: &Verdict) -> String {
 }
 
 pub fn decision(plan: &Plan, id: Id, decision: &Decision, due: Option<Time>) -> String {
+    if plan.frees_its_disk(id) {
+        return no_verdict(plan, id);
+    }
     let (why, will_go) = match decision {
         Decision::Delete(why) => (why_deleted(plan, why), true),
         Decision::Keep(why) => (why_kept(plan, id, why, due), due.is_some() && !matches!(why, WhyKept::Held(_))),
+    };
+    let why = match plan.bound_on_marks(id).filter(|bound| bound.cuts_a_mark_short) {
+        Some(bound) => {
+            let tense = if bound.ends > plan.snapshot().now { "runs out" } else { "ran out" };
+            format!(
+                "{why}; the mark that delays it {tense} at {}, by the maxDelay of {}",
+                bound.ends,
+                plan.policies().collect[bound.rule].name
+            )
+        }
+        None => why,
     };
     if let Some(kept) = plan.volume_to_keep(id) {
         return format!("{why}; its volume is kept for {}", kept.period);
@@ -64,8 +78,8 @@ fn why_deleted(plan: &Plan, why: &WhyDeleted) -> String {
     match why {
         WhyDeleted::Due(basis) => timers::basis(plan, basis),
         WhyDeleted::OverThreshold(excess) => {
-            let finish = excess.finish.describe(snapshot.now);
-            format!("it {finish}, and is among the oldest of {}; the threshold keeps {}", excess.count, excess.target)
+            let age = age(excess.age, snapshot.now);
+            format!("it {age}, and is among the oldest of {}; the threshold keeps {}", excess.count, excess.target)
         }
         WhyDeleted::WithOwner(owner) | WhyDeleted::WithRelease(owner) => {
             format!("it goes with {}", snapshot.object(*owner).short())
@@ -100,14 +114,14 @@ pub fn why_kept(plan: &Plan, id: Id, why: &WhyKept, due: Option<Time>) -> String
         WhyKept::TooYoung(youth) => {
             format!(
                 "it {}; the threshold takes nothing younger than its minAge of {}",
-                youth.finish.describe(now),
+                age(youth.age, now),
                 youth.min_age
             )
         }
         WhyKept::NotFinished(awaited) => timers::awaited(plan, *awaited),
         WhyKept::OwnerExists(owner) => format!("{} still exists", living_owner(plan, *owner)),
-        WhyKept::UnderThreshold(finish) => {
-            format!("it {}; the threshold is met without deleting it", finish.describe(now))
+        WhyKept::UnderThreshold(it) => {
+            format!("it {}; the threshold is met without deleting it", age(*it, now))
         }
         WhyKept::NoTtlForOutcome(ending) => {
             format!("{}; the rule has no TTL for that outcome", timers::ending(plan, ending))
@@ -137,5 +151,12 @@ fn living_owner(plan: &Plan, owner: LivingOwner) -> String {
         },
         LivingOwner::Linked(owner) => format!("its owner {}", plan.snapshot().object(owner)),
         LivingOwner::Referenced(owner) => format!("its owner {}", plan.snapshot().owner_ref(owner)),
+    }
+}
+
+fn age(age: Age, now: Time) -> String {
+    match age {
+        Age::Finished(finish) => finish.describe(now),
+        Age::Created(time) => format!("was created {} ago", now.since(time)),
     }
 }

@@ -270,6 +270,8 @@ impl<'a> Archiver<'a> {
             cluster: Some(self.run.cluster.clone()),
             encrypted_to: self.archive.recipients.names(),
             volume_kept: planned.volume_to_keep.is_some(),
+            never_finishes: object.state == crate::object::RunState::NotARun
+                && planned.grounds.as_ref().is_some_and(|it| it.reason == crate::plan::Reason::OverThreshold),
             default_container: Containers::of(manifest)
                 .default()
                 .filter(|_| object.kind.is(known::POD))

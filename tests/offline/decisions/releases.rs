@@ -157,7 +157,8 @@ fn what_is_left_of_a_deleted_member_does_not_hold_the_rest() {
 #[test]
 fn helm_at_work_another_tool_and_delete_hooks_hold_it() {
     for status in ["pending-install", "pending-upgrade", "pending-rollback", "uninstalling"] {
-        releases("").plan([record_with(1, status, &body(1, &[]))]).is("shop=Active");
+        let rule = collect("match: {kinds: [Release.helm.sh], names: [shop]}, ttlAfterCreation: 1h");
+        rule.plan([record_with(1, status, &body(1, &[])).created("2h")]).is("shop=Active");
     }
     releases("").plan([record(&[]).written_by("helm-controller")]).is("shop=GitOps");
     plan(releases(""), &[&member("Service", "web").label("helm.toolkit.fluxcd.io/name", "shop")], &[])

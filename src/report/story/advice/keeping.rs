@@ -2,16 +2,22 @@
 
 use super::super::case::Case;
 use crate::plan::{Guard, Reason};
-use crate::report::notices::command_to_keep;
+use crate::report::notices::{BEYOND_MARKS, command_to_keep, way_to_keep};
 
 const MARK: &str = "kube-gc/keep=true or kube-gc/keep-until=DATE";
 
 pub fn keep(case: &Case) -> Vec<String> {
     let is_marked = case.holds.iter().any(|hold| hold.guard() == Guard::MarkedKeep);
-    if is_marked {
-        return Vec::new();
+    match case.plan.bound_on_marks(case.id) {
+        Some(_) if way_to_keep(case.plan, case.id).is_none() => {
+            vec![format!("no mark keeps it any longer; to keep it, {BEYOND_MARKS}")]
+        }
+        _ if is_marked => Vec::new(),
+        Some(bound) => {
+            vec![format!("{}; the rule's maxDelay ends that at {}", mark(case), bound.ends), limit_of_a_mark(case)]
+        }
+        None => vec![mark(case), limit_of_a_mark(case)],
     }
-    vec![mark(case), limit_of_a_mark(case)]
 }
 
 /// For an object that the plan had no cause to read. It is read before an owner of it goes.

@@ -3,6 +3,7 @@
 mod effect;
 mod guards;
 mod keeping;
+mod sidecars;
 mod timers;
 
 use std::collections::HashSet;
@@ -22,6 +23,12 @@ pub fn lines(case: &Case) -> Vec<String> {
         return vec![format!("ask about {}", case.name(release))];
     }
     let mut lines: Vec<_> = case.reservation.iter().filter_map(settle).collect();
+    let waits_for_a_finish =
+        |reason| matches!(reason, Reason::NotFinished | Reason::Held(Guard::Active | Guard::ActiveOwner));
+    if let Some(advice) = case.verdict.filter(|it| waits_for_a_finish(it.reason())).and_then(|_| sidecars::advice(case))
+    {
+        return [lines, advice].concat();
+    }
     let Some(verdict) = case.verdict else {
         lines.extend(idle_expiry_mark(case).into_iter().chain(collect(case.object, case.sources)));
         return lines;
