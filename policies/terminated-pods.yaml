@@ -29,3 +29,12 @@ spec:
       match: {kinds: [Pod]}
       threshold: {max: 12500, headroom: 2500, fairAcross: namespace}
       spareBoundClaims: true
+
+  preserve:
+    # Airflow's pods have no owner. It labels one when it has read its result, and the threshold could be quicker.
+    - name: unread-by-airflow
+      match:
+        kinds: [Pod]
+        selector: dag_id, !airflow_executor_done, !already_checked
+        where: object.status.phase in ["Succeeded", "Failed"]
+      for: 1h

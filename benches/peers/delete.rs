@@ -97,7 +97,7 @@ fn sample_the_collector(count: usize) -> (usize, Cost) {
     (deleted, Cost { seconds: start.elapsed().as_secs_f64(), ..Cost::default() })
 }
 
-fn pods_left(plane: &ControlPlane) -> usize {
+pub fn pods_left(plane: &ControlPlane) -> usize {
     let page = plane.api.get("/api/v1/pods?limit=1").success();
     let remaining = page["metadata"]["remainingItemCount"].as_u64().unwrap_or(0);
     page["items"].as_array().unwrap().len() + remaining as usize

@@ -19,6 +19,10 @@ fn api_version(kind: usize) -> String {
     format!("group{}.example.org/v1", kind / 10)
 }
 
+pub fn install_crds(plane: &ControlPlane) {
+    plane.install_crds(&Vec::from_iter((0..KINDS).map(|n| crd((&api_version(n), &format!("Kind{n}"))))));
+}
+
 /// Of about 2 kB. Each kind that is in use has as many in every namespace.
 fn custom_object(number: usize, namespaces: usize) -> Value {
     let kind = (number / namespaces % KINDS_IN_USE) * (KINDS / KINDS_IN_USE);
@@ -43,7 +47,7 @@ fn garbage() -> impl Iterator<Item = Value> {
 pub fn with_many_crds(settings: &Settings) {
     let namespaces = settings.scaled(NAMESPACES).max(NAMESPACES_WITH_GARBAGE);
     let plane = plane_with((0..namespaces).flat_map(|team| in_team(team, spark_application("live", Status::running))));
-    plane.install_crds(&Vec::from_iter((0..KINDS).map(|n| crd((&api_version(n), &format!("Kind{n}"))))));
+    install_crds(&plane);
     let count = settings.scaled(CUSTOM_OBJECTS);
     plane.seed((0..count).map(|number| custom_object(number, namespaces)));
     let size = custom_object(0, namespaces).to_string().len();

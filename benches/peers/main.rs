@@ -5,6 +5,7 @@
 
 mod archive;
 mod bare;
+mod custodian;
 mod delete;
 mod dump;
 mod every_kind;
@@ -20,6 +21,7 @@ mod releases;
 mod requests;
 mod scaling;
 mod survey;
+mod teams;
 
 use std::time::Instant;
 
@@ -31,6 +33,7 @@ type Scenario = (&'static str, fn(&Settings));
 
 const SCENARIOS: &[Scenario] = &[
     ("delete", delete::beside_every_peer),
+    ("custodian", custodian::side_by_side),
     ("plan", plan::beside_kubectl),
     ("lean", lean::beside_a_full_run),
     ("kinds", every_kind::with_many_crds),
@@ -40,6 +43,9 @@ const SCENARIOS: &[Scenario] = &[
     ("large", plan::beside_paging),
     ("running", plan::mostly_running),
     ("survey", survey::at_the_largest),
+    ("census", survey::with_a_crowded_kind),
+    ("limits", teams::limited_files),
+    ("teams", teams::messages),
     ("dump", dump::streamed),
     ("scaling", scaling::tenfold),
     ("ordering", scaling::of_ordering),

@@ -42,6 +42,7 @@ pub fn beside_kubectl(settings: &Settings) {
     figures::cost("kubectl delete --dry-run=client", count, kubectl);
 
     figures::at_most("peak memory, MB", ours.peak_megabytes, 30.0);
+    figures::at_most("own CPU, seconds", ours.cpu_seconds, 0.33);
     figures::at_most("time, over paging's", ours.seconds / gzip.seconds, 1.1);
     figures::at_most("the same, both without gzip", ours_plain.seconds / plain.seconds, 1.1);
     figures::at_least("speed, over kubectl's", kubectl.seconds / ours.seconds, 8.0);
@@ -107,6 +108,7 @@ fn run_while_pods_are_created(plane: &ControlPlane, expected_deletes: usize) {
     let mut plans: Vec<_> = outcome.stderr.lines().filter_map(took).collect();
     plans.sort();
     figures::cost("kube-gc run, while a pod is created every second", expected_deletes, cost);
+    figures::at_most("peak memory, MB", cost.peak_megabytes, 160.0);
     println!("  it planned again {} times, in a median of {:.2?}", plans.len(), plans[plans.len() / 2]);
 }
 

@@ -2,8 +2,8 @@
 #
 # The TLS Secrets that cert-manager leaves behind when their Certificate is deleted.
 #
-# Risk: the private key goes with the Secret, and no archive has it. A Secret that was copied here
-# from another namespace by hand looks orphaned too.
+# Risk: the private key goes with the Secret, and only an encrypted archive has it. A Secret that was
+# copied here from another namespace by hand looks orphaned too.
 #
 # With the default set: nothing changes. A Secret stays while a pod, a template or an Ingress uses it,
 # or while an issuer or any other custom resource names it. Where cert-manager is not installed, all stay.

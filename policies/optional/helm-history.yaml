@@ -3,7 +3,7 @@
 # A Helm release's old revisions, apart from the five newest, 30 days after they were made. Each is a
 # Secret that holds the whole chart, and Helm keeps ten, or all of them with --history-max 0.
 #
-# Risk: `helm rollback` cannot go back to a revision that is gone, and no archive has its values.
+# Risk: `helm rollback` cannot go back to a revision that is gone, and only an encrypted archive has its values.
 #
 # With the default set: nothing changes. The deployed revision and one in progress are never matched.
 apiVersion: kube-gc/v1

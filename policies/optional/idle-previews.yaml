@@ -7,7 +7,7 @@
 #   helm upgrade --install pr-123 ./chart --labels environment=preview
 #
 # Risk: a preview goes while it is running, and whether or not anyone still looks at it. A Namespace
-# takes all that is in it, claims included. A release's values and Secrets are never archived.
+# takes all that is in it, claims included. Values and Secrets are archived only with --encrypt-to.
 # kube-gc must be allowed to read Secrets, in which Helm keeps its records.
 #
 # A StatefulSet with `whenDeleted: Delete` takes its claims along, as it does after `helm uninstall`.

@@ -7,7 +7,8 @@
 # withdraws the notice, so a claim goes only after 14 days above the replicas.
 #
 # With the default set: nothing changes. A claim stays if its StatefulSet has no replicas at all, has
-# an owner or a keep mark, or is the target of a HorizontalPodAutoscaler or of KEDA.
+# an owner or a keep mark, or is the target of a HorizontalPodAutoscaler, of KEDA, or of Datadog's
+# or Alibaba's autoscaler. So does one that lacks the labels of the StatefulSet's selector.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

@@ -21,6 +21,11 @@ spec:
       match:
         kinds: [PersistentVolumeClaim]
         selector: app.kubernetes.io/managed-by=Helm
+        # A claim that Helm or kubectl applied is no StatefulSet's, and its label need not name its release.
+        where: &made-for-a-replica >-
+          !has(object.metadata.annotations) || !(
+            "meta.helm.sh/release-name" in object.metadata.annotations ||
+            "kubectl.kubernetes.io/last-applied-configuration" in object.metadata.annotations)
       owners:
         - {helmReleaseInLabel: app.kubernetes.io/instance}
         - {kinds: &installed [StatefulSet, Deployment, DaemonSet, CronJob, Service], sameLabels: [app.kubernetes.io/instance]}
@@ -34,6 +39,7 @@ spec:
       match:
         kinds: [PersistentVolumeClaim]
         selector: heritage=Helm, !app.kubernetes.io/instance
+        where: *made-for-a-replica
       owners:
         - {helmReleaseInLabel: release}
         - {kinds: *installed, sameLabels: [release]}

@@ -4,7 +4,7 @@
 # content makes a new one, such as app-config-7b4m9fk2tc, and nothing deletes the old.
 #
 # Risk: a program can read one through the API, by a name that no pod spec or custom resource has.
-# A Secret's data is never archived.
+# A Secret's data is archived only with --encrypt-to.
 #
 # With the default set: nothing changes. What an old ReplicaSet or ControllerRevision refers to is
 # in use, so `kubectl rollout undo` works for every revision that Kubernetes still keeps.

@@ -7,7 +7,7 @@ spec:
   objects: [objects/scaled-down-claims.yaml]
   at: 2026-03-01T12:00:00Z
   expect:
-    delete: [PersistentVolumeClaim/shop/data-db-2]
+    delete: [PersistentVolumeClaim/shop/data-db-2, PersistentVolumeClaim/shop/data-pg-1]
     keep:
       PersistentVolumeClaim/shop/data-db-1: OwnerExists
       PersistentVolumeClaim/shop/data-db-3: InUse
@@ -16,3 +16,4 @@ spec:
       PersistentVolumeClaim/shop/data-auto-1: OwnerExists
       PersistentVolumeClaim/shop/data-queue-1: OwnerExists
       PersistentVolumeClaim/shop/export-2025: NoRule
+      PersistentVolumeClaim/shop/data-pg-14: NoRule

@@ -41,7 +41,7 @@ Exit codes:
   1         partly done: a read, delete, notice, restore or test failed
   2         bad usage, policy or input file; nothing was touched
   3         cannot reach or log in to the cluster
-  4         refused by --abort-above or at the question; nothing was touched
+  4         refused by --abort-above or at the question; nothing was deleted
   130, 143  interrupted; requests in flight finished, and the report was written";
 
 /// The parsers of YAML and CEL recurse, within limits that this leaves ample room for.

@@ -13,8 +13,8 @@ pub const DELETE_AFTER: &str = "kube-gc/delete-after";
 pub const NOTICED_BY: &str = "kube-gc/noticed-by";
 /// It is there if no message was sent.
 pub const NOBODY_TOLD: &str = "kube-gc/nobody-told";
-/// It is there if the rule has `maxDelay`, and the notice did not say that a mark runs out.
-pub const NO_MARK_SEEN: &str = "kube-gc/no-mark-seen";
+/// It is there if the notice said that a mark runs out.
+pub const MARK_RUNS_OUT: &str = "kube-gc/mark-runs-out";
 pub const NOTICE_LABEL: &str = "kube-gc/notice";
 pub const PENDING: &str = "pending";
 /// `UID@TIME`.
@@ -32,7 +32,7 @@ pub const KEPT_BY: &str = "kube-gc/volume-kept-by";
 pub const BIN_LABEL: &str = "kube-gc/recycle-bin";
 
 pub const ANNOTATIONS: [&str; 8] =
-    [NOTICED, DELETE_AFTER, NOTICED_BY, NOBODY_TOLD, NO_MARK_SEEN, UNUSED_SINCE, UNUSED_BY, LAST_DEPLOY];
+    [NOTICED, DELETE_AFTER, NOTICED_BY, NOBODY_TOLD, MARK_RUNS_OUT, UNUSED_SINCE, UNUSED_BY, LAST_DEPLOY];
 
 /// No time in it is before the object's creation, or was copied from another object.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +42,7 @@ pub struct Stamps {
     /// Version 0.1.0 named no policy, here or in `unused_by`.
     pub noticed_by: Option<Box<str>>,
     pub is_nobody_told: bool,
+    /// The notice said that a mark would keep the object.
     pub saw_no_mark: bool,
     pub has_notice_label: bool,
     /// When a run first saw that nothing uses the object, or when its last user finished.
@@ -96,7 +97,7 @@ impl Stamps {
             delete_after: beside(noticed, DELETE_AFTER).and_then(|time| time.parse().ok()),
             noticed_by: beside(noticed, NOTICED_BY).map(Box::from),
             is_nobody_told: beside(noticed, NOBODY_TOLD).is_some(),
-            saw_no_mark: beside(noticed, NO_MARK_SEEN).is_some(),
+            saw_no_mark: beside(noticed, NOTICED_BY).is_some() && beside(noticed, MARK_RUNS_OUT).is_none(),
             has_notice_label: metadata.labels.label(NOTICE_LABEL).is_some(),
             unused_since,
             unused_by: beside(unused_since, UNUSED_BY).map(Box::from),

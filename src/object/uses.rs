@@ -1,5 +1,6 @@
 //! What an object refers to, and so keeps in use.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -37,8 +38,8 @@ pub struct Usage {
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum Scaling {
-    /// Of a StatefulSet: the ordinals of its replicas.
-    Replicas(Range<u64>),
+    /// Of a StatefulSet. Its controller gives each claim the labels of its selector.
+    Replicas { ordinals: Range<u64>, claim_labels: Vec<Label> },
     /// Of an autoscaler: the name of the StatefulSet that it scales.
     Scales(Box<str>),
 }
@@ -51,7 +52,13 @@ impl Scaling {
         struct Spec {
             replicas: Option<u64>,
             ordinals: Option<Ordinals>,
+            selector: Option<Selector>,
             scale_target_ref: Option<ScaleTarget>,
+        }
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Selector {
+            match_labels: Option<BTreeMap<String, String>>,
         }
         #[derive(Deserialize)]
         struct Ordinals {
@@ -65,7 +72,12 @@ impl Scaling {
         let spec: Spec = part(object.spec)?;
         if kind.is(known::STATEFUL_SET) {
             let start = spec.ordinals.and_then(|ordinals| ordinals.start).unwrap_or(0);
-            return Ok(Some(Self::Replicas(start..start.saturating_add(spec.replicas.unwrap_or(1)))));
+            let labels = spec.selector.and_then(|it| it.match_labels).unwrap_or_default();
+            let claim_labels = labels.iter().map(|(key, value)| Label::new(key, value)).collect();
+            return Ok(Some(Self::Replicas {
+                ordinals: start..start.saturating_add(spec.replicas.unwrap_or(1)),
+                claim_labels,
+            }));
         }
         let target =
             spec.scale_target_ref.filter(|it| it.kind.as_deref().is_none_or(|kind| kind == known::STATEFUL_SET.1));

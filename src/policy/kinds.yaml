@@ -40,3 +40,5 @@ scratchClaims:
 autoscalers:
   - HorizontalPodAutoscaler
   - ScaledObject.keda.sh
+  - WatermarkPodAutoscaler.datadoghq.com
+  - CronHorizontalPodAutoscaler.autoscaling.alibabacloud.com

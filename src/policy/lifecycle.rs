@@ -137,6 +137,13 @@ impl Lifecycles {
         self.nature(kind, |limit| limit.admits(namespace))
     }
 
+    /// Whether a file with a limit says when the kind finishes in that namespace.
+    pub fn has_a_limited_one_for(&self, kind: &Kind, namespace: Option<&str>) -> bool {
+        let reaches = |limit: &Limit| limit.is_set() && limit.admits(namespace);
+        self.declared.iter().any(|it| it.kind.same_as_kind(kind) && reaches(&it.limit))
+            || (kind.is(known::POD) && self.main_containers.iter().any(|it| reaches(&it.scope.limit)))
+    }
+
     /// As the rules of a file with this limit can rely on it.
     pub(super) fn nature_under(&self, kind: &Kind, limit: &Limit) -> Nature {
         self.nature(kind, |other| !other.is_set() || other == limit)

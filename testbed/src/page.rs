@@ -30,6 +30,16 @@ pub fn blocks(page: &Path) -> Vec<Block> {
     blocks
 }
 
+/// The blocks under these headings, of which each has at least one.
+pub fn sections(page: &Path, headings: &[&str]) -> Vec<Block> {
+    let mut blocks = blocks(page);
+    blocks.retain(|block| headings.contains(&block.section.as_str()));
+    for heading in headings {
+        assert!(blocks.iter().any(|block| block.section == *heading), "{} has no {heading:?}", page.display());
+    }
+    blocks
+}
+
 /// Works through `blocks` in `folder`, which starts as a copy of `example`.
 ///
 /// A YAML block is saved under the name in its first comment. A shell block is run with only these
@@ -54,7 +64,9 @@ pub fn follow(blocks: &[Block], example: &Path, folder: &Path, programs: &[&Path
         match language.as_str() {
             "yaml" => {
                 let (name, content) = text.strip_prefix("# ").unwrap().split_once('\n').unwrap();
-                fs::write(folder.join(name), content).unwrap();
+                let file = folder.join(name);
+                fs::create_dir_all(file.parent().unwrap()).unwrap();
+                fs::write(file, content).unwrap();
             }
             "sh" => {
                 let output = shell(text);

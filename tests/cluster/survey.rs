@@ -162,5 +162,9 @@ fn the_screen_in_the_docs_is_what_such_a_cluster_gives() {
     let screen = kube_gc("survey").on(&plane).succeeds().stdout;
 
     let (_heading, rest) = screen.split_once('\n').unwrap();
-    assert!(include_str!("../../docs/survey.md").contains(&format!("{rest}```")), "{screen}");
+    // How many roles a cluster starts with depends on its version.
+    let (before, after) = rest.split_once("1,201 Pod").unwrap();
+    let (_, after) = after.split_once('\n').unwrap();
+    let page = include_str!("../../docs/survey.md");
+    assert!(page.contains(&format!("{before}1,201 Pod")) && page.contains(&format!("{after}```")), "{screen}");
 }

@@ -62,6 +62,17 @@ fn values_become_flags() {
 }
 
 #[test]
+fn a_team_s_config_map_becomes_a_limited_folder_that_may_be_missing() {
+    let objects = chart("policies: {limited: [{name: ml, configMap: ml-policies, include: ['ml-*']}]}");
+    let spec = pod_spec(&objects);
+    assert!(arguments(spec).contains(&"--policy=/etc/kube-gc/teams/ml:include=ml-*"));
+    let volume = json!({"name": "team-ml", "configMap": {"name": "ml-policies", "optional": true}});
+    assert!(render::items(&spec["volumes"]).contains(&volume), "{spec:#}");
+    let mount = json!({"name": "team-ml", "mountPath": "/etc/kube-gc/teams/ml", "readOnly": true});
+    assert!(render::items(&spec["containers"][0]["volumeMounts"]).contains(&mount), "{spec:#}");
+}
+
+#[test]
 fn a_built_in_policy_s_namespaces_become_a_limit_that_the_program_takes() {
     let objects = chart(
         "

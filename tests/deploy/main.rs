@@ -6,6 +6,7 @@ mod rig;
 mod chart;
 mod chart_values;
 mod dashboard;
+mod getting_started;
 mod hook;
 mod image;
 mod install;

@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use testbed::*;
 
-use crate::python::{Python, source_file};
+use crate::source_file;
 
 const CRDS: &str = "dask_kubernetes/operator/deployment/helm/dask-kubernetes-operator/crds";
 

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use testbed::*;
 use url::Url;
 
-use crate::python::{Python, source_file};
+use crate::source_file;
 
 pub struct Hub<'a> {
     ns: &'a TestNamespace<'a>,

@@ -4,6 +4,10 @@
 mod cron_job;
 mod dask;
 mod hub;
-mod python;
 
 mod shared_namespace;
+
+/// A file of this folder.
+fn source_file(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/operators").join(name)
+}

@@ -8,7 +8,7 @@ use testbed::*;
 use crate::cron_job::CronJob;
 use crate::dask::Dask;
 use crate::hub::Hub;
-use crate::python::Python;
+use crate::source_file;
 
 const KINDS: [&str; 8] =
     ["DaskCluster", "DaskWorkerGroup", "Deployment", "ReplicaSet", "Service", "Job", "Pod", "PersistentVolumeClaim"];
@@ -21,7 +21,7 @@ const FORGOTTEN: &str = "PersistentVolumeClaim/forgotten";
 
 #[test]
 fn takes_the_garbage_and_nothing_that_jupyterhub_or_dask_still_needs() {
-    let python = Python::install();
+    let python = Python::install(&source_file("requirements.txt"));
     let controllers = Options::with_controllers(&["deployment", "replicaset", "pvc-protection"]);
     let plane = ControlPlane::start(Options { crds: Dask::crds(&python), ..controllers });
     let ns = plane.namespace_named("research");

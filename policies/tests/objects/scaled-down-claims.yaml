@@ -121,3 +121,28 @@ metadata:
   uid: export-2025
   creationTimestamp: 2026-01-01T00:00:00Z
   annotations: {kube-gc/noticed: "export-2025@2026-02-10T00:00:00Z"}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: pg, namespace: shop, uid: pg, creationTimestamp: 2026-01-01T00:00:00Z}
+spec: {replicas: 1, selector: {matchLabels: {app: pg}}, volumeClaimTemplates: [{metadata: {name: data}}]}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: data-pg-1
+  namespace: shop
+  uid: data-pg-1
+  creationTimestamp: 2026-01-01T00:00:00Z
+  labels: {app: pg}
+  annotations: {kube-gc/noticed: "data-pg-1@2026-02-10T00:00:00Z"}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: data-pg-14
+  namespace: shop
+  uid: data-pg-14
+  creationTimestamp: 2026-01-01T00:00:00Z
+  labels: {purpose: backup}
+  annotations: {kube-gc/noticed: "data-pg-14@2026-02-10T00:00:00Z"}

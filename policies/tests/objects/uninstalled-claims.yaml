@@ -102,3 +102,23 @@ metadata:
   labels: {app.kubernetes.io/managed-by: Helm, app.kubernetes.io/instance: gone}
   annotations: {kube-gc/noticed: "kept@2026-02-10T00:00:00Z", helm.sh/resource-policy: keep}
   managedFields: [{manager: kube-controller-manager, operation: Update}]
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: of-a-release-elsewhere
+  namespace: shop
+  uid: of-a-release-elsewhere
+  creationTimestamp: 2026-01-01T00:00:00Z
+  labels: {app.kubernetes.io/managed-by: Helm, app.kubernetes.io/instance: gone}
+  annotations: {kube-gc/noticed: "of-a-release-elsewhere@2026-02-10T00:00:00Z", meta.helm.sh/release-name: far, meta.helm.sh/release-namespace: web}
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: applied
+  namespace: shop
+  uid: applied
+  creationTimestamp: 2026-01-01T00:00:00Z
+  labels: {app.kubernetes.io/managed-by: Helm, app.kubernetes.io/instance: gone}
+  annotations: {kube-gc/noticed: "applied@2026-02-10T00:00:00Z", kubectl.kubernetes.io/last-applied-configuration: "{}"}

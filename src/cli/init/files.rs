@@ -55,13 +55,14 @@ pub fn all(installation: &Installation) -> Result<Vec<File>, Failure> {
         )
     };
     let values = [
-        ("@IMAGE@", (*image).to_owned()),
         ("@SCOPE@", scope.clone()),
         ("@RBAC@", format!("kube-gc rbac -p policies{scope}{} > rbac.yaml", if events { " --events" } else { "" })),
         ("@FLAGS@\n", flags.map(add).collect()),
         ("@FILES@\n", chosen.texts.keys().map(|name| format!("      - policies/{name}\n")).collect()),
         ("@TIME@", TIME_OF_THE_TEST.to_owned()),
         ("@EXPECTED@\n", expectations(chosen)?),
+        // Last, so that nothing in it is taken for a placeholder.
+        ("@IMAGE@", (*image).to_owned()),
     ];
     let filled =
         |template: &str| values.iter().fold(template.to_owned(), |text, (key, value)| text.replace(key, value));

@@ -18,8 +18,8 @@ pub struct Notice {
     pub given: Option<Time>,
     /// When it goes, if a notice that has not been given is given now.
     pub ends: Time,
-    /// Its rule has `maxDelay`, and no mark is in the way.
-    pub sees_no_mark: bool,
+    /// Its rule has `maxDelay`, and a mark is running out.
+    pub overrules_a_mark: bool,
 }
 
 impl Notice {
@@ -38,8 +38,14 @@ impl Plan<'_> {
         let Warned { rule, due } = self.facts.forecast.warned.get(&id).copied().or(by_its_verdict)?;
         let case = self.facts.case(id, rule);
         let state = triggers::notice_state(case);
-        let sees_no_mark = case.rule.max_delay.is_some() && !self.facts.forecast.overruled.contains(&id);
-        Some(Notice { rule, period: case.rule.notice, given: state.given, ends: state.ends?.max(due), sees_no_mark })
+        let overrules_a_mark = self.facts.forecast.overruled.contains(&id);
+        Some(Notice {
+            rule,
+            period: case.rule.notice,
+            given: state.given,
+            ends: state.ends?.max(due),
+            overrules_a_mark,
+        })
     }
 
     /// What its timer says when the notice ends. It says why the object goes.

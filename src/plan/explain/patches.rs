@@ -90,7 +90,7 @@ impl Patch {
                 .for_each(|(place, key)| annotations[key] = values.get(place).cloned().unwrap_or_default())
         };
         let of_a_notice =
-            &[stamps::DELETE_AFTER, stamps::NOTICED, stamps::NOTICED_BY, stamps::NOBODY_TOLD, stamps::NO_MARK_SEEN];
+            &[stamps::DELETE_AFTER, stamps::NOTICED, stamps::NOTICED_BY, stamps::NOBODY_TOLD, stamps::MARK_RUNS_OUT];
         match self.notice {
             Some(Stamping::Give(notice)) => {
                 let is_nobody_told = json!(policies.recipients.is_empty().then_some("true"));
@@ -101,7 +101,7 @@ impl Patch {
                         stamp(now),
                         policy(notice.rule),
                         is_nobody_told,
-                        json!(notice.sees_no_mark.then_some("true")),
+                        json!(notice.overrules_a_mark.then_some("true")),
                     ],
                 );
             }

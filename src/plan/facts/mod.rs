@@ -27,6 +27,7 @@ pub use self::graph::{Graph, Ownership, closure, owner_query, spread};
 pub use self::helm::Stray;
 pub use self::linked_owners::{LinkedOwners, OwnerGroup};
 pub use self::mentions::path_of as path_of_mention;
+pub use self::preserved::natural_order;
 pub use self::removal::{Carried, Going, Removal};
 pub use self::stamps::is_a_bare_run;
 pub use self::units::Unit;

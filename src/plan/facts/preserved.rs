@@ -116,7 +116,7 @@ fn first_to_fill(facts: &Facts, group: Vec<Id>, mut places: usize) -> impl Itera
 }
 
 /// A key by which `v9` comes before `v10`: a run of digits is a number, and more digits make a larger one.
-fn natural_order(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+pub fn natural_order(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|chunk| match chunk {
         [b'0'..=b'9', ..] => {
             let digits = &chunk[chunk.iter().take_while(|digit| **digit == b'0').count()..];

@@ -2,14 +2,17 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::object::{Object, Scaling};
+use crate::object::{Label, Object, Scaling};
 use crate::policy::{PolicySet, Reading};
 use crate::snapshot::{Id, Snapshot};
+
+/// A StatefulSet, and the labels that it gives its claims.
+type LabelledSet<'a> = (Id, &'a [Label]);
 
 #[derive(Default)]
 pub struct Replicas<'a> {
     /// By namespace, and by the name of the claims without their ordinal.
-    sets: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+    sets: HashMap<(Option<&'a str>, &'a str), Vec<LabelledSet<'a>>>,
     autoscaled: HashSet<(Option<&'a str>, &'a str)>,
 }
 
@@ -20,12 +23,12 @@ impl<'a> Replicas<'a> {
         for (id, object) in ids.map(|id| (id, snapshot.object(id))) {
             match &object.usage.scaling {
                 Some(Scaling::Scales(name)) => _ = replicas.autoscaled.insert((object.namespace(), name)),
-                Some(Scaling::Replicas(_)) => {
+                Some(Scaling::Replicas { claim_labels, .. }) => {
                     let uses = object.usage.uses.iter();
                     for template in
                         uses.filter(|it| policies.references.all[it.reference].reading == Reading::ClaimTemplate)
                     {
-                        replicas.sets.entry((object.namespace(), &template.name)).or_default().push(id);
+                        replicas.sets.entry((object.namespace(), &template.name)).or_default().push((id, claim_labels));
                     }
                 }
                 None => {}
@@ -34,16 +37,17 @@ impl<'a> Replicas<'a> {
         replicas
     }
 
-    /// The StatefulSets with a template that would make a claim of this name.
+    /// The StatefulSets with a template that would make a claim with this name and these labels.
     pub fn sets_of(&self, claim: &Object) -> Vec<Id> {
-        let sets =
-            series_and_ordinal(claim).and_then(|(series, _)| self.sets.get(&(claim.namespace(), series)).cloned());
-        sets.unwrap_or_default()
+        let sets = series_and_ordinal(claim).and_then(|(series, _)| self.sets.get(&(claim.namespace(), series)));
+        let has_all = |labels: &[Label]| labels.iter().all(|label| claim.labels.as_slice().contains(label));
+        sets.into_iter().flatten().filter(|(_, labels)| has_all(labels)).map(|(set, _)| *set).collect()
     }
 
     /// Zero replicas is how people switch a workload off, and an autoscaler or an operator can scale up at any moment.
     pub fn may_need(&self, set: &Object, claim: &Object) -> bool {
-        let (Some(Scaling::Replicas(ordinals)), Some((_, ordinal))) = (&set.usage.scaling, series_and_ordinal(claim))
+        let (Some(Scaling::Replicas { ordinals, .. }), Some((_, ordinal))) =
+            (&set.usage.scaling, series_and_ordinal(claim))
         else {
             return true;
         };

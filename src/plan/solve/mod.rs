@@ -2,6 +2,7 @@
 
 mod forecast;
 mod leaving_users;
+mod limits;
 mod precedence;
 mod queues;
 mod thresholds;

@@ -2,12 +2,13 @@
 //!
 //! With `fairAcross`, that is the oldest in the namespace that has the most.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use super::queues::Queues;
 use super::{Solver, Taken};
-use crate::plan::facts::{Case, LinkedOwners, closure, groups};
-use crate::plan::guards::{Cascade, Obstacle, Strength, Undetermined, Vetoes};
+use crate::plan::facts::{Case, LinkedOwners, closure, groups, natural_order};
+use crate::plan::guards::{Strength, Undetermined, Vetoes};
 use crate::plan::verdict::{Age, Excess, Youth};
 use crate::plan::{Count, Guard, Hold, Reason, Timing, Verdict, WhyDeleted, WhyKept, triggers};
 use crate::policy::{CollectId, FairAcross, Per, Threshold};
@@ -17,7 +18,8 @@ use crate::snapshot::{Doubt, Id, IdMap};
 struct Trim<'t> {
     rule: CollectId,
     threshold: &'t Threshold,
-    /// Only for the groups that are over the target.
+    crosses_limits: bool,
+    /// Only for what is counted, in the groups that are over the target.
     group_of: IdMap<usize>,
     left: Vec<usize>,
     before: Vec<usize>,
@@ -49,21 +51,38 @@ impl Solver<'_> {
 
     fn apply_threshold(&mut self, rule: CollectId, threshold: &Threshold, mut members: Vec<(Age, Id)>) {
         let snapshot = self.facts.snapshot;
-        members.sort_unstable_by_key(|(age, id)| {
-            (age.since(), snapshot.object(*id).namespace(), &snapshot.object(*id).name, *id)
+        members.sort_unstable_by(|(age, id), (other_age, other_id)| {
+            let [object, other] = [id, other_id].map(|id| snapshot.object(*id));
+            // Objects that were created together, as by a restore, are often numbered.
+            let by_number = || match threshold.unfinishing.is_empty() {
+                true => Ordering::Equal,
+                false => natural_order(&object.name).cmp(natural_order(&other.name)),
+            };
+            let by_age = (age.since(), object.namespace()).cmp(&(other_age.since(), other.namespace()));
+            by_age.then_with(by_number).then_with(|| (&object.name, id).cmp(&(&other.name, other_id)))
         });
+        let crosses_limits = self.crosses_limits(rule, threshold);
+        let spared = crosses_limits.then(|| self.spared_by_limited_files());
+        let is_counted = |id: Id| {
+            !self.perhaps_going.goes(id)
+                && spared
+                    .as_ref()
+                    .is_none_or(|spared| !spared.goes(id) && !self.may_have_finished_by_a_limited_file(id))
+        };
         let groups = groups::split(self.facts, members.iter().map(|(_, id)| *id), &threshold.per);
-        let left: Vec<_> =
-            groups.iter().map(|group| group.iter().filter(|id| !self.perhaps_going.goes(**id)).count()).collect();
+        let left: Vec<_> = groups.iter().map(|group| group.iter().filter(|id| is_counted(**id)).count()).collect();
         // `--lean` narrows a reading only while such a threshold is at rest. The oldest may be in a namespace left out.
         let sees_all = snapshot.narrowing.is_none() || !Per::spans_namespaces(&threshold.per);
         let crowded = groups.iter().enumerate().filter(|(index, _)| sees_all && left[*index] > threshold.target);
-        let group_of: IdMap<_> = crowded.flat_map(|(index, group)| group.iter().map(move |id| (*id, index))).collect();
+        let group_of: IdMap<_> = crowded
+            .flat_map(|(index, group)| group.iter().map(move |id| (*id, index)))
+            .filter(|(id, _)| is_counted(*id))
+            .collect();
         let share =
             |id| (threshold.fair_across == Some(FairAcross::Namespace)).then(|| snapshot.object(id).namespace());
-        let counted = members.iter().filter(|(_, id)| !self.perhaps_going.goes(*id));
-        let queues = Queues::new(counted.filter_map(|&(age, id)| Some(((*group_of.get(&id)?, share(id)), age, id))));
-        let mut trim = Trim { rule, threshold, group_of, before: left.clone(), left, queues };
+        let queues =
+            Queues::new(members.iter().filter_map(|&(age, id)| Some(((*group_of.get(&id)?, share(id)), age, id))));
+        let mut trim = Trim { rule, threshold, crosses_limits, group_of, before: left.clone(), left, queues };
         for last_resort in [false, true] {
             trim.queues.rewind();
             while let Some((age, id)) = trim.queues.take_turn() {
@@ -91,10 +110,10 @@ impl Solver<'_> {
         }
         let mut vetoes = self.guards.ask(case, &LinkedOwners::default(), &|user| self.goes(user));
         // An object that only a doubt holds counts as taken, so that a failed read never costs a newer one.
-        // So does one that a file with a limit preserves, so that this never costs a namespace outside the limit.
+        // So does one that a file with a limit holds, so that this never costs a namespace outside the limit.
         let is_a_tenants_wish = |guard| {
-            Per::spans_namespaces(&trim.threshold.per)
-                && vetoes.holds().iter().any(|hold| hold.guard() == guard && self.is_by_a_limited_file(case, hold))
+            trim.crosses_limits
+                && vetoes.holds().iter().any(|hold| hold.guard() == guard && self.may_be_by_a_limited_file(id, hold))
         };
         let counts_as_taken = self.strengths(case, &vetoes).all(|(guard, strength)| match strength {
             _ if is_a_tenants_wish(guard) => true,
@@ -128,20 +147,6 @@ impl Solver<'_> {
                 }
             }
         }
-    }
-
-    /// Whether a file with a limit preserves the object, or what is below it, against a threshold that has none.
-    fn is_by_a_limited_file(&self, case: Case, hold: &Hold) -> bool {
-        let preserve = match hold {
-            Hold::Preserved(preserved) => Some(preserved.rule),
-            Hold::Cascade(Cascade::Dependent {
-                id,
-                obstacle: Obstacle::MarkedOrPreserved | Obstacle::PreservedButYields,
-            }) => self.facts.preserved.against_owners(*id).map(|keeper| keeper.rule),
-            _ => None,
-        };
-        !case.rule.scope.limit.is_set()
-            && preserve.is_some_and(|rule| self.facts.policies.preserve[rule].scope.limit.is_set())
     }
 
     /// A user that might have gone if every read had worked holds only as a doubt does.

@@ -34,7 +34,7 @@ impl Setting<'_, '_> {
                 for kind in unfinishing {
                     let message = format!(
                         "kube-gc cannot tell when a {kind} has finished, so threshold would count every one; {NARROW}, \
-                         or namespaces.include or namespaces.selector to the policy, or declare a lifecycle"
+                         or namespaces.include or namespaces.selector to the policy, or declare its end under lifecycles"
                     );
                     self.notes.add(at, message);
                 }

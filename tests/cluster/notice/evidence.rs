@@ -124,3 +124,15 @@ fn a_namespace_counts_from_a_job_that_the_default_set_has_deleted() {
         (map([(format!("Namespace/{}", ns.name), "NotDue")]), BTreeMap::new())
     );
 }
+
+#[test]
+fn another_installation_leaves_an_unfinished_user_too() {
+    let ns = unused_for_13_days();
+    ns.seed([user("user").created(ago("3d")).running()]);
+    let rule =
+        "collect: [{name: stuck, match: {kinds: [Pod], names: [user]}, ttlAfterCreation: 1d, ignoreGuards: [Active]}]";
+
+    let report = kube_gc("run --yes -o json").spec(rule).inside(&ns).succeeds().report().within(&ns);
+
+    assert_eq!(report.keep_reasons(), map([("Pod/user", "Evidence")]));
+}

@@ -4,6 +4,7 @@ mod evidence;
 mod faults;
 mod formats;
 mod promises;
+mod routing;
 mod stamping;
 mod story;
 mod targets;

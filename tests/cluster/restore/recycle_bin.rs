@@ -196,3 +196,16 @@ fn a_claim_that_goes_with_its_namespace_comes_back_with_it() {
 
     disk.assert_is_in_service();
 }
+
+#[test]
+fn a_claim_whose_volume_cannot_be_read_stays_even_if_that_is_tolerated() {
+    let disk = Disk::new("Delete");
+    let proxy = Proxy::start(disk.site.ns.plane, |request| {
+        if request.resource == "persistentvolumes" { Reply::forbidden() } else { request.forward() }
+    });
+
+    disk.run().words("--tolerate-unread PersistentVolume").kubeconfig(proxy.kubeconfig()).run();
+
+    assert!(disk.claim()["metadata"]["deletionTimestamp"].is_null());
+    disk.assert_is_in_service();
+}

@@ -30,7 +30,7 @@ impl<'plane> Kubelet<'plane> {
         let [container] = items(&pod["spec"]["containers"]) else {
             panic!("expected one container: {pod:#}");
         };
-        assert_eq!(container["image"], IMAGE_NAME);
+        assert_eq!(text(&container["image"]).rsplit('/').next(), Some(IMAGE_NAME));
         assert_eq!(container["command"], Value::Null);
         let message = self.pod_folder(pod).join("termination-log");
         fs::write(&message, "").unwrap();

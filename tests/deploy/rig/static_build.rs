@@ -63,6 +63,7 @@ fn cargo(subcommand: &str) -> Command {
         .arg("--target-dir")
         .arg(target_folder())
         .env("RUSTFLAGS", "-C target-feature=+crt-static")
+        .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
         .env("CARGO_PROFILE_DEV_STRIP", "symbols");
     // Cargo sets these for a test. Build scripts that watch them would all run again.

@@ -3,6 +3,7 @@
 mod builtin;
 mod compare;
 mod formats;
+mod init;
 mod policy_tests;
 mod screen;
 mod terminal;

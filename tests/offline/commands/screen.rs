@@ -100,7 +100,7 @@ fn the_help_for_n_says_what_it_does_in_each_command() {
         ("plan", "Plan only for this namespace"),
         ("run", "Delete only in this namespace"),
         ("why", "The namespace that the object is in"),
-        ("restore", "The namespace that the object was in"),
+        ("restore", "Only what was in this namespace"),
         ("rbac", "Grant only what a run in this namespace needs"),
         ("logs", "The pod's namespace"),
     ] {

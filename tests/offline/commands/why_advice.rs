@@ -111,3 +111,16 @@ fn a_deferred_timer_is_moved_by_the_objects_own_ttl_and_not_by_the_rule() {
         .says(&["stays (NotDue)", "shorten its spec.ttlSecondsAfterFinished", "deferToOwnTTL"])
         .never_says(&["cut the TTL"]);
 }
+
+#[test]
+fn a_job_that_a_sidecar_holds_open_is_told_what_helps() {
+    let open = job("etl");
+    let containers = serde_json::json!([ended("main", 0, "9d"), running("proxy")]);
+    let held =
+        pod("etl-x").owned_by(&open).status(serde_json::json!({"phase": "Running", "containerStatuses": containers}));
+    Workspace::new()
+        .cluster([open, held])
+        .on_cluster("why job/etl")
+        .exits(0)
+        .says(&["kubectl delete job etl", "activeDeadlineSeconds"]);
+}

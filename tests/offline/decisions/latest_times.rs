@@ -88,3 +88,18 @@ fn a_source_that_cannot_apply_is_refused() {
     validate(collect("match: {kinds: [Pod]}, ttlAfter: {ttl: 1h, latestOf: creation}"))
         .refuses(&["ttlAfter would take every object"]);
 }
+
+#[test]
+fn a_time_may_be_in_seconds_or_milliseconds_since_the_epoch_and_a_count_is_no_time() {
+    let second = |when| ago(when).parse::<jiff::Timestamp>().unwrap().as_second();
+    let backup = |name, time| object("Backup.example.org", name).status(json!({"endedAt": time}));
+    let objects = [
+        backup("seconds", json!(second("4d"))),
+        backup("text", json!(second("4d").to_string())),
+        backup("milliseconds", json!(second("1d") * 1000)),
+        backup("count", json!(42)),
+    ];
+    after("Backup.example.org", "status.endedAt")
+        .plan(objects)
+        .is("seconds=TTLAfter text=TTLAfter milliseconds=NotDue count=Undetermined");
+}

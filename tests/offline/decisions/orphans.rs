@@ -178,3 +178,19 @@ fn a_value_that_could_be_no_objects_name_shows_no_owner_to_be_gone() {
         .plan([labelled("orphan", "etl"), labelled("capitals", "My_Job"), labelled("empty", ""), job("other")])
         .deletes("orphan");
 }
+
+#[test]
+fn an_owner_of_the_same_name_holds_only_its_namesake() {
+    let rule = "match: {kinds: [ConfigMap], selector: of-a-job}, orphaned: {minAge: 1h}, owners: [{kinds: [Job], sameName: true}]";
+    let map = |name| object("ConfigMap", name).label("of-a-job", "yes");
+    collect(rule).plan([job("here"), map("here"), map("gone")]).deletes("gone");
+}
+
+#[test]
+fn a_label_can_name_the_release() {
+    let rule = "match: {kinds: [ConfigMap], selector: release}, orphaned: {minAge: 1h}, owners: [{helmReleaseInLabel: release}]";
+    let map = |name, release| object("ConfigMap", name).within("flux").label("release", release);
+    collect(rule)
+        .plan([record("Secret", 1, "deployed"), map("installed", "shop"), map("left", "blog")])
+        .deletes("left");
+}

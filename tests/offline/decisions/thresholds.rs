@@ -242,3 +242,27 @@ fn the_default_set_takes_a_flood_and_spares_the_quiet() {
     assert_eq!(going.len(), 1_000);
     assert!(going.iter().all(|it| it["namespace"] == "flood"));
 }
+
+#[test]
+fn on_a_kind_that_never_finishes_it_keeps_the_newest() {
+    let report =
+        |name: &str, namespace, age| object("ConfigMap", name).label("report", "yes").within(namespace).created(age);
+    let reports = [report("a1", "a", "1d"), report("a2", "a", "2d"), report("a3", "a", "3d"), report("b9", "b", "9d")];
+    let rule = "match: {kinds: [ConfigMap], selector: report}, threshold: {max: 2, per: [namespace]}";
+    collect(rule).plan(reports).deletes("a3");
+    collect(rule).plan(["r8", "r9", "r10", "r11"].map(|name| report(name, "a", "1d"))).deletes("r8 r9");
+    collect(&rule.replace(", selector: report", "")).saved().run("validate -p policy.yaml").refuses(&["selector"]);
+}
+
+#[test]
+fn the_default_set_gives_airflow_an_hour_to_read_a_pod() {
+    let task = |name, when| pod(name).label("dag_id", "etl").succeeded(when);
+    let pods = [
+        task("unread", "30m"),
+        task("read", "30m").label("airflow_executor_done", "True"),
+        task("forgotten", "2h"),
+        pod("new").succeeded("1m"),
+    ];
+    let workspace = collect("match: {kinds: [Pod]}, threshold: {max: 1}").saved().cluster(pods);
+    workspace.plan("-p policy.yaml -p builtin:default").deletes("read forgotten");
+}

@@ -224,3 +224,16 @@ fn refuses_an_object_that_would_be_missed_as_an_owner() {
     let widget = |name| object("Widget.example.org", name);
     refused(vec![widget("a"), widget("b").with("metadata.namespace", Value::Null)], "it has no namespace");
 }
+
+#[test]
+fn a_support_bundles_list_is_whole_and_what_is_no_list_of_objects_is_named() {
+    let mut bundled = list();
+    bundled["metadata"]["continue"] = json!("null");
+    means_the_same(yaml(&bundled));
+    bundled["metadata"]["continue"] = json!("eyJ2Ijo");
+    let status = json!({"apiVersion": "v1", "kind": "Status", "message": "pods is forbidden"});
+    let table = json!({"apiVersion": "meta.k8s.io/v1", "kind": "Table", "rows": []});
+    for (dump, cause) in [(bundled, "metadata.continue"), (status, "pods is forbidden"), (table, "a Table")] {
+        workspace().file("dump", dump.to_string()).run(&format!("{PLAN} --from dump")).refuses(&[cause]);
+    }
+}

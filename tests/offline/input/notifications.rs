@@ -41,6 +41,8 @@ fn each_mistake_is_named_and_a_pasted_url_is_never_shown() {
         ("urlFromEnv: DATA_TEAM_WEBHOOK", &format!("urlFromFile: {url}"), "not the URL"),
         ("format: slack", &format!("format: {url}"), "is not a format"),
         ("format: slack", "format: slack\n      urlFromFile: a", "remove urlFromEnv or urlFromFile"),
+        ("urlFromEnv: DATA_TEAM_WEBHOOK", "urlFromFile: 'hooks/{}'", "add per"),
+        ("format: slack", "format: slack\n      headers: [{name: Authorization, value: s3cr3t}]", "fromEnv"),
         ("\"p/*\"", "previews", "POLICY/RULE"),
         ("notice, deleted, failed", "", "the list is empty"),
         ("      events: [notice, deleted, failed]", twice, "already a target"),

@@ -35,6 +35,7 @@ ml                         2    16    64 GiB    8         -  ██████�
 data                       2     -         -    -  20.5 TiB  ██████░░░░░░░░░░
 
 Terminated pods █░░░░░░░░░░░░░░░ 1 of the 12,500 that Kubernetes keeps
+Largest kinds   2 Pod, 1 PersistentVolumeClaim, 1 TFJob
 
 [1] kube-gc plan -p builtin:default --at 2026-03-01T12:00:00Z \
     --from cluster.json

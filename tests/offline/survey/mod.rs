@@ -5,6 +5,7 @@ mod commands;
 mod formats;
 mod groups;
 mod messy_cluster;
+mod outside_the_totals;
 
 use serde_json::Value;
 

@@ -4,6 +4,7 @@ mod cascade;
 mod failed_reads;
 mod histories;
 mod lean;
+mod limits;
 mod marks_and_times;
 mod notices;
 mod releases;

@@ -1,4 +1,4 @@
-//! A virtual environment with the packages of `requirements.txt`, in the testbed's cache.
+//! A virtual environment with the packages of a requirements file, in the testbed's cache.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use sha2::{Digest, Sha256};
-use testbed::*;
+
+use crate::{ControlPlane, Finder, Scratch, Tool};
 
 /// Not the system's: from 3.13 on, Python refuses certificates as plain as the testbed's.
 const PYTHON: &str = "3.12";
@@ -17,12 +18,11 @@ pub struct Python {
 
 impl Python {
     /// Installs it unless the cache has it. Other requirements get another folder.
-    pub fn install() -> Self {
-        let requirements = source_file("requirements.txt");
-        let digest = Sha256::digest(fs::read(&requirements).unwrap());
+    pub fn install(requirements: &Path) -> Self {
+        let digest = Sha256::digest(fs::read(requirements).unwrap());
         let digest = String::from_iter(digest[..6].iter().map(|byte| format!("{byte:02x}")));
         let interpreter = Tool::conda("python", "python").version(PYTHON).path().canonicalize().unwrap();
-        let home = Finder::from_environment().cache.join(format!("operators-{PYTHON}-{digest}"));
+        let home = Finder::from_environment().cache.join(format!("venv-{PYTHON}-{digest}"));
         // A virtual environment cannot be moved, so it is made in place and marked once it is complete.
         let venv = home.join("venv");
         let complete = home.join("venv.complete");
@@ -45,6 +45,11 @@ impl Python {
         Self { venv }
     }
 
+    /// A program that a package has installed.
+    pub fn program(&self, name: &str) -> PathBuf {
+        self.venv.join("bin").join(name)
+    }
+
     /// A file or folder of an installed package.
     pub fn installed(&self, path: &str) -> PathBuf {
         self.venv.join(format!("lib/python{PYTHON}/site-packages")).join(path)
@@ -57,11 +62,6 @@ impl Python {
         command.current_dir(home.path()).args(["-m", module]);
         command
     }
-}
-
-/// A file of this folder.
-pub fn source_file(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/operators").join(name)
 }
 
 /// It keeps the ambient environment, which may say where PyPI is.

@@ -1,0 +1,84 @@
+//! The pause on `kube-system`. It holds for a whole cluster, so the cases take turns on one of their own.
+
+use std::thread::sleep;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use testbed::proxy::{Proxy, Reply, Verb};
+use testbed::*;
+
+use crate::faults::gate::Gate;
+use crate::kube_gc;
+
+fn annotate(plane: &ControlPlane, annotations: Value) {
+    plane.patch(&plane.get("Namespace", "", "kube-system").unwrap(), json!({"metadata": {"annotations": annotations}}));
+}
+
+fn due_pods(plane: &ControlPlane) -> TestNamespace<'_> {
+    let ns = plane.namespace("pause");
+    ns.seed([("a", "5d"), ("b", "4d"), ("c", "3d")].map(|(name, age)| pod(name).succeeded(ago(age))));
+    ns
+}
+
+fn run(ns: &TestNamespace) -> Invocation {
+    kube_gc("run --yes -o json -p builtin:terminated-pods --concurrency 1").inside(ns)
+}
+
+#[test]
+fn a_pause_defers_every_delete_until_it_ends() {
+    let plane = ControlPlane::start(Options::without_controllers());
+    a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(&plane);
+    a_run_in_progress_stops(&plane);
+    a_reader_who_is_refused_is_not_paused_and_one_who_gets_an_error_deletes_nothing(&plane);
+}
+
+fn a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(plane: &ControlPlane) {
+    let ns = due_pods(plane);
+    for until in ["2999-01-01", "next week"] {
+        annotate(plane, json!({"kube-gc/pause-until": until}));
+        let report = run(&ns).succeeds().report().within(&ns);
+        assert_eq!(report.results(), each(["Pod/a", "Pod/b", "Pod/c"], "deferred"));
+        assert!(report.notices("Paused").concat().contains("kube-gc/pause-until"));
+        let plan = kube_gc("plan -o json -p builtin:terminated-pods").inside(&ns).succeeds().report();
+        assert_eq!((plan.deletes().len(), plan.notices("Paused").len()), (3, 1));
+    }
+    annotate(plane, json!({"kube-gc/pause-until": "2020-01-01"}));
+    run(&ns).succeeds();
+    assert_eq!(ns.contents().len(), 0);
+}
+
+fn a_run_in_progress_stops(plane: &ControlPlane) {
+    let ns = due_pods(plane);
+    let gate = Gate::default();
+    let held = gate.clone();
+    let proxy = Proxy::start(plane, move |request| {
+        if request.is(Verb::Delete, "pods/a") {
+            held.pass();
+        }
+        request.forward()
+    });
+    let running = run(&ns).kubeconfig(proxy.kubeconfig()).spawn();
+    gate.wait_for_arrivals(1);
+    annotate(plane, json!({"kube-gc/pause": "true"}));
+    sleep(Duration::from_secs(5));
+    gate.open();
+    let report = running.wait().exited(0).report().within(&ns);
+    assert_eq!(report.results(), map([("Pod/a", "deleted"), ("Pod/b", "deferred"), ("Pod/c", "deferred")]));
+}
+
+fn a_reader_who_is_refused_is_not_paused_and_one_who_gets_an_error_deletes_nothing(plane: &ControlPlane) {
+    let ns = due_pods(plane);
+    let answering = |reply: fn() -> Reply| {
+        Proxy::start(
+            plane,
+            move |request| if request.path.contains("namespaces/kube-system") { reply() } else { request.forward() },
+        )
+    };
+    let broken = answering(|| Reply::html(500));
+    run(&ns).kubeconfig(broken.kubeconfig()).exits(1).complains("kube-system");
+    assert_eq!(ns.contents().len(), 3);
+
+    let refusing = answering(Reply::forbidden);
+    let report = run(&ns).kubeconfig(refusing.kubeconfig()).succeeds().report();
+    assert_eq!((report.notices("PauseUnseen").len(), ns.contents().len()), (1, 0));
+}
