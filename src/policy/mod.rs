@@ -284,7 +284,9 @@ impl PolicySet {
         let declared = self.references.all.iter().filter(|it| it.declared_by.is_some() && it.from.same_as_kind(kind));
         let needs_it = |rule: &&Collect| {
             rule.takes_as_a_member(kind)
-                || ((kind.is(known::CLAIM) || kind.is(known::VOLUME)) && rule.keeps_volume_for.is_some())
+                || ((kind.is(known::CLAIM) || kind.is(known::VOLUME))
+                    && rule.keeps_volume_for.is_some()
+                    && !self.is_for_a_survey)
                 || (kind.is(known::CLAIM) && rule.spares_bound_claims)
         };
         let mut limits = Vec::from_iter(self.limits_naming(kind).chain(declared.flat_map(|it| &it.limits)));

@@ -104,6 +104,7 @@ fn the_metrics_file_counts_what_went_and_what_stayed() {
         ("kube_gc_changed_objects", "0"),
         ("kube_gc_unreadable_kinds", "0"),
         ("kube_gc_failed_stamps", "0"),
+        ("kube_gc_paused", "0"),
         ("kube_gc_undelivered_messages", "0"),
         (r#"kube_gc_rule_matched_objects{rule="test/pods"}"#, "6"),
         (r#"kube_gc_rule_matched_objects{rule="test/jobs"}"#, "1"),

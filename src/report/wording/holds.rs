@@ -48,7 +48,7 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         Hold::UnknownOwner(UnknownOwner { owner, .. }) => {
             let owner = snapshot.owner_ref(*owner);
             let remedy = match builtin_with_a_lifecycle_for(&owner.kind) {
-                Some(policy) => format!("Load builtin:{policy}, or declare its end under lifecycles"),
+                Some(policy) => format!("Load builtin:{policy}, or declare a lifecycle"),
                 None => format!("Declare a lifecycle for {}", owner.kind),
             };
             format!("it belongs to {owner}, and kube-gc cannot tell whether that has finished. {remedy}")

@@ -42,7 +42,7 @@ fn the_limits_of_one_policy_add_up_and_its_rules_are_loaded_once() {
     let workspace = old_pods("a b c");
     let plan = workspace.plan("-p builtin:terminated-pods:include=a -p builtin:terminated-pods:include=b");
     let rules: Vec<_> = plan.deletes("a b").list("rules").iter().map(|rule| &rule["name"]).collect();
-    assert_eq!(rules, ["terminated-pods/finished", "terminated-pods/threshold"]);
+    assert_eq!(rules, ["terminated-pods/finished", "terminated-pods/threshold", "terminated-pods/unread-by-airflow"]);
     workspace.plan("-p builtin:terminated-pods:include=*:exclude=[ab]").deletes("c");
     workspace.plan("-p builtin:default:exclude=a -p builtin:terminated-pods:exclude=b").deletes("c");
     workspace.plan("-p builtin:default:include=a,b -p builtin:terminated-pods:exclude=b").deletes("a");
