@@ -187,6 +187,11 @@ impl PolicySet {
         self.limits_keeping_volumes().next().is_some()
     }
 
+    /// By the namespace's name alone, as it may be gone.
+    pub fn keeps_volumes_in(&self, namespace: &str) -> bool {
+        self.collect.iter().any(|rule| rule.keeps_volume_for.is_some() && rule.scope.admits_name(namespace))
+    }
+
     /// The limit of each rule that has `keepVolumeFor`.
     pub fn limits_keeping_volumes(&self) -> impl Iterator<Item = &Limit> {
         self.collect.iter().filter(|rule| rule.keeps_volume_for.is_some()).map(|rule| &rule.scope.limit)

@@ -51,7 +51,7 @@ impl Plan<'_> {
         let state = self.state_in_the_bin(volume)?;
         let namespace = &state.claim_ref.namespace;
         let is_in_scope = self.snapshot().namespaces_in_scope().is_none_or(|names| names.contains(namespace))
-            && self.policies().limits_keeping_volumes().any(|limit| limit.admits(Some(namespace)));
+            && self.policies().keeps_volumes_in(namespace);
         let is_kept = guards::keep_mark(&self.facts, volume).is_some() || self.facts.preserved.by(volume).is_some();
         (is_in_scope && !is_kept && (state.phase == VolumePhase::Bound || self.has_served_its_time(volume)))
             .then_some(namespace)

@@ -209,3 +209,14 @@ fn a_claim_whose_volume_cannot_be_read_stays_even_if_that_is_tolerated() {
     assert!(disk.claim()["metadata"]["deletionTimestamp"].is_null());
     disk.assert_is_in_service();
 }
+
+#[test]
+fn a_run_for_other_namespaces_frees_no_disk() {
+    let disk = Disk::in_the_bin();
+    let ns = &disk.site.ns;
+    ns.plane.age([&disk.volume()], "7d 1m");
+
+    kube_gc("run --yes -p builtin:idle-claims:include=elsewhere").inside(ns).succeeds();
+
+    assert_eq!((disk.policy(), disk.file.exists()), (json!("Retain"), true));
+}
