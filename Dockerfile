@@ -9,8 +9,6 @@ LABEL org.opencontainers.image.title="kube-gc" \
       org.opencontainers.image.licenses="Apache-2.0"
 # A number, so that the kubelet can check runAsNonRoot with no /etc/passwd.
 USER 65532:65532
-# Planning again happens on another thread. With one arena, glibc lets it reuse what the first plan has freed.
-ENV MALLOC_ARENA_MAX=1
 ENTRYPOINT ["/kube-gc"]
 
 FROM empty AS prebuilt

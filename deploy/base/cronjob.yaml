@@ -53,11 +53,11 @@ spec:
                 - --termination-log=/termination-log
               terminationMessagePath: /termination-log
               terminationMessagePolicy: FallbackToLogsOnError
-              # The request covers a plan of 150,000 pods; the limit leaves room for an archive's buffers.
+              # The request covers a run on 150,000 pods; the limit leaves room for an archive's buffers.
               resources:
                 requests:
                   cpu: 100m
-                  memory: 192Mi
+                  memory: 256Mi
                 limits:
                   cpu: "1"
                   memory: 512Mi

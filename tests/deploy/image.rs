@@ -13,7 +13,6 @@ fn holds_only_the_binary_and_the_roots_and_is_not_root() {
     assert_eq!(image.files(), expected);
     assert_eq!(image.config["User"], "65532:65532");
     assert_eq!(image.config["Entrypoint"], json!(["/kube-gc"]));
-    assert!(image.config["Env"].as_array().unwrap().contains(&json!("MALLOC_ARENA_MAX=1")));
     let version = image.run(&[]).arg("--version").succeeds().stdout;
     assert_eq!(version.trim(), concat!("kube-gc ", env!("CARGO_PKG_VERSION")));
 }
