@@ -1042,7 +1042,7 @@ helm-history:
     - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 idle-claims:
   cluster:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
@@ -1054,11 +1054,13 @@ idle-claims:
     - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
     - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get]}
     - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
@@ -1068,12 +1070,13 @@ idle-claims:
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
     - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
   clusterNoWildcard:
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get, list]}
-    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","persistentvolumes","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
@@ -1095,12 +1098,14 @@ idle-claims:
     - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
     - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
   singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["pods"], verbs: [get, list]}
-    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["podtemplates","replicationcontrollers"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [list]}
     - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
@@ -1112,6 +1117,7 @@ idle-claims:
     - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
     - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
     - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
@@ -1123,6 +1129,7 @@ idle-claims:
     - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
@@ -2243,6 +2250,135 @@ released-volumes:
     - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+scaled-down-claims:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["statefulsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["statefulsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["statefulsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["podtemplates","replicationcontrollers"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["statefulsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [list]}
+    - {for: previews, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","podtemplates","replicationcontrollers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["autoscaling"], resources: ["horizontalpodautoscalers"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["autoscaling.alibabacloud.com"], resources: ["cronhorizontalpodautoscalers"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["datadoghq.com"], resources: ["watermarkpodautoscalers"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: ["keda.sh"], resources: ["scaledobjects"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 spark-client-mode:
   cluster:
     - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","pods"], verbs: [get]}
@@ -2515,6 +2651,101 @@ tekton:
     - {for: previews-watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
     - {for: delete, in: Role, apiGroups: [""], resources: ["pods"], verbs: [delete]}
     - {for: delete, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [delete]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+uninstalled-claims:
+  cluster:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","services"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespace:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get]}
+    - {for: plan, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","pods","services"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get]}
+    - {for: watch, in: ClusterRole, apiGroups: ["*"], resources: ["*"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
+  clusterNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["namespaces","persistentvolumeclaims","persistentvolumes","pods","services"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["configmaps","podtemplates","replicationcontrollers","secrets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","replicasets"], verbs: [list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["configmaps","namespaces","persistentvolumeclaims","persistentvolumes","pods","podtemplates","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: ClusterRole, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: events, in: ClusterRole, apiGroups: [""], resources: ["events"], verbs: [create]}
+    - {for: archive, in: ClusterRole, apiGroups: [""], resources: ["nodes","pods/log"], verbs: [get]}
+  singleNamespaceNoWildcard:
+    - {for: plan, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["namespaces"], verbs: [get]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims","pods","services"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: [""], resources: ["configmaps","podtemplates","replicationcontrollers","secrets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["daemonsets","deployments","statefulsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","replicasets"], verbs: [list]}
+    - {for: plan, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [get, list]}
+    - {for: plan, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [get, list]}
+    - {for: previews, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","services"], verbs: [list]}
+    - {for: watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: [""], resources: ["configmaps","persistentvolumeclaims","pods","podtemplates","replicationcontrollers","secrets","services"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["apps"], resources: ["controllerrevisions","daemonsets","deployments","replicasets","statefulsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["argoproj.io"], resources: ["workflows"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["batch"], resources: ["cronjobs","jobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["jobset.x-k8s.io"], resources: ["jobsets"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["kubeflow.org"], resources: ["jaxjobs","mpijobs","paddlejobs","pytorchjobs","tfjobs","xgboostjobs"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["spark.apache.org"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["sparkoperator.k8s.io"], resources: ["sparkapplications"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["tekton.dev"], resources: ["pipelineruns","taskruns"], verbs: [watch]}
+    - {for: watch, in: Role, apiGroups: ["trainer.kubeflow.org"], resources: ["trainjobs"], verbs: [watch]}
+    - {for: previews-watch, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumeclaims","services"], verbs: [watch]}
+    - {for: delete, in: ClusterRole, apiGroups: [""], resources: ["persistentvolumes"], verbs: [patch]}
+    - {for: delete, in: Role, apiGroups: [""], resources: ["persistentvolumeclaims"], verbs: [delete, patch]}
     - {for: events, in: Role, apiGroups: [""], resources: ["events"], verbs: [create]}
     - {for: archive, in: Role, apiGroups: [""], resources: ["pods/log"], verbs: [get]}
 unused-claims:

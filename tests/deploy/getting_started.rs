@@ -5,7 +5,7 @@ use std::path::Path;
 use testbed::{Scratch, Tool, page};
 
 use crate::rig::checkout;
-use crate::rig::cluster::{self, SWEPT, litter, remains, scheduled_pod};
+use crate::rig::cluster::{self, SWEPT, litter, pending_pod_of_job, remains, scheduled_pod};
 use crate::rig::kubelet::Kubelet;
 
 #[test]
@@ -23,19 +23,15 @@ fn three_commands_install_a_dry_run_and_one_edit_makes_it_delete() {
             &[Path::new(env!("CARGO_BIN_EXE_kube-gc")), &Tool::kubectl().path()],
             &plane.kubeconfig(),
         );
-        Kubelet::new(&plane).run(&scheduled_pod(&plane, "kube-gc", "kube-gc")).exited(0);
     };
+    let kubelet = Kubelet::new(&plane);
 
     follow(&["Three commands", "Read the dry run"]);
+    kubelet.run(&scheduled_pod(&plane, "kube-gc", "kube-gc")).exited(0);
     assert_eq!(remains(&data), littered);
 
-    plane.kubectl().words("-n kube-gc delete jobs --all").succeeds();
-    let never_scheduled = r#"{"status": {"lastScheduleTime": null, "active": null}}"#;
-    plane
-        .kubectl()
-        .words("-n kube-gc patch cronjob kube-gc --subresource=status --type=merge -p")
-        .arg(never_scheduled)
-        .succeeds();
     follow(&["Go live"]);
+    plane.kubectl().words("-n kube-gc create job live --from=cronjob/kube-gc").succeeds();
+    kubelet.run(&pending_pod_of_job(&plane, "kube-gc", "live")).exited(0);
     assert_eq!(remains(&data), SWEPT);
 }
