@@ -184,7 +184,7 @@ pub fn notifications_schema() -> serde_json::Value {
 
 impl PolicySet {
     pub fn keeps_volumes(&self) -> bool {
-        self.limits_keeping_volumes().next().is_some()
+        self.collect.iter().any(|rule| rule.keeps_volume_for.is_some())
     }
 
     /// By the namespace's name alone, as it may be gone.
@@ -192,9 +192,10 @@ impl PolicySet {
         self.collect.iter().any(|rule| rule.keeps_volume_for.is_some() && rule.scope.admits_name(namespace))
     }
 
-    /// The limit of each rule that has `keepVolumeFor`.
+    /// The limit of each rule that must put a volume into the recycle bin before it deletes. A survey deletes nothing.
     pub fn limits_keeping_volumes(&self) -> impl Iterator<Item = &Limit> {
-        self.collect.iter().filter(|rule| rule.keeps_volume_for.is_some()).map(|rule| &rule.scope.limit)
+        let keeping = self.collect.iter().filter(|rule| rule.keeps_volume_for.is_some() && !self.is_for_a_survey);
+        keeping.map(|rule| &rule.scope.limit)
     }
 
     pub fn counts_replicas(&self) -> bool {
@@ -287,15 +288,13 @@ impl PolicySet {
 
     pub fn limits_relying_on(&self, kind: &Kind) -> Vec<&Limit> {
         let declared = self.references.all.iter().filter(|it| it.declared_by.is_some() && it.from.same_as_kind(kind));
-        let needs_it = |rule: &&Collect| {
-            rule.takes_as_a_member(kind)
-                || ((kind.is(known::CLAIM) || kind.is(known::VOLUME))
-                    && rule.keeps_volume_for.is_some()
-                    && !self.is_for_a_survey)
-                || (kind.is(known::CLAIM) && rule.spares_bound_claims)
-        };
+        let needs_it =
+            |rule: &&Collect| rule.takes_as_a_member(kind) || (kind.is(known::CLAIM) && rule.spares_bound_claims);
         let mut limits = Vec::from_iter(self.limits_naming(kind).chain(declared.flat_map(|it| &it.limits)));
         limits.extend(self.collect.iter().filter(needs_it).map(|rule| &rule.scope.limit));
+        if kind.is(known::CLAIM) || kind.is(known::VOLUME) {
+            limits.extend(self.limits_keeping_volumes());
+        }
         if is_a_store(kind) {
             limits.extend(self.limits_naming(&Kind::of(known::RELEASE)));
         }
