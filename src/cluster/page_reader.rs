@@ -9,7 +9,7 @@ use super::ApiError;
 use crate::object::wire::{Envelope, Item, Text, or_default};
 
 /// An item that has arrived in part is parsed again later. Waiting for this many bytes makes that rare.
-const BATCH: usize = 128 * 1024;
+const BATCH: usize = 48 * 1024;
 
 #[derive(Deserialize)]
 pub struct PageMetadata {

@@ -18,9 +18,8 @@ pub const MOST_ITEMS: usize = 500;
 const PAGE_BYTES: usize = 16_000_000;
 const FEWEST_ITEMS: usize = 10;
 const MOST_BYTES_OF_A_SHORT_LIST: usize = 256_000;
-/// A page is handed over in chunks of this size, and at most `CHUNKS_AHEAD` wait to be parsed.
+/// A page is handed over in chunks of this size. One waits to be parsed, and the rest waits in the socket, still zipped.
 const CHUNK: usize = 64 * 1024;
-const CHUNKS_AHEAD: usize = 16;
 
 /// Adds what the caller keeps of an item, which may be nothing. An error makes the whole read unsound.
 pub trait Reduce<T>: FnMut(&Item, &mut Vec<T>) -> Result<(), String> {}
@@ -111,12 +110,17 @@ impl Cluster {
     async fn receive(&self, request: &Request, chunks: &mpsc::Sender<Vec<u8>>) -> Result<(), ApiError> {
         let mut body = self.open(request).await?.into_body();
         let mut chunk = Vec::new();
-        let mut wanted = 0;
+        let mut is_first = true;
         while let Some(frame) = body.frame().await {
-            chunk.extend_from_slice(&frame.map_err(lost)?.into_data().unwrap_or_default());
-            if chunk.len() > wanted {
+            let data = frame.map_err(lost)?.into_data().unwrap_or_default();
+            if !chunk.is_empty() && chunk.len() + data.len() > CHUNK {
                 chunks.send(std::mem::take(&mut chunk)).await.map_err(|_| ApiError::Stopped)?;
-                wanted = CHUNK;
+                chunk.reserve_exact(CHUNK);
+            }
+            chunk.extend_from_slice(&data);
+            if is_first && !chunk.is_empty() {
+                chunks.send(std::mem::take(&mut chunk)).await.map_err(|_| ApiError::Stopped)?;
+                is_first = false;
             }
         }
         chunks.send(chunk).await.map_err(|_| ApiError::Stopped)
@@ -131,7 +135,7 @@ impl Paging<'_> {
         // No resourceVersion: "0" may be stale, and ignores the limit.
         let request = Request::get(format!("{path}?limit={}{selectors}{from}", self.limit), accept);
         let cluster = self.cluster.clone();
-        let (sender, chunks) = mpsc::channel(CHUNKS_AHEAD);
+        let (sender, chunks) = mpsc::channel(1);
         let mut ending = JoinSet::new();
         ending.spawn(async move {
             let attempt = async {

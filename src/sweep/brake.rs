@@ -50,7 +50,7 @@ impl<'a> Brake<'a> {
     pub async fn check(&self) -> Result<(), String> {
         let is_unknown = self.answers.get() == 0 && matches!(*self.pause.borrow(), Pause::Unknown(_));
         if is_unknown || self.asked_at.get().age() > OLDEST {
-            self.read().await;
+            Box::pin(self.read()).await;
         }
         match &*self.pause.borrow() {
             Pause::Unknown(cause) if !self.stop.is_cancelled() => Err(format!(

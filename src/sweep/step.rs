@@ -51,6 +51,7 @@ struct Attempts<'a, 'sweep> {
     unconfirmed: Option<Outcome>,
 }
 
+/// Its large and rare parts are boxed, as every step under way would otherwise have room for all of them.
 pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
     let mut attempts = Attempts {
         shift,
@@ -73,7 +74,9 @@ pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         }
     };
     let ending = match ending {
-        Ending::Vetoed(_) if attempts.unconfirmed.is_some() => attempts.confirm().await.map_or(ending, Ending::Settled),
+        Ending::Vetoed(_) if attempts.unconfirmed.is_some() => {
+            Box::pin(attempts.confirm()).await.map_or(ending, Ending::Settled)
+        }
         other => other,
     };
     shift.with_ledger(|ledger| match (ending, attempts.unconfirmed) {
@@ -109,7 +112,7 @@ impl Attempts<'_, '_> {
         if !needs_fresh_facts {
             return self.send(&read_for, &self.version_to_patch(&read_for), permit, false).await;
         }
-        let reading = facts.read_premises(&read_for);
+        let reading = Box::pin(facts.read_premises(&read_for));
         let mut was_held_up = false;
         match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
             Err(Unread(_, ApiError::Stopped)) => return Err(Ending::PutBack),
@@ -164,7 +167,7 @@ impl Attempts<'_, '_> {
             return Err(Ending::Settled(Fate::Changed.because("it changes faster than it can be archived")));
         }
 
-        match archiver.store(&step, earlier, &shift.facts.following, &shift.ledger, &self.slot).await {
+        match Box::pin(archiver.store(&step, earlier, &shift.facts.following, &shift.ledger, &self.slot)).await {
             Ok(archived) => {
                 let has_seen_a_change = archived.has_seen_a_change;
                 self.archived = Some(archived);
@@ -188,7 +191,7 @@ impl Attempts<'_, '_> {
 
     async fn keep_volumes(&self, step: &Step) -> Result<(), Ending> {
         for (claim, kept) in step.all_that_goes().filter_map(|it| Some((it.object(), it.volume_to_keep.as_ref()?))) {
-            match recycle_bin::keep(self.shift, claim, kept).await {
+            match Box::pin(recycle_bin::keep(self.shift, claim, kept)).await {
                 Ok(()) => {}
                 Err(ApiError::Stopped) => return Err(Ending::PutBack),
                 Err(error) => {
@@ -276,7 +279,7 @@ impl Attempts<'_, '_> {
                 }
             }
         };
-        let result = self.noting_a_hold_up(&mut permit, &mut was_held_up, request).await;
+        let result = self.noting_a_hold_up(&mut permit, &mut was_held_up, Box::pin(request)).await;
         permit.finish(sent.into(), result.as_ref().err());
         self.has_been_sent = true;
         let written = match result {
@@ -295,12 +298,12 @@ impl Attempts<'_, '_> {
             None => {}
         }
         Err(Ending::Settled(match written {
-            Written::Changed => return self.after_a_conflict(step).await,
+            Written::Changed => return Box::pin(self.after_a_conflict(step)).await,
             Written::AlreadyGone => Fate::Gone.into(),
             _ if is_dry_run => Fate::DryRun.into(),
             Written::Now if let Some(it) = step.patch() => {
                 if let Some(notice) = it.new_notice() {
-                    patch::create_event(shift, step.target.object(), notice).await;
+                    Box::pin(patch::create_event(shift, step.target.object(), notice)).await;
                 }
                 Fate::Done.into()
             }

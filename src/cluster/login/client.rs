@@ -8,7 +8,7 @@ use kube::{Client, Config, Error};
 use secrecy::ExposeSecret;
 
 use super::credential::Credential;
-use super::{Login, NoCredential, TRY_KUBECTL, failed};
+use super::{Login, NoCredential, TRY_KUBECTL, failed, transport};
 use crate::cluster::causes;
 
 pub fn presenting(credential: Credential, mut config: Config, login: &Login) -> Result<Client, NoCredential> {
@@ -29,9 +29,7 @@ pub fn presenting(credential: Credential, mut config: Config, login: &Login) -> 
     }
     config.headers.extend(credential.authorization.map(|header| (AUTHORIZATION, header)));
     config.headers.push((USER_AGENT, HeaderValue::from_static(concat!("kube-gc/", env!("CARGO_PKG_VERSION")))));
-    // kube would retry for minutes, out of sight of the pacing and of the premises.
-    config.default_retry = false;
-    Client::try_from(config).map_err(explain)
+    transport::client(&config).map_err(explain)
 }
 
 fn explain(error: Error) -> NoCredential {

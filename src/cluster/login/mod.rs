@@ -16,6 +16,7 @@ mod program;
 mod proxy;
 mod session;
 mod target;
+mod transport;
 
 use std::fmt::Display;
 use std::path::PathBuf;

@@ -14,8 +14,10 @@ use crate::snapshot::{Id, IdMap, Snapshot};
 pub struct Graph<'a> {
     pub snapshot: &'a Snapshot,
     pub members: Members<'a>,
-    /// One for each ownerReference, in its order.
-    edges: Vec<Box<[Ownership]>>,
+    /// One for each ownerReference, in the order of the objects and then of their references.
+    edges: Vec<Ownership>,
+    /// By id: where the object's edges begin. One more says where the last object's end.
+    first_edges: Vec<usize>,
     dependents: IdMap<Vec<Id>>,
 }
 
@@ -55,7 +57,15 @@ pub fn owner_query(snapshot: &Snapshot, object: &Object, owner: &OwnerRef) -> Qu
 impl<'a> Graph<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, policies: &PolicySet) -> Self {
         let members = Members::new(snapshot);
-        let graph = Self { snapshot, members, edges: edges(snapshot, policies), dependents: IdMap::default() };
+        let mut first_edges = Vec::with_capacity(snapshot.len() + 1);
+        let mut in_all = 0;
+        first_edges.push(0);
+        for id in snapshot.ids() {
+            in_all += snapshot.object(id).owners.len();
+            first_edges.push(in_all);
+        }
+        let edges = edges(snapshot, policies, in_all);
+        let graph = Self { snapshot, members, edges, first_edges, dependents: IdMap::default() };
         let mut dependents = IdMap::<Vec<_>>::default();
         for id in snapshot.ids() {
             graph.above(id).for_each(|owner| dependents.entry(owner).or_insert_with(|| Vec::with_capacity(1)).push(id));
@@ -64,7 +74,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn edges(&self, id: Id) -> &[Ownership] {
-        &self.edges[id.index()]
+        &self.edges[self.first_edges[id.index()]..self.first_edges[id.index() + 1]]
     }
 
     /// What would take the object along: its owners that were read, its Helm release and its Namespace.
@@ -97,7 +107,7 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn edges(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Box<[Ownership]>> {
+fn edges(snapshot: &Snapshot, policies: &PolicySet, in_all: usize) -> Vec<Ownership> {
     let by_name = |object: &Object, owner: &OwnerRef| {
         let found = snapshot.find(&owner.kind, owner_namespace(snapshot, object, owner), &owner.name);
         found.filter(|id| owner.means(snapshot.object(*id)))
@@ -128,7 +138,9 @@ fn edges(snapshot: &Snapshot, policies: &PolicySet) -> Vec<Box<[Ownership]>> {
             (Nature::Other, found) => Ownership::Unknown(found),
         }
     };
-    objects().map(|object| object.owners.iter().map(|owner| resolve(object, owner)).collect()).collect()
+    let mut edges = Vec::with_capacity(in_all);
+    objects().for_each(|object| edges.extend(object.owners.iter().map(|owner| resolve(object, owner))));
+    edges
 }
 
 /// Carries each seed's witness to all that `next` leads to. An object is visited once, so cycles

@@ -1,6 +1,6 @@
 //! Which proxy is used, if any. The rules for domain names are tested beside their code, with no network.
 
-use std::io::{BufRead, BufReader, Write, copy};
+use std::io::{BufRead, BufReader, Read, Write, copy};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,7 +17,10 @@ use super::{admin_document, one_old_pod};
 /// The proxy rules do not count it as loopback, yet it needs no lookup and leads to this machine's 127.0.0.1.
 const NOT_LOOPBACK: &str = "0.0.0.0";
 
-/// An HTTP proxy that joins every `CONNECT` to the shared plane, whatever host it names.
+/// Answers a client's request for a connection, or refuses it.
+type Handshake = fn(&TcpStream) -> std::io::Result<()>;
+
+/// A proxy that joins every client to the shared plane, whatever host it names.
 struct Tunnel {
     address: String,
     was_used: Arc<AtomicBool>,
@@ -25,13 +28,17 @@ struct Tunnel {
 
 impl Tunnel {
     fn start() -> Self {
+        Self::speaking(|client| http_connect(client, None))
+    }
+
+    fn speaking(handshake: Handshake) -> Self {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
         let tunnel = Self { address: listener.local_addr().unwrap().to_string(), was_used: Arc::default() };
         let was_used = tunnel.was_used.clone();
         thread::spawn(move || {
             for client in listener.incoming().flatten() {
                 was_used.store(true, Ordering::SeqCst);
-                thread::spawn(move || join_to_the_plane(&client));
+                thread::spawn(move || handshake(&client).and_then(|()| join_to_the_plane(&client)));
             }
         });
         tunnel
@@ -52,10 +59,24 @@ impl Tunnel {
     }
 }
 
-fn join_to_the_plane(mut client: &TcpStream) -> std::io::Result<()> {
-    BufReader::new(client).lines().map_while(Result::ok).find(String::is_empty);
+fn http_connect(mut client: &TcpStream, credentials: Option<&str>) -> std::io::Result<()> {
+    let head = Vec::from_iter(BufReader::new(client).lines().map_while(Result::ok).take_while(|line| !line.is_empty()));
+    if credentials.is_some_and(|wanted| !head.iter().any(|line| line.ends_with(wanted))) {
+        return Err(std::io::ErrorKind::PermissionDenied.into());
+    }
+    client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")
+}
+
+/// For a client that offers no authentication, and names an IPv4 address.
+fn socks5(mut client: &TcpStream) -> std::io::Result<()> {
+    client.read_exact(&mut [0; 3])?;
+    client.write_all(&[5, 0])?;
+    client.read_exact(&mut [0; 10])?;
+    client.write_all(&[5, 0, 0, 1, 0, 0, 0, 0, 0, 0])
+}
+
+fn join_to_the_plane(client: &TcpStream) -> std::io::Result<()> {
     let server = TcpStream::connect((Ipv4Addr::LOCALHOST, ControlPlane::shared().port()))?;
-    client.write_all(b"HTTP/1.1 200 OK\r\n\r\n")?;
     let carry = |mut from: &TcpStream, mut to: &TcpStream| {
         let _ = copy(&mut from, &mut to);
         to.shutdown(Shutdown::Both)
@@ -85,6 +106,17 @@ fn proxy_url_beats_both_variables_and_applies_even_to_loopback() {
         named.assert_used(true, &ns, &file, &[("HTTPS_PROXY", &other.url()), ("NO_PROXY", "*")]);
     }
     assert!(!other.was_used.load(Ordering::SeqCst));
+}
+
+#[test]
+fn a_proxy_may_speak_socks_or_want_a_password() {
+    let ns = one_old_pod();
+    let socks = Tunnel::speaking(socks5);
+    socks.assert_used(true, &ns, &kubeconfig(ns.plane, "127.0.0.1", &format!("socks5://{}", socks.address)), &[]);
+    // `me:p@ss`
+    let guarded = Tunnel::speaking(|client| http_connect(client, Some("Basic bWU6cEBzcw==")));
+    let url = format!("http://me:p%40ss@{}", guarded.address);
+    guarded.assert_used(true, &ns, &kubeconfig(ns.plane, "127.0.0.1", &url), &[]);
 }
 
 #[test]
