@@ -18,11 +18,8 @@ COPY --chmod=0755 dist/kube-gc /kube-gc
 FROM rust:1.95-bookworm AS build
 WORKDIR /src
 COPY . .
-# Naming the target keeps the flag away from procedural macros, which cannot be static.
-RUN target="$(rustc --print host-tuple)" \
-    && RUSTFLAGS="-C target-feature=+crt-static" cargo build --release --locked --target "$target" \
-    && cp "target/$target/release/kube-gc" /kube-gc
+RUN cargo rustc --release --locked --bin kube-gc -- -C target-feature=+crt-static
 
 FROM empty
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/ca-certificates.crt
-COPY --from=build /kube-gc /kube-gc
+COPY --from=build /src/target/release/kube-gc /kube-gc

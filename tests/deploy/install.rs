@@ -53,7 +53,7 @@ fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
     let stderr = String::from_utf8_lossy(&cloned.stderr);
     assert!(stderr.contains("could not find `absent`"), "{stderr}");
 
-    succeed(cargo_install(root.path()).args(["--offline", "--git", &url]));
+    static_build::leaving_no_build_script(cargo_install(root.path()).args(["--offline", "--git", &url]));
 
     fs::remove_dir_all(repository).unwrap();
     assert_plans_with_built_in_policies(&root);

@@ -1,5 +1,6 @@
-//! Static, unoptimised builds. They share one target folder, so the dependencies compile once.
+//! Other builds of kube-gc: the static one, and installs. They are unoptimised, and reuse the dependencies of the tests.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
@@ -14,10 +15,9 @@ pub fn binary() -> &'static Path {
         if let Some(given) = env::var_os("KUBE_GC_STATIC_BINARY") {
             return given.into();
         }
-        succeed(cargo("build").args(["--offline", "--bin=kube-gc"]));
+        succeed(cargo("rustc").args(["--offline", "--bin=kube-gc", "--", "-Ctarget-feature=+crt-static"]));
         let copy = target_folder().join("kube-gc");
-        let built = target_folder().join(triple()).join("debug/kube-gc");
-        fs::copy(built, &copy).unwrap();
+        fs::copy(target_folder().join("debug/kube-gc"), &copy).unwrap();
         copy
     })
 }
@@ -26,21 +26,24 @@ pub fn binary() -> &'static Path {
 pub fn cargo_install(root: &Path) -> Command {
     // An install overwrites the file that `binary` copies, so that goes first.
     binary();
-    remove_build_scripts();
     let mut command = cargo("install");
-    // A setting that differs from the checkout's build keeps cargo from reusing that build.
+    // A setting that differs from the static build's keeps cargo from reusing that build.
     command.arg("--config=profile.dev.package.kube-gc.codegen-units=8");
-    command.env("CARGO_INCREMENTAL", "0");
     command.args(["--debug", "--root"]).arg(root);
     command
 }
 
-/// For a git source, cargo would reuse the build script that it compiled from an earlier commit.
-fn remove_build_scripts() {
-    let folders = fs::read_dir(target_folder().join("debug/build")).into_iter().flatten().map(Result::unwrap);
-    for folder in folders.filter(|it| it.file_name().to_string_lossy().starts_with("kube-gc-")) {
-        fs::remove_dir_all(folder.path()).unwrap();
-    }
+/// Removes the build scripts that `install` compiles. For a git source, cargo would reuse them for a later commit.
+pub fn leaving_no_build_script(install: &mut Command) {
+    let scripts = || {
+        let folders = fs::read_dir(build_folder().join("debug/build")).unwrap().map(Result::unwrap);
+        BTreeSet::from_iter(
+            folders.filter(|it| it.file_name().to_string_lossy().starts_with("kube-gc-")).map(|it| it.path()),
+        )
+    };
+    let before = scripts();
+    succeed(install);
+    scripts().difference(&before).for_each(|folder| fs::remove_dir_all(folder).unwrap());
 }
 
 /// With no time limit, since a first build takes minutes.
@@ -51,21 +54,23 @@ pub fn succeed(command: &mut Command) {
     assert!(output.status.success(), "{command:?} failed:\n{stderr}");
 }
 
+/// For the finished binaries, which must not replace the one that other tests are running.
 pub fn target_folder() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("static")
+    build_folder().join("static")
+}
+
+fn build_folder() -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap().to_owned()
 }
 
 fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command
         .current_dir(checkout::path(""))
-        .args([subcommand, "--locked", "--target", &triple()])
-        .arg("--target-dir")
+        .args([subcommand, "--locked", "--config=profile.dev.package.kube-gc.opt-level=0", "--target-dir"])
         .arg(target_folder())
-        .env("RUSTFLAGS", "-C target-feature=+crt-static")
-        .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .env("CARGO_PROFILE_DEV_STRIP", "symbols");
+        .env("CARGO_BUILD_BUILD_DIR", build_folder())
+        .env("CARGO_INCREMENTAL", "0");
     // Cargo sets these for a test. Build scripts that watch them would all run again.
     for (name, _) in env::vars_os() {
         let is_about_this_test = |prefix| name.to_string_lossy().starts_with(prefix);
@@ -74,8 +79,4 @@ fn cargo(subcommand: &str) -> Command {
         }
     }
     command
-}
-
-fn triple() -> String {
-    format!("{}-unknown-linux-gnu", env::consts::ARCH)
 }
