@@ -1,8 +1,6 @@
 //! What shows a last use or a last deploy is recorded before it is deleted.
 
-use std::sync::Once;
-use std::thread::sleep;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use testbed::proxy::{Reply, Verb};
 
@@ -50,14 +48,12 @@ fn a_use_that_begins_in_mid_run_is_recorded() {
     let ns = unused_for_13_days();
     ns.age("2d");
     let newcomer = user("user").in_namespace(&ns.name);
-    let arrival = Once::new();
+    let has_arrived = AtomicBool::new(false);
     let proxy = proxy(move |request| {
-        if request.verb == Verb::Watch {
-            arrival.call_once(|| {
-                ControlPlane::shared().create(newcomer.clone());
-                // Only a change that is five seconds old is sure to be heeded.
-                sleep(Duration::from_secs(5));
-            });
+        if request.verb == Verb::Delete && !has_arrived.swap(true, Ordering::SeqCst) {
+            ControlPlane::shared().create(newcomer.clone());
+            // Only a change that is five seconds old is sure to be heeded.
+            return Reply::too_many_requests(5);
         }
         request.forward()
     });
