@@ -5,7 +5,8 @@
 #
 # Risk: if you install the release again, it starts on empty disks. The old disk is freed seven days
 # after its claim goes. Until then, `restore` brings it back from the archive. Installing again
-# withdraws the notice.
+# withdraws the notice. A release that is stored in another namespace, or an Argo CD application, also
+# counts as uninstalled once it has no workload or Service left in the claim's namespace.
 #
 # With the default set: nothing changes. Argo CD and `helm template` render a chart and leave no
 # release, so a claim also stays while anything else of that name is installed in its namespace, or

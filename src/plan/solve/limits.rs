@@ -5,21 +5,19 @@
 
 use super::{Solver, precedence};
 use crate::object::known;
-use crate::plan::facts::{Going, Removal, closure};
+use crate::plan::facts::{By, Going, Removal, closure};
 use crate::plan::{Guard, Hold, triggers};
-use crate::policy::{CollectId, Per, Threshold};
+use crate::policy::CollectId;
 use crate::snapshot::{Id, Target};
 
 impl Solver<'_> {
-    /// Whether the rule is a threshold through which a file with a limit could reach other namespaces.
-    pub(super) fn crosses_limits(&self, rule: CollectId, threshold: &Threshold) -> bool {
+    /// Whether the rule has no limit itself, and is loaded beside a file that has one.
+    pub(super) fn meets_limited_files(&self, rule: CollectId) -> bool {
         let policies = self.facts.policies;
-        Per::spans_namespaces(&threshold.per)
-            && !policies.collect[rule].scope.limit.is_set()
-            && policies.names.values().flatten().any(|limit| limit.is_set())
+        !policies.collect[rule].scope.limit.is_set() && policies.names.values().flatten().any(|limit| limit.is_set())
     }
 
-    /// What a timer would have taken, but for files with a limit.
+    /// What a timer or an earlier threshold would have taken, but for files with a limit.
     pub(super) fn spared_by_limited_files(&self) -> Removal {
         let facts = self.facts;
         let would_have_gone = |id: &Id| {
@@ -36,6 +34,7 @@ impl Solver<'_> {
             })
         };
         let spared = facts.snapshot.ids().filter(|id| !self.perhaps_going.goes(*id)).filter(would_have_gone);
+        let spared = spared.chain(self.spared_from_thresholds.iter().copied());
         let mut removal = Removal::default();
         removal.remove(&facts.graph, spared.map(|id| Going { id, cascades: true }));
         removal
@@ -69,13 +68,23 @@ impl Solver<'_> {
                 .iter()
                 .any(|it| it.limits.iter().all(|limit| limit.is_set()) && it.reaches(home))
         };
+        // A file can keep a user, or an owner, dependent or user of that.
+        let by_a_user = || {
+            let users = |id| [By::Name, By::Mention, By::Selector].map(|by| facts.users.of(id, by)).concat();
+            let tied = |id| users(id).into_iter().chain(facts.graph.owners(id)).chain(facts.graph.below(id));
+            closure(closure([id], |id| facts.graph.below(id)).into_iter().flat_map(users), tied).into_iter().any(|id| {
+                self.matches_a_limited_rule(id, |_| true)
+                    || facts.policies.lifecycles.has_a_limited_one_for(&facts.object(id).kind, home)
+            })
+        };
         match hold.guard() {
             Guard::Preserved => by_a_preserve_rule(),
             Guard::Promised => by_a_notice(),
-            Guard::InUse => by_a_reference(),
+            Guard::InUse => by_a_reference() || by_a_user(),
+            Guard::Mentioned => by_a_user(),
             Guard::Active | Guard::ActiveOwner | Guard::UnknownOwner => by_a_lifecycle(),
             Guard::Cascade | Guard::Undetermined => {
-                by_a_preserve_rule() || by_a_notice() || by_a_lifecycle() || by_a_reference()
+                by_a_preserve_rule() || by_a_notice() || by_a_lifecycle() || by_a_reference() || by_a_user()
             }
             _ => false,
         }

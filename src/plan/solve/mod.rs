@@ -24,6 +24,8 @@ struct Solver<'f> {
     /// What goes, and also what might have gone if every read had worked. Thresholds count by this.
     perhaps_going: Removal,
     held_by_users: Vec<HeldByUsers>,
+    /// What only a file with a limit has kept from a threshold that counts each namespace by itself.
+    spared_from_thresholds: Vec<Id>,
     /// For each object that goes, the proof that this rests on: its own, or that of what takes it along.
     proofs: IdMap<Cleared>,
 }
@@ -79,6 +81,7 @@ impl<'f> Solver<'f> {
             solution,
             perhaps_going: Removal::default(),
             held_by_users: Vec::new(),
+            spared_from_thresholds: Vec::new(),
             proofs: IdMap::default(),
         }
     }

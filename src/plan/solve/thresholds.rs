@@ -18,6 +18,7 @@ use crate::snapshot::{Doubt, Id, IdMap};
 struct Trim<'t> {
     rule: CollectId,
     threshold: &'t Threshold,
+    /// Through it, a file with a limit could reach other namespaces.
     crosses_limits: bool,
     /// Only for what is counted, in the groups that are over the target.
     group_of: IdMap<usize>,
@@ -61,7 +62,7 @@ impl Solver<'_> {
             let by_age = (age.since(), object.namespace()).cmp(&(other_age.since(), other.namespace()));
             by_age.then_with(by_number).then_with(|| (&object.name, id).cmp(&(&other.name, other_id)))
         });
-        let crosses_limits = self.crosses_limits(rule, threshold);
+        let crosses_limits = Per::spans_namespaces(&threshold.per) && self.meets_limited_files(rule);
         let spared = crosses_limits.then(|| self.spared_by_limited_files());
         let is_counted = |id: Id| {
             !self.perhaps_going.goes(id)
@@ -123,6 +124,13 @@ impl Solver<'_> {
         });
         if counts_as_taken && !is_a_tenants_wish(Guard::Preserved) && !is_a_tenants_wish(Guard::Cascade) {
             vetoes.overrule_those_that_yield();
+        }
+        if !trim.crosses_limits
+            && !vetoes.holds().is_empty()
+            && self.meets_limited_files(trim.rule)
+            && vetoes.holds().iter().all(|hold| self.may_be_by_a_limited_file(id, hold))
+        {
+            self.spared_from_thresholds.push(id);
         }
         let in_doubt = self.doubt_about_timers(id).map(|doubt| Hold::from(Undetermined(doubt)));
         match vetoes.clear().and_then(|cleared| in_doubt.map_or(Ok(cleared), Err)) {

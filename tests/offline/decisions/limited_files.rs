@@ -69,3 +69,35 @@ fn a_threshold_over_all_namespaces_makes_no_other_team_pay_for_what_a_file_keeps
         Plan(serde_json::from_str(&output.stdout).unwrap()).deletes(deleted);
     }
 }
+
+#[test]
+fn nor_for_what_a_file_keeps_from_an_earlier_threshold() {
+    let platform = collect("match: {kinds: [Pod]}, threshold: {max: 2, per: [namespace]}")
+        .collect("most", "match: {kinds: [Pod]}, threshold: {max: 4}");
+    let teams = ["m1", "m2", "m3", "m4", "m5"].map(|name| pod(name).within("ml").succeeded("1h"));
+    let others = ["w1", "w2"].map(|name| pod(name).within("web").succeeded("5h"));
+    let hoarding = policy("team").preserve("all", "match: {kinds: [Pod]}");
+    let workspace = platform.saved().file("team.yaml", hoarding.yaml()).cluster(teams.into_iter().chain(others));
+
+    workspace.plan("-p policy.yaml").deletes("m1 m2 m3");
+    workspace.plan("-p policy.yaml -p team.yaml:include=ml").deletes("");
+}
+
+#[test]
+fn nor_for_what_stays_because_a_file_keeps_its_user() {
+    let platform = collect("match: {kinds: [Deployment], names: [user]}, ttlAfterCreation: 1d")
+        .collect("most", "match: {kinds: [ConfigMap], names: ['report-*']}, threshold: {max: 2}");
+    let volumes =
+        serde_json::json!({"template": {"spec": {"volumes": [{"name": "v", "configMap": {"name": "report-a"}}]}}});
+    let objects = [
+        object("Deployment", "user").within("ml").created("9d").spec(volumes),
+        object("ConfigMap", "report-a").within("ml").created("9d"),
+        object("ConfigMap", "report-b").within("web").created("8d"),
+        object("ConfigMap", "report-c").within("web").created("7d"),
+    ];
+    let hoarding = policy("team").preserve("all", "match: {kinds: [Deployment]}");
+    let workspace = platform.saved().file("team.yaml", hoarding.yaml()).cluster(objects);
+
+    workspace.plan("-p policy.yaml").deletes("report-a user");
+    workspace.plan("-p policy.yaml -p team.yaml:include=ml").deletes("");
+}
