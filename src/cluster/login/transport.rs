@@ -21,7 +21,8 @@ const READ_BUFFER: usize = 32 * 1024;
 /// Gives a stream to the server, directly or through a proxy.
 type Route = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 
-/// It sends the headers of `config`, gets no credential of its own, and never retries.
+/// It sends the headers of `config`, and gets no credential of its own. It has no layer for retries, which would be out
+/// of sight of the pacing and of the premises.
 pub fn client(config: &Config) -> Result<Client, Error> {
     let connections = Builder::new(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
