@@ -45,7 +45,7 @@ impl Observed {
     }
 }
 
-pub async fn observe(
+pub(crate) async fn observe(
     dump: &Dump,
     connection: &Connection,
     what: WhatToObserve<'_>,
@@ -68,7 +68,7 @@ pub fn from_dump(
     Ok(Observed { observations, origin, source: Source::Dump(rests.into_iter().next().unwrap_or_default()) })
 }
 
-pub async fn from_cluster(cluster: &Cluster, what: WhatToObserve<'_>) -> Result<Observed, Failure> {
+pub(crate) async fn from_cluster(cluster: &Cluster, what: WhatToObserve<'_>) -> Result<Observed, Failure> {
     let catalog = match cluster.discover().await {
         Ok(catalog) => catalog,
         Err(ApiError::Stopped) => nothing_known(what),

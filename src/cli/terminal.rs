@@ -217,7 +217,7 @@ pub fn prompt(question: &str) -> String {
 }
 
 /// Only `y` and `yes` agree. A signal is a no.
-pub async fn ask(question: &str, stop: &CancellationToken) -> bool {
+pub(crate) async fn ask(question: &str, stop: &CancellationToken) -> bool {
     drop(show(|out| out.write_all(prompt(question).as_bytes())));
     IS_ASKING.store(true, Ordering::Relaxed);
     let answer = stop.run_until_cancelled(tokio::task::spawn_blocking(|| io::stdin().lines().next())).await;

@@ -235,9 +235,8 @@ impl fmt::Display for KindName {
 
 /// kubectl also takes `jobs.v1.batch`. A real group may start with a version too, so both readings count.
 fn is_group(spelt: &str, group: &str) -> bool {
-    let is_version =
-        |text: &str| text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    spelt == group || spelt.split_once('.').is_some_and(|(version, rest)| is_version(version) && rest == group)
+    let starts_with_a_version = matches!(spelt.as_bytes(), [b'v', b'0'..=b'9', ..]);
+    spelt == group || (starts_with_a_version && spelt.split_once('.').is_some_and(|(_, rest)| rest == group))
 }
 
 fn qualified(name: &str, group: &str) -> String {

@@ -9,7 +9,7 @@ use crate::object::{Filter, Kind, Object, Query, known};
 use crate::snapshot::{Coverage, Snapshot};
 
 /// A kind that cannot be counted is left out. One that the snapshot has whole needs no request.
-pub async fn of_a_cluster(cluster: &Cluster, snapshot: &Snapshot) -> BTreeMap<Kind, usize> {
+pub(crate) async fn of_a_cluster(cluster: &Cluster, snapshot: &Snapshot) -> BTreeMap<Kind, usize> {
     let is_whole = |query: &Query| matches!(snapshot.coverage(query), Coverage::Complete);
     let places = match &snapshot.namespaces[..] {
         [] => vec![None],

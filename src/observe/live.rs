@@ -19,7 +19,7 @@ use crate::snapshot::{Entry, Narrowing, Read, ReadError, Snapshot};
 const SHARE_FOR_LATER_READS: f64 = 0.75;
 
 /// A read that fails is recorded in the snapshot, and keeps what depends on it.
-pub async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
+pub(crate) async fn from_cluster(cluster: &Cluster, catalog: &Catalog, what: WhatToObserve<'_>) -> Vec<Observation> {
     let now = what.at.time(cluster.now());
     let cluster = &cluster.pacing_its_reads();
     let narrowing = match what.breadth {

@@ -17,9 +17,9 @@ use std::sync::Arc;
 
 pub use dump::from_dump;
 pub use following::{Currency, Following};
-pub use live::from_cluster;
+pub(crate) use live::from_cluster;
 pub use moment::Moment;
-pub use origin::{origin, origin_in, pause};
+pub(crate) use origin::{origin, origin_in, pause};
 pub use recheck::Recheck;
 use tokio::time::Instant;
 

@@ -6,7 +6,7 @@ use crate::object::{Kind, Origin, Pause, PauseMark, Resource, Time, known};
 use crate::snapshot::Snapshot;
 
 /// A snapshot that has `kube-system` saves a read.
-pub async fn origin(cluster: &Cluster, snapshot: Option<&Snapshot>) -> Origin {
+pub(crate) async fn origin(cluster: &Cluster, snapshot: Option<&Snapshot>) -> Origin {
     let seen = match snapshot.and_then(origin_in) {
         Some(seen) => seen,
         None => read(cluster, snapshot.map(|snapshot| snapshot.now)).await,
@@ -21,7 +21,7 @@ pub fn origin_in(snapshot: &Snapshot) -> Option<Origin> {
     (!entry.is_malformed()).then(|| Origin { id: snapshot.cluster_id(), pause, ..Origin::default() })
 }
 
-pub async fn pause(cluster: &Cluster) -> Pause {
+pub(crate) async fn pause(cluster: &Cluster) -> Pause {
     read(cluster, None).await.pause
 }
 

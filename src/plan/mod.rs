@@ -56,6 +56,7 @@ pub mod schedule;
 mod solve;
 pub mod triggers;
 mod verdict;
+mod verdicts;
 
 pub use assumptions::{Amendment, Assumptions, Waits};
 pub use explain::{

@@ -2,6 +2,7 @@
 
 use super::facts::{Facts, Removal};
 use super::guards::Guards;
+use super::verdicts::Verdicts;
 use super::{Assumptions, Verdict, solve};
 use crate::policy::{CollectId, PolicySet};
 use crate::snapshot::{Id, Snapshot};
@@ -16,8 +17,7 @@ pub struct Plan<'a> {
 /// What the solver has worked out.
 #[derive(Default)]
 pub(super) struct Solution {
-    /// By id.
-    pub verdicts: Vec<Option<Verdict>>,
+    pub verdicts: Verdicts,
     pub removal: Removal,
     /// By collect rule.
     pub tallies: Vec<Tally>,
@@ -61,7 +61,7 @@ impl<'a> Plan<'a> {
 
     /// `None` when no collect rule matched the object, and it does not go with an owner.
     pub fn verdict(&self, id: Id) -> Option<&Verdict> {
-        self.solution.verdicts[id.index()].as_ref()
+        self.solution.verdicts.get(id)
     }
 
     pub fn verdicts(&self) -> impl Iterator<Item = (Id, &Verdict)> {

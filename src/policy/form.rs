@@ -14,6 +14,7 @@ pub trait Form: Sized {
 }
 
 /// One key of a section. A key that was given wrongly has a place and no value.
+#[derive(Clone)]
 pub struct Field<T> {
     pub at: Option<Position>,
     pub value: Option<T>,
@@ -37,7 +38,8 @@ impl<T: Form> Field<T> {
 
 /// Declares a mapping with fixed keys. A doc comment becomes the key's description in the schema.
 macro_rules! section {
-    ($name:ident { $($(#[doc = $doc:literal])+ $field:ident = $key:literal $($required:ident)?: $form:ty,)+ }) => {
+    ($(#[$attribute:meta])* $name:ident { $($(#[doc = $doc:literal])+ $field:ident = $key:literal $($required:ident)?: $form:ty,)+ }) => {
+        $(#[$attribute])*
         #[allow(dead_code, reason = "some keys are only checked")]
         pub struct $name {
             pub at: $crate::yaml::Position,
@@ -165,6 +167,7 @@ impl<T: Form> Form for Each<T> {
 }
 
 /// A list that would mean "all" or "none" by accident if it were empty.
+#[derive(Clone)]
 pub struct NonEmpty<T>(pub Vec<T>);
 
 impl<T: Form> Form for NonEmpty<T> {

@@ -11,7 +11,7 @@ use super::problem::Problems;
 use super::{Subject, builtin_data};
 use crate::object::{Kind, KindName};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct KindFacts {
     pub need_no_look: KindGlobs,
     pub dormant_pod_specs: KindGlobs,

@@ -22,13 +22,14 @@ pub enum Nature {
     Other,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lifecycles {
     declared: Vec<Declared>,
     builtin: Vec<Declared>,
     pub main_containers: Vec<MainContainer>,
 }
 
+#[derive(Clone)]
 struct Declared {
     kind: KindName,
     lifecycle: Lifecycle,
@@ -36,13 +37,13 @@ struct Declared {
     limit: Limit,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Lifecycle {
     Standing,
     Run(Box<Endings>),
 }
 
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Endings {
     succeeded: Option<Ending>,
     failed: Option<Ending>,
@@ -51,7 +52,7 @@ struct Endings {
 }
 
 /// Both must hold, where both are given.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Ending {
     condition: Option<(String, &'static str)>,
     expression: Option<Expression>,

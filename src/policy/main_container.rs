@@ -12,6 +12,7 @@ use crate::object::pod::{Container, Spec};
 use crate::yaml::{Node, Value};
 
 /// It holds only in its policy's namespaces.
+#[derive(Clone)]
 pub struct MainContainer {
     pub scope: Arc<Scope>,
     pub selector: Option<Selector>,
@@ -19,6 +20,7 @@ pub struct MainContainer {
 }
 
 /// `mainContainer`: a name, or signs by which to know the container under any name.
+#[derive(Clone)]
 pub struct ContainerChoice {
     name: Option<String>,
     port: Option<String>,

@@ -5,6 +5,7 @@ use super::globs::Globs;
 use super::{Selector, Subject};
 use crate::object::{Kind, KindName, Outcome};
 
+#[derive(Clone)]
 pub struct Matcher {
     pub kinds: Vec<KindName>,
     pub selector: Option<Selector>,

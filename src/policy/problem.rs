@@ -12,7 +12,7 @@ pub struct Source {
     pub text: String,
 }
 
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Problem {
     file: String,
     at: Option<Position>,
@@ -20,7 +20,7 @@ pub struct Problem {
     source_line: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Problems(Vec<Problem>);
 
 /// A file with more mistakes than this is not a policy, and listing them all helps nobody.

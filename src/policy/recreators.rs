@@ -12,7 +12,7 @@ use super::{Selector, Subject, builtin_data};
 use crate::object::wire::{Text, Writer};
 use crate::object::{KindName, LabelSource, Tracking};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Recreators {
     signs: Vec<Sign>,
     also_managed: Vec<Sign>,
@@ -37,7 +37,7 @@ section!(BuiltinFile {
     hook_annotations = "hookAnnotations" required: Vec<String>,
 });
 
-section!(Sign {
+section!(#[derive(Clone)] Sign {
     /// The tool, as people call it. Without it, that is the manager that applied the object. Every other key must hold.
     tool = "tool": String,
     /// A selector on the labels.
@@ -60,7 +60,7 @@ section!(Sign {
     except_kinds = "exceptKinds": NonEmpty<KindName>,
 });
 
-section!(Claim {
+section!(#[derive(Clone)] Claim {
     /// The label's key. Every other key that is given must hold.
     label = "label" required: String,
     /// Names or globs, of which none may be its value.

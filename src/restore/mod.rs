@@ -11,4 +11,4 @@ mod volumes;
 
 pub use creation::Creator;
 pub use restoration::{Disposition, Item, Maker, Refusal, Restoration, Terms};
-pub use selection::{Selection, of_history, with_contents};
+pub(crate) use selection::{Selection, of_history, with_contents};

@@ -101,14 +101,18 @@ impl ArchivedCopy {
 }
 
 /// The object, and if it is a Namespace or a Helm release, what was in it. `namesakes` are the other records of its name.
-pub async fn with_contents(archive: &Archive, chosen: Stored, namesakes: &[Stored]) -> Result<Selection, ArchiveError> {
+pub(crate) async fn with_contents(
+    archive: &Archive,
+    chosen: Stored,
+    namesakes: &[Stored],
+) -> Result<Selection, ArchiveError> {
     let mut found = contents(archive, &chosen, namesakes).await?;
     found.records.push(chosen);
     Ok(Selection::load(archive, found, Vec::new()).await)
 }
 
 /// All that the filter finds. Labels do not find what was in a Namespace or a release, so with a selector that is added.
-pub async fn of_history(archive: &Archive, filter: &Filter) -> Result<Selection, ArchiveError> {
+pub(crate) async fn of_history(archive: &Archive, filter: &Filter) -> Result<Selection, ArchiveError> {
     let history = archive.history(filter).await?;
     let mut found = Found { records: Vec::new(), damaged: history.damaged };
     let mut without_a_copy = Vec::new();

@@ -1,5 +1,6 @@
 //! Small names for an object, an ownerReference and a rule.
 
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -12,7 +13,10 @@ pub type IdSet = FxHashSet<Id>;
 
 /// An object's place in a settled snapshot. Ids follow namespace, kind and name, not the order of reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Id(u32);
+pub struct Id(
+    /// One more than the place, so that an `Option<Id>` is no larger.
+    NonZeroU32,
+);
 
 /// One ownerReference of an object in a settled snapshot. The owner need not have been read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,10 +35,10 @@ pub enum Target {
 
 impl Id {
     pub fn index(self) -> usize {
-        self.0 as usize
+        self.0.get() as usize - 1
     }
 }
 
 pub(super) fn ids(range: Range<usize>) -> impl Iterator<Item = Id> {
-    range.map_while(|index| u32::try_from(index).ok().map(Id))
+    range.map_while(|index| NonZeroU32::new(u32::try_from(index + 1).ok()?).map(Id))
 }

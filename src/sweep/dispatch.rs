@@ -22,7 +22,7 @@ pub enum Left {
 }
 
 /// No step is under way when it returns.
-pub async fn work(shift: Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Left {
+pub(crate) async fn work(shift: Shift<'_>, swept: &mut Swept, tell: &impl Tell) -> Left {
     let following = &shift.facts.following;
     let first = shift.ledger.borrow().first_schedule().clone();
     let revise = |revision| {
@@ -99,7 +99,7 @@ async fn announce(shift: &Shift<'_>, swept: &mut Swept, tell: &impl Tell) {
 }
 
 /// Returns when no step is under way, and none can be started.
-pub async fn do_steps(shift: &Shift<'_>) {
+pub(crate) async fn do_steps(shift: &Shift<'_>) {
     let slots = Slots::new(shift.sweep.concurrency);
     let mut under_way = FuturesUnordered::new();
     loop {

@@ -25,7 +25,7 @@ enum Judgement {
 }
 
 /// Hands over each revision before the changes behind it count as judged. It ends only if planning has failed.
-pub async fn keep_judging(
+pub(crate) async fn keep_judging(
     following: &Following<'_>,
     policies: &Arc<PolicySet>,
     first: &Arc<Schedule>,

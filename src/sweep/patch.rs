@@ -16,14 +16,19 @@ pub enum Events {
 }
 
 /// One attempt, on exactly this version. A patch that arrives twice fails its precondition the second time.
-pub async fn send(shift: &Shift<'_>, patch: &Patch, version: &Object, is_dry_run: bool) -> Result<Written, ApiError> {
+pub(crate) async fn send(
+    shift: &Shift<'_>,
+    patch: &Patch,
+    version: &Object,
+    is_dry_run: bool,
+) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);
     let change = patch.as_a_merge_patch(shift.sweep.policies, &version.uid, cluster.time_for_a_stamp());
     cluster.patch(cluster::Patch::of(resource, version, change, is_dry_run)).await
 }
 
-pub async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {
+pub(crate) async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {
     let cluster = shift.sweep.cluster;
     let event = (shift.sweep.event_of_notice)(object, notice.end_if_given_at(cluster.time_for_a_stamp()));
     let Some(event) = event.filter(|_| shift.events.get() != Events::Forbidden) else { return };

@@ -14,7 +14,7 @@ const FRESH: Span = Span::minutes(1);
 const MOST_CONFLICTS: usize = 3;
 
 /// The volume is read anew each time, as another run may have taken it out. `Ok` means that the claim may go.
-pub async fn keep(shift: &Shift<'_>, claim: &Object, kept: &KeptVolume) -> Result<(), ApiError> {
+pub(crate) async fn keep(shift: &Shift<'_>, claim: &Object, kept: &KeptVolume) -> Result<(), ApiError> {
     let cluster = shift.sweep.cluster;
     let following = &shift.facts.following;
     let mut backoff = Backoff::default();

@@ -47,7 +47,7 @@ impl Slot {
 }
 
 /// Does the work, and calls `on_slow` if that is not over within `patience`.
-pub async fn noting_if_slow<T>(work: impl Future<Output = T>, patience: Duration, on_slow: impl FnOnce()) -> T {
+pub(crate) async fn noting_if_slow<T>(work: impl Future<Output = T>, patience: Duration, on_slow: impl FnOnce()) -> T {
     let mut work = pin!(work);
     match timeout(patience, &mut work).await {
         Ok(done) => done,

@@ -52,7 +52,7 @@ struct Attempts<'a, 'sweep> {
 }
 
 /// Its large and rare parts are boxed, as every step under way would otherwise have room for all of them.
-pub async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
+pub(crate) async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
     let mut attempts = Attempts {
         shift,
         ticket,

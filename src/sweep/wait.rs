@@ -15,7 +15,7 @@ const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// `is_narrowed` is whether `-n` was given.
-pub async fn until_gone(
+pub(crate) async fn until_gone(
     cluster: &Cluster,
     stop: &CancellationToken,
     catalog: &Catalog,

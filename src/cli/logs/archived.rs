@@ -16,7 +16,7 @@ use crate::printable::Printable;
 const NAMESAKES_SHOWN: usize = 5;
 
 /// `found` is newest first. A name shows its latest pod, and a selector all of them.
-pub async fn print(args: &Args, archive: &Archive, found: &[Stored]) -> Result<Exit, Failure> {
+pub(crate) async fn print(args: &Args, archive: &Archive, found: &[Stored]) -> Result<Exit, Failure> {
     let mut copies = HashMap::<_, Vec<_>>::new();
     found.iter().for_each(|stored| copies.entry(&stored.record.uid).or_default().push(stored));
     let mut seen = HashSet::new();

@@ -22,7 +22,7 @@ pub enum Live {
     },
 }
 
-pub async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -> Result<Live, Failure> {
+pub(crate) async fn print(args: &Args, cluster: &Cluster, namespace: &str, pod: &str) -> Result<Live, Failure> {
     let pods = Resource::assumed(&Kind::of(known::POD));
     let unread =
         |error: &dyn std::fmt::Display| Failure::partial(format!("cannot get the pod {pod} in {namespace}: {error}"));

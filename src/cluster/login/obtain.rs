@@ -10,7 +10,7 @@ use super::target::Target;
 use super::{NoCredential, failed, oidc, plugin};
 
 /// The future must be run to its end: dropping it can lose a rotated refresh token. `stop` ends it early.
-pub async fn credential(
+pub(crate) async fn credential(
     target: &Target,
     timeout: Duration,
     stop: &CancellationToken,

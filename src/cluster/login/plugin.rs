@@ -27,7 +27,7 @@ struct Issued {
 }
 
 /// Runs the plugin once.
-pub async fn credential(plugin: &ExecConfig, stop: &CancellationToken) -> Result<Credential, NoCredential> {
+pub(crate) async fn credential(plugin: &ExecConfig, stop: &CancellationToken) -> Result<Credential, NoCredential> {
     let program = plugin.command.as_deref().filter(|program| !program.is_empty());
     let program =
         program.ok_or_else(|| failed("the user's exec has no command", "name the credential plugin there"))?;

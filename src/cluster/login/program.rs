@@ -20,7 +20,7 @@ const SIGNAL_DELAY: Duration = Duration::from_millis(100);
 
 /// Its standard output, which no message may quote. Its standard error is ours, for prompts and complaints.
 /// Messages name only the program, since its arguments may be secret too.
-pub async fn output(
+pub(crate) async fn output(
     mut command: Command,
     install_hint: Option<&str>,
     stop: &CancellationToken,

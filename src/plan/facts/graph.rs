@@ -17,7 +17,7 @@ pub struct Graph<'a> {
     /// One for each ownerReference, in the order of the objects and then of their references.
     edges: Vec<Ownership>,
     /// By id: where the object's edges begin. One more says where the last object's end.
-    first_edges: Vec<usize>,
+    first_edges: Vec<u32>,
     dependents: IdMap<Vec<Id>>,
 }
 
@@ -57,14 +57,7 @@ pub fn owner_query(snapshot: &Snapshot, object: &Object, owner: &OwnerRef) -> Qu
 impl<'a> Graph<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, policies: &PolicySet) -> Self {
         let members = Members::new(snapshot);
-        let mut first_edges = Vec::with_capacity(snapshot.len() + 1);
-        let mut in_all = 0;
-        first_edges.push(0);
-        for id in snapshot.ids() {
-            in_all += snapshot.object(id).owners.len();
-            first_edges.push(in_all);
-        }
-        let edges = edges(snapshot, policies, in_all);
+        let (edges, first_edges) = edges(snapshot, policies);
         let graph = Self { snapshot, members, edges, first_edges, dependents: IdMap::default() };
         let mut dependents = IdMap::<Vec<_>>::default();
         for id in snapshot.ids() {
@@ -74,7 +67,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn edges(&self, id: Id) -> &[Ownership] {
-        &self.edges[self.first_edges[id.index()]..self.first_edges[id.index() + 1]]
+        &self.edges[self.first_edges[id.index()] as usize..self.first_edges[id.index() + 1] as usize]
     }
 
     /// What would take the object along: its owners that were read, its Helm release and its Namespace.
@@ -107,7 +100,8 @@ impl<'a> Graph<'a> {
     }
 }
 
-fn edges(snapshot: &Snapshot, policies: &PolicySet, in_all: usize) -> Vec<Ownership> {
+/// [`Graph::edges`] and [`Graph::first_edges`].
+fn edges(snapshot: &Snapshot, policies: &PolicySet) -> (Vec<Ownership>, Vec<u32>) {
     let by_name = |object: &Object, owner: &OwnerRef| {
         let found = snapshot.find(&owner.kind, owner_namespace(snapshot, object, owner), &owner.name);
         found.filter(|id| owner.means(snapshot.object(*id)))
@@ -138,9 +132,14 @@ fn edges(snapshot: &Snapshot, policies: &PolicySet, in_all: usize) -> Vec<Owners
             (Nature::Other, found) => Ownership::Unknown(found),
         }
     };
-    let mut edges = Vec::with_capacity(in_all);
-    objects().for_each(|object| edges.extend(object.owners.iter().map(|owner| resolve(object, owner))));
-    edges
+    let mut edges = Vec::with_capacity(objects().map(|object| object.owners.len()).sum());
+    let mut first_edges = Vec::with_capacity(snapshot.len() + 1);
+    first_edges.push(0);
+    for object in objects() {
+        edges.extend(object.owners.iter().map(|owner| resolve(object, owner)));
+        first_edges.push(edges.len() as u32);
+    }
+    (edges, first_edges)
 }
 
 /// Carries each seed's witness to all that `next` leads to. An object is visited once, so cycles

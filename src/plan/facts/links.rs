@@ -1,6 +1,7 @@
 //! Finds an object's owners by a rule's `owners` entries.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::replicas::{Replicas, series_and_ordinal};
@@ -14,9 +15,15 @@ use crate::snapshot::{Cause, Consequence, Doubt, Id, Snapshot, Target};
 /// An `owners` entry and a namespace, where `None` is "anywhere".
 type Area<'a> = (usize, Option<&'a str>);
 
+/// An `owners` entry, a namespace unless the owners are cluster-scoped, a kind, and the values by which they are linked.
+type LinkInOneNamespace<'a> = (usize, Option<&'a str>, &'a Kind, Vec<&'a str>);
+type LinkInAnyNamespace = (usize, Kind, Vec<String>);
+
 pub struct Links<'a> {
     /// The possible owners of one kind that are linked by the same values.
-    groups: HashMap<(Area<'a>, &'a Kind, Vec<&'a str>), Rc<OwnerGroup>>,
+    groups: HashMap<LinkInOneNamespace<'a>, Rc<OwnerGroup>>,
+    /// The same, joined across namespaces. It is as large again, and most policies never ask for it.
+    groups_anywhere: OnceCell<HashMap<LinkInAnyNamespace, Rc<OwnerGroup>>>,
     /// Where an entry's owner may hide in an object that could not be parsed.
     doubts: HashMap<Area<'a>, Doubt>,
     /// By entry: its kinds as the cluster has them.
@@ -37,12 +44,11 @@ impl<'a> Links<'a> {
             let object = snapshot.object(id);
             for found in snapshot.entry(id).matches.iter() {
                 let Target::Owner(entry) = found.target else { continue };
-                for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
-                    if let Some(doubt) = &found.doubt {
-                        doubts.insert((entry, namespace), doubt.so(Consequence::MayBeOwnedBy(id)));
-                    } else if let Some(values) = owner_values(&entries[entry].link, object) {
-                        groups.entry(((entry, namespace), &object.kind, values)).or_default().push(id);
-                    }
+                if let Some(doubt) = &found.doubt {
+                    let doubt = doubt.so(Consequence::MayBeOwnedBy(id));
+                    doubts.extend([None, object.namespace()].map(|namespace| ((entry, namespace), doubt.clone())));
+                } else if let Some(values) = owner_values(&entries[entry].link, object) {
+                    groups.entry((entry, object.namespace(), &object.kind, values)).or_default().push(id);
                 }
             }
         }
@@ -67,6 +73,7 @@ impl<'a> Links<'a> {
         let groups = groups.into_iter().map(|(key, ids)| (key, OwnerGroup::to_share(ids))).collect();
         Self {
             groups,
+            groups_anywhere: OnceCell::new(),
             doubts,
             kinds: kinds.collect(),
             releases: releases.collect(),
@@ -171,9 +178,24 @@ impl<'a> Links<'a> {
                 Filter::Name(name) => vec![name.as_str()],
                 _ => Vec::new(),
             };
-            self.groups.get(&((entry.id, query.namespace.as_deref()), &query.kind, values)).cloned()
+            match query.namespace.as_deref() {
+                None => {
+                    let link = (entry.id, query.kind.clone(), values.into_iter().map(str::to_owned).collect());
+                    self.groups_anywhere.get_or_init(|| self.joined_across_namespaces()).get(&link).cloned()
+                }
+                namespace => self.groups.get(&(entry.id, namespace, &query.kind, values)).cloned(),
+            }
         };
         LinkedOwners { groups: queries.iter().filter_map(group).collect(), dependent: Some(case.id) }
+    }
+
+    fn joined_across_namespaces(&self) -> HashMap<LinkInAnyNamespace, Rc<OwnerGroup>> {
+        let mut joined = HashMap::<_, BTreeSet<Id>>::new();
+        for ((entry, _, kind, values), group) in &self.groups {
+            let link = (*entry, (*kind).clone(), values.iter().copied().map(str::to_owned).collect());
+            joined.entry(link).or_default().extend(&group.ids);
+        }
+        joined.into_iter().map(|(link, ids)| (link, OwnerGroup::to_share(Vec::from_iter(ids)))).collect()
     }
 
     /// An owner kind that the cluster lacks, and that may be a typo rather than an uninstalled operator.

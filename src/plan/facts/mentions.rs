@@ -1,8 +1,7 @@
 //! `Mentioned`: which objects have their name where it could be a reference.
 
-use std::collections::HashMap;
-
 use super::Facts;
+use super::by_name::{ByName, whole_name};
 use super::users::once_for_all_peers;
 use crate::object::{Kind, Mention, Object, is_mentionable};
 use crate::plan::needs::could_go;
@@ -21,20 +20,12 @@ pub struct Mentioners {
 impl Mentioners {
     pub fn new(facts: &Facts) -> Self {
         let at_stake = Vec::from_iter(at_stake(facts));
-        let mut by_name = HashMap::<_, Vec<Id>>::new();
-        for &id in &at_stake {
-            let object = facts.object(id);
-            [None, object.namespace()]
-                .into_iter()
-                .for_each(|place| by_name.entry((place, &*object.name)).or_default().push(id));
-        }
-
+        let by_name = ByName::new(facts.snapshot, &at_stake, whole_name);
         let mut found = Self { doubts: doubts(facts, &at_stake), ..Self::default() };
         for (user, mentions) in facts.snapshot.mentioners() {
             let mentioner = facts.object(user);
-            let place =
-                |mention: Mention| by_name.get(&(mention.namespace.or(mentioner.namespace()), mention.name)).cloned();
-            let mut named = Vec::from_iter(mentions.iter().filter_map(place).flatten());
+            let named = mentions.iter().flat_map(|it| by_name.find(it.namespace.or(mentioner.namespace()), it.name));
+            let mut named = Vec::from_iter(named);
             named.sort_unstable();
             named.dedup();
             for id in named {

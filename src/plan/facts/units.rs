@@ -19,7 +19,7 @@ pub enum Unit {
 /// Which release and which Namespace each object is a member of.
 pub struct Members<'a> {
     snapshot: &'a Snapshot,
-    /// By id. Set only for a Namespace that could go.
+    /// By id. Set only for a Namespace that could go, and empty if none could.
     namespaces: Vec<Option<Id>>,
     bystanders: IdMap<Vec<Id>>,
 }
@@ -51,9 +51,10 @@ impl Unit {
 
 impl<'a> Members<'a> {
     pub(super) fn new(snapshot: &'a Snapshot) -> Self {
-        let mut members = Self { snapshot, namespaces: vec![None; snapshot.len()], bystanders: IdMap::default() };
+        let mut members = Self { snapshot, namespaces: Vec::new(), bystanders: IdMap::default() };
         let is_a_namespace = |id| Unit::of(snapshot.object(id)) == Unit::Namespace;
         for namespace in snapshot.ids().filter(|id| is_a_namespace(*id) && could_go(snapshot, *id)) {
+            members.namespaces.resize(snapshot.len(), None);
             let inside = snapshot.inside(&snapshot.object(namespace).name);
             inside.for_each(|id| members.namespaces[id.index()] = Some(namespace));
         }
@@ -65,7 +66,7 @@ impl<'a> Members<'a> {
 
     /// Only if that could go.
     pub fn namespace_of(&self, id: Id) -> Option<Id> {
-        self.namespaces[id.index()]
+        *self.namespaces.get(id.index())?
     }
 
     /// For a member or a part.

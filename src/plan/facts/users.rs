@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::by_name::{ByName, whole_name};
 use super::mentions::Mentioners;
 use super::{Facts, closure};
 use crate::object::{Kind, Label, Location, Object, Query, Use};
@@ -38,13 +39,11 @@ pub enum By {
     Selector,
 }
 
-/// The objects of one kind that are at stake, by namespace and name. Each is also under the
-/// namespace `None`, for a referrer that does not say where to look.
-#[derive(Default)]
-struct ByName<'a> {
-    exactly: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
-    /// `data-db-0` is here as `data-db`.
-    without_ordinal: HashMap<(Option<&'a str>, &'a str), Vec<Id>>,
+/// The objects of one kind that are at stake.
+struct Usable<'a> {
+    ids: Vec<Id>,
+    by_name: ByName<'a>,
+    by_series: ByName<'a>,
 }
 
 impl Users {
@@ -100,10 +99,9 @@ impl Users {
     }
 
     fn find_referrers(&mut self, facts: &Facts, used: &[Id]) {
-        let mut by_kind = HashMap::<&Kind, ByName>::new();
-        for &id in used {
-            by_kind.entry(&facts.object(id).kind).or_default().add(facts.object(id), id);
-        }
+        let mut by_kind = HashMap::<&Kind, Vec<Id>>::new();
+        used.iter().for_each(|id| by_kind.entry(&facts.object(*id).kind).or_default().push(*id));
+        let by_kind: HashMap<_, _> = by_kind.into_iter().map(|(kind, ids)| (kind, Usable::new(facts, ids))).collect();
         let references = &facts.policies.references.all;
         let targets = references.iter().map(|reference| {
             let kind = facts.snapshot.catalog.kind_named(&reference.to);
@@ -114,16 +112,15 @@ impl Users {
             let referrer = facts.object(user);
             let past = referrer.usage.used_until_its_finish.iter().map(|used| (used, true));
             for (used, is_past) in referrer.usage.uses.iter().map(|used| (used, false)).chain(past) {
-                let (Some((by_name, is_namespaced)), reference) =
-                    (targets[used.reference], &references[used.reference])
+                let (Some((usable, is_namespaced)), reference) = (targets[used.reference], &references[used.reference])
                 else {
                     continue;
                 };
                 let namespace = namespace_of(used, referrer).filter(|_| is_namespaced);
                 let by_labels =
-                    (reference.reading == Reading::Selector).then(|| by_name.select(facts, namespace, &used.name));
+                    (reference.reading == Reading::Selector).then(|| usable.select(facts, namespace, &used.name));
                 let named =
-                    by_name.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
+                    usable.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
                 for id in named
                     .chain(by_labels.into_iter().flatten())
                     .filter(|id| *id != user && holds(facts, reference, user, *id))
@@ -178,31 +175,34 @@ impl Users {
     }
 }
 
-impl<'a> ByName<'a> {
-    fn add(&mut self, object: &'a Object, id: Id) {
-        let is_ordinal = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let series = object.name.rsplit_once('-').filter(|(_, end)| is_ordinal(end));
-        for namespace in [None].into_iter().chain(object.namespace().map(Some)) {
-            self.exactly.entry((namespace, &object.name)).or_default().push(id);
-        }
-        if let Some((series, _)) = series {
-            self.without_ordinal.entry((object.namespace(), series)).or_default().push(id);
-        }
+impl<'a> Usable<'a> {
+    fn new(facts: &Facts<'a>, ids: Vec<Id>) -> Self {
+        let by_name = ByName::new(facts.snapshot, &ids, whole_name);
+        let by_series = ByName::new(facts.snapshot, &ids, series);
+        Self { ids, by_name, by_series }
     }
 
     /// A selector that cannot be parsed may mean any.
     fn select(&self, facts: &Facts, namespace: Option<&str>, selector: &str) -> Vec<Id> {
         let selector = selector.parse::<Selector>().ok();
-        let there = self.exactly.iter().filter(|((place, _), _)| *place == namespace).flat_map(|(_, ids)| ids).copied();
-        there.filter(|id| selector.as_ref().is_none_or(|it| it.matches(&facts.object(*id).labels))).collect()
+        let is_selected = |object: &Object| {
+            (namespace.is_none() || namespace == object.namespace())
+                && selector.as_ref().is_none_or(|it| it.matches(&object.labels))
+        };
+        self.ids.iter().copied().filter(|id| is_selected(facts.object(*id))).collect()
     }
 
-    fn find(&self, reference: &Reference, namespace: Option<&'a str>, name: &'a str) -> impl Iterator<Item = Id> {
-        let index = if reference.reading == Reading::ClaimTemplate { &self.without_ordinal } else { &self.exactly };
+    fn find(&self, reference: &Reference, namespace: Option<&str>, name: &str) -> impl Iterator<Item = Id> {
+        let index = if reference.reading == Reading::ClaimTemplate { &self.by_series } else { &self.by_name };
         let is_words = reference.reading == Reading::Words;
-        let names = name.split(move |c| is_words && c == ' ');
-        names.filter_map(move |name| index.get(&(namespace, name))).flatten().copied()
+        name.split(move |c| is_words && c == ' ').flat_map(move |name| index.find(namespace, name))
     }
+}
+
+/// `data-db` for `data-db-0`.
+fn series(object: &Object) -> Option<&str> {
+    let (series, ordinal) = object.name.rsplit_once('-')?;
+    (!ordinal.is_empty() && ordinal.bytes().all(|byte| byte.is_ascii_digit())).then_some(series)
 }
 
 fn holds(facts: &Facts, reference: &Reference, user: Id, used: Id) -> bool {

@@ -12,6 +12,7 @@ use self::leaving_users::HeldByUsers;
 use super::facts::{Carried, Facts, Forecast, Going, Removal, Unit};
 use super::guards::{Cleared, Guards};
 use super::result::{Solution, Tally};
+use super::verdicts::Verdicts;
 use super::{Assumptions, Plan, Reason, Verdict, Waits, WhyDeleted, triggers};
 use crate::object::Time;
 use crate::policy::{CollectId, PolicySet};
@@ -71,7 +72,7 @@ fn forecast(snapshot: &Snapshot, policies: &PolicySet, assumptions: &Assumptions
 impl<'f> Solver<'f> {
     fn new(facts: &'f Facts<'f>, guards: &'f Guards) -> Self {
         let solution = Solution {
-            verdicts: vec![None; facts.snapshot.len()],
+            verdicts: Verdicts::for_objects(facts.snapshot.len()),
             tallies: vec![Tally::default(); facts.policies.collect.len()],
             ..Solution::default()
         };
@@ -87,7 +88,7 @@ impl<'f> Solver<'f> {
     }
 
     fn verdict(&self, id: Id) -> Option<&Verdict> {
-        self.solution.verdicts[id.index()].as_ref()
+        self.solution.verdicts.get(id)
     }
 
     fn goes(&self, id: Id) -> bool {
@@ -95,12 +96,12 @@ impl<'f> Solver<'f> {
     }
 
     fn keep(&mut self, id: Id, verdict: Option<Verdict>) {
-        self.solution.verdicts[id.index()] = verdict;
+        self.solution.verdicts.set(id, verdict);
     }
 
     /// Gives the object its verdict to delete. [`Self::remove`] must follow.
     fn take(&mut self, Taken { id, cleared, why, due }: Taken) -> Going {
-        self.solution.verdicts[id.index()] = Some(Verdict::delete(cleared, why, due));
+        self.solution.verdicts.set(id, Some(Verdict::delete(cleared, why, due)));
         self.proofs.insert(id, cleared);
         self.facts.case(id, cleared.rule()).going()
     }
@@ -111,7 +112,7 @@ impl<'f> Solver<'f> {
         for Carried { id, by } in self.solution.removal.remove(&self.facts.graph, going.iter().copied()) {
             let Some(&cleared) = self.proofs.get(&by) else { continue };
             self.proofs.insert(id, cleared);
-            self.solution.verdicts[id.index()] = match members.release_of(id) {
+            let verdict = match members.release_of(id) {
                 _ if members.is_a_part(id) => None,
                 _ if self.facts.object(id).terminating => continue,
                 Some(release) if release == by => {
@@ -119,6 +120,7 @@ impl<'f> Solver<'f> {
                 }
                 _ => Some(Verdict::delete(cleared, WhyDeleted::WithOwner(by), None)),
             };
+            self.solution.verdicts.set(id, verdict);
         }
     }
 

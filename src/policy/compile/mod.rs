@@ -7,7 +7,7 @@ mod owners;
 mod releases;
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use self::drafts::{Draft, Drafter, Input};
 use super::document::{MatchSection, PreserveSection, ScopeSection};
@@ -71,14 +71,7 @@ pub(super) fn policies(mut gathered: Gathered, mut problems: Problems) -> Result
 /// `problems` has a place for each path with a limit, and then one for all else. `None` if any has a problem.
 fn compile(gathered: &Gathered, problems: &mut [Problems]) -> Option<Loaded> {
     let all_else = gathered.limited_paths.len();
-    let mut set = PolicySet {
-        lifecycles: Lifecycles::builtin(&mut problems[all_else]),
-        references: References::builtin(&mut problems[all_else]),
-        recreators: Recreators::builtin(&mut problems[all_else]),
-        kinds: KindFacts::builtin(&mut problems[all_else]),
-        retentions: Retentions::builtin(&mut problems[all_else]),
-        ..PolicySet::default()
-    };
+    let mut set = without_policies(&mut problems[all_else]);
     // What has no limit comes first, so that a conflict is the fault of the file that has one.
     let no_limit = &Limit::default();
     let unlimited = gathered.sources.iter();
@@ -111,6 +104,25 @@ fn compile(gathered: &Gathered, problems: &mut [Problems]) -> Option<Loaded> {
         blank.map(|source| Problem::at(source, Position { line: 1, column: 1 }, "the file holds no policy".into()));
     let warnings = drafter.warnings.into_iter().chain(blank).chain(lint::warnings(&set, &places)).collect();
     Some(Loaded { policies: set, warnings })
+}
+
+/// All that kube-gc knows by itself. It is parsed once, however many sets are loaded.
+fn without_policies(problems: &mut Problems) -> PolicySet {
+    type Knowledge = (Lifecycles, References, Recreators, KindFacts, Retentions);
+    static PARSED: LazyLock<(Knowledge, Problems)> = LazyLock::new(|| {
+        let mut problems = Problems::default();
+        let knowledge = (
+            Lifecycles::builtin(&mut problems),
+            References::builtin(&mut problems),
+            Recreators::builtin(&mut problems),
+            KindFacts::builtin(&mut problems),
+            Retentions::builtin(&mut problems),
+        );
+        (knowledge, problems)
+    });
+    let ((lifecycles, references, recreators, kinds, retentions), mistakes) = PARSED.clone();
+    problems.append(mistakes);
+    PolicySet { lifecycles, references, recreators, kinds, retentions, ..PolicySet::default() }
 }
 
 fn add_rules<'a>(

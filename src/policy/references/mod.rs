@@ -18,7 +18,7 @@ use super::problem::{Notes, Problems};
 use super::{Limit, Matcher, builtin_data};
 use crate::object::{Kind, KindName, Mentions, SoughtNames, known};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct References {
     /// An object's `Use` holds an index into this.
     pub all: Vec<Reference>,
@@ -26,6 +26,7 @@ pub struct References {
     pub with_pod_specs: Vec<KindName>,
 }
 
+#[derive(Clone)]
 struct AlwaysInUse {
     matcher: Matcher,
     because: String,

@@ -8,7 +8,7 @@ use crate::policy::form::{NonEmpty, section, words};
 use crate::policy::time_source::{FoundTime, TimeSource};
 use crate::policy::{Selector, Subject};
 
-section!(ForeignMark {
+section!(#[derive(Clone)] ForeignMark {
     /// Whose mark it is, as expiryMarks names that.
     cleaner = "cleaner" required: Cleaner,
     /// The mark's key, if it is an annotation.

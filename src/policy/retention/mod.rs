@@ -14,12 +14,13 @@ use super::problem::Problems;
 use super::{Matcher, Subject, builtin_data};
 use crate::object::{Asked, Kind, Retention, RunState};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Retentions {
     fields: Vec<TtlField>,
     marks: Vec<ForeignMark>,
 }
 
+#[derive(Clone)]
 struct TtlField {
     matcher: Matcher,
     /// The keys of each path. The first that is present counts.

@@ -26,7 +26,7 @@ use super::{NoCredential, failed};
 /// As in client-go, an ID token counts as expired this much early, in case the server's clock is ahead.
 const EXPIRY_MARGIN: SignedDuration = SignedDuration::from_secs(10);
 
-pub async fn credential(
+pub(crate) async fn credential(
     settings: &Settings,
     user: &UserEntry,
     timeout: Duration,
