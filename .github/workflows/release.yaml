@@ -21,26 +21,26 @@ jobs:
           - platform: linux-amd64
             runner: ubuntu-24.04
             target: x86_64-unknown-linux-gnu
-            rustflags: -C target-feature=+crt-static
+            static: -Ctarget-feature=+crt-static
           - platform: linux-arm64
             runner: ubuntu-24.04-arm
             target: aarch64-unknown-linux-gnu
-            rustflags: -C target-feature=+crt-static
+            static: -Ctarget-feature=+crt-static
           - platform: darwin-arm64
             runner: macos-15
             target: aarch64-apple-darwin
-            rustflags: ""
+            static: ""
     runs-on: ${{ matrix.runner }}
     env:
       PLATFORM: ${{ matrix.platform }}
       TARGET: ${{ matrix.target }}
-      RUSTFLAGS: ${{ matrix.rustflags }}
+      STATIC: ${{ matrix.static }}
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo build --release --locked --target "$TARGET"
+      - run: cargo rustc --release --locked --target "$TARGET" --bin kube-gc -- ${STATIC:+"$STATIC"}
       - name: Check that the tag is the binary's version
         run: test "$("target/$TARGET/release/kube-gc" --version)" = "kube-gc ${GITHUB_REF_NAME#v}"
       - name: Pack

@@ -10,6 +10,7 @@ use rustix::process::Signal;
 
 use super::access::random_token;
 use super::time::poll;
+use super::tool::go_tuning;
 use super::{ControlPlane, Process, Report, Scratch, TestNamespace, Tool};
 
 pub struct Invocation {
@@ -115,11 +116,11 @@ impl Invocation {
 
 impl ControlPlane {
     pub fn kubectl(&self) -> Invocation {
-        Invocation::new(Tool::kubectl().path()).on(self)
+        Invocation::new(Tool::kubectl().path()).configure(|command| _ = command.envs(go_tuning())).on(self)
     }
 
     pub fn helm(&self) -> Invocation {
-        Invocation::new(Tool::helm().path()).on(self)
+        Invocation::new(Tool::helm().path()).configure(|command| _ = command.envs(go_tuning())).on(self)
     }
 }
 

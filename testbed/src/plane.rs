@@ -7,7 +7,7 @@ use reqwest::Method;
 use serde_json::Value;
 
 use super::access::{random_token, token_file};
-use super::tool::go_arch;
+use super::tool::{go_arch, go_tuning};
 use super::{ADMIN, Api, Certificates, Port, Process, SHARED_CRDS, Scratch, Tool, crd};
 use super::{Manifest, config_map, http_client};
 
@@ -207,7 +207,7 @@ impl ControlPlane {
     fn command(&self, tool: &Tool) -> Command {
         let mut command = Command::new(tool.path());
         command.env_clear().current_dir(self.scratch.path());
-        command.env("HOME", self.scratch.path());
+        command.env("HOME", self.scratch.path()).envs(go_tuning());
         command
     }
 }

@@ -105,3 +105,8 @@ pub(super) fn go_arch() -> &'static str {
         other => other,
     }
 }
+
+/// `GOGC`, if it is set. The servers, kubectl and Helm get nothing else of the ambient environment.
+pub(super) fn go_tuning() -> Option<(&'static str, String)> {
+    Some(("GOGC", std::env::var("GOGC").ok()?))
+}

@@ -4,15 +4,11 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
-use std::sync::Mutex;
 
 use testbed::{ControlPlane, Invocation, Manifest, Scratch, Status, Tool, ago, pod, set};
 
 use crate::rig::checkout::{self, program};
 use crate::rig::static_build::{self, cargo_install, succeed};
-
-/// Cargo copies an installed binary out of the shared target folder after it has unlocked that.
-static ONE_INSTALL: Mutex<()> = Mutex::new(());
 
 #[track_caller]
 fn assert_plans_with_built_in_policies(root: &Scratch) {
@@ -38,35 +34,32 @@ fn commit_working_tree(repository: &Path) {
     git().words(author).words("commit -qm test").succeeds();
 }
 
+/// What it would then build is what the next test packs.
 #[test]
-fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
-    let _turn = ONE_INSTALL.lock();
+fn an_install_from_a_git_url_finds_the_binary() {
     // A fixed place, so that cargo's cache holds one clone of it however often this runs.
-    let repository = static_build::target_folder().join("repository");
+    let repository = static_build::target_folder("install").join("repository");
     commit_working_tree(&repository);
     let root = Scratch::new();
     let url = format!("file://{}", repository.display());
-    // Offline, cargo will not clone even a local URL, and online it asks the registry about
-    // yanked crates. Asking for a package that is not there stops it after the clone.
-    let mut clone = cargo_install(root.path());
-    let cloned = clone.args(["--git", &url, "absent"]).output().unwrap();
-    let stderr = String::from_utf8_lossy(&cloned.stderr);
-    assert!(stderr.contains("could not find `absent`"), "{stderr}");
 
-    static_build::leaving_no_build_script(cargo_install(root.path()).args(["--offline", "--git", &url]));
+    let install = cargo_install(root.path()).args(["--git", &url, "--bin", "absent"]).output().unwrap();
 
-    fs::remove_dir_all(repository).unwrap();
-    assert_plans_with_built_in_policies(&root);
+    let stderr = String::from_utf8_lossy(&install.stderr);
+    assert!(
+        stderr.contains("Installing kube-gc v") && stderr.contains("available bin targets:\n      kube-gc\n"),
+        "{stderr}"
+    );
 }
 
+/// It has only the files that both git and the package hold, so one build shows that neither lacks any.
 #[test]
-fn a_binary_installed_from_the_package_plans_with_built_in_policies() {
-    let _turn = ONE_INSTALL.lock();
-    let sources = Scratch::new();
-    let root = Scratch::new();
+fn a_binary_installed_from_the_package_of_a_clone_plans_with_built_in_policies() {
+    let [repository, sources, root] = [(); 3].map(|()| Scratch::new());
+    commit_working_tree(repository.path());
+    program("git").arg("-C").arg(repository.path()).words("checkout --quiet -- .").succeeds();
     let mut package = Command::new(env!("CARGO"));
-    package.current_dir(checkout::path(""));
-    package.args(["package", "--locked", "--offline", "--allow-dirty"]);
+    package.current_dir(repository.path()).args(["package", "--locked", "--offline"]);
     succeed(package.args(["--no-verify", "--target-dir"]).arg(sources.path()));
     let name = concat!("kube-gc-", env!("CARGO_PKG_VERSION"));
     // With the archive's own old times, cargo would take an earlier build for current.
@@ -77,7 +70,7 @@ fn a_binary_installed_from_the_package_plans_with_built_in_policies() {
     let mut install = cargo_install(root.path());
     succeed(install.args(["--offline", "--path"]).arg(sources.join(name)));
 
-    drop(sources);
+    drop((repository, sources));
     assert_plans_with_built_in_policies(&root);
 }
 

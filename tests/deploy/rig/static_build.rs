@@ -1,14 +1,11 @@
-//! Other builds of kube-gc: the static one, and installs. They are unoptimised, and reuse the dependencies of the tests.
+//! Other builds of kube-gc: the static one, and an install. They reuse what was built for the tests.
 
-use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
-use std::{env, fs};
 
-use super::checkout;
-
-/// The binary for the image.
+/// The binary for the image. It is the tests' own, linked again.
 pub fn binary() -> &'static Path {
     static BINARY: OnceLock<PathBuf> = OnceLock::new();
     BINARY.get_or_init(|| {
@@ -16,34 +13,18 @@ pub fn binary() -> &'static Path {
             return given.into();
         }
         succeed(cargo("rustc").args(["--offline", "--bin=kube-gc", "--", "-Ctarget-feature=+crt-static"]));
-        let copy = target_folder().join("kube-gc");
-        fs::copy(target_folder().join("debug/kube-gc"), &copy).unwrap();
-        copy
+        target_folder("rustc").join("debug/kube-gc")
     })
 }
 
-/// `cargo install` into `root`; the caller adds the source.
+/// An unoptimised `cargo install` into `root`; the caller adds the source.
 pub fn cargo_install(root: &Path) -> Command {
-    // An install overwrites the file that `binary` copies, so that goes first.
+    // Builds take turns, and the many tests that need this one must not wait for an install.
     binary();
     let mut command = cargo("install");
-    // A setting that differs from the static build's keeps cargo from reusing that build.
-    command.arg("--config=profile.dev.package.kube-gc.codegen-units=8");
-    command.args(["--debug", "--root"]).arg(root);
+    command.args(["--config=profile.dev.package.kube-gc.opt-level=0", "--debug", "--root"]).arg(root);
+    command.env_remove("RUSTC_WORKSPACE_WRAPPER").env("CARGO_INCREMENTAL", "0");
     command
-}
-
-/// Removes the build scripts that `install` compiles. For a git source, cargo would reuse them for a later commit.
-pub fn leaving_no_build_script(install: &mut Command) {
-    let scripts = || {
-        let folders = fs::read_dir(build_folder().join("debug/build")).unwrap().map(Result::unwrap);
-        BTreeSet::from_iter(
-            folders.filter(|it| it.file_name().to_string_lossy().starts_with("kube-gc-")).map(|it| it.path()),
-        )
-    };
-    let before = scripts();
-    succeed(install);
-    scripts().difference(&before).for_each(|folder| fs::remove_dir_all(folder).unwrap());
 }
 
 /// With no time limit, since a first build takes minutes.
@@ -54,23 +35,18 @@ pub fn succeed(command: &mut Command) {
     assert!(output.status.success(), "{command:?} failed:\n{stderr}");
 }
 
-/// For the finished binaries, which must not replace the one that other tests are running.
-pub fn target_folder() -> PathBuf {
-    build_folder().join("static")
-}
-
-fn build_folder() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap().to_owned()
+/// For a finished binary, which must not replace the one that other tests are running.
+pub fn target_folder(subcommand: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(subcommand)
 }
 
 fn cargo(subcommand: &str) -> Command {
     let mut command = Command::new(env!("CARGO"));
     command
-        .current_dir(checkout::path(""))
-        .args([subcommand, "--locked", "--config=profile.dev.package.kube-gc.opt-level=0", "--target-dir"])
-        .arg(target_folder())
-        .env("CARGO_BUILD_BUILD_DIR", build_folder())
-        .env("CARGO_INCREMENTAL", "0");
+        .current_dir(super::checkout::path(""))
+        .args([subcommand, "--locked", "--target-dir"])
+        .arg(target_folder(subcommand))
+        .env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
     // Cargo sets these for a test. Build scripts that watch them would all run again.
     for (name, _) in env::vars_os() {
         let is_about_this_test = |prefix| name.to_string_lossy().starts_with(prefix);
