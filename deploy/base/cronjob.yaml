@@ -57,7 +57,7 @@ spec:
               resources:
                 requests:
                   cpu: 100m
-                  memory: 256Mi
+                  memory: 192Mi
                 limits:
                   cpu: "1"
                   memory: 512Mi

@@ -92,7 +92,7 @@ ttlSecondsAfterFinished: 86400
 resources:
   requests:
     cpu: 100m
-    memory: 256Mi
+    memory: 192Mi
   limits:
     cpu: "1"
     memory: 512Mi

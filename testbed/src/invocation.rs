@@ -122,6 +122,11 @@ impl ControlPlane {
     pub fn helm(&self) -> Invocation {
         Invocation::new(Tool::helm().path()).configure(|command| _ = command.envs(go_tuning())).on(self)
     }
+
+    /// `helm install` or `helm upgrade`, without the check against the server's OpenAPI document, which is most of its time.
+    pub fn helm_deploying(&self, words: &str) -> Invocation {
+        self.helm().words(words).arg("--disable-openapi-validation")
+    }
 }
 
 pub struct Running {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, PKCS_ECDSA_P256_SHA256};
 use reqwest::blocking::Client;
 use rustls::ServerConfig;
 use rustls::pki_types::pem::PemObject;
@@ -22,8 +22,8 @@ impl Certificates {
         authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         let name = &mut authority.distinguished_name;
         name.push(DnType::CommonName, "kube-gc test authority");
-        let issuer = CertifiedIssuer::self_signed(authority, KeyPair::generate().unwrap()).unwrap();
-        let key = KeyPair::generate().unwrap();
+        let issuer = CertifiedIssuer::self_signed(authority, key_pair()).unwrap();
+        let key = key_pair();
         let server = CertificateParams::new(["127.0.0.1".into(), "localhost".into()]).unwrap();
         Self {
             authority: issuer.pem(),
@@ -68,4 +68,10 @@ pub(super) fn install_crypto() {
 #[allow(deprecated, reason = "ring lacks post-quantum algorithms, which loopback can do without")]
 fn crypto() -> rustls::crypto::CryptoProvider {
     rustls::crypto::ring::default_provider()
+}
+
+/// rcgen's own choice is P-384, whose handshakes would be over a third of kube-gc's time in the tests. A real cluster has
+/// this or RSA, which is as quick to verify.
+fn key_pair() -> KeyPair {
+    KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).unwrap()
 }

@@ -12,7 +12,13 @@ pub fn binary() -> &'static Path {
         if let Some(given) = env::var_os("KUBE_GC_STATIC_BINARY") {
             return given.into();
         }
-        succeed(cargo("rustc").args(["--offline", "--bin=kube-gc", "--", "-Ctarget-feature=+crt-static"]));
+        succeed(cargo("rustc").args([
+            "--offline",
+            "--bin=kube-gc",
+            "--",
+            "-Ctarget-feature=+crt-static",
+            "-Cstrip=symbols",
+        ]));
         target_folder("rustc").join("debug/kube-gc")
     })
 }
