@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Shared;
+
 /// Anything that a selector can be tested on.
 pub trait LabelSource {
     fn label(&self, key: &str) -> Option<&str>;
@@ -12,7 +14,7 @@ pub trait LabelSource {
 pub struct Label(Arc<str>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Labels(Arc<[Label]>);
+pub struct Labels(Shared<[Label]>);
 
 impl Label {
     pub fn new(key: &str, value: &str) -> Self {
@@ -45,8 +47,8 @@ impl LabelSource for Labels {
     }
 }
 
-impl From<Arc<[Label]>> for Labels {
-    fn from(labels: Arc<[Label]>) -> Self {
+impl From<Shared<[Label]>> for Labels {
+    fn from(labels: Shared<[Label]>) -> Self {
         Self(labels)
     }
 }

@@ -16,6 +16,7 @@ mod origin;
 pub mod pod;
 mod query;
 pub mod resources;
+mod shared;
 pub mod stamps;
 pub mod storage;
 pub mod time;
@@ -39,6 +40,7 @@ pub use mentions::{Mention, Mentions, SoughtNames, is_mentionable};
 pub use origin::{Origin, Pause};
 pub use query::{Filter, Phases, Query, Selection};
 pub use resources::{Amounts, Holding};
+pub use shared::Shared;
 pub use stamps::Stamps;
 pub use time::{AsOf, Due, Span, Time, Ttl};
 pub use uses::{Location, Scaling, Usage, Use, service_selector};
@@ -48,7 +50,7 @@ pub use version::Version;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
     pub kind: Kind,
-    pub namespace: Option<Arc<str>>,
+    pub namespace: Option<Shared<str>>,
     pub name: Box<str>,
     /// Empty in a plain manifest.
     pub uid: Box<str>,
@@ -57,7 +59,7 @@ pub struct Object {
     pub terminating: bool,
     pub has_finalizers: bool,
     pub has_orphan_finalizer: bool,
-    pub owners: Arc<[OwnerRef]>,
+    pub owners: Shared<[OwnerRef]>,
     pub state: RunState,
     /// Only the labels that something will ask for.
     pub labels: Labels,

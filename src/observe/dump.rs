@@ -11,13 +11,13 @@ use std::sync::Arc;
 use super::dump_format::{DumpError, Item, Part};
 use super::{Observation, Side, WhatToObserve};
 use crate::object::wire::Envelope;
-use crate::object::{Catalog, Filter, Kind, Mentions, Resource, Time, is_namespace_name};
+use crate::object::{Catalog, Filter, Kind, Mentions, Resource, Shared, Time, is_namespace_name};
 use crate::policy::InlineObject;
 use crate::snapshot::{Entry, Reducer};
 
 type Shelves = BTreeMap<Kind, Vec<Arc<Entry>>>;
 /// A dump can be read only once, and before it is known which names matter. So all that could be a name is kept.
-type Mentioners = BTreeMap<(Kind, Option<Arc<str>>), Vec<(Box<str>, Mentions)>>;
+type Mentioners = BTreeMap<(Kind, Option<Shared<str>>), Vec<(Box<str>, Mentions)>>;
 
 /// Each path is a file or a folder. With each observation come the objects that it did not need.
 pub fn from_dump(
@@ -135,8 +135,9 @@ fn answer(
             let query = &read.query;
             let shelf = shelves.entry(query.kind.clone()).or_default();
             if let Filter::Mentions(sought) = &query.filter {
-                let of_the_kind = mentioners.range((query.kind.clone(), query.namespace.as_deref().map(Arc::from))..);
-                let is_asked_for = |(kind, namespace): &(Kind, Option<Arc<str>>)| {
+                let of_the_kind =
+                    mentioners.range((query.kind.clone(), query.namespace.as_deref().map(Shared::from))..);
+                let is_asked_for = |(kind, namespace): &(Kind, Option<Shared<str>>)| {
                     *kind == query.kind && query.namespace.as_deref().is_none_or(|it| namespace.as_deref() == Some(it))
                 };
                 for ((kind, namespace), objects) in of_the_kind.take_while(|(place, _)| is_asked_for(place)) {

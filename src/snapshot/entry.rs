@@ -6,19 +6,22 @@ use super::doubt::Doubt;
 use super::id::Target;
 use crate::object::helm::{PackedBody, ReleaseBody};
 use crate::object::stamps::NOTICE_LABEL;
-use crate::object::{Finish, Kind, Mentions, Object, RunState, WhyUnknown};
+use crate::object::{Finish, Kind, Mentions, Object, RunState, Shared, WhyUnknown};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub object: Object,
     /// All but `outcome` and `namespaces.selector` has been tested.
-    pub matches: Arc<[Match]>,
+    pub matches: Shared<[Match]>,
     pub(super) main_exits: Option<Box<MainExits>>,
     pub(super) record: Option<Box<RecordParts>>,
     /// What a search found in it, on its way to the snapshot's `searches`.
     pub mentions: Option<Box<Mentions>>,
     pub(super) round: u32,
 }
+
+// A snapshot holds 150,000 at once. Box or share what would make this larger.
+const _: () = assert!(size_of::<Entry>() <= 192);
 
 /// What is kept of a Helm record when some rule names `Release.helm.sh`.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,36 +1,35 @@
 //! Lets equal values share one allocation.
 
+use std::borrow::Borrow;
 use std::collections::HashSet;
 use std::hash::Hash;
 use std::sync::Arc;
 
-pub struct Interner<T: ?Sized>(HashSet<Arc<T>>);
+/// `P` is the pointer that it hands out.
+pub struct Interner<P>(HashSet<P>);
 
-impl<T: ?Sized> Default for Interner<T> {
+impl<P> Default for Interner<P> {
     fn default() -> Self {
         Self(HashSet::new())
     }
 }
 
-impl<T: ?Sized + Eq + Hash> Interner<T>
-where
-    for<'a> Arc<T>: From<&'a T>,
-{
-    pub fn share(&mut self, value: &T) -> Arc<T> {
-        self.0.get(value).cloned().unwrap_or_else(|| {
-            let shared = Arc::from(value);
-            self.0.insert(shared.clone());
-            shared
-        })
+impl<P: Clone + Eq + Hash> Interner<P> {
+    pub fn share<'v, T: ?Sized + Eq + Hash>(&mut self, value: &'v T) -> P
+    where
+        P: Borrow<T> + From<&'v T>,
+    {
+        self.0.get(value).cloned().unwrap_or_else(|| self.add(value.into()))
+    }
+
+    fn add(&mut self, shared: P) -> P {
+        self.0.insert(shared.clone());
+        shared
     }
 }
 
-impl<T: Eq + Hash> Interner<T> {
+impl<T: Eq + Hash> Interner<Arc<T>> {
     pub fn share_owned(&mut self, value: T) -> Arc<T> {
-        self.0.get(&value).cloned().unwrap_or_else(|| {
-            let shared = Arc::new(value);
-            self.0.insert(shared.clone());
-            shared
-        })
+        self.0.get(&value).cloned().unwrap_or_else(|| self.add(Arc::new(value)))
     }
 }

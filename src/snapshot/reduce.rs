@@ -14,7 +14,7 @@ use crate::object::helm::PackedBody;
 use crate::object::wire::{Envelope, Item, Reference};
 use crate::object::{
     Catalog, Filter, Holding, Kind, Label, LabelSource, Labels, Marks, Mentions, Object, OwnerRef, Query, Resource,
-    RunState, Scaling, Time, Usage, WhyUnknown, known, pod, service_selector, storage,
+    RunState, Scaling, Shared, Time, Usage, WhyUnknown, known, pod, service_selector, storage,
 };
 use crate::policy::{Miss, PolicySet, Subject};
 
@@ -27,12 +27,12 @@ pub struct Reducer<'p> {
     by_kind: HashMap<Kind, Rc<Interest<'p>>>,
     kinds: HashMap<String, HashMap<String, Kind>>,
     labels: HashSet<Label>,
-    label_sets: Interner<[Label]>,
-    owners: Interner<[OwnerRef]>,
-    namespaces: Interner<str>,
-    matches: Interner<[Match]>,
-    usages: Interner<Usage>,
-    holdings: Interner<Holding>,
+    label_sets: Interner<Shared<[Label]>>,
+    owners: Interner<Shared<[OwnerRef]>>,
+    namespaces: Interner<Shared<str>>,
+    matches: Interner<Shared<[Match]>>,
+    usages: Interner<Arc<Usage>>,
+    holdings: Interner<Arc<Holding>>,
     pub focus: Option<Focus>,
 }
 
@@ -135,7 +135,7 @@ impl<'p> Reducer<'p> {
         let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));
         let annotations = annotations.map(|(key, value)| Label::new(&Labels::key_for_annotation(key), value));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).chain(annotations).collect();
-        let matches = self.matches.share(&local.matches(&subject, &owner_kinds));
+        let matches = self.matches.share(&local.matches(&subject, &owner_kinds)[..]);
         let mut idle = interest.idle.facts(self.policies, &subject, &matches, local.is_run)?;
         if self.policies.is_for_a_survey && state == RunState::Unfinished {
             idle.unready_since = pod_status.as_ref().and_then(pod::Status::unready_since);
@@ -153,7 +153,7 @@ impl<'p> Reducer<'p> {
             terminating: metadata.deletion_timestamp.is_some(),
             has_finalizers: !metadata.finalizers.is_empty(),
             has_orphan_finalizer: metadata.finalizers.iter().any(|finalizer| &**finalizer == "orphan"),
-            owners: self.owners.share(&owners),
+            owners: self.owners.share(&owners[..]),
             state,
             labels: self.share_labels(labels),
             marks: Marks::read(kind, metadata, tracking, retentions, idle),
@@ -290,7 +290,7 @@ impl<'p> Reducer<'p> {
                 None => _ = self.labels.insert(label.clone()),
             }
         }
-        self.label_sets.share(&labels).into()
+        self.label_sets.share(&labels[..]).into()
     }
 
     fn interest(&mut self, kind: &Kind) -> Rc<Interest<'p>> {

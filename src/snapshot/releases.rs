@@ -11,7 +11,7 @@ use super::doubt::{Cause, Doubt};
 use super::entry::{Body, Entry};
 use super::id::{Id, IdMap};
 use crate::object::helm::{self, HelmRecord, Listed, Release, ReleaseBody, Status};
-use crate::object::{Filter, Kind, Marks, Object, Query, RunState, Span, Time, known};
+use crate::object::{Filter, Kind, Marks, Object, Query, RunState, Shared, Span, Time, known};
 use crate::policy::{Collect, PolicySet};
 
 /// A `helm` that is killed leaves its release pending for good.
@@ -25,7 +25,7 @@ pub struct Releases {
     parts: IdMap<Part>,
 }
 
-type RecordKey = (Option<Arc<str>>, Box<str>, Box<str>);
+type RecordKey = (Option<Shared<str>>, Box<str>, Box<str>);
 
 fn key_of(record: &Object) -> RecordKey {
     (record.namespace.clone(), record.name.clone(), record.uid.clone())

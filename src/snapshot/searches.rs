@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::object::{Kind, Mentions, Object, SoughtNames};
+use crate::object::{Kind, Mentions, Object, Shared, SoughtNames};
 
 /// Mentions are kept apart from an object's facts, as they depend on which names were sought.
 #[derive(Clone, Default)]
@@ -14,7 +14,7 @@ pub struct Searches {
     pub(super) found: BTreeMap<Key, Arc<Mentions>>,
 }
 
-type Key = (Option<Arc<str>>, Kind, Box<str>);
+type Key = (Option<Shared<str>>, Kind, Box<str>);
 
 impl Searches {
     /// Says whether any was new. None is ever taken back, as that could only make more objects due.

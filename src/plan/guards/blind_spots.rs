@@ -4,16 +4,15 @@
 //! can be. `--tolerate-unread` excuses a kind, except where that kind is seen to own something that must stay.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use super::Pins;
-use crate::object::RunState;
+use crate::object::{RunState, Shared};
 use crate::plan::facts::{Facts, Ownership, owner_query, spread};
 use crate::plan::needs::could_go;
 use crate::snapshot::{Consequence, Coverage, Doubt, Id, IdMap};
 
 /// With `None` for cluster-scoped owners.
-type ByNamespace = HashMap<Option<Arc<str>>, Doubt>;
+type ByNamespace = HashMap<Option<Shared<str>>, Doubt>;
 
 pub struct BlindSpots {
     /// For all that could go there. Before the look, that is every object that is due, so they share one doubt.
@@ -26,7 +25,7 @@ impl BlindSpots {
     pub fn new(facts: &Facts, pins: &Pins) -> Self {
         let snapshot = facts.snapshot;
         let unexcused = where_a_tolerated_kind_owns(facts, pins);
-        let doubt_in = |namespace: Option<Arc<str>>| {
+        let doubt_in = |namespace: Option<Shared<str>>| {
             let mut lists = facts.look.lists_below(namespace.as_deref());
             let unread = lists.find_map(|list| facts.doubt_left_by_a_look(&list, snapshot.coverage(&list)));
             let doubt = unread.or_else(|| unexcused.get(&namespace).cloned())?;

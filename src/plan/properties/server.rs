@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::thing::{KINDS, api_version};
 use crate::object::wire::Item;
-use crate::object::{Catalog, Filter, Kind, Label, Labels, Phases, Query, Resource, Time};
+use crate::object::{Catalog, Filter, Kind, Label, Labels, Phases, Query, Resource, Shared, Time};
 use crate::plan::{Waits, lean, reads};
 use crate::policy::{PolicySet, Selector};
 use crate::snapshot::{Entry, Narrowing, Read, ReadError, Reducer, Snapshot};
@@ -101,7 +101,7 @@ fn finds(query: &Query, Stored { entry, manifest, .. }: &Stored) -> bool {
     let Filter::Selected(selection) = &query.filter else { return query.finds(&entry.object) };
     let labels = manifest["metadata"]["labels"].as_object().into_iter().flatten();
     let labels =
-        Labels::from(labels.map(|(key, value)| Label::new(key, value.as_str().unwrap())).collect::<Arc<[Label]>>());
+        Labels::from(labels.map(|(key, value)| Label::new(key, value.as_str().unwrap())).collect::<Shared<[Label]>>());
     let is_live = manifest["status"]["phase"] == "Running";
     query.finds(&entry.object)
         && (selection.phases == Phases::Any || (selection.phases == Phases::Live) == is_live)

@@ -1,5 +1,7 @@
 //! Sorts objects into layers, dependents below their owners, with each cycle taken as one.
 
+use std::num::NonZeroU32;
+
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -11,7 +13,7 @@ pub struct Layer {
     /// More than that of every counted node below it, outside its own cycle.
     pub height: u32,
     /// Names the cycle that it is in.
-    pub cycle: Option<u32>,
+    pub cycle: Option<NonZeroU32>,
 }
 
 /// One for each node. Only what is `counted` adds height, and only cycles at or above such a node are found.
@@ -37,7 +39,9 @@ pub fn layers<I: Iterator<Item = Node>>(
         for owner in members().flat_map(&above) {
             layers[owner].height = layers[owner].height.max(next);
         }
-        members().for_each(|node| layers[node] = Layer { height, cycle: cycle.map(|first| first as u32) });
+        members().for_each(|node| {
+            layers[node] = Layer { height, cycle: cycle.map(|first| NonZeroU32::MIN.saturating_add(first as u32)) }
+        });
     }
     layers
 }

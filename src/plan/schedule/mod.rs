@@ -47,7 +47,7 @@ impl Schedule {
         let mut followers =
             followers::of_each_step(plan, &order, |id| shared.entry(id).or_insert_with(|| planned(id)).clone());
         let premises = Premises::new(plan);
-        let mut shared_premises = Interner::default();
+        let mut shared_premises = Interner::<Arc<[_]>>::default();
         let mut afar = KindsAfar::default();
         let mut steps = Vec::with_capacity(order.requests.len());
         for request in &order.requests {
@@ -121,13 +121,13 @@ fn patches_of(plan: &Plan) -> impl Iterator<Item = (Id, Arc<Patch>)> {
     plan.snapshot().ids().flat_map(each)
 }
 
-fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<str>) -> Arc<Planned> {
+fn planned(plan: &Plan, id: Id, wording: Wording, messages: &mut Interner<Arc<str>>) -> Arc<Planned> {
     let verdict = plan.verdict(id).filter(|verdict| verdict.deletes());
     let grounds = verdict.map(|it| Grounds {
         reason: it.reason(),
         rule: it.rule(),
         release: plan.due_release_of(id).map(|release| ByUid(plan.snapshot().entry(release).clone())),
-        message: messages.share(&wording(plan, Topic::Verdict(id, it))),
+        message: messages.share(wording(plan, Topic::Verdict(id, it)).as_str()),
     });
     let volume_to_keep = plan.volume_to_keep(id).map(|kept| {
         Box::new(KeptVolume {

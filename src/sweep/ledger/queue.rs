@@ -5,16 +5,15 @@
 //! picked at random, because the lane may hold some that can go, and the next run would meet the same ones first.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use crate::object::{Kind, Object};
+use crate::object::{Kind, Object, Shared};
 
 /// With this many obstructed, the trouble is wider than a lane, and every step is picked at random.
 const MANY_LANES: usize = 4;
 /// When this many objects in a row have failed behind an obstruction, the lane's others get no retries.
 const FAILURES_BEFORE_NO_RETRIES: usize = 3;
 
-pub type Lane = (Option<Arc<str>>, Kind);
+pub type Lane = (Option<Shared<str>>, Kind);
 /// A step's batch, and its place in the schedule.
 pub type Turn = (u32, usize);
 
