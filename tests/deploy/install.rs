@@ -43,13 +43,19 @@ fn an_install_from_a_git_url_finds_the_binary() {
     let root = Scratch::new();
     let url = format!("file://{}", repository.display());
 
-    let install = cargo_install(root.path()).args(["--git", &url, "--bin", "absent"]).output().unwrap();
+    let complaint = |arguments: &[&str]| {
+        let install = cargo_install(root.path()).args(["--color=never", "--git", &url]).args(arguments).output();
+        String::from_utf8(install.unwrap().stderr).unwrap()
+    };
+    // Offline, cargo will not clone even a local URL, and online it asks the registry about
+    // yanked crates. Asking for a package that is not there stops it after the clone.
+    let cloned = complaint(&["absent"]);
+    assert!(cloned.contains("could not find `absent`"), "{cloned}");
 
-    let stderr = String::from_utf8_lossy(&install.stderr);
-    assert!(
-        stderr.contains("Installing kube-gc v") && stderr.contains("available bin targets:\n      kube-gc\n"),
-        "{stderr}"
-    );
+    let install = complaint(&["--offline", "--bin", "absent"]);
+
+    let binaries = install.split_once("available bin targets:").map(|(_, names)| names.split_whitespace().next());
+    assert_eq!(binaries, Some(Some("kube-gc")), "{install}");
 }
 
 /// It has only the files that both git and the package hold, so one build shows that neither lacks any.
