@@ -123,7 +123,7 @@ impl ControlPlane {
         Invocation::new(Tool::helm().path()).configure(|command| _ = command.envs(go_tuning())).on(self)
     }
 
-    /// `helm install` or `helm upgrade`, without the check against the server's OpenAPI document, which is most of its time.
+    /// `helm install` or `helm upgrade`, without fetching the server's large OpenAPI document to check the chart against.
     pub fn helm_deploying(&self, words: &str) -> Invocation {
         self.helm().words(words).arg("--disable-openapi-validation")
     }
