@@ -153,8 +153,7 @@ fn start() -> Result<Exit, Failure> {
     let cli = cli.unwrap_or_else(|error| terminal::exit_on_usage(&error));
     cli.terminal.set_up();
     // An error only means that the embedding program has chosen already.
-    #[allow(deprecated, reason = "ring is what kube uses, and it builds statically with no C++ or CMake")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = cryptography().install_default();
     // Deciding happens on this thread. One more carries the connections.
     let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
     let runtime = runtime.map_err(|error| Failure::new(Exit::Partial, format!("cannot start: {error}")))?;
@@ -162,6 +161,14 @@ fn start() -> Result<Exit, Failure> {
     // A question that nobody answered is still blocked on standard input.
     runtime.shutdown_background();
     outcome
+}
+
+fn cryptography() -> rustls::crypto::CryptoProvider {
+    #[allow(deprecated, reason = "ring is what kube uses, and it builds statically with no C++ or CMake")]
+    let mut provider = rustls::crypto::ring::default_provider();
+    // An API server takes the key exchange that the client opens with. ring's is P-384, which costs both ends the most.
+    provider.kx_groups.sort_by_key(|group| group.name() != rustls::NamedGroup::X25519);
+    provider
 }
 
 impl Command {

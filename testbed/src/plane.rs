@@ -7,6 +7,7 @@ use reqwest::Method;
 use serde_json::Value;
 
 use super::access::{random_token, token_file};
+use super::tls::key_pair;
 use super::tool::{go_arch, go_tuning};
 use super::{ADMIN, Api, Certificates, Port, Process, SHARED_CRDS, Scratch, Tool, crd};
 use super::{Manifest, config_map, http_client};
@@ -145,7 +146,7 @@ impl ControlPlane {
 
     fn start_api_server(&mut self, options: &Options) {
         let files = &self.scratch;
-        let signer = rcgen::KeyPair::generate().unwrap();
+        let signer = key_pair();
         files.write("ca.crt", &self.certificates.authority);
         files.write("server.crt", &self.certificates.certificate);
         files.write("server.key", &self.certificates.key);

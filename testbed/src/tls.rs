@@ -5,6 +5,8 @@ use std::time::Duration;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, PKCS_ECDSA_P256_SHA256};
 use reqwest::blocking::Client;
 use rustls::ServerConfig;
+use rustls::crypto::ring::kx_group::{SECP256R1, X25519};
+use rustls::crypto::{CryptoProvider, SupportedKxGroup};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
@@ -34,9 +36,14 @@ impl Certificates {
 
     /// For a proxy, webhook or stand-in kubelet that presents this certificate.
     pub fn server_config(&self) -> ServerConfig {
+        self.server_config_with(&crypto().kx_groups)
+    }
+
+    pub fn server_config_with(&self, key_exchanges: &[&'static dyn SupportedKxGroup]) -> ServerConfig {
         let certificate = CertificateDer::from_pem_slice(self.certificate.as_bytes()).unwrap();
         let key = PrivateKeyDer::from_pem_slice(self.key.as_bytes()).unwrap();
-        let builder = ServerConfig::builder_with_provider(crypto().into());
+        let provider = CryptoProvider { kx_groups: key_exchanges.to_vec(), ..crypto() };
+        let builder = ServerConfig::builder_with_provider(provider.into());
         let builder = builder.with_safe_default_protocol_versions().unwrap();
         let builder = builder.with_no_client_auth();
         builder.with_single_cert(vec![certificate], key).unwrap()
@@ -66,12 +73,11 @@ pub(super) fn install_crypto() {
 }
 
 #[allow(deprecated, reason = "ring lacks post-quantum algorithms, which loopback can do without")]
-fn crypto() -> rustls::crypto::CryptoProvider {
-    rustls::crypto::ring::default_provider()
+fn crypto() -> CryptoProvider {
+    CryptoProvider { kx_groups: vec![X25519, SECP256R1], ..rustls::crypto::ring::default_provider() }
 }
 
-/// rcgen's own choice is P-384, whose handshakes would be over a third of kube-gc's time in the tests. A real cluster has
-/// this or RSA, which is as quick to verify.
-fn key_pair() -> KeyPair {
+/// rcgen's own choice is P-384, which is slow. A real cluster has this or RSA, which is as quick to verify.
+pub(super) fn key_pair() -> KeyPair {
     KeyPair::generate_for(&PKCS_ECDSA_P256_SHA256).unwrap()
 }

@@ -4,6 +4,7 @@ pub mod script;
 
 mod certificates;
 mod identity_provider;
+mod key_exchange;
 mod oidc;
 mod pair;
 mod plugins;
