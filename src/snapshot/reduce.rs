@@ -1,6 +1,6 @@
 //! Reduces an object's JSON to an entry. The object itself is not kept.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -26,7 +26,7 @@ pub struct Reducer<'p> {
     annotation_keys: BTreeSet<&'p str>,
     by_kind: HashMap<Kind, Rc<Interest<'p>>>,
     kinds: HashMap<String, HashMap<String, Kind>>,
-    labels: HashSet<Label>,
+    labels: Interner<Label>,
     label_sets: Interner<Shared<[Label]>>,
     owners: Interner<Shared<[OwnerRef]>>,
     namespaces: Interner<Shared<str>>,
@@ -53,7 +53,7 @@ impl<'p> Reducer<'p> {
             annotation_keys: policies.annotation_keys(),
             by_kind: HashMap::new(),
             kinds: HashMap::new(),
-            labels: HashSet::new(),
+            labels: Interner::default(),
             label_sets: Interner::default(),
             owners: Interner::default(),
             namespaces: Interner::default(),
@@ -285,10 +285,7 @@ impl<'p> Reducer<'p> {
 
     fn share_labels(&mut self, mut labels: Vec<Label>) -> Labels {
         for label in &mut labels {
-            match self.labels.get(label) {
-                Some(shared) => *label = shared.clone(),
-                None => _ = self.labels.insert(label.clone()),
-            }
+            *label = self.labels.share_clone(label);
         }
         self.label_sets.share(&labels[..]).into()
     }
