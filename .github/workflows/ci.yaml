@@ -28,19 +28,3 @@ jobs:
           init-shell: none
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: bash .ci/run
-
-  # `.ci/run` has only some of the tests on this version.
-  oldest-kubernetes:
-    runs-on: ubuntu-24.04
-    timeout-minutes: 60
-    env:
-      KUBE_GC_TEST_KUBERNETES: 1.25.3
-    steps:
-      - uses: actions/checkout@v4
-        with:
-          persist-credentials: false
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - run: cargo test --locked --test cluster

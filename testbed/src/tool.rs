@@ -106,7 +106,7 @@ pub(super) fn go_arch() -> &'static str {
     }
 }
 
-/// `GOGC`, if it is set. The servers, kubectl and Helm get nothing else of the ambient environment.
-pub(super) fn go_tuning() -> Option<(&'static str, String)> {
-    Some(("GOGC", std::env::var("GOGC").ok()?))
+/// Those of Go's settings that are set. The servers, kubectl and Helm get nothing else of the ambient environment.
+pub(super) fn go_tuning() -> impl Iterator<Item = (&'static str, String)> {
+    ["GOGC", "GOMAXPROCS"].into_iter().filter_map(|name| Some((name, std::env::var(name).ok()?)))
 }

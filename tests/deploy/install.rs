@@ -4,11 +4,15 @@ use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Mutex;
 
 use testbed::{ControlPlane, Invocation, Manifest, Scratch, Status, Tool, ago, pod, set};
 
 use crate::rig::checkout::{self, program};
 use crate::rig::static_build::{self, cargo_install, succeed};
+
+/// Cargo copies an installed binary out of the shared target folder after it has unlocked that.
+static ONE_INSTALL: Mutex<()> = Mutex::new(());
 
 #[track_caller]
 fn assert_plans_with_built_in_policies(root: &Scratch) {
@@ -34,38 +38,31 @@ fn commit_working_tree(repository: &Path) {
     git().words(author).words("commit -qm test").succeeds();
 }
 
-/// What it would then build is what the next test packs.
 #[test]
-fn an_install_from_a_git_url_finds_the_binary() {
+fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
+    let _turn = ONE_INSTALL.lock();
     // A fixed place, so that cargo's cache holds one clone of it however often this runs.
     let repository = static_build::target_folder("install").join("repository");
     commit_working_tree(&repository);
-    let root = Scratch::new();
-    let url = format!("file://{}", repository.display());
-
-    let complaint = |arguments: &[&str]| {
-        let install = cargo_install(root.path()).args(["--color=never", "--git", &url]).args(arguments).output();
-        String::from_utf8(install.unwrap().stderr).unwrap()
-    };
+    let (root, url) = (Scratch::new(), format!("file://{}", repository.display()));
     // Offline, cargo will not clone even a local URL, and online it asks the registry about
     // yanked crates. Asking for a package that is not there stops it after the clone.
-    let cloned = complaint(&["absent"]);
-    assert!(cloned.contains("could not find `absent`"), "{cloned}");
+    let cloned = cargo_install(root.path()).args(["--color=never", "--git", &url, "absent"]).output().unwrap();
+    let stderr = String::from_utf8_lossy(&cloned.stderr);
+    assert!(stderr.contains("could not find `absent`"), "{stderr}");
 
-    let install = complaint(&["--offline", "--bin", "absent"]);
+    succeed(cargo_install(root.path()).args(["--offline", "--git", &url]));
 
-    let binaries = install.split_once("available bin targets:").map(|(_, names)| names.split_whitespace().next());
-    assert_eq!(binaries, Some(Some("kube-gc")), "{install}");
+    fs::remove_dir_all(repository).unwrap();
+    assert_plans_with_built_in_policies(&root);
 }
 
-/// It has only the files that both git and the package hold, so one build shows that neither lacks any.
 #[test]
-fn a_binary_installed_from_the_package_of_a_clone_plans_with_built_in_policies() {
-    let [repository, sources, root] = [(); 3].map(|()| Scratch::new());
-    commit_working_tree(repository.path());
-    program("git").arg("-C").arg(repository.path()).words("checkout --quiet -- .").succeeds();
+fn a_binary_installed_from_the_package_plans_with_built_in_policies() {
+    let _turn = ONE_INSTALL.lock();
+    let (sources, root) = (Scratch::new(), Scratch::new());
     let mut package = Command::new(env!("CARGO"));
-    package.current_dir(repository.path()).args(["package", "--locked", "--offline"]);
+    package.current_dir(checkout::path("")).args(["package", "--locked", "--offline", "--allow-dirty"]);
     succeed(package.args(["--no-verify", "--target-dir"]).arg(sources.path()));
     let name = concat!("kube-gc-", env!("CARGO_PKG_VERSION"));
     // With the archive's own old times, cargo would take an earlier build for current.
@@ -76,7 +73,7 @@ fn a_binary_installed_from_the_package_of_a_clone_plans_with_built_in_policies()
     let mut install = cargo_install(root.path());
     succeed(install.args(["--offline", "--path"]).arg(sources.join(name)));
 
-    drop((repository, sources));
+    drop(sources);
     assert_plans_with_built_in_policies(&root);
 }
 

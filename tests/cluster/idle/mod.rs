@@ -32,7 +32,7 @@ fn plane_with_workloads() -> ControlPlane {
 
 /// Installs the chart, or upgrades it.
 fn deploy(ns: &TestNamespace, release: &str, flags: &str) {
-    ns.plane.helm_deploying(&format!("upgrade --install {release} {CHART} {flags}")).inside(ns).succeeds();
+    ns.plane.helm().words(&format!("upgrade --install {release} {CHART} {flags}")).inside(ns).succeeds();
 }
 
 /// Lets time pass for Helm's records.
