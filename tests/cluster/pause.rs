@@ -41,6 +41,8 @@ fn a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(plane: &
         assert!(report.notices("Paused").concat().contains("kube-gc/pause-until"));
         let plan = kube_gc("plan -o json -p builtin:terminated-pods").inside(&ns).succeeds().report();
         assert_eq!((plan.deletes().len(), plan.notices("Paused").len()), (3, 1));
+        let why = kube_gc("why pod/a -p builtin:terminated-pods").inside(&ns).succeeds().stdout;
+        assert!(why.contains("goes at the first run after the pause") && !why.contains("next run"), "{why}");
     }
     annotate(plane, json!({"kube-gc/pause-until": "2020-01-01"}));
     run(&ns).succeeds();

@@ -6,7 +6,7 @@ use crate::cli::wanted::Wanted;
 use crate::object::{Filter, Kind, Object, Presence, Query};
 use crate::observe::Recheck;
 use crate::plan::Plan;
-use crate::report::story::{PolicySources, Story};
+use crate::report::story::{NextRun, PolicySources, Story};
 use crate::snapshot::Id;
 
 impl Wanted<'_> {
@@ -31,11 +31,12 @@ impl Wanted<'_> {
             Source::Cluster(cluster) if !has_no_home => Some(cluster.default_namespace()),
             _ => None,
         };
+        let next_run = if observed.origin.pause.holds() { NextRun::AfterThePause } else { NextRun::AsUsual };
         let ids: Vec<Id> = snapshot.ids().filter(|id| self.means(snapshot.object(*id), kinds)).collect();
         if let Some(id) = self.choose(ids, |id| snapshot.object(*id), home.as_deref())? {
             // A record that goes with its release has no verdict of its own.
             let id = plan.due_release_of(id).filter(|_| plan.verdict(id).is_none()).unwrap_or(id);
-            return Ok(Some(Story::of(plan, id, &observed.first().focus, sources)));
+            return Ok(Some(Story::of(plan, id, &observed.first().focus, sources, next_run)));
         }
         let mut unread = Vec::new();
         match &observed.source {
@@ -61,7 +62,7 @@ impl Wanted<'_> {
         if let Some(object) = object.filter(|object| !snapshot.in_scope(object)) {
             return Err(Failure::bad_input(format!("{object} is outside what -n covers; leave -n out")));
         }
-        Ok(object.map(|object| Story::of_unread(plan, object, sources)))
+        Ok(object.map(|object| Story::of_unread(plan, object, sources, next_run)))
     }
 
     fn places(&self) -> Vec<Option<&str>> {

@@ -1,26 +1,27 @@
 //! The first line: whether the object goes, with the reason that `plan` gives.
 
+use super::NextRun;
 use super::case::Case;
 use super::page::{Answer, Headline};
 use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
-pub fn of(case: &Case) -> Headline {
+pub fn of(case: &Case, next_run: NextRun) -> Headline {
     let object = case.object;
     let rule = case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone());
     let (reason, message) = case
         .verdict
         .map_or_else(|| (Reason::NoRule, wording::no_verdict(case.plan, case.id)), |it| (it.reason(), case.words(it)));
     let headline = match reason.deletes() {
-        true => goes(object, reason, &message),
+        true => goes(object, next_run, reason, &message),
         false => not_taken(case.plan, object, Answer::Stays, reason, &message, case.reservation.as_ref()),
     };
     Headline { rule, due_at: case.verdict.and_then(|verdict| verdict.due()), ..headline }
 }
 
-pub fn goes(object: &Object, reason: Reason, message: &str) -> Headline {
-    Headline::new(Answer::Goes, reason, format!("{} goes at the next run ({reason}): {message}", object.label()))
+pub fn goes(object: &Object, next_run: NextRun, reason: Reason, message: &str) -> Headline {
+    Headline::new(Answer::Goes, reason, format!("{} goes {} ({reason}): {message}", object.label(), next_run.when()))
 }
 
 /// For an object that the plan does not take. `answer` is what can be said of it when nothing is in doubt.

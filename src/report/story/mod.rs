@@ -19,3 +19,4 @@ mod when;
 
 pub use page::Story;
 pub use policies::PolicySources;
+pub use when::NextRun;

@@ -3,23 +3,23 @@
 use super::case::Case;
 use super::page::Story;
 use super::section::{Line, Section};
-use super::{PolicySources, advice, headline, notice, owners, rules, state, when};
+use super::{NextRun, PolicySources, advice, headline, notice, owners, rules, state, when};
 use crate::plan::{Hold, Plan};
 use crate::report::wording;
 use crate::snapshot::{Focus, Id};
 
 impl Story {
-    pub fn of(plan: &Plan, id: Id, focus: &Focus, sources: &PolicySources) -> Self {
+    pub fn of(plan: &Plan, id: Id, focus: &Focus, sources: &PolicySources, next_run: NextRun) -> Self {
         let case = Case::new(plan, id, sources);
         let followers = plan.followers([id]).into_iter().map(|id| plan.snapshot().object(id).short());
-        let headline = headline::of(&case);
+        let headline = headline::of(&case, next_run);
         let guard = |hold: &Hold| match (hold.guard().name(), wording::hold(plan, id, hold)) {
             (guard, why) if headline.text.contains(&why) => {
                 Line::Repeat { full: format!("{guard}: {why}"), brief: None }
             }
             (guard, why) => Line::Text(format!("{guard}: {why}")),
         };
-        let when = when::lines(&case).into_iter();
+        let when = when::lines(&case, next_run).into_iter();
         let when =
             when.map(|full| if plan.deletes(id) { Line::Repeat { full, brief: None } } else { Line::Text(full) });
         let leading = vec![

@@ -2,19 +2,18 @@
 
 use super::page::{Answer, Headline};
 use super::section::Section;
-use super::{PolicySources, Story, advice, headline, owners, state};
+use super::{NextRun, PolicySources, Story, advice, headline, owners, state};
 use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
 impl Story {
-    pub fn of_unread(plan: &Plan, object: &Object, sources: &PolicySources) -> Self {
+    pub fn of_unread(plan: &Plan, object: &Object, sources: &PolicySources, next_run: NextRun) -> Self {
         let goes = !object.terminating && plan.takes_along(object);
         let is_named = plan.policies().named_kinds().any(|name| name.names(&object.kind));
         let (headline, advice) = if goes {
-            let headline =
-                headline::goes(object, Reason::WithOwner, "Kubernetes removes it with its owner or its Namespace");
-            (headline, vec![advice::keep_unread()])
+            let message = "Kubernetes removes it with its owner or its Namespace";
+            (headline::goes(object, next_run, Reason::WithOwner, message), vec![advice::keep_unread()])
         } else if is_named {
             let cause = plan.snapshot().certain_of(&object.query()).err().map(|doubt| wording::doubt(plan, &doubt));
             let cause = cause.as_deref().unwrap_or("it was created after its kind was listed");

@@ -5,9 +5,25 @@ use crate::object::{Span, Time};
 use crate::plan::{Guard, Reason, Reservation, Timing, Verdict, WhyKept};
 use crate::policy::{CollectId, Trigger};
 
-pub fn lines(case: &Case) -> Vec<String> {
+/// The run that will delete what is due.
+#[derive(Clone, Copy)]
+pub enum NextRun {
+    AsUsual,
+    AfterThePause,
+}
+
+impl NextRun {
+    pub(super) fn when(self) -> &'static str {
+        match self {
+            Self::AsUsual => "at the next run",
+            Self::AfterThePause => "at the first run after the pause",
+        }
+    }
+}
+
+pub fn lines(case: &Case, next_run: NextRun) -> Vec<String> {
     if case.plan.deletes(case.id) {
-        return vec!["at the next run".into()];
+        return vec![next_run.when().into()];
     }
     if case.object.terminating {
         return vec!["once Kubernetes has finished deleting it".into()];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::super::{PolicySources, Story};
+use super::super::{NextRun, PolicySources, Story};
 use super::generate::{KINDS, Scenario, now};
 use crate::object::wire::Item;
 use crate::object::{Catalog, Kind, Object, Resource};
@@ -54,8 +54,8 @@ impl Reading {
         let answer = |object: &Object| {
             let id = snapshot.counterpart(object);
             let story = match id {
-                Some(id) => Story::of(&plan, id, &Focus::default(), &sources),
-                None => Story::of_unread(&plan, object, &sources),
+                Some(id) => Story::of(&plan, id, &Focus::default(), &sources, NextRun::AsUsual),
+                None => Story::of_unread(&plan, object, &sources, NextRun::AsUsual),
             };
             let reason = id.map(|id| plan.verdict(id).map_or(Reason::NoRule, |verdict| verdict.reason()));
             Answer { object: object.clone(), reason, headline: story.headline.text }
