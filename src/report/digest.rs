@@ -87,7 +87,7 @@ pub fn tables_on(report: &Report, detail: Detail, is_wanted: &dyn Fn(Topic) -> b
                 let is_withdrawn = row.withdraws_a_notice && unstamped(row).is_none();
                 pick(Topic::Withdrawals, is_withdrawn, &|| by_reason(row))
             }),
-            maker.table("Notices not written", Tone::Trouble, "Result", &|row| {
+            maker.table("Stamps not updated", Tone::Trouble, "Result", &|row| {
                 unstamped(row).filter(|_| is_wanted(Topic::UnwrittenStamps)).map(|fate| fate.to_string())
             }),
             maker.table("Held back", Tone::Held, "Guard", &|row| {

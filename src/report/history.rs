@@ -94,7 +94,11 @@ pub fn write(history: &History, undo: &str, format: Format, out: &mut impl Write
                 &Table { title, tone: Tone::Quiet, headers: [""; 4], rows: rows.collect(), abridged: false },
                 out,
             )?;
-            writeln!(out, "\nTo get these back: {0}{1}{0:#}", super::text::COMMAND, crate::printable::Printable(undo))
+            if !document.objects.iter().any(|row| row.archived) {
+                return Ok(());
+            }
+            let undo = crate::printable::Printable(undo);
+            writeln!(out, "\nTo restore those that can come back: {0}{undo}{0:#}", super::text::COMMAND)
         }
     }
 }

@@ -79,6 +79,8 @@ fn what_was_not_archived_is_named_and_the_rest_comes_back() {
         .spec(&format!("collect: [{}, {}]", rule("stored", true), rule("unstored", false)))
         .succeeds();
 
+    let offers_to_restore = |filter| site.kube_gc(filter).succeeds().stdout.contains("kube-gc restore");
+    assert_eq!(["history --run last", "history --rule */unstored"].map(offers_to_restore), [true, false]);
     assert_says(
         &site.restore("--run last").exits(1),
         &["ConfigMap/unstored", "the archive has no copy", "1 created, 1 not restored"],
