@@ -29,6 +29,8 @@ pub fn cargo_install(root: &Path) -> Command {
     binary();
     let mut command = cargo("install");
     command.args(["--config=profile.dev.package.kube-gc.opt-level=0", "--debug", "--root"]).arg(root);
+    // As in a user's install. It is also less to compile.
+    command.arg("--config=profile.dev.package.kube-gc.debug-assertions=false");
     command.env_remove("RUSTC_WORKSPACE_WRAPPER").env("CARGO_INCREMENTAL", "0");
     command
 }
