@@ -122,6 +122,12 @@ impl ControlPlane {
     pub fn helm(&self) -> Invocation {
         Invocation::new(Tool::helm().path()).configure(|command| _ = command.envs(go_tuning())).on(self)
     }
+
+    /// `helm install` or `helm upgrade`, without fetching the server's large OpenAPI document to check the chart against.
+    /// Helm applies on the server's side, so the server refuses an unknown field all the same.
+    pub fn helm_deploying(&self, words: &str) -> Invocation {
+        self.helm().words(words).arg("--disable-openapi-validation")
+    }
 }
 
 pub struct Running {

@@ -6,6 +6,7 @@ mod releases;
 mod unused;
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use testbed::*;
 
@@ -26,13 +27,15 @@ const KINDS: [&str; 11] = [
     "PersistentVolumeClaim",
 ];
 
-fn plane_with_workloads() -> ControlPlane {
-    ControlPlane::start(Options::with_controllers(&["deployment", "replicaset", "statefulset"]))
+/// Each test has a namespace of its own on it.
+fn plane_with_workloads() -> &'static ControlPlane {
+    static PLANE: OnceLock<ControlPlane> = OnceLock::new();
+    PLANE.get_or_init(|| ControlPlane::start(Options::with_controllers(&["deployment", "replicaset", "statefulset"])))
 }
 
 /// Installs the chart, or upgrades it.
 fn deploy(ns: &TestNamespace, release: &str, flags: &str) {
-    ns.plane.helm().words(&format!("upgrade --install {release} {CHART} {flags}")).inside(ns).succeeds();
+    ns.plane.helm_deploying(&format!("upgrade --install {release} {CHART} {flags}")).inside(ns).succeeds();
 }
 
 /// Lets time pass for Helm's records.

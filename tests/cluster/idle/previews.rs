@@ -11,7 +11,7 @@ fn a_namespace_counts_from_an_upgrade_a_rollout_or_a_rollback_but_not_from_scali
     let ns = plane.namespace_named("pr-7");
     let spec = "collect: [{name: idle, match: {kinds: [Namespace], names: [pr-7]}, ttlAfter: {ttl: 3d, latestOf: [lastDeploy]}}]";
     let last_deploy = || {
-        let report = kube_gc("plan -o json").spec(spec).on(&plane).succeeds().report();
+        let report = kube_gc("plan -o json").spec(spec).on(plane).succeeds().report();
         let due: Timestamp = report.object("Namespace/pr-7")["dueAt"].as_str().unwrap().parse().unwrap();
         due - Duration::from_hours(72)
     };

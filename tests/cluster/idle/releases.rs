@@ -108,7 +108,7 @@ fn archives_no_values_and_restores_the_members_for_helm_to_adopt() {
         let ns = ControlPlane::shared().namespace("releases");
         let archive = Scratch::new();
         let helm = |arguments: &str| {
-            ns.plane.helm().words(arguments).arg(CHART).env("HELM_DRIVER", driver).inside(&ns).succeeds()
+            ns.plane.helm_deploying(arguments).arg(CHART).env("HELM_DRIVER", driver).inside(&ns).succeeds()
         };
         helm("install pr-1");
         helm("upgrade pr-1");
@@ -200,7 +200,7 @@ fn a_manifest_is_read_as_helm_reads_it_and_a_kept_list_keeps_what_its_items_moun
     ];
     chart.write("templates/styles.yaml", styles.concat());
     let install = || {
-        ns.plane.helm().words("upgrade --install pr-1").arg(chart.path()).inside(&ns).succeeds();
+        ns.plane.helm_deploying("upgrade --install pr-1").arg(chart.path()).inside(&ns).succeeds();
         age_records(&ns, "4d");
         kube_gc("plan -o json").spec(&idle_releases("")).inside(&ns).succeeds().report().within(&ns)
     };

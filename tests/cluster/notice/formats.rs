@@ -148,7 +148,7 @@ fn run_the_commands(plane: &ControlPlane, message: &str) -> [String; 2] {
 fn the_commands_for_a_helm_release_work() {
     let ns = overdue(&[]);
     let chart = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cluster/fixtures/shop");
-    ns.plane.helm().words(&format!("install shop {chart}")).inside(&ns).succeeds();
+    ns.plane.helm_deploying(&format!("install shop {chart}")).inside(&ns).succeeds();
     let spec =
         "collect: [{name: old, match: {kinds: [Release.helm.sh], names: [shop]}, ttlAfterCreation: 1s, notice: 2d}]";
     let receiver = Receiver::start();
