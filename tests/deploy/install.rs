@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use testbed::{ControlPlane, Invocation, Manifest, Scratch, Status, Tool, ago, pod, set};
 
 use crate::rig::checkout::{self, program};
-use crate::rig::static_build::{self, cargo_install, succeed};
+use crate::rig::static_build::{self, cargo_install, install_afresh, succeed};
 
 /// Cargo copies an installed binary out of the shared target folder after it has unlocked that.
 static ONE_INSTALL: Mutex<()> = Mutex::new(());
@@ -51,7 +51,7 @@ fn a_binary_installed_from_a_git_url_plans_with_built_in_policies() {
     let stderr = String::from_utf8_lossy(&cloned.stderr);
     assert!(stderr.contains("could not find `absent`"), "{stderr}");
 
-    succeed(cargo_install(root.path()).args(["--offline", "--git", &url]));
+    install_afresh(cargo_install(root.path()).args(["--offline", "--git", &url]));
 
     fs::remove_dir_all(repository).unwrap();
     assert_plans_with_built_in_policies(&root);
@@ -71,7 +71,7 @@ fn a_binary_installed_from_the_package_plans_with_built_in_policies() {
     unpack.arg("-xzf").arg(archive).succeeds();
 
     let mut install = cargo_install(root.path());
-    succeed(install.args(["--offline", "--path"]).arg(sources.join(name)));
+    install_afresh(install.args(["--offline", "--path"]).arg(sources.join(name)));
 
     drop(sources);
     assert_plans_with_built_in_policies(&root);
