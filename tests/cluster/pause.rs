@@ -43,6 +43,9 @@ fn a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(plane: &
         assert_eq!((plan.deletes().len(), plan.notices("Paused").len()), (3, 1));
         let why = kube_gc("why pod/a -p builtin:terminated-pods").inside(&ns).succeeds().stdout;
         assert!(why.contains("goes at the first run after the pause") && !why.contains("next run"), "{why}");
+        let spec = "collect: [{name: old, match: {kinds: [Pod]}, ttlAfterFinished: 1d, notice: 1d}]";
+        let why = kube_gc("why pod/a").spec(spec).inside(&ns).succeeds().stdout;
+        assert!(why.contains("the first run after the pause gives it") && !why.contains("next run"), "{why}");
     }
     annotate(plane, json!({"kube-gc/pause-until": "2020-01-01"}));
     run(&ns).succeeds();

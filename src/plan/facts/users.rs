@@ -199,7 +199,7 @@ impl<'a> Usable<'a> {
     }
 }
 
-/// `data-db` for `data-db-0`. This only holds claims, so it also takes a `data-db-03`, which no StatefulSet makes.
+/// `data-db` for `data-db-0`. A match only keeps a claim, so it may include a `data-db-03`, which no StatefulSet makes.
 fn series(object: &Object) -> Option<&str> {
     let (series, ordinal) = object.name.rsplit_once('-')?;
     (!ordinal.is_empty() && ordinal.bytes().all(|byte| byte.is_ascii_digit())).then_some(series)

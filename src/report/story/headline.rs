@@ -21,7 +21,11 @@ pub fn of(case: &Case, next_run: NextRun) -> Headline {
 }
 
 pub fn goes(object: &Object, next_run: NextRun, reason: Reason, message: &str) -> Headline {
-    Headline::new(Answer::Goes, reason, format!("{} goes {} ({reason}): {message}", object.label(), next_run.when()))
+    Headline::new(
+        Answer::Goes,
+        reason,
+        format!("{} goes at {} ({reason}): {message}", object.label(), next_run.in_words()),
+    )
 }
 
 /// For an object that the plan does not take. `answer` is what can be said of it when nothing is in doubt.

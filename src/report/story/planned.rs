@@ -25,7 +25,7 @@ impl Story {
         let leading = vec![
             Section::new("When", "when", when),
             Section::new("What to do", "advice", advice::lines(&case)),
-            Section::new("Notice", "notice", notice::lines(&case)),
+            Section::new("Notice", "notice", notice::lines(&case, next_run)),
             Section::new("Goes with it", "goesWithIt", followers),
         ];
         let facts = vec![

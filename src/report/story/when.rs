@@ -5,7 +5,7 @@ use crate::object::{Span, Time};
 use crate::plan::{Guard, Reason, Reservation, Timing, Verdict, WhyKept};
 use crate::policy::{CollectId, Trigger};
 
-/// The run that will delete what is due.
+/// The run that will do what is due.
 #[derive(Clone, Copy)]
 pub enum NextRun {
     AsUsual,
@@ -13,17 +13,17 @@ pub enum NextRun {
 }
 
 impl NextRun {
-    pub(super) fn when(self) -> &'static str {
+    pub(super) fn in_words(self) -> &'static str {
         match self {
-            Self::AsUsual => "at the next run",
-            Self::AfterThePause => "at the first run after the pause",
+            Self::AsUsual => "the next run",
+            Self::AfterThePause => "the first run after the pause",
         }
     }
 }
 
 pub fn lines(case: &Case, next_run: NextRun) -> Vec<String> {
     if case.plan.deletes(case.id) {
-        return vec![next_run.when().into()];
+        return vec![format!("at {}", next_run.in_words())];
     }
     if case.object.terminating {
         return vec!["once Kubernetes has finished deleting it".into()];

@@ -27,7 +27,7 @@ const KINDS: [&str; 11] = [
     "PersistentVolumeClaim",
 ];
 
-/// Each test has a namespace of its own on it.
+/// Its tests run kube-gc on the whole cluster, so the names that one test's rules match must be no other's.
 fn plane_with_workloads() -> &'static ControlPlane {
     static PLANE: OnceLock<ControlPlane> = OnceLock::new();
     PLANE.get_or_init(|| ControlPlane::start(Options::with_controllers(&["deployment", "replicaset", "statefulset"])))
