@@ -26,7 +26,7 @@ impl ControlPlane {
     /// `ADMIN` or one of `USERS`.
     pub fn user(&self, name: &str) -> User {
         assert!(name == ADMIN || USERS.contains(&name), "no user {name}");
-        User { name: name.to_owned(), token: format!("{}-{name}", self.token_prefix) }
+        User { name: name.to_owned(), token: format!("{}-{name}", self.servers.token_prefix) }
     }
 
     /// Creates the ServiceAccount unless it exists, and has a token issued for it.

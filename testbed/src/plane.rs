@@ -1,16 +1,12 @@
-//! Starts etcd, kube-apiserver and kube-controller-manager.
+//! A control plane: etcd, kube-apiserver and, if asked for, kube-controller-manager.
 
-use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use reqwest::Method;
 use serde_json::Value;
 
-use super::access::{random_token, token_file};
-use super::tls::key_pair;
-use super::tool::{go_arch, go_tuning};
-use super::{ADMIN, Api, Certificates, Port, Process, SHARED_CRDS, Scratch, Tool, crd};
-use super::{Manifest, config_map, http_client};
+use super::loan::Loan;
+use super::servers::{Flags, Servers, command_in};
+use super::{Api, Certificates, Manifest, Process, SHARED_CRDS, Scratch, Tool, config_map, crd};
 
 pub struct Options {
     /// With none, kube-controller-manager is not started.
@@ -49,20 +45,27 @@ impl Options {
         options.controllers.extend(more);
         options
     }
+
+    pub(super) fn flags(&self) -> Flags {
+        let mut api_server = self.api_server_flags.clone();
+        if !self.service_account_admission {
+            api_server.push("--disable-admission-plugins=ServiceAccount".to_owned());
+        }
+        Flags { etcd: self.etcd_flags.clone(), api_server }
+    }
 }
 
-/// Dropping it stops the servers, and then removes their files.
+/// Dropping it stops the servers or gives them back, and then removes its files.
 pub struct ControlPlane {
-    servers: Vec<Process>,
+    // First, so that it writes nothing more by the time the loan ends.
+    controller_manager: Option<Process>,
+    loan: Option<Loan>,
+    pub(super) servers: Arc<Servers>,
     /// The administrator's client.
     pub api: Api,
     pub certificates: Certificates,
-    /// Holds the servers' logs, and any file that should last as long as the plane.
+    /// Holds `ca.crt`, and any file that should last as long as the plane.
     pub scratch: Scratch,
-    pub(super) token_prefix: String,
-    etcd_port: Port,
-    peer_port: Port,
-    api_port: Port,
 }
 
 impl ControlPlane {
@@ -73,121 +76,55 @@ impl ControlPlane {
         SHARED.get_or_init(|| Self::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() }))
     }
 
-    /// A private plane. It costs several seconds of two cores.
+    /// A plane that one test has to itself, with nothing in it that another left. It may have to wait for its turn, so
+    /// a test takes one at most, and keeps none in a `static`.
+    pub fn borrow(options: Options) -> Self {
+        let loan = Loan::take(&options, || Self::with_crds(&options).servers);
+        let mut plane = Self::on(loan.servers());
+        plane.loan = Some(loan);
+        plane.start_controller_manager(&options);
+        plane
+    }
+
+    /// A plane whose servers are new. It costs several seconds of a core.
     pub fn start(options: Options) -> Self {
-        let certificates = Certificates::generate();
-        let api_port = Port::reserve();
-        let token_prefix = random_token();
-        let mut plane = Self {
-            servers: Vec::new(),
-            api: Api::new(
-                certificates.client(),
-                format!("https://127.0.0.1:{api_port}"),
-                format!("{token_prefix}-{ADMIN}"),
-            ),
-            certificates,
-            scratch: Scratch::new(),
-            token_prefix,
-            etcd_port: Port::reserve(),
-            peer_port: Port::reserve(),
-            api_port,
-        };
-        plane.start_etcd(&options);
-        plane.start_api_server(&options);
-        plane.install_crds(&options.crds);
-        if !options.controllers.is_empty() {
-            plane.start_controller_manager(&options);
-        }
+        let mut plane = Self::with_crds(&options);
+        plane.start_controller_manager(&options);
         plane
     }
 
     /// `https://127.0.0.1:PORT`.
     pub fn url(&self) -> String {
-        format!("https://127.0.0.1:{}", self.api_port)
+        self.servers.url()
     }
 
     pub fn port(&self) -> u16 {
-        self.api_port.number()
-    }
-
-    pub fn etcd_url(&self) -> String {
-        format!("http://127.0.0.1:{}", self.etcd_port)
+        self.servers.api_port.number()
     }
 
     /// Those of etcd, kube-apiserver and, if it runs, kube-controller-manager.
     pub fn process_ids(&self) -> Vec<u32> {
-        self.servers.iter().map(Process::id).collect()
+        self.servers.processes.iter().chain(&self.controller_manager).map(Process::id).collect()
     }
 
-    fn start_etcd(&mut self, options: &Options) {
-        let url = self.etcd_url();
-        let peer = format!("http://127.0.0.1:{}", self.peer_port);
-        let mut command = self.command(&Tool::etcd());
-        if go_arch() != "amd64" {
-            command.env("ETCD_UNSUPPORTED_ARCH", go_arch());
-        }
-        command
-            .args(["--data-dir=etcd", "--quota-backend-bytes=8000000000"])
-            .args(["--heartbeat-interval=20", "--election-timeout=100"])
-            .arg(format!("--listen-client-urls={url}"))
-            .arg(format!("--advertise-client-urls={url}"))
-            .arg(format!("--listen-peer-urls={peer}"))
-            .arg(format!("--initial-advertise-peer-urls={peer}"))
-            .arg(format!("--initial-cluster=default={peer}"))
-            .args(&options.etcd_flags);
-        let mut etcd = Process::server(&mut command, &self.scratch.join("etcd.log"));
-        let client = http_client();
-        etcd.wait_until_ready("etcd", || {
-            let reply = client.get(format!("{url}/health")).send();
-            reply.is_ok_and(|reply| reply.status().is_success())
-        });
-        self.servers.push(etcd);
+    fn with_crds(options: &Options) -> Self {
+        let plane = Self::on(Arc::new(Servers::start(&options.flags())));
+        plane.install_crds(&options.crds);
+        plane
     }
 
-    fn start_api_server(&mut self, options: &Options) {
-        let files = &self.scratch;
-        let signer = key_pair();
-        files.write("ca.crt", &self.certificates.authority);
-        files.write("server.crt", &self.certificates.certificate);
-        files.write("server.key", &self.certificates.key);
-        files.write("signer.key", signer.serialize_pem());
-        files.write("signer.pub", signer.public_key_pem());
-        files.write("tokens.csv", token_file(&self.token_prefix));
-        let mut command = self.command(&Tool::api_server());
-        command
-            .arg(format!("--etcd-servers={}", self.etcd_url()))
-            .arg(format!("--secure-port={}", self.api_port))
-            .args([
-                "--bind-address=127.0.0.1",
-                "--advertise-address=127.0.0.1",
-                "--endpoint-reconciler-type=none",
-                "--tls-cert-file=server.crt",
-                "--tls-private-key-file=server.key",
-                "--token-auth-file=tokens.csv",
-                "--authorization-mode=RBAC",
-                "--service-account-issuer=https://kubernetes.default.svc",
-                "--service-account-key-file=signer.pub",
-                "--service-account-signing-key-file=signer.key",
-                "--service-cluster-ip-range=10.96.0.0/16",
-            ]);
-        if !options.service_account_admission {
-            command.arg("--disable-admission-plugins=ServiceAccount");
-        }
-        command.args(&options.api_server_flags);
-        let mut server = Process::server(&mut command, &files.join("kube-apiserver.log"));
-        // The system namespaces are made shortly after the server calls itself ready.
-        let paths = ["/readyz", "/api/v1/namespaces/default"];
-        server.wait_until_ready("kube-apiserver", || {
-            paths.iter().all(|path| {
-                let reply = self.api.request(Method::GET, path).send();
-                reply.is_ok_and(|reply| reply.status().is_success())
-            })
-        });
-        self.servers.push(server);
+    fn on(servers: Arc<Servers>) -> Self {
+        let scratch = Scratch::new();
+        scratch.write("ca.crt", &servers.certificates.authority);
+        let (api, certificates) = (servers.api(), servers.certificates.clone());
+        Self { controller_manager: None, loan: None, servers, api, certificates, scratch }
     }
 
     fn start_controller_manager(&mut self, options: &Options) {
-        let mut command = self.command(&Tool::controller_manager());
+        if options.controllers.is_empty() {
+            return;
+        }
+        let mut command = command_in(&self.scratch, &Tool::controller_manager());
         command
             .arg(format!("--kubeconfig={}", self.kubeconfig().display()))
             .arg(format!("--controllers={}", options.controllers.join(",")))
@@ -202,13 +139,6 @@ impl ControlPlane {
             let canary = self.create(canary.in_namespace("default"));
             server.wait_until_ready("kube-controller-manager", || !self.exists(&canary));
         }
-        self.servers.push(server);
-    }
-
-    fn command(&self, tool: &Tool) -> Command {
-        let mut command = Command::new(tool.path());
-        command.env_clear().current_dir(self.scratch.path());
-        command.env("HOME", self.scratch.path()).envs(go_tuning());
-        command
+        self.controller_manager = Some(server);
     }
 }

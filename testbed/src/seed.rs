@@ -3,45 +3,30 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::{ControlPlane, Manifest, Resource, ago, http_client, id};
-
-/// etcd's limit on the operations of one transaction.
-const BATCH: usize = 128;
+use super::etcd::{Etcd, Write};
+use super::{ControlPlane, Manifest, Resource, ago, id};
 
 impl ControlPlane {
     /// Stores objects as they are, in order, without validation, over any of the same name.
     /// Those without a creation time were created 90 days ago.
     #[track_caller]
     pub fn seed(&self, objects: impl IntoIterator<Item = Value>) {
-        let client = http_client();
         let long_ago = ago("90d");
         let mut prefixes = HashMap::new();
-        let mut objects = objects.into_iter().peekable();
-        while objects.peek().is_some() {
-            let puts = objects.by_ref().take(BATCH).map(|object| {
-                let resource = self.api.resource_of(&object);
-                let prefix = prefixes
-                    .entry((resource.api_version.clone(), resource.kind.clone()))
-                    .or_insert_with(|| self.storage_prefix(&resource));
-                let placed = object["metadata"]["namespace"].is_string();
-                let id = id(&object);
-                assert!(placed == resource.namespaced, "{id} has the wrong scope");
-                let key = format!("/registry/{prefix}/{}", id.split_once('/').unwrap().1);
-                json!({"requestPut": {
-                    "key": BASE64_STANDARD.encode(key),
-                    "value": BASE64_STANDARD.encode(as_stored(object, long_ago).to_string()),
-                }})
-            });
-            let transaction = json!({"success": puts.collect::<Vec<_>>()});
-            let request = client.post(format!("{}/v3/kv/txn", self.etcd_url()));
-            let reply = request.json(&transaction).send().unwrap();
-            let accepted = reply.status().is_success();
-            assert!(accepted, "etcd refused: {}", reply.text().unwrap());
-        }
+        Etcd::of(&self.servers).write(objects.into_iter().map(|object| {
+            let resource = self.api.resource_of(&object);
+            let prefix = prefixes
+                .entry((resource.api_version.clone(), resource.kind.clone()))
+                .or_insert_with(|| self.storage_prefix(&resource));
+            let placed = object["metadata"]["namespace"].is_string();
+            let id = id(&object);
+            assert!(placed == resource.namespaced, "{id} has the wrong scope");
+            let key = format!("/registry/{prefix}/{}", id.split_once('/').unwrap().1);
+            Write { key, value: Some(as_stored(object, long_ago).to_string().into_bytes()) }
+        }));
     }
 
     /// Lets time pass for these objects: every time in them, as stored now, moves into the past.

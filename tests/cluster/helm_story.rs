@@ -50,7 +50,7 @@ fn install_with_setup_job(ns: &TestNamespace) -> Value {
 
 #[test]
 fn takes_hooks_once_the_release_and_its_deployments_are_gone_and_never_before() {
-    let plane = ControlPlane::start(Options::with_controllers(&["job"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&["job"]));
     let ns = plane.namespace_named("scheduling");
     let setup_pod = install_with_setup_job(&ns);
     let setup_pod = format!("Pod/{}", setup_pod["metadata"]["name"].as_str().unwrap());

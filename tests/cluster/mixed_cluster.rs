@@ -9,7 +9,7 @@ pub const POLICIES: &str = "-p builtin:default -p builtin:argo-workflows -p buil
     -p builtin:tekton -p builtin:unused-claims -p builtin:spark-client-mode";
 
 pub fn plane() -> ControlPlane {
-    ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() })
+    ControlPlane::borrow(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::default() })
 }
 
 pub fn fill(ns: &TestNamespace) {

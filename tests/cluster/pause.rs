@@ -26,7 +26,7 @@ fn run(ns: &TestNamespace) -> Invocation {
 
 #[test]
 fn a_pause_defers_every_delete_until_it_ends() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(&plane);
     a_run_in_progress_stops(&plane);
     a_reader_who_is_refused_is_not_paused_and_one_who_gets_an_error_deletes_nothing(&plane);

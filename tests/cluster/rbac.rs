@@ -138,7 +138,7 @@ fn read_only_is_enough_to_plan_and_cannot_delete() {
 
 #[test]
 fn a_namespaces_admin_needs_nothing_more_for_the_default_set_on_a_cluster_without_crds() {
-    let plane = ControlPlane::start(Options::with_controllers(&["clusterrole-aggregation"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&["clusterrole-aggregation"]));
     let ns = plane.namespace_named("team");
     let admin = plane.service_account("team", "lead");
     plane

@@ -87,7 +87,7 @@ const PREVIEWS: &str = "run --yes -o json -p builtin:default -p builtin:preview-
 
 #[test]
 fn due_namespaces_share_their_lists_and_hold_up_nothing_else_when_time_runs_out() {
-    let plane = ControlPlane::start(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::without_controllers() });
+    let plane = ControlPlane::borrow(Options { crds: SHARED_CRDS.map(crd).into(), ..Options::without_controllers() });
     let previews: Vec<_> = (0..12).map(|n| plane.namespace_named(&format!("pr-{n}"))).collect();
     for ns in &previews {
         plane.seed([ns.itself().label("environment", "preview").created(ago("9d"))]);

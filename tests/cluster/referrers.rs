@@ -35,7 +35,7 @@ fn what_kubectl_makes_holds_what_it_names() {
 
 #[test]
 fn a_rollback_still_finds_its_settings_after_a_run() {
-    let plane = ControlPlane::start(Options::with_controllers(&["deployment", "statefulset"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&["deployment", "statefulset"]));
     let ns = plane.namespace("rollback");
     ns.seed(["web-1", "web-2", "db-1", "db-2", "spare"].map(config_map));
     for (kind, name, history) in [("Deployment", "web", "ReplicaSet"), ("StatefulSet", "db", "ControllerRevision")] {

@@ -54,7 +54,7 @@ fn refuses_the_plan_of_another_cluster_even_one_restored_with_the_same_objects()
     let pod = old("twin");
     ns.seed([pod.clone()]);
     let plan = save_plan(&ns);
-    let other_plane = ControlPlane::start(Options::without_controllers());
+    let other_plane = ControlPlane::borrow(Options::without_controllers());
     let other = other_plane.namespace_named(&ns.name);
     other.seed([pod]);
 

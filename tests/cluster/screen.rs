@@ -19,7 +19,7 @@ fn prose(text: &str) -> String {
 
 #[test]
 fn the_question_names_the_weighty_things_and_all_that_goes_is_on_the_screen() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     let preview = plane.namespace_named("pr-7");
     let data = plane.namespace_named("data");
     let spec = json!({"spec": {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "250Gi"}}}, "status": {"phase": "Bound", "capacity": {"storage": "250Gi"}}});

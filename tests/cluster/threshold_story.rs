@@ -61,7 +61,7 @@ fn assert_same(actual: &BTreeSet<String>, expected: &BTreeSet<String>) {
 
 #[test]
 fn takes_the_hundred_that_finished_first_and_preserved_drivers_last_or_never() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     for name in NAMESPACES {
         let unfinished = [pod("running").running(), pod("pending")];
         plane.namespace_named(name).seed(unfinished);

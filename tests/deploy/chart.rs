@@ -21,7 +21,7 @@ fn first_pod(namespace: &TestNamespace) -> Value {
 
 #[test]
 fn with_no_values_it_sweeps_the_cluster_and_uninstalls_cleanly() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let home = restricted_namespace(&plane, "ops");
     let data = plane.namespace("data");
     litter(&data);
@@ -40,7 +40,7 @@ fn with_no_values_it_sweeps_the_cluster_and_uninstalls_cleanly() {
 
 #[test]
 fn it_gives_notice_and_takes_the_webhook_from_a_secret() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let chat = Receiver::start();
     let home = restricted_namespace(&plane, "ops");
     let data = plane.namespace("data");
@@ -66,7 +66,7 @@ fn it_gives_notice_and_takes_the_webhook_from_a_secret() {
 
 #[test]
 fn report_only_pushes_metrics_and_may_not_delete() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let gateway = Pushgateway::start();
     let home = restricted_namespace(&plane, "ops");
     let data = plane.namespace("data");
@@ -87,7 +87,7 @@ fn report_only_pushes_metrics_and_may_not_delete() {
 
 #[test]
 fn a_namespace_s_administrator_installs_it_for_that_namespace_alone() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let home = restricted_namespace(&plane, "tenant");
     let other = plane.namespace("other");
     litter(&home);
@@ -111,7 +111,7 @@ fn a_namespace_s_administrator_installs_it_for_that_namespace_alone() {
 
 #[test]
 fn runs_an_inline_policy_with_extra_rules_and_archives_to_a_volume() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let home = restricted_namespace(&plane, "ops");
     let data = plane.namespace("data");
     litter(&data);

@@ -69,7 +69,7 @@ fn server(name: &str) -> Value {
 
 #[test]
 fn the_dashboard_counts_each_run_once_and_shows_what_the_last_one_left() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     let gateway = Pushgateway::start();
     let mut prometheus = Prometheus::scraping(&gateway);
     let since = now().as_second();

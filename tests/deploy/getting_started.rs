@@ -10,7 +10,7 @@ use crate::rig::kubelet::Kubelet;
 
 #[test]
 fn three_commands_install_a_dry_run_and_one_edit_makes_it_delete() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let data = plane.namespace("data");
     litter(&data);
     let littered = remains(&data);

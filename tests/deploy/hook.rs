@@ -45,7 +45,7 @@ fn start_uninstall(namespace: &TestNamespace, release: &str) -> (Running, Value)
 
 #[test]
 fn removes_what_the_chart_leaks_and_then_itself_twice_over() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let kubelet = Kubelet::new(&plane);
     let home = restricted_namespace(&plane, "home");
     // The same name in another namespace, and another name in the same, lose nothing.
@@ -74,7 +74,7 @@ fn removes_what_the_chart_leaks_and_then_itself_twice_over() {
 
 #[test]
 fn a_failed_hook_leaves_its_job_but_no_rbac_and_the_next_uninstall_recovers() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let home = restricted_namespace(&plane, "home");
     let application = install(&home, "shop");
     let (helm, failed_pod) = start_uninstall(&home, "shop");

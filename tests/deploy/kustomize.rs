@@ -20,7 +20,7 @@ fn apply(plane: &ControlPlane, folder: &str) -> Value {
 
 #[test]
 fn the_cron_job_sweeps_the_cluster_with_the_default_policies() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let data = plane.namespace("data");
     litter(&data);
     let pod = apply(&plane, "deploy");
@@ -35,7 +35,7 @@ fn the_cron_job_sweeps_the_cluster_with_the_default_policies() {
 
 #[test]
 fn an_overlay_adds_policies_from_a_config_map() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let ci = plane.namespace_named("ci");
     let data = plane.namespace("data");
     litter(&ci);
@@ -50,7 +50,7 @@ fn an_overlay_adds_policies_from_a_config_map() {
 
 #[test]
 fn an_overlay_gives_notice_and_takes_the_webhook_from_a_secret() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let chat = Receiver::start();
     let data = plane.namespace("data");
     data.seed([config_map("old").label("purpose", "scratch")]);
@@ -67,7 +67,7 @@ fn an_overlay_gives_notice_and_takes_the_webhook_from_a_secret() {
 
 #[test]
 fn an_overlay_archives_to_a_volume() {
-    let plane = cluster::start();
+    let plane = cluster::plane();
     let data = plane.namespace("data");
     litter(&data);
     let pod = apply(&plane, "deploy/overlays/archive-volume");

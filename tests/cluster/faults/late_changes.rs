@@ -272,7 +272,7 @@ fn a_change_that_vetoes_nothing_holds_nothing() {
 /// With no proxy and no `-n`, so that the watches stream, span the cluster, and are never silent for long.
 #[test]
 fn a_mark_holds_in_the_midst_of_a_sweep_of_the_whole_cluster() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     let early = plane.namespace("early");
     let late = plane.namespace("late");
     early.seed(numbered(0..140).iter().map(|name| pod(name).succeeded(ago("9d"))));

@@ -6,7 +6,6 @@ mod releases;
 mod unused;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use testbed::*;
 
@@ -27,10 +26,8 @@ const KINDS: [&str; 11] = [
     "PersistentVolumeClaim",
 ];
 
-/// Its tests run kube-gc on the whole cluster, so the names that one test's rules match must be no other's.
-fn plane_with_workloads() -> &'static ControlPlane {
-    static PLANE: OnceLock<ControlPlane> = OnceLock::new();
-    PLANE.get_or_init(|| ControlPlane::start(Options::with_controllers(&["deployment", "replicaset", "statefulset"])))
+fn plane_with_workloads() -> ControlPlane {
+    ControlPlane::borrow(Options::with_controllers(&["deployment", "replicaset", "statefulset"]))
 }
 
 /// Installs the chart, or upgrades it.

@@ -7,7 +7,7 @@ use super::*;
 
 #[test]
 fn a_namespace_counts_from_an_upgrade_a_rollout_or_a_rollback_but_not_from_scaling() {
-    let plane = plane_with_workloads();
+    let plane = &plane_with_workloads();
     let ns = plane.namespace_named("pr-7");
     let spec = "collect: [{name: idle, match: {kinds: [Namespace], names: [pr-7]}, ttlAfter: {ttl: 3d, latestOf: [lastDeploy]}}]";
     let last_deploy = || {
@@ -44,7 +44,7 @@ fn a_namespace_counts_from_an_upgrade_a_rollout_or_a_rollback_but_not_from_scali
 
 #[test]
 fn a_preview_namespace_goes_after_its_notice_with_its_release_in_it() {
-    let plane = ControlPlane::start(Options::with_controllers(&["pvc-protection"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&["pvc-protection"]));
     let ns = plane.namespace_named("pr-8");
     deploy(&ns, "pr-8", "--labels environment=preview");
     plane.kubectl().words("label namespace pr-8 environment=preview").succeeds();

@@ -5,7 +5,7 @@ use super::Reader;
 
 #[test]
 fn a_platform_team_limits_bounds_routes_and_pauses() {
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     let [ml, web] = [("ml-train", "ml"), ("web", "web")].map(|(name, team)| {
         let ns = plane.namespace_named(name);
         plane.patch(&ns.itself(), json!({}).label("team", team));

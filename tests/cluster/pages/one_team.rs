@@ -5,8 +5,11 @@ use super::Reader;
 
 #[test]
 fn an_idle_claim_goes_after_its_notice_and_comes_back_with_its_data() {
-    let plane =
-        ControlPlane::start(Options::with_controllers(&["persistentvolume-binder", "pvc-protection", "pv-protection"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&[
+        "persistentvolume-binder",
+        "pvc-protection",
+        "pv-protection",
+    ]));
     let ns = plane.namespace_named("data-eu");
     // The binder really deletes a hostPath volume below /tmp.
     let disks = tempfile::tempdir_in("/tmp").unwrap();

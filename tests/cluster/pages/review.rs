@@ -8,7 +8,7 @@ use testbed::*;
 #[test]
 fn the_review_page_ends_with_only_the_reviewed_pod_deleted() {
     // The page's commands read every namespace, so they get a cluster to themselves.
-    let plane = ControlPlane::start(Options::without_controllers());
+    let plane = ControlPlane::borrow(Options::without_controllers());
     let ci = plane.namespace_named("ci");
     let build = |name| pod(name).label("app", "build");
     ci.seed([

@@ -69,7 +69,7 @@ fn a_dry_run_needs_no_cluster() {
 
 #[test]
 fn a_volume_comes_back_only_if_its_disk_was_retained_and_is_then_reserved_for_its_old_claim() {
-    let plane = ControlPlane::start(Options::with_controllers(&["pv-protection"]));
+    let plane = ControlPlane::borrow(Options::with_controllers(&["pv-protection"]));
     let archive = Scratch::new();
     let volume = |name, policy| {
         object("v1", "PersistentVolume", name).with(json!({"spec": {

@@ -16,10 +16,10 @@ pub const LITTER: [&str; 7] =
 /// What the default policies leave of it.
 pub const SWEPT: [&str; 3] = ["Pod/busy", "Pod/driver", "Pod/recent"];
 
-pub fn start() -> ControlPlane {
+pub fn plane() -> ControlPlane {
     // The first build takes longer than Helm waits for a hook, or a Job for its pod.
     static_build::binary();
-    ControlPlane::start(Options {
+    ControlPlane::borrow(Options {
         service_account_admission: true,
         ..Options::with_controllers(&[
             "cronjob",
