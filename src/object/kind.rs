@@ -174,7 +174,9 @@ impl KindName {
     pub fn names(&self, kind: &Kind) -> bool {
         let spelt = |word: &str| word.eq_ignore_ascii_case(self.0.name());
         is_group(self.0.group(), kind.group())
-            && (spelt(kind.name()) || spelt(kind.plural()) || (kind.is_custom() && spelt(&plural_of(kind.name()))))
+            && (spelt(kind.name())
+                || spelt(kind.plural())
+                || (kind.is_custom() && is_plural_of(self.0.name(), kind.name())))
     }
 
     /// Whether two spellings mean one kind, as far as can be told without a cluster.
@@ -212,7 +214,7 @@ impl FromStr for KindName {
         let builtin =
             BUILTIN_KINDS.iter().filter(|kind| group.is_none_or(|group| is_group(group, kind.group))).find(|kind| {
                 kind.name.eq_ignore_ascii_case(word)
-                    || plural_of(kind.name) == word
+                    || is_plural_of(word, kind.name)
                     || kind.short_names.split(' ').any(|short| short == word)
             });
         match (builtin, group, text.split('.').next()) {
@@ -247,6 +249,13 @@ fn same_group(one: &str, other: &str) -> bool {
 
 fn qualified(name: &str, group: &str) -> String {
     if group.is_empty() { name.to_owned() } else { format!("{name}.{group}") }
+}
+
+/// In any case. A plural keeps all but the last letter of its name, which rules out most words without making it.
+fn is_plural_of(word: &str, name: &str) -> bool {
+    let stem = name.bytes().take(name.len().saturating_sub(1));
+    word.bytes().zip(stem).all(|(one, other)| one.eq_ignore_ascii_case(&other))
+        && word.eq_ignore_ascii_case(&plural_of(name))
 }
 
 fn plural_of(name: &str) -> String {

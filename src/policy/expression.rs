@@ -9,6 +9,7 @@ mod secrets;
 mod tree;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, OnceLock};
 
 use cel::{IdedExpr, Value};
 
@@ -24,10 +25,14 @@ const LONGEST: usize = 4096;
 #[derive(Clone)]
 pub struct Expression {
     source: String,
+    compiled: Arc<OnceLock<Result<Compiled, String>>>,
+}
+
+struct Compiled {
     tree: IdedExpr,
     reads: Vec<Read>,
     view: View,
-    on_secrets: Box<OnSecrets>,
+    on_secrets: OnSecrets,
     /// The key, when all that it asks is whether an annotation is there. The default set asks that of every pod, and
     /// the evaluator would take an eighth of a plan's time for it.
     only_asks_for_annotation: Option<String>,
@@ -35,6 +40,47 @@ pub struct Expression {
 
 impl Expression {
     pub fn compile(source: &str) -> Result<Self, String> {
+        let compiled = Compiled::new(source)?;
+        Ok(Self { source: source.trim().to_owned(), compiled: Arc::new(OnceLock::from(Ok(compiled))) })
+    }
+
+    /// For kube-gc's own data, which a test compiles. Most of it is about kinds that a run never meets, and the parser
+    /// keeps what it learns in memory.
+    pub(super) fn compile_at_first_use(source: &str) -> Self {
+        Self { source: source.trim().to_owned(), compiled: Arc::default() }
+    }
+
+    fn compiled(&self) -> Result<&Compiled, &String> {
+        self.compiled.get_or_init(|| Compiled::new(&self.source)).as_ref()
+    }
+
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
+    /// Whether it looks at more than the object's metadata.
+    pub fn reads_body(&self) -> bool {
+        self.compiled().is_ok_and(|it| it.view.reads_body())
+    }
+
+    pub(super) fn reads(&self) -> &[Read] {
+        self.compiled().map_or(&[], |it| &it.reads)
+    }
+
+    /// The hidden part of a Secret that it can come to ask for, if any.
+    pub(super) fn asks_of_a_secret(&self) -> Option<Hidden> {
+        self.compiled().ok().and_then(|it| secrets::asked_for(&it.tree, &it.reads))
+    }
+
+    /// An error, a panic and a result that is no boolean are all failures. So is a result that could
+    /// depend on what is hidden of a Secret.
+    pub fn holds(&self, subject: &Subject) -> Result<bool, Failure> {
+        self.compiled().map_err(|cause| Failure::Other(cause.clone()))?.holds(subject)
+    }
+}
+
+impl Compiled {
+    fn new(source: &str) -> Result<Self, String> {
         if source.len() > LONGEST {
             return Err(format!("the CEL expression is longer than the limit of {LONGEST} bytes; split the rule"));
         }
@@ -53,32 +99,11 @@ impl Expression {
         })?;
         let reads = reads::of(&tree);
         let view = view_of(&reads);
-        let on_secrets = Box::new(OnSecrets::new(&tree, &reads));
-        let source = source.trim().to_owned();
-        Ok(Self { only_asks_for_annotation: annotation_asked_for(&source), source, tree, reads, view, on_secrets })
+        let on_secrets = OnSecrets::new(&tree, &reads);
+        Ok(Self { only_asks_for_annotation: annotation_asked_for(source.trim()), tree, reads, view, on_secrets })
     }
 
-    pub fn source(&self) -> &str {
-        &self.source
-    }
-
-    /// Whether it looks at more than the object's metadata.
-    pub fn reads_body(&self) -> bool {
-        self.view.reads_body()
-    }
-
-    pub(super) fn reads(&self) -> &[Read] {
-        &self.reads
-    }
-
-    /// The hidden part of a Secret that it can come to ask for, if any.
-    pub(super) fn asks_of_a_secret(&self) -> Option<Hidden> {
-        secrets::asked_for(&self.tree, &self.reads)
-    }
-
-    /// An error, a panic and a result that is no boolean are all failures. So is a result that could
-    /// depend on what is hidden of a Secret.
-    pub fn holds(&self, subject: &Subject) -> Result<bool, Failure> {
+    fn holds(&self, subject: &Subject) -> Result<bool, Failure> {
         if let Some(key) = self.only_asks_for_annotation.as_ref().filter(|_| !subject.resource.kind.is(known::SECRET)) {
             return Ok(subject.envelope.metadata.annotations.label(key).is_some());
         }
@@ -122,11 +147,11 @@ impl PartialEq for Expression {
 
 #[cfg(test)]
 mod tests {
-    use super::Expression;
+    use super::{Compiled, Expression};
 
     #[test]
     fn only_a_lone_test_of_one_annotation_skips_the_evaluator() {
-        let key = |source| Expression::compile(source).unwrap().only_asks_for_annotation;
+        let key = |source| Compiled::new(source).unwrap().only_asks_for_annotation;
         assert_eq!(key(r#""helm.sh/hook" in object.metadata.annotations"#).as_deref(), Some("helm.sh/hook"));
         assert_eq!(key(r#""a" in object.metadata.labels && "b" in object.metadata.annotations"#), None);
         assert_eq!(key(r#""\x61" in object.metadata.annotations"#), None);

@@ -146,13 +146,13 @@ pub fn builtin_policies(arguments: &[String]) -> Vec<String> {
 
 #[cfg(test)]
 pub fn from_texts(texts: &[String]) -> PolicySet {
-    let gathered = sources::Gathered::of(texts.iter().map(|text| Source { name: "test".into(), text: text.clone() }));
+    let gathered = sources::Gathered::of(texts.iter().map(|text| Source::new("test", text.clone())));
     compile::policies(gathered, Problems::default()).map(|loaded| loaded.policies).unwrap()
 }
 
 #[cfg(test)]
 pub fn from_texts_and_limited(texts: &[String], limited: &[String], namespace: &str) -> PolicySet {
-    let source = |text: &String| Source { name: "test".into(), text: text.clone() };
+    let source = |text: &String| Source::new("test", text.clone());
     let mut gathered = sources::Gathered::of(texts.iter().map(source));
     gathered.limited_paths.push(sources::LimitedPath {
         path: "team".into(),
@@ -165,9 +165,7 @@ pub fn from_texts_and_limited(texts: &[String], limited: &[String], namespace: &
 
 #[cfg(test)]
 pub fn recipients_from_text(text: &str) -> Vec<Recipient> {
-    Notifications::read(&Source { name: "test".into(), text: text.into() }, &mut Problems::default())
-        .unwrap()
-        .recipients
+    Notifications::read(&Source::new("test", text), &mut Problems::default()).unwrap().recipients
 }
 
 pub fn policy_schema() -> serde_json::Value {

@@ -10,6 +10,13 @@ pub struct Source {
     /// A path, or `builtin:NAME`.
     pub name: String,
     pub text: String,
+    pub(super) is_builtin_data: bool,
+}
+
+impl Source {
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { name: name.into(), text: text.into(), is_builtin_data: false }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -121,7 +121,7 @@ proptest! {
         let mut text: Vec<_> = lines.flat_map(|line| line.chars().chain(['\n'])).collect();
         let cut = cut % text.len();
         text.splice(cut..text.len().min(cut + length), insert.chars());
-        let source = Source { name: "file".into(), text: text.into_iter().collect() };
+        let source = Source::new("file", text.into_iter().collect::<String>());
         let gathered = super::sources::Gathered::of([source]);
         for problem in compile::policies(gathered, Problems::default()).err().into_iter().flat_map(Problems::into_sorted) {
             prop_assert!(problem.to_string().starts_with("file:"));

@@ -43,12 +43,25 @@ scalars! {
     Ttl, "a duration or never", {"type": "string", "examples": ["1h", "7d", "never"]}, str::parse;
     Time, "a time", {"type": "string", "examples": ["2026-03-01T12:00:00Z"]}, str::parse;
     KindName, "a kind", {"type": "string", "examples": ["Pod", "Job", "TFJob.kubeflow.org"]}, kind;
-    Expression, "a CEL expression", {"type": "string"}, Expression::compile;
     Per, "a grouping", {"type": "string", "pattern": "^(namespace|owner|outcome|label:.+)$"}, per;
     Place, "NAME or NAMESPACE/NAME", {"type": "string"}, place;
     TimeSource, "a field such as status.completionTime",
         {"type": "string", "examples": ["status.completionTime", "condition:Complete", "creation"]}, str::parse;
     ConditionStatus, "a condition's status", {"enum": ["True", "False", "Unknown", true, false]}, condition_status;
+}
+
+impl Form for Expression {
+    fn read(node: &Node, notes: &mut Notes) -> Option<Self> {
+        let is_builtin_data = notes.source.is_builtin_data;
+        scalar(node, notes, "a CEL expression", |text| match is_builtin_data {
+            true => Ok(Self::compile_at_first_use(text)),
+            false => Self::compile(text),
+        })
+    }
+
+    fn schema() -> Json {
+        json!({"type": "string"})
+    }
 }
 
 words!(ApiVersion, "a version that this kube-gc reads": "kube-gc/v1" => Self);

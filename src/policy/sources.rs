@@ -66,7 +66,7 @@ pub fn names_in(source: &Source) -> Vec<String> {
 }
 
 fn kinds_with_a_lifecycle(policy: &str) -> Vec<KindName> {
-    let source = Source { name: String::new(), text: policy.to_owned() };
+    let source = Source::new(String::new(), policy);
     let documents = documents(&mut Notes { source: &source, problems: &mut Problems::default() });
     let lists = documents.iter().filter_map(|document| document.get("spec")?.get("lifecycles"));
     let lifecycles = lists.flat_map(|list| match &list.value {
@@ -134,7 +134,7 @@ impl Gathered {
         let policies = BuiltinPolicy::named(name)?;
         let limit = limit.map(NamespaceLimit::parse).transpose()?;
         for policy in policies {
-            let source = Source { name: format!("builtin:{}", policy.name), text: policy.text.into() };
+            let source = Source::new(format!("builtin:{}", policy.name), policy.text);
             let mention = Mention { source: source.name.clone(), is_by_the_set: name == DEFAULT_SET };
             match &limit {
                 Some(limit) => {
@@ -176,7 +176,7 @@ pub(super) fn files(path: &Path, problems: &mut Problems) -> Vec<Source> {
         }
     };
     let read = |path: PathBuf| match read_text(&path) {
-        Ok(text) => Some(Source { name: path.display().to_string(), text }),
+        Ok(text) => Some(Source::new(path.display().to_string(), text)),
         Err(error) => {
             let builtin = BuiltinPolicy::names().find(|name| Path::new(name) == path);
             let hint = builtin.map(|name| format!("; did you mean builtin:{name}?")).unwrap_or_default();

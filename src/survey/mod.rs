@@ -20,7 +20,7 @@ use crate::policy::{self, PolicySet, Problems, Source};
 /// The policies to observe with, and to give to [`Inventory::take`].
 pub fn policies(grouping: &Grouping) -> Result<PolicySet, Problems> {
     let names = include_str!("policies.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let own = Source { name: "builtin:survey".into(), text: include_str!("own-rules.yaml").into() };
+    let own = Source::new("builtin:survey", include_str!("own-rules.yaml"));
     let policies = policy::load_with(&Vec::from_iter(names.map(|name| format!("builtin:{name}"))), [own])?.policies;
     Ok(PolicySet { label_to_keep: grouping.label().map(str::to_owned), is_for_a_survey: true, ..policies })
 }

@@ -43,11 +43,10 @@ impl Chosen {
             }
         }
         // Loaded under their own paths, so that a mistake is shown where the user can fix it.
-        let sources = texts.iter().map(|(name, text)| Source { name: name.clone(), text: text.clone() });
-        let sources =
-            Vec::from_iter(sources.chain(own.iter().map(|it| Source { name: it.name.clone(), text: it.text.clone() })));
+        let sources = texts.iter().map(|(name, text)| Source::new(name.clone(), text.clone()));
+        let sources = Vec::from_iter(sources.chain(own.iter().map(|it| Source::new(it.name.clone(), it.text.clone()))));
         let set = policy::load_with(&[], sources)?.policies;
-        for Source { name, text } in own {
+        for Source { name, text, .. } in own {
             let name = file_name(&name, &text, &texts);
             texts.insert(name, text);
         }
