@@ -22,6 +22,12 @@ impl Label {
     }
 }
 
+impl From<&Label> for Label {
+    fn from(label: &Label) -> Self {
+        label.clone()
+    }
+}
+
 impl Labels {
     /// The key under which an annotation is kept among the labels. No label's key has a colon.
     pub fn key_for_annotation(annotation: &str) -> String {

@@ -22,10 +22,6 @@ impl<P: Clone + Eq + Hash> Interner<P> {
         self.0.get(value).cloned().unwrap_or_else(|| self.add(value.into()))
     }
 
-    pub fn share_clone(&mut self, value: &P) -> P {
-        self.0.get(value).cloned().unwrap_or_else(|| self.add(value.clone()))
-    }
-
     fn add(&mut self, shared: P) -> P {
         self.0.insert(shared.clone());
         shared

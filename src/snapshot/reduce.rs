@@ -285,7 +285,7 @@ impl<'p> Reducer<'p> {
 
     fn share_labels(&mut self, mut labels: Vec<Label>) -> Labels {
         for label in &mut labels {
-            *label = self.labels.share_clone(label);
+            *label = self.labels.share(&*label);
         }
         self.label_sets.share(&labels[..]).into()
     }

@@ -28,6 +28,7 @@ fn run(ns: &TestNamespace) -> Invocation {
 fn a_pause_defers_every_delete_until_it_ends() {
     let plane = ControlPlane::borrow(Options::without_controllers());
     a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(&plane);
+    why_puts_a_withdrawal_off_too(&plane);
     a_run_in_progress_stops(&plane);
     a_reader_who_is_refused_is_not_paused_and_one_who_gets_an_error_deletes_nothing(&plane);
 }
@@ -50,6 +51,17 @@ fn a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(plane: &
     annotate(plane, json!({"kube-gc/pause-until": "2020-01-01"}));
     run(&ns).succeeds();
     assert_eq!(ns.contents().len(), 0);
+}
+
+fn why_puts_a_withdrawal_off_too(plane: &ControlPlane) {
+    let ns = due_pods(plane);
+    let spec = "collect: [{name: old, match: {kinds: [Pod]}, ttlAfterFinished: 1d, notice: 1d}]";
+    kube_gc("run --yes").spec(spec).inside(&ns).succeeds();
+    plane.patch(&ns.get("Pod/a"), json!({"metadata": {"annotations": {"kube-gc/keep": "true"}}}));
+    annotate(plane, json!({"kube-gc/pause": "true"}));
+    let why = kube_gc("why pod/a").spec(spec).inside(&ns).succeeds().stdout;
+    assert!(why.contains("the first run after the pause withdraws it") && !why.contains("next run"), "{why}");
+    annotate(plane, json!({"kube-gc/pause": null}));
 }
 
 fn a_run_in_progress_stops(plane: &ControlPlane) {

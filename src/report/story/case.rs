@@ -1,6 +1,6 @@
 //! The facts about one object that several sections of its story share.
 
-use super::PolicySources;
+use super::{NextRun, PolicySources};
 use crate::object::Object;
 use crate::plan::{Guard, Hold, Plan, Reservation, Timing, Verdict};
 use crate::policy::{CollectId, Trigger};
@@ -10,6 +10,7 @@ use crate::snapshot::Id;
 pub struct Case<'a> {
     pub plan: &'a Plan<'a>,
     pub sources: &'a PolicySources,
+    pub next_run: NextRun,
     pub id: Id,
     pub object: &'a Object,
     pub verdict: Option<&'a Verdict>,
@@ -20,7 +21,7 @@ pub struct Case<'a> {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources) -> Self {
+    pub fn new(plan: &'a Plan<'a>, id: Id, sources: &'a PolicySources, next_run: NextRun) -> Self {
         let object = plan.snapshot().object(id);
         let verdict = plan.verdict(id);
         let keeping_rule = verdict.filter(|verdict| !verdict.deletes()).map(Verdict::rule);
@@ -28,7 +29,7 @@ impl<'a> Case<'a> {
         // The section "Notice" tells of that.
         holds.retain(|hold| hold.guard() != Guard::Promised);
         let reservation = (!plan.deletes(id) && !object.terminating).then(|| plan.reservation(object)).flatten();
-        Self { plan, sources, id, object, verdict, holds, reservation }
+        Self { plan, sources, next_run, id, object, verdict, holds, reservation }
     }
 
     pub fn trigger(&self, rule: CollectId) -> &'a Trigger {

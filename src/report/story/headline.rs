@@ -7,14 +7,14 @@ use crate::object::Object;
 use crate::plan::{Plan, Reason, Reservation};
 use crate::report::wording;
 
-pub fn of(case: &Case, next_run: NextRun) -> Headline {
+pub fn of(case: &Case) -> Headline {
     let object = case.object;
     let rule = case.verdict.map(|it| case.plan.policies().collect[it.rule()].name.clone());
     let (reason, message) = case
         .verdict
         .map_or_else(|| (Reason::NoRule, wording::no_verdict(case.plan, case.id)), |it| (it.reason(), case.words(it)));
     let headline = match reason.deletes() {
-        true => goes(object, next_run, reason, &message),
+        true => goes(object, case.next_run, reason, &message),
         false => not_taken(case.plan, object, Answer::Stays, reason, &message, case.reservation.as_ref()),
     };
     Headline { rule, due_at: case.verdict.and_then(|verdict| verdict.due()), ..headline }

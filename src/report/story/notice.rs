@@ -1,20 +1,20 @@
 //! The section "Notice".
 
-use super::NextRun;
 use super::case::Case;
 use super::section::Line;
 use crate::plan::{Notice, Stamping};
 use crate::report::notices::way_to_keep;
 
-pub fn lines(case: &Case, next_run: NextRun) -> Vec<Line> {
-    let mut lines: Vec<_> = state(case, next_run.in_words()).into_iter().map(Line::Text).collect();
+pub fn lines(case: &Case) -> Vec<Line> {
+    let mut lines: Vec<_> = state(case).into_iter().map(Line::Text).collect();
     if let Some(command) = case.plan.notice(case.id).and_then(|_| way_to_keep(case.plan, case.id)) {
         lines.extend([Line::Text("this command keeps it:".into()), Line::Command(command)]);
     }
     lines
 }
 
-fn state(case: &Case, next_run: &str) -> Vec<String> {
+fn state(case: &Case) -> Vec<String> {
+    let next_run = case.next_run.in_words();
     let plan = case.plan;
     let given = case.object.stamps().noticed;
     if let Some(Notice { period, given, ends, .. }) = plan.notice(case.id) {

@@ -10,22 +10,22 @@ use crate::snapshot::{Focus, Id};
 
 impl Story {
     pub fn of(plan: &Plan, id: Id, focus: &Focus, sources: &PolicySources, next_run: NextRun) -> Self {
-        let case = Case::new(plan, id, sources);
+        let case = Case::new(plan, id, sources, next_run);
         let followers = plan.followers([id]).into_iter().map(|id| plan.snapshot().object(id).short());
-        let headline = headline::of(&case, next_run);
+        let headline = headline::of(&case);
         let guard = |hold: &Hold| match (hold.guard().name(), wording::hold(plan, id, hold)) {
             (guard, why) if headline.text.contains(&why) => {
                 Line::Repeat { full: format!("{guard}: {why}"), brief: None }
             }
             (guard, why) => Line::Text(format!("{guard}: {why}")),
         };
-        let when = when::lines(&case, next_run).into_iter();
+        let when = when::lines(&case).into_iter();
         let when =
             when.map(|full| if plan.deletes(id) { Line::Repeat { full, brief: None } } else { Line::Text(full) });
         let leading = vec![
             Section::new("When", "when", when),
             Section::new("What to do", "advice", advice::lines(&case)),
-            Section::new("Notice", "notice", notice::lines(&case, next_run)),
+            Section::new("Notice", "notice", notice::lines(&case)),
             Section::new("Goes with it", "goesWithIt", followers),
         ];
         let facts = vec![

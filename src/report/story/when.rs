@@ -21,9 +21,9 @@ impl NextRun {
     }
 }
 
-pub fn lines(case: &Case, next_run: NextRun) -> Vec<String> {
+pub fn lines(case: &Case) -> Vec<String> {
     if case.plan.deletes(case.id) {
-        return vec![format!("at {}", next_run.in_words())];
+        return vec![format!("at {}", case.next_run.in_words())];
     }
     if case.object.terminating {
         return vec!["once Kubernetes has finished deleting it".into()];

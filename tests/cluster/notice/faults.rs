@@ -134,7 +134,9 @@ fn with_no_permission_to_patch_nobody_is_told_nothing_goes_and_the_run_fails() {
         let outcome = Targets::one(&receiver, "format: slack").told_by(run(&ns)).kubeconfig(&kubeconfig).exits(1);
         assert_eq!(actions(&outcome.complains("cannot patch configmaps: forbidden")), each(["a", "b"], "stamp failed"));
         ns.age(LONG_ENOUGH);
-        run(&ns).kubeconfig(&kubeconfig).exits(1).complains("kube-gc rbac");
+        let run = kube_gc("run --yes").spec(OLD_MAPS).inside(&ns).kubeconfig(&kubeconfig);
+        let screen = run.exits(1).complains("kube-gc rbac").stdout;
+        assert!(screen.contains("Stamps not updated (2)") && !screen.contains("On notice"), "{screen}");
     }
 
     assert_eq!((ns.contents().len(), receiver.posts().len()), (2, 0));
