@@ -86,7 +86,8 @@ impl ControlPlane {
         plane
     }
 
-    /// A plane whose servers are new. It costs several seconds of a core.
+    /// A plane whose servers are new, which costs seconds of a core: for a benchmark, or for flags and CRDs that no other
+    /// test could use.
     pub fn start(options: Options) -> Self {
         let mut plane = Self::with_crds(&options);
         plane.start_controller_manager(&options);

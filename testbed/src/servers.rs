@@ -74,7 +74,7 @@ impl Servers {
         }
         command
             .args(["--data-dir=etcd", "--quota-backend-bytes=8000000000"])
-            .args(["--heartbeat-interval=20", "--election-timeout=100"])
+            .args(["--heartbeat-interval=100", "--election-timeout=500"])
             .arg(format!("--listen-client-urls={url}"))
             .arg(format!("--advertise-client-urls={url}"))
             .arg(format!("--listen-peer-urls={peer}"))

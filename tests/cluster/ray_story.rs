@@ -23,7 +23,7 @@ fn age(ns: &TestNamespace, by: &str) {
 
 #[test]
 fn the_cluster_is_warned_then_stopped_and_the_job_goes_a_week_later() {
-    let plane = ControlPlane::borrow(Options { crds: RAY_KINDS.map(crd).into(), ..Options::default() });
+    let plane = ControlPlane::start(Options { crds: RAY_KINDS.map(crd).into(), ..Options::default() });
     let ml = plane.namespace("ml");
     let spared = plane.namespace("spared");
     let ended = json!({"jobDeploymentStatus": "Complete", "jobStatus": "SUCCEEDED", "endTime": ago("2h")});

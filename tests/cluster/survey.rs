@@ -149,7 +149,7 @@ fn a_misspelt_namespace_does_not_look_clean() {
 #[test]
 fn the_screen_in_the_docs_is_what_such_a_cluster_gives() {
     let crds = vec![crd(("kubeflow.org/v1", "TFJob"))];
-    let plane = ControlPlane::borrow(Options { crds, ..Options::without_controllers() });
+    let plane = ControlPlane::start(Options { crds, ..Options::without_controllers() });
     let [ci, data, ml] = ["ci", "data", "ml"].map(|name| plane.namespace_named(name));
     ci.seed((0..1_200).map(|n| pod(&format!("build-{n}")).succeeded(ago(if n < 900 { "41d" } else { "2h" }))));
     data.seed((0..21).map(|n| bound_claim(&format!("shuffle-{n}"), "1000Gi")));

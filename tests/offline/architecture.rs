@@ -5,6 +5,7 @@ mod scan;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::sync::LazyLock;
 
 use self::modules::{Mention, Modules};
 use crate::harness::repository;
@@ -32,9 +33,8 @@ const ROOMS: [&str; 15] = [
 const FOLDERS_OF_THE_PLANNER: [&str; 9] =
     ["needs", "facts", "guards", "triggers", "solve", "explain", "reads", "lean", "schedule"];
 
-fn kube_gc() -> Modules {
-    Modules::read(&|file| fs::read_to_string(repository().join("src").join(file)).ok())
-}
+static KUBE_GC: LazyLock<Modules> =
+    LazyLock::new(|| Modules::read(&|file| fs::read_to_string(repository().join("src").join(file)).ok()));
 
 fn made_up(files: &[(&str, &str)]) -> Modules {
     Modules::read(&|file| files.iter().find(|(name, _)| *name == file).map(|(_, text)| text.to_string()))
@@ -57,27 +57,25 @@ fn rooms_that_name<'a>(modules: &'a Modules, segment: &str) -> BTreeSet<&'a str>
 
 #[test]
 fn the_rooms_stand_in_one_order() {
-    let modules = kube_gc();
-    assert_eq!(modules.rooms(), BTreeSet::from(ROOMS), "give each room its place in ROOMS");
-    let arrows = arrows_back_up(&modules, &[], &ROOMS);
+    assert_eq!(KUBE_GC.rooms(), BTreeSet::from(ROOMS), "give each room its place in ROOMS");
+    let arrows = arrows_back_up(&KUBE_GC, &[], &ROOMS);
     assert!(arrows.is_empty(), "a room uses a later one of {ROOMS:?}:\n{}", arrows.join("\n"));
 }
 
 #[test]
 fn the_folders_of_the_planner_stand_in_one_order() {
-    let arrows = arrows_back_up(&kube_gc(), &["plan"], &FOLDERS_OF_THE_PLANNER);
+    let arrows = arrows_back_up(&KUBE_GC, &["plan"], &FOLDERS_OF_THE_PLANNER);
     assert!(arrows.is_empty(), "a folder uses a later one of {FOLDERS_OF_THE_PLANNER:?}:\n{}", arrows.join("\n"));
 }
 
 #[test]
 fn only_cli_uses_clap() {
-    assert_eq!(rooms_that_name(&kube_gc(), "clap"), BTreeSet::from(["cli"]));
+    assert_eq!(rooms_that_name(&KUBE_GC, "clap"), BTreeSet::from(["cli"]));
 }
 
 #[test]
 fn cli_reads_files_and_report_does_not() {
-    let modules = kube_gc();
-    let rooms = rooms_that_name(&modules, "fs");
+    let rooms = rooms_that_name(&KUBE_GC, "fs");
     assert!(rooms.contains("cli") && !rooms.contains("report"), "these rooms use fs: {rooms:?}");
 }
 

@@ -37,6 +37,8 @@ fn isolated_spark_submit(home: &Scratch) -> Invocation {
         format!("-Djava.io.tmpdir={}", home.path().display()),
         // With a hosts file of its own, Java never asks DNS.
         format!("-Djdk.net.hosts.file={}", home.write("hosts", "127.0.0.1 localhost\n").display()),
+        // It ends too soon to gain from Java's optimising compiler or its parallel collector.
+        "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC".to_owned(),
         // When the tests themselves run in a pod, its identity stays unread.
         "-Dkubernetes.auth.tryServiceAccount=false".to_owned(),
         "-Dkubernetes.tryNamespacePath=false".to_owned(),

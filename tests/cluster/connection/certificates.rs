@@ -24,7 +24,7 @@ fn presents_a_version_3_certificate_and_explains_that_it_cannot_present_version_
     let authority_key = KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap();
     let authority = CertifiedIssuer::self_signed(authority, authority_key).unwrap();
     let flag = format!("--client-ca-file={}", files.write("ca.crt", authority.pem()).display());
-    let plane = ControlPlane::borrow(Options { api_server_flags: vec![flag], ..Options::without_controllers() });
+    let plane = ControlPlane::start(Options { api_server_flags: vec![flag], ..Options::without_controllers() });
     let ns = plane.namespace("certificates");
     ns.seed([pod("old").succeeded(ago("2d"))]);
 

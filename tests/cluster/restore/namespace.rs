@@ -25,7 +25,7 @@ fn remove_what_the_first_release_lacked(path: &Path) {
 #[test]
 fn it_comes_back_working_without_what_controllers_make_and_says_what_is_lost() {
     let plane =
-        ControlPlane::borrow(Options { service_account_admission: true, ..Options::with_controllers(&CONTROLLERS) });
+        ControlPlane::start(Options { service_account_admission: true, ..Options::with_controllers(&CONTROLLERS) });
     let site = Site { ns: plane.namespace_named("preview"), archive: Scratch::new() };
     let ns = &site.ns;
     let kubectl = |command: &str| plane.kubectl().words(command).inside(&site.ns).succeeds();

@@ -65,7 +65,7 @@ fn the_table_has_every_field_of_the_server_and_of_the_newer_versions_in_k8s_open
     // A private plane, as the shared one serves custom kinds, and no alpha or beta versions.
     let api_server_flags =
         vec!["--runtime-config=api/all=true".into(), "--feature-gates=AllAlpha=true,AllBeta=true".into()];
-    let plane = ControlPlane::borrow(Options { api_server_flags, ..Options::without_controllers() });
+    let plane = ControlPlane::start(Options { api_server_flags, ..Options::without_controllers() });
     let mut fields = BTreeSet::new();
     for source in [open_api::fields(&plane), rust_types::fields()] {
         assert!(source.iter().any(|field| field.owner == "core.PodStatus" && field.name == "phase"));
