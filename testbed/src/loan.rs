@@ -1,6 +1,7 @@
 //! Lends servers to one test after another, since a start costs more than most tests do. Between two loans, etcd is put
 //! back to what it held at the start.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex};
 
@@ -8,7 +9,7 @@ use serde_json::Value;
 
 use super::etcd::{Etcd, Write};
 use super::servers::{Flags, Servers};
-use super::{Options, wait_until};
+use super::{Options, set, wait_until};
 
 /// The API server takes an unknown time to forget one of these, so it is not lent again after one has changed.
 const CHANGE_THE_SERVER: [&str; 4] = [
@@ -18,12 +19,12 @@ const CHANGE_THE_SERVER: [&str; 4] = [
     "/registry/mutating",
 ];
 
-static POOL: Mutex<Pool> = Mutex::new(Pool { spare: Vec::new(), loans: 0 });
-static A_LOAN_ENDED: Condvar = Condvar::new();
+static SPARE: Mutex<Vec<Lendable>> = Mutex::new(Vec::new());
+static TURNS: Mutex<usize> = Mutex::new(0);
+static A_TURN_ENDED: Condvar = Condvar::new();
 
-struct Pool {
-    spare: Vec<Lendable>,
-    loans: usize,
+thread_local! {
+    static HAS_A_TURN: Cell<bool> = const { Cell::new(false) };
 }
 
 struct Lendable {
@@ -33,40 +34,54 @@ struct Lendable {
     at_the_start: BTreeMap<String, Vec<u8>>,
 }
 
-/// Dropping it gives the servers back.
-pub(super) struct Loan(Option<Lendable>);
+/// Dropping it gives the servers back, and then the turn.
+pub(super) struct Loan {
+    lent: Option<Lendable>,
+    _turn: Turn,
+}
+
+/// More loans at once than cores would only mean more starts.
+struct Turn;
 
 impl Loan {
-    /// Calls `start` if no spare servers fit. More loans at once than cores would only mean more starts, so it waits.
-    pub fn take(options: &Options, start: impl FnOnce() -> Arc<Servers>) -> Self {
+    /// Waits for its turn, and calls `start` if no spare servers fit.
+    pub fn take(options: &Options, start: impl FnOnce() -> Arc<Servers>) -> (Self, Arc<Servers>) {
+        let turn = Turn::wait();
         let (flags, crds) = (options.flags(), options.crds.clone());
-        let most = std::thread::available_parallelism().map_or(1, usize::from);
-        let mut pool = A_LOAN_ENDED.wait_while(POOL.lock().unwrap(), |pool| pool.loans >= most).unwrap();
-        pool.loans += 1;
-        let mut loan = Self(pool.spare.extract_if(.., |it| it.flags == flags && it.crds == crds).next());
-        drop(pool);
-        match &loan.0 {
-            Some(spare) => spare.wait_for_the_caches(),
-            None => {
-                let servers = start();
-                loan.0 = Some(Lendable { at_the_start: Etcd::of(&servers).contents(), servers, flags, crds });
-            }
-        }
-        loan
-    }
-
-    pub fn servers(&self) -> Arc<Servers> {
-        self.0.as_ref().expect("a loan has servers once it is taken").servers.clone()
+        let spare = SPARE.lock().unwrap().extract_if(.., |it| it.flags == flags && it.crds == crds).next();
+        let lent = spare.filter(Lendable::restore).unwrap_or_else(|| {
+            let servers = start();
+            Lendable { at_the_start: Etcd::of(&servers).contents(), servers, flags, crds }
+        });
+        let servers = lent.servers.clone();
+        (Self { lent: Some(lent), _turn: turn }, servers)
     }
 }
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        let lendable = self.0.take().filter(|it| !std::thread::panicking() && it.restore());
-        let mut pool = POOL.lock().unwrap();
-        pool.spare.extend(lendable);
-        pool.loans -= 1;
-        A_LOAN_ENDED.notify_one();
+        // A test that failed may have broken them.
+        SPARE.lock().unwrap().extend(self.lent.take().filter(|_| !std::thread::panicking()));
+    }
+}
+
+impl Turn {
+    fn wait() -> Self {
+        assert!(
+            !HAS_A_TURN.replace(true),
+            "a test may borrow one plane at a time; use ControlPlane::start for another"
+        );
+        let most = std::thread::available_parallelism().map_or(1, usize::from);
+        *A_TURN_ENDED.wait_while(TURNS.lock().unwrap(), |turns| *turns >= most).unwrap() += 1;
+        Self
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        HAS_A_TURN.set(false);
+        *TURNS.lock().unwrap() -= 1;
+        A_TURN_ENDED.notify_one();
     }
 }
 
@@ -74,26 +89,35 @@ impl Lendable {
     /// Returns whether the servers can be lent again.
     fn restore(&self) -> bool {
         let etcd = Etcd::of(&self.servers);
-        let now = etcd.contents();
-        let added = now.keys().filter(|key| !self.at_the_start.contains_key(*key));
-        let changed = self.at_the_start.iter().filter(|(key, value)| now.get(*key) != Some(value));
-        let writes = added.map(|key| Write { key: key.clone(), value: None });
-        let writes = writes.chain(changed.map(|(key, value)| Write { key: key.clone(), value: Some(value.clone()) }));
-        let writes = Vec::from_iter(writes);
+        let writes = self.writes_that_undo(&etcd.contents());
         if writes.iter().any(|write| CHANGE_THE_SERVER.iter().any(|prefix| write.key.starts_with(prefix))) {
             return false;
         }
         etcd.write(writes);
+        self.wait_for_the_caches();
+        // A last write of the last test's controllers may have been on its way.
+        etcd.write(self.writes_that_undo(&etcd.contents()));
         true
     }
 
-    /// Admission and authorization read these from a cache, which hears of the restore a moment after etcd.
+    fn writes_that_undo(&self, now: &BTreeMap<String, Vec<u8>>) -> Vec<Write> {
+        let added = now.keys().filter(|key| !self.at_the_start.contains_key(*key));
+        let changed = self.at_the_start.iter().filter(|(key, value)| now.get(*key) != Some(value));
+        let deletes = added.map(|key| Write { key: key.clone(), value: None });
+        deletes.chain(changed.map(|(key, value)| Write { key: key.clone(), value: Some(value.clone()) })).collect()
+    }
+
+    /// Admission and authorization learn of these kinds from the server's caches, which follow etcd a moment later.
     fn wait_for_the_caches(&self) {
         let api = self.servers.api();
-        for kind in ["Namespace", "ClusterRoleBinding", "RoleBinding"] {
+        for kind in ["Namespace", "ServiceAccount", "ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"] {
             let path = api.resource(kind).path(None);
-            let count = |query: &str| api.get(&format!("{path}{query}")).success()["items"].as_array().map(Vec::len);
-            wait_until("the caches forget the last test", || count("?resourceVersion=0") == count(""));
+            let metadata = |query: &str| {
+                let list = api.get(&format!("{path}{query}")).success();
+                let items = list["items"].as_array().unwrap().iter();
+                set(items.map(|it| it["metadata"].to_string()))
+            };
+            wait_until("the caches forget the last test", || metadata("?resourceVersion=0") == metadata(""));
         }
     }
 }

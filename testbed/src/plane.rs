@@ -79,8 +79,8 @@ impl ControlPlane {
     /// A plane that one test has to itself, with nothing in it that another left. It may have to wait for its turn, so
     /// a test takes one at most, and keeps none in a `static`.
     pub fn borrow(options: Options) -> Self {
-        let loan = Loan::take(&options, || Self::with_crds(&options).servers);
-        let mut plane = Self::on(loan.servers());
+        let (loan, servers) = Loan::take(&options, || Self::with_crds(&options).servers);
+        let mut plane = Self::on(servers);
         plane.loan = Some(loan);
         plane.start_controller_manager(&options);
         plane
