@@ -33,12 +33,14 @@ spec:
       owners:
         - kinds: *training-jobs
       ttlAfterOwnerFinished: 10m
+      spareBoundClaims: true
 
     # `never` outranks the catch-all in terminated-pods.yaml. Unlike a preserve rule, it lets the
     # pods go with their job, and lets the threshold take them when it must.
     - name: pods
       match: {kinds: [Pod], ownerKinds: *training-jobs}
       ttlAfterFinished: never
+      spareBoundClaims: true
 
     # The same for a TrainJob's pods and an MPIJob's launcher. A Job owns those, so they are linked
     # to the top by the label that holds its name. A TrainJob gives its JobSet its own name.
@@ -48,3 +50,4 @@ spec:
         - {kinds: [TrainJob.trainer.kubeflow.org], nameInLabel: jobset.sigs.k8s.io/jobset-name}
         - {kinds: [MPIJob.kubeflow.org], nameInLabel: training.kubeflow.org/job-name}
       ttlAfterOwnerFinished: never
+      spareBoundClaims: true

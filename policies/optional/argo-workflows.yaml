@@ -3,7 +3,7 @@
 # Finished Argo Workflows, with their pods and claims.
 #
 # Risk: a deleted Workflow cannot be retried or resubmitted, and unless Argo archives Workflows it
-# also leaves the UI's history.
+# also leaves the UI's history. The data on claims from its volumeClaimTemplates goes with it.
 #
 # With the default set: a Workflow stays while a Spark driver that spark.yaml preserves is below it.
 # Its finished pods do not wait for it: terminated-pods.yaml takes them after 1d, or 7d if they failed.

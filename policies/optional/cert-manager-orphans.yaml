@@ -32,3 +32,4 @@ spec:
         - {kinds: [Certificate.cert-manager.io], nameInAnnotation: cert-manager.io/certificate-name}
       orphaned: {minAge: 7d}
       notice: 7d
+      spareBoundClaims: true

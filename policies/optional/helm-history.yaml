@@ -20,6 +20,7 @@ spec:
       ttlAfterCreation: 30d
       notice: 3d
       ignoreGuards: [InUse] # every record counts as in use
+      spareBoundClaims: true
   preserve:
     - name: newest
       match:

@@ -22,6 +22,7 @@ spec:
         ownerKinds: []
         where: object.spec.?resumePolicy.orValue("") == "Never"
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
+      spareBoundClaims: true
 
     - name: from-volume
       match:
@@ -43,6 +44,7 @@ spec:
       ttlAfterFinished: 30d
       notice: 3d
       ignoreGuards: [Active]
+      spareBoundClaims: true
 
   lifecycles:
     # Trials run on after the goal is reached. An Experiment that used up its Trials starts again

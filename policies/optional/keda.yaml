@@ -17,6 +17,7 @@ spec:
       match: {kinds: [Job], ownerKinds: [ScaledJob.keda.sh]}
       ttlAfterFinished: {succeeded: 1d, failed: 7d}
       deferToOwnTTL: true # a longer jobTargetRef.ttlSecondsAfterFinished wins
+      spareBoundClaims: true
 
   lifecycles:
     # KEDA scales by the Jobs that have not finished, so it does not replace one that has.

@@ -32,3 +32,4 @@ spec:
           nameInLabel: training.kubeflow.org/job-name
       orphaned: {minAge: 1h}
       # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch
+      spareBoundClaims: true

@@ -23,3 +23,4 @@ spec:
           object.metadata.ownerReferences.all(owner, owner.kind == "CronJob" && !owner.?controller.orValue(false))
       ttlAfterFinished: {succeeded: 1d, failed: 7d}
       deferToOwnTTL: true
+      spareBoundClaims: true

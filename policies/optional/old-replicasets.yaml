@@ -25,6 +25,7 @@ spec:
           && !("deployment.kubernetes.io/revision-history" in object.metadata.annotations)
       ttlAfterCreation: 30d
       notice: 3d
+      spareBoundClaims: true
   preserve:
     - name: newest
       match: *superseded

@@ -20,3 +20,4 @@ spec:
       ttlAfterOwnerFinished: 10m
       # notice: 1h # uncomment in your copy to warn first; it then needs the permission to patch
       ignoreGuards: [Active]
+      spareBoundClaims: true

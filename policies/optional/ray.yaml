@@ -23,12 +23,14 @@ spec:
       deferToOwnTTL: true # a longer ttlSecondsAfterFinished on the RayJob wins
       notice: 1h
       ignoreGuards: [Active]
+      spareBoundClaims: true
 
     # This rule heeds Active, so a RayJob stays while its cluster has a running pod.
     - name: jobs
       match: {kinds: [RayJob.ray.io]}
       ttlAfterFinished: {succeeded: 7d, failed: 30d}
       deferToOwnTTL: true
+      spareBoundClaims: true
 
   lifecycles:
     # jobStatus is that of one attempt: it is FAILED while KubeRay prepares the next, as Retrying.

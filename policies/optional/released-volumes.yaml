@@ -20,3 +20,4 @@ spec:
         where: object.?status.?phase.orValue("") == "Released"
       unusedFor: 14d
       notice: 7d
+      spareBoundClaims: true

@@ -24,3 +24,4 @@ spec:
         - {kinds: [Pod], sameLabels: [spark-app-selector]}
       orphaned: {minAge: 7d}
       # notice: 1d # uncomment in your copy to warn first; it then needs the permission to patch
+      spareBoundClaims: true

@@ -34,9 +34,11 @@ spec:
       ttlAfter: &a-day {ttl: 1d, latestOf: [creation, "condition:PodScheduled"]}
       # notice: 12h # uncomment in your copy to warn first; it then needs the permission to patch
       ignoreGuards: [Active]
+      spareBoundClaims: true
 
     # Airflow sets this label on a pod that it has given up on.
     - name: airflow-pods
       match: {kinds: [Pod], ownerKinds: [], selector: "dag_id, already_checked=True", where: *stuck}
       ttlAfter: *a-day
       ignoreGuards: [Active]
+      spareBoundClaims: true

@@ -32,3 +32,4 @@ spec:
         - kinds: [TaskRun.tekton.dev]
       ttlAfterOwnerFinished: {failed: 7d}
       ignoreGuards: [Active]
+      spareBoundClaims: true

@@ -21,3 +21,4 @@ spec:
         where: object.metadata.name.matches("-[2456789bcdfghkmt]{10}$")
       unusedFor: 7d
       notice: 3d
+      spareBoundClaims: true

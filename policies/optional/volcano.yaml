@@ -19,6 +19,7 @@ spec:
         ownerKinds: [] # a CronJob keeps its own history, and a JobFlow would run a missing Job again
       ttlAfterFinished: &history {succeeded: 7d, failed: 30d}
       deferToOwnTTL: true # a longer ttlSecondsAfterFinished wins
+      spareBoundClaims: true
 
     - name: jobs-with-claims
       match:

@@ -27,6 +27,7 @@ spec:
         - {kinds: [Deployment], named: yunikorn-scheduler}
         - {kinds: [Deployment], named: yunikorn-admission-controller}
       orphaned: &settled {minAge: 1h}
+      spareBoundClaims: true
 
     - name: cluster-roles
       match:
@@ -34,6 +35,7 @@ spec:
         names: [yunikorn-scheduler, yunikorn-admission-controller-cluster-role]
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     - name: cluster-role-bindings
       match:
@@ -45,6 +47,7 @@ spec:
           - yunikorn-admission-controller-cluster-rbac
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     - name: roles
       match:
@@ -52,6 +55,7 @@ spec:
         names: [yunikorn-scheduler, yunikorn-admission-controller-role]
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     - name: role-bindings
       match:
@@ -59,6 +63,7 @@ spec:
         names: [yunikorn-rbac, yunikorn-admission-controller-rbac]
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     - name: mutating-webhooks
       match:
@@ -66,6 +71,7 @@ spec:
         names: [yunikorn-admission-controller-mutations]
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     - name: validating-webhooks
       match:
@@ -73,6 +79,7 @@ spec:
         names: [yunikorn-admission-controller-validations]
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true
 
     # A hook in the charts of 2020. Today a ConfigMap of this name is the administrator's own.
     - name: hook-config
@@ -82,3 +89,4 @@ spec:
         where: '"helm.sh/hook" in object.metadata.annotations'
       owners: *yunikorn
       orphaned: *settled
+      spareBoundClaims: true

@@ -65,7 +65,12 @@ impl Chosen {
             };
             format!("{}: {notice}{bin}", rule.name)
         };
-        self.set.collect.iter().filter(|rule| destroys_data(rule)).map(line).collect()
+        self.set
+            .collect
+            .iter()
+            .filter(|rule| destroys_data(rule) || rule.keeps_volume_for.is_some())
+            .map(line)
+            .collect()
     }
 }
 
@@ -77,13 +82,18 @@ fn destroys_data(rule: &Collect) -> bool {
     takes_claims(rule) || [known::VOLUME, known::RELEASE].into_iter().any(|kind| rule.may_take(&Kind::of(kind)))
 }
 
+/// A built-in rule has `spareBoundClaims` unless claims are meant to go with what it takes, as a run's workspace is.
+fn may_take_claims_along(rule: &Collect) -> bool {
+    rule.may_cascade() && !rule.spares_bound_claims
+}
+
 /// Its text, with a notice and a recycle bin in each rule that destroys data. A built-in rule begins with its name.
 fn with_its_safeguards(builtin: &BuiltinPolicy) -> Result<String, Failure> {
     let mut text = builtin.copy().to_owned();
     let set = policy::load(&[format!("builtin:{}", builtin.name)])?.policies;
-    for rule in set.collect.iter().filter(|rule| destroys_data(rule)) {
-        let missing =
-            [(NOTICE, rule.notice.is_none()), (RECYCLE_BIN, rule.keeps_volume_for.is_none() && takes_claims(rule))];
+    for rule in set.collect.iter().filter(|rule| destroys_data(rule) || may_take_claims_along(rule)) {
+        let needs_a_bin = takes_claims(rule) || may_take_claims_along(rule);
+        let missing = [(NOTICE, rule.notice.is_none()), (RECYCLE_BIN, rule.keeps_volume_for.is_none() && needs_a_bin)];
         let keys = String::from_iter(
             missing.iter().filter(|(_, is_missing)| *is_missing).map(|(key, _)| format!("      {key}\n")),
         );

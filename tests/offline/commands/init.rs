@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::fs;
 
 use serde_json::json;
@@ -12,6 +13,37 @@ fn the_folder_passes_validate_and_test_and_a_destructive_policy_is_named() {
     workspace.run("test gc/policies/tests").exits(0);
     let copy = fs::read_to_string(workspace.path("gc/policies/idle-claims.yaml")).unwrap();
     assert!(copy.contains("notice: 7d") && copy.contains("keepVolumeFor: 7d"), "{copy}");
+}
+
+#[test]
+fn a_run_that_owns_its_workspace_gets_a_notice_and_a_recycle_bin() {
+    let status = json!({"conditions": [condition("Succeeded", "True", "40d")], "completionTime": ago("40d")});
+    let run = object("PipelineRun.tekton.dev", "build").status(status);
+    let claim = object("PersistentVolumeClaim", "workspace").status(json!({"phase": "Bound"})).owned_by(&run);
+    let workspace = Workspace::new().cluster([run, claim]);
+    workspace.plan("-p builtin:tekton").deletes("build workspace");
+
+    let init = workspace.run("init gc --image example.org/gc:1 -p builtin:tekton").exits(0);
+    init.says(&["tekton/runs: 3d of notice, and the disk stays in the recycle bin for 7d"]);
+    workspace.plan("-p gc/policies").deletes("").acts("build=stamp");
+}
+
+/// Every other built-in rule has `spareBoundClaims`.
+#[test]
+fn these_are_all_the_built_in_rules_that_can_destroy_data() {
+    let optional = yaml_files("policies/optional").into_iter();
+    let flags = String::from_iter(optional.map(|file| format!(" -p builtin:{}", file.file_stem().unwrap().display())));
+    let workspace = Workspace::new();
+    let said = workspace.run(&format!("init gc --image example.org/gc:1{flags}")).exits(0).never_says(&["NO "]).stdout;
+    let named =
+        said.lines().filter(|line| line.contains(" of notice")).filter_map(|line| line.trim().split(':').next());
+    let expected = "argo-workflows/workflows expiry-marks/objects expiry-marks/workloads idle-claims/idle \
+        idle-previews/namespaces idle-previews/releases katib/from-volume other-cleaners/namespaces other-cleaners/objects \
+        other-cleaners/workloads preview-namespaces/expired released-volumes/released scaled-down-claims/surplus tekton/runs \
+        uninstalled-claims/uninstalled uninstalled-claims/uninstalled-older-chart unused-claims/scratch \
+        unused-claims/spark-finished unused-claims/spark-orphaned volcano/jobs-with-claims";
+    assert_eq!(BTreeSet::from_iter(named), BTreeSet::from_iter(expected.split(' ')));
+    workspace.run("validate -p gc/policies").exits(0);
 }
 
 #[test]

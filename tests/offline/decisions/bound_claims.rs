@@ -52,6 +52,15 @@ fn the_default_set_leaves_a_job_that_owns_a_bound_claim_at_any_depth() {
 }
 
 #[test]
+fn so_does_an_optional_policy_that_is_not_about_claims() {
+    let scaler = object("ScaledJob.keda.sh", "scaler");
+    let owner = job("owner").succeeded("40d").owned_by(&scaler);
+    let plan = |objects: Vec<Object>| Workspace::new().cluster(objects).plan("-p builtin:keda");
+    plan(vec![scaler.clone(), owner.clone()]).is("owner=TTLAfterFinished");
+    plan(vec![scaler, bound_claim("x").owned_by(&owner), owner]).is("owner=Cascade");
+}
+
+#[test]
 fn a_claim_with_no_disk_and_one_that_is_scratch_space_still_go() {
     let owner = job("owner").succeeded("40d");
     let pending = object("PersistentVolumeClaim", "x").status(json!({"phase": "Pending"}));
