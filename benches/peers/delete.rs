@@ -11,20 +11,23 @@ use crate::fleet::{THRESHOLD, finished_pods, plane_with, store_as_protobuf};
 use crate::measure::{Cost, measure};
 use crate::{Settings, bare, figures, kube_gc};
 
-const CONCURRENCIES: [usize; 5] = [4, 8, 16, 32, 64];
+/// The bare loop runs in full at each, and its best counts. A sample is too noisy to choose by. Fewer are slower.
+const CONCURRENCIES: [usize; 3] = [32, 64, 128];
 
 /// At its default rate the collector would need ten minutes for all the pods.
 const COLLECTOR_SAMPLE: Duration = Duration::from_secs(10);
 
 pub fn beside_every_peer(settings: &Settings) {
     let count = settings.scaled(THRESHOLD);
-    let concurrency = best_concurrency(count);
-    let medians = Cost::medians(settings.rounds, |round| {
-        let limit = emptying(count, |plane| bare::delete(plane, &bare::deletions(plane), concurrency));
-        figures::cost(&format!("bare loop, {concurrency} at a time, round {round}"), count, limit);
+    let [bare_loops @ .., ours] = Cost::medians(settings.rounds, |round| {
+        let [few, more, most] = CONCURRENCIES.map(|concurrency| {
+            let cost = emptying(count, |plane| bare::delete(plane, &bare::deletions(plane), concurrency));
+            figures::cost(&format!("bare loop, {concurrency} at a time, round {round}"), count, cost);
+            cost
+        });
         let run = emptying(count, |plane| measure(kube_gc("run --yes -p builtin:default").on(plane)).0);
         figures::cost(&format!("kube-gc run, round {round}"), count, run);
-        [limit, run]
+        [few, more, most, run]
     });
     let collections = emptying(count, delete_collections);
     figures::cost("deletecollection", count, collections);
@@ -35,7 +38,8 @@ pub fn beside_every_peer(settings: &Settings) {
     let (sampled, collector) = sample_the_collector(count);
     figures::cost(&format!("kube-controller-manager, a sample of {sampled} pods"), sampled, collector);
 
-    let [limit, ours] = medians.map(|cost| cost.seconds);
+    let limit = bare_loops.iter().map(|cost| cost.seconds).fold(f64::INFINITY, f64::min);
+    let ours = ours.seconds;
     figures::at_most("time, over the bare loop's", ours / limit, 1.1);
     figures::at_least("speed, over kubectl's", kubectl.seconds / ours, 2.5);
     figures::at_least("speed, over deletecollection's", collections.seconds / ours, 1.0);
@@ -49,23 +53,6 @@ fn emptying(count: usize, contestant: impl FnOnce(&ControlPlane) -> Cost) -> Cos
     let cost = Cost::on(&plane, || contestant(&plane));
     assert_eq!(pods_left(&plane), 0, "the contestant left pods behind");
     cost
-}
-
-/// Tries each on two slices of one cluster, up and then down, since deletes get cheaper as it empties.
-fn best_concurrency(count: usize) -> usize {
-    let plane = plane_with(finished_pods(count));
-    let deletions = bare::deletions(&plane);
-    let order = CONCURRENCIES.iter().enumerate();
-    let slices = deletions.chunks_exact((count / (2 * CONCURRENCIES.len())).max(1));
-    let mut totals = [(0, Cost::default()); CONCURRENCIES.len()];
-    for ((index, concurrency), slice) in order.clone().chain(order.rev()).zip(slices) {
-        totals[index].0 += slice.len();
-        totals[index].1.seconds += bare::delete(&plane, slice, *concurrency).seconds;
-    }
-    let tried = CONCURRENCIES.into_iter().zip(totals).inspect(|(concurrency, (deleted, cost))| {
-        figures::cost(&format!("tuning the bare loop: {concurrency} at a time"), *deleted, *cost);
-    });
-    tried.min_by(|(_, (_, a)), (_, (_, b))| a.seconds.total_cmp(&b.seconds)).unwrap().0
 }
 
 /// One request for each namespace, one after another, as a script would.
