@@ -89,14 +89,15 @@ impl Lendable {
     /// Returns whether the servers can be lent again.
     fn restore(&self) -> bool {
         let etcd = Etcd::of(&self.servers);
-        let writes = self.writes_that_undo(&etcd.contents());
-        if writes.iter().any(|write| CHANGE_THE_SERVER.iter().any(|prefix| write.key.starts_with(prefix))) {
-            return false;
+        // Twice, since a last write of the last test's controllers may have been on its way.
+        for _ in 0..2 {
+            let writes = self.writes_that_undo(&etcd.contents());
+            if writes.iter().any(|write| CHANGE_THE_SERVER.iter().any(|prefix| write.key.starts_with(prefix))) {
+                return false;
+            }
+            etcd.write(writes);
+            self.wait_for_the_caches();
         }
-        etcd.write(writes);
-        self.wait_for_the_caches();
-        // A last write of the last test's controllers may have been on its way.
-        etcd.write(self.writes_that_undo(&etcd.contents()));
         true
     }
 
