@@ -7,7 +7,7 @@
 #
 # Risk: anyone who may annotate one of these kinds may now have it deleted, claims included, and a
 # mark is copied along with a manifest. An expired Deployment, StatefulSet or CronJob takes its
-# running pods with it.
+# running pods with it, and the claims that it owns.
 #
 # With the default set: a mark outranks every default timer, but not a preserve rule, so Spark
 # drivers still stay their week. The guards keep an unfinished Pod or Job, and whatever is in use.

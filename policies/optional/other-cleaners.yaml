@@ -4,7 +4,8 @@
 # objects have already. Each mark means what it means to its tool, and the latest time wins.
 #
 # Risk: anyone who may annotate one of these kinds may have it deleted, claims and Namespaces
-# included. Marks that no cleaner was acting on fall due at once, so read the plan first.
+# included, with the claims that it owns. Marks that no cleaner was acting on fall due at once, so
+# read the plan first.
 #
 # With the default set: a mark outranks every default timer, but not a preserve rule. Unlike those
 # tools, kube-gc keeps an unfinished Pod or Job, and whatever is in use or would be created again.

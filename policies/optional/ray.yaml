@@ -2,9 +2,9 @@
 #
 # The RayCluster that a finished RayJob leaves running, and later the RayJob.
 #
-# Risk: this stops running pods. The cluster's dashboard, its logs and its object store go with them,
-# and so does any work that someone submitted to it by hand. The cluster gets an hour's notice, which
-# needs the permission to patch RayClusters.
+# Risk: this stops running pods. The cluster's dashboard, logs, object store and ephemeral volumes go
+# with them, and so does any work that someone submitted to it by hand. The cluster gets an hour's
+# notice, which needs the permission to patch RayClusters. One that owns a bound claim is held back.
 #
 # With the default set: the submitter's pod, which has the driver's log, does not wait for its RayJob.
 # terminated-pods.yaml takes it after 1d, or 7d if it failed.

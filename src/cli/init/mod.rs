@@ -60,7 +60,7 @@ impl Args {
         }
         let destructive = chosen.what_destroys_data();
         if !destructive.is_empty() {
-            writeln!(out, "\n{BOLD}These rules destroy data:{BOLD:#}")?;
+            writeln!(out, "\n{BOLD}These rules can destroy data:{BOLD:#}")?;
             destructive.iter().try_for_each(|line| writeln!(out, "  {}", Printable(line)))?;
             writeln!(out, "Before you go live, add a webhook for the notices and an archive to restore from.")?;
         }

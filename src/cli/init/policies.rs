@@ -56,6 +56,10 @@ impl Chosen {
     /// One line for each such rule.
     pub fn what_destroys_data(&self) -> Vec<String> {
         let line = |rule: &Collect| {
+            if !deletes_data(rule) && rule.keeps_volume_for.is_none() {
+                let remedy = format!("add \"spareBoundClaims: true\" or \"{RECYCLE_BIN}\"");
+                return format!("{}: takes along any claim that its objects own ({remedy})", rule.name);
+            }
             let notice =
                 rule.notice.map_or(format!("NO notice (add \"{NOTICE}\")"), |notice| format!("{notice} of notice"));
             let bin = match rule.keeps_volume_for {
@@ -65,12 +69,7 @@ impl Chosen {
             };
             format!("{}: {notice}{bin}", rule.name)
         };
-        self.set
-            .collect
-            .iter()
-            .filter(|rule| destroys_data(rule) || rule.keeps_volume_for.is_some())
-            .map(line)
-            .collect()
+        self.set.collect.iter().filter(|rule| can_destroy_data(rule)).map(line).collect()
     }
 }
 
@@ -78,7 +77,11 @@ fn takes_claims(rule: &Collect) -> bool {
     [known::CLAIM, known::NAMESPACE].into_iter().any(|kind| rule.may_take(&Kind::of(kind)))
 }
 
-fn destroys_data(rule: &Collect) -> bool {
+fn can_destroy_data(rule: &Collect) -> bool {
+    deletes_data(rule) || may_take_claims_along(rule)
+}
+
+fn deletes_data(rule: &Collect) -> bool {
     takes_claims(rule) || [known::VOLUME, known::RELEASE].into_iter().any(|kind| rule.may_take(&Kind::of(kind)))
 }
 
@@ -87,11 +90,11 @@ fn may_take_claims_along(rule: &Collect) -> bool {
     rule.may_cascade() && !rule.spares_bound_claims
 }
 
-/// Its text, with a notice and a recycle bin in each rule that destroys data. A built-in rule begins with its name.
+/// Its text, with a notice and a recycle bin in each rule that can destroy data. A built-in rule begins with its name.
 fn with_its_safeguards(builtin: &BuiltinPolicy) -> Result<String, Failure> {
     let mut text = builtin.copy().to_owned();
     let set = policy::load(&[format!("builtin:{}", builtin.name)])?.policies;
-    for rule in set.collect.iter().filter(|rule| destroys_data(rule) || may_take_claims_along(rule)) {
+    for rule in set.collect.iter().filter(|rule| can_destroy_data(rule)) {
         let needs_a_bin = takes_claims(rule) || may_take_claims_along(rule);
         let missing = [(NOTICE, rule.notice.is_none()), (RECYCLE_BIN, rule.keeps_volume_for.is_none() && needs_a_bin)];
         let keys = String::from_iter(

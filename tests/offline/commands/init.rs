@@ -28,13 +28,25 @@ fn a_run_that_owns_its_workspace_gets_a_notice_and_a_recycle_bin() {
     workspace.plan("-p gc/policies").deletes("").acts("build=stamp");
 }
 
+#[test]
+fn a_rule_of_the_users_is_named_unless_it_spares_claims() {
+    let rule = "match: {kinds: [Job]}, ttlAfterFinished: 1d";
+    let own = policy("own").collect("bold", rule).collect("careful", &format!("{rule}, spareBoundClaims: true"));
+    let init = own.saved().run("init gc --image example.org/gc:1 -p policy.yaml").exits(0);
+    init.says(&["own/bold: takes along any claim that its objects own"]).never_says(&["own/careful"]);
+}
+
 /// Every other built-in rule has `spareBoundClaims`.
 #[test]
 fn these_are_all_the_built_in_rules_that_can_destroy_data() {
     let optional = yaml_files("policies/optional").into_iter();
     let flags = String::from_iter(optional.map(|file| format!(" -p builtin:{}", file.file_stem().unwrap().display())));
     let workspace = Workspace::new();
-    let said = workspace.run(&format!("init gc --image example.org/gc:1{flags}")).exits(0).never_says(&["NO "]).stdout;
+    let said = workspace
+        .run(&format!("init gc --image example.org/gc:1{flags}"))
+        .exits(0)
+        .never_says(&["NO ", "takes along"])
+        .stdout;
     let named =
         said.lines().filter(|line| line.contains(" of notice")).filter_map(|line| line.trim().split(':').next());
     let expected = "argo-workflows/workflows expiry-marks/objects expiry-marks/workloads idle-claims/idle \
