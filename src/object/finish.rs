@@ -13,7 +13,7 @@ pub enum RunState {
     Finished(Finish),
     /// It has finished, and records no time for that. Only what counts from the finish is held by this.
     Untimed(Outcome),
-    Unknown(WhyUnknown),
+    Unknown(Arc<WhyUnknown>),
 }
 
 /// Why it cannot be told whether a run has finished.
@@ -63,6 +63,10 @@ pub enum Clock {
 }
 
 impl RunState {
+    pub fn unknown(why: impl Into<WhyUnknown>) -> Self {
+        Self::Unknown(Arc::new(why.into()))
+    }
+
     pub fn finish(&self) -> Option<Finish> {
         match self {
             Self::Finished(finish) => Some(*finish),

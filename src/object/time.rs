@@ -1,6 +1,7 @@
 //! Instants and durations, in the whole seconds that Kubernetes records.
 
 use std::fmt;
+use std::num::NonZeroU64;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -9,8 +10,11 @@ use jiff::civil::DateTime;
 use jiff::tz::Offset;
 use serde::{Serialize, Serializer};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Time(i64);
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Time(
+    /// Seconds since `ORIGIN`. It is never zero, so that an `Option<Time>` and a [`Due`] are no larger.
+    NonZeroU64,
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Span(u64);
@@ -37,34 +41,41 @@ pub enum AsOf {
 }
 
 const DAY: u64 = 86_400;
+/// In seconds since 1970. It is long before any time that can be written.
+const ORIGIN: i64 = i64::MIN;
 
 impl Time {
     pub fn from_timestamp(timestamp: Timestamp) -> Self {
-        Self(timestamp.as_second())
+        Self::from_seconds(timestamp.as_second())
+    }
+
+    fn from_seconds(since_1970: i64) -> Self {
+        Self(NonZeroU64::new(since_1970.abs_diff(ORIGIN)).unwrap_or(NonZeroU64::MIN))
     }
 
     /// Kubelets write 1970, and controllers the year 1, to mean "no time".
     pub fn if_usable(self) -> Option<Self> {
-        (self.0 > 366 * DAY as i64).then_some(self)
+        (self.seconds() > 366 * DAY as i64).then_some(self)
     }
 
+    /// Since 1970.
     pub fn seconds(self) -> i64 {
-        self.0
+        ORIGIN.saturating_add_unsigned(self.0.get())
     }
 
     /// Zero when `earlier` is in fact later.
     pub fn since(self, earlier: Self) -> Span {
-        Span(u64::try_from(self.0 - earlier.0).unwrap_or(0))
+        Span(self.0.get().saturating_sub(earlier.0.get()))
     }
 
     pub fn plus(self, span: Span) -> Due {
-        let sum = self.0.checked_add_unsigned(span.0).filter(|sum| *sum <= Timestamp::MAX.as_second());
-        sum.map_or(Due::Never, |sum| Due::At(Self(sum)))
+        let sum = self.seconds().checked_add_unsigned(span.0).filter(|sum| *sum <= Timestamp::MAX.as_second());
+        sum.map_or(Due::Never, |sum| Due::At(Self::from_seconds(sum)))
     }
 
     /// Stops at 1970.
     pub fn saturating_minus(self, span: Span) -> Self {
-        Self(self.0.saturating_sub_unsigned(span.0).max(0))
+        Self::from_seconds(self.seconds().saturating_sub_unsigned(span.0).max(0))
     }
 
     /// Stops at the last time that can be written.
@@ -116,7 +127,13 @@ impl FromStr for Time {
 
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        Timestamp::from_second(self.0).unwrap_or(Timestamp::MAX).fmt(f)
+        Timestamp::from_second(self.seconds()).unwrap_or(Timestamp::MAX).fmt(f)
+    }
+}
+
+impl fmt::Debug for Time {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -11,11 +11,11 @@ use super::{Kind, Label, known};
 /// Objects that use the same things share one of these.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub struct Usage {
-    pub uses: Vec<Use>,
+    pub uses: Box<[Use]>,
     /// What a finished run used. It holds none of these, but `unusedFor` counts from its finish.
-    pub used_until_its_finish: Vec<Use>,
+    pub used_until_its_finish: Box<[Use]>,
     /// A Service's selector.
-    pub selects: Vec<Label>,
+    pub selects: Box<[Label]>,
     /// A pod outside the phases Succeeded and Failed, which keeps the Services that select it.
     pub is_live_pod: bool,
     /// Why `uses` may not be all, as a clause about this object.
@@ -23,7 +23,7 @@ pub struct Usage {
     /// That doubt comes from a file with a limit, and so stays in this object's namespace.
     pub may_use_only_beside_it: bool,
     /// Why this object is itself in use, whatever refers to it.
-    pub always_in_use: Option<String>,
+    pub always_in_use: Option<Box<str>>,
     /// That use is a program's, which finds it by a label. So it does not keep its Helm release from being removed.
     pub is_found_by_label: bool,
     /// For a claim: the volume that it is bound to.
@@ -31,7 +31,7 @@ pub struct Usage {
     /// For a claim: it is bound and has an owner, and nothing on the claim itself shows it to be scratch space.
     pub holds_lasting_data: bool,
     /// Read only when some rule asks for the replica that a claim was made for.
-    pub scaling: Option<Scaling>,
+    pub scaling: Option<Box<Scaling>>,
     /// For a Job's pod in which one container has exited: another that runs on.
     pub lingering_container: Option<Box<str>>,
 }

@@ -19,7 +19,7 @@ pub struct Verdict {
 }
 
 // A plan holds 150,000 at once. Box a variant that would make this larger.
-const _: () = assert!(size_of::<Option<Verdict>>() <= 56);
+const _: () = assert!(size_of::<Option<Verdict>>() <= 48);
 
 /// By itself it is only an opinion, such as what one rule would do if no guard had a say.
 #[derive(Clone, Debug)]

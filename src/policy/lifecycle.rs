@@ -251,9 +251,7 @@ impl Endings {
             match ending.as_ref().map_or(Ok(Reached::No), |ending| ending.reached(subject))? {
                 Reached::No => {}
                 Reached::Unknown(cause) => {
-                    return Ok(RunState::Unknown(
-                        format!("the where expression of its lifecycle failed: {cause}").into(),
-                    ));
+                    return Ok(RunState::unknown(format!("the where expression of its lifecycle failed: {cause}")));
                 }
                 Reached::Yes(condition_time) => return self.finish(subject, outcome, condition_time),
             }
@@ -278,7 +276,7 @@ impl Endings {
                 FoundTime::Unreadable => {
                     let cause =
                         format!("its lifecycle reads the finish time from {source}, which does not hold a time");
-                    return Ok(RunState::Unknown(cause.into()));
+                    return Ok(RunState::unknown(cause));
                 }
             }
             break;

@@ -32,7 +32,6 @@ pub struct Snapshot {
     pub(super) entries: Vec<Arc<Entry>>,
     pub(super) reads: BTreeMap<Query, Result<(), Unread>>,
     pub(super) releases: Releases,
-    rounds: u32,
 }
 
 impl Snapshot {
@@ -54,7 +53,6 @@ impl Snapshot {
             entries: Vec::new(),
             reads: BTreeMap::new(),
             releases: Releases::default(),
-            rounds: 0,
         }
     }
 
@@ -74,8 +72,8 @@ impl Snapshot {
                 if !self.searches.made.contains(sought) {
                     self.searches.made.push(sought.clone());
                 }
-                for entry in result.iter_mut().flatten().filter(|entry| entry.mentions.is_some()) {
-                    let mentions = Arc::make_mut(entry).mentions.take().unwrap_or_default();
+                for entry in result.iter_mut().flatten().filter(|entry| entry.has_mentions()) {
+                    let mentions = Arc::make_mut(entry).take_mentions().unwrap_or_default();
                     self.searches.add(&entry.object, *mentions);
                 }
                 let outcome = result.as_ref().map(drop).map_err(|error| Unread::new(&query, error.clone()));
@@ -93,10 +91,8 @@ impl Snapshot {
     }
 
     fn record_list(&mut self, query: Query, result: Result<Vec<Arc<Entry>>, ReadError>) {
-        self.rounds += 1;
         let outcome = result.map(|mut entries| {
             self.drop_those_listed_in_their_turn(&query, &mut entries);
-            entries.iter_mut().for_each(|entry| Arc::make_mut(entry).round = self.rounds);
             self.entries.append(&mut entries);
         });
         let outcome = outcome.map_err(|error| Unread::new(&query, error));
@@ -154,6 +150,20 @@ impl Snapshot {
         &self.entry(id).object
     }
 
+    /// Splits the ids into stretches of neighbours that share a namespace and pass the test, each with its first object.
+    /// The pods of one workload are such neighbours, so what they have in common need be looked up only once.
+    pub fn neighbours_alike<'s>(
+        &'s self,
+        ids: &'s [Id],
+        are_alike: impl Fn(&Object, &Object) -> bool,
+    ) -> impl Iterator<Item = (&'s Object, &'s [Id])> {
+        let stretches = ids.chunk_by(move |a, b| {
+            let (a, b) = (self.object(*a), self.object(*b));
+            a.namespace == b.namespace && are_alike(a, b)
+        });
+        stretches.filter_map(|stretch| Some((self.object(*stretch.first()?), stretch)))
+    }
+
     pub fn owner_ref(&self, id: OwnerId) -> &OwnerRef {
         &self.object(id.dependent).owners[id.position as usize]
     }
@@ -201,8 +211,8 @@ impl Snapshot {
 
     /// With `-n` or `--lean`, objects elsewhere are read only as possible owners and users.
     pub fn in_scope(&self, object: &Object) -> bool {
-        let home = if self.narrowing.is_some() { object.namespace() } else { object.home() };
         self.namespaces_in_scope().is_none_or(|namespaces| {
+            let home = if self.narrowing.is_some() { object.namespace() } else { object.home() };
             home.is_some_and(|home| namespaces.binary_search_by(|namespace| namespace.as_str().cmp(home)).is_ok())
         })
     }

@@ -13,15 +13,21 @@ pub struct Entry {
     pub object: Object,
     /// All but `outcome` and `namespaces.selector` has been tested.
     pub matches: Shared<[Match]>,
-    pub(super) main_exits: Option<Box<MainExits>>,
-    pub(super) record: Option<Box<RecordParts>>,
-    /// What a search found in it, on its way to the snapshot's `searches`.
-    pub mentions: Option<Box<Mentions>>,
-    pub(super) round: u32,
+    /// `None` if it would be empty, so that equal entries compare so.
+    pub(super) extras: Option<Box<Extras>>,
 }
 
 // A snapshot holds 150,000 at once. Box or share what would make this larger.
-const _: () = assert!(size_of::<Entry>() <= 192);
+const _: () = assert!(size_of::<Entry>() <= 152);
+
+/// What few entries have.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Extras {
+    pub main_exits: Option<MainExits>,
+    pub record: Option<Box<RecordParts>>,
+    /// What a search found in it, on its way to the snapshot's `searches`.
+    pub mentions: Option<Box<Mentions>>,
+}
 
 /// What is kept of a Helm record when some rule names `Release.helm.sh`.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,20 +66,48 @@ impl Entry {
 
     /// The object could not be parsed in full.
     pub fn is_malformed(&self) -> bool {
-        self.object.state == RunState::Unknown(WhyUnknown::Malformed)
+        matches!(&self.object.state, RunState::Unknown(why) if **why == WhyUnknown::Malformed)
+    }
+
+    pub fn has_mentions(&self) -> bool {
+        self.extras.as_ref().is_some_and(|extras| extras.mentions.is_some())
+    }
+
+    pub fn with_mentions(mut self, mentions: Option<Box<Mentions>>) -> Self {
+        self.change_extras(|extras| extras.mentions = mentions);
+        self
+    }
+
+    pub fn take_mentions(&mut self) -> Option<Box<Mentions>> {
+        self.change_extras(|extras| extras.mentions.take())
+    }
+
+    pub(super) fn change_extras<T>(&mut self, change: impl FnOnce(&mut Extras) -> T) -> T {
+        let mut extras = self.extras.take().map(|extras| *extras).unwrap_or_default();
+        let result = change(&mut extras);
+        self.extras = extras.unless_empty();
+        result
+    }
+
+    pub(super) fn main_exits(&self) -> Option<&MainExits> {
+        self.extras.as_ref()?.main_exits.as_ref()
+    }
+
+    fn record(&self) -> Option<&RecordParts> {
+        self.extras.as_ref()?.record.as_deref()
     }
 
     pub(super) fn as_a_release(&self) -> Option<&Entry> {
-        Some(&self.record.as_ref()?.as_a_release)
+        Some(&self.record()?.as_a_release)
     }
 
     pub(super) fn body(&self) -> Option<&Body> {
-        self.record.as_ref()?.body.as_ref()
+        self.record()?.body.as_ref()
     }
 
     /// For the answer to a `Filter::Body`. Only what the body lists is kept, and never its values.
     pub fn with_its_body_decoded(mut self, json: &str) -> Self {
-        if let Some(record) = &mut self.record {
+        if let Some(record) = self.extras.as_mut().and_then(|extras| extras.record.as_mut()) {
             record.body = Some(Body::Decoded(Arc::new(PackedBody::of(&self.object.kind, json).decode())));
         }
         self
@@ -89,7 +123,7 @@ impl Entry {
         let resource_version = other.object.resource_version.clone();
         let holding = other.object.holding.clone();
         let object = Object { resource_version, holding, ..self.object.clone() };
-        Self { object, round: other.round, ..self.clone() } == *other
+        Self { object, ..self.clone() } == *other
     }
 
     pub fn differs_only_in_stamps(&self, other: &Self) -> bool {
@@ -109,13 +143,19 @@ impl Entry {
     }
 }
 
+impl Extras {
+    pub fn unless_empty(self) -> Option<Box<Self>> {
+        (self != Self::default()).then(|| Box::new(self))
+    }
+}
+
 impl MainExits {
     /// Where several Pod lifecycles hold, the run ends with the last of their containers.
     pub fn state(&self, lifecycle_holds: impl Fn(usize) -> Result<bool, Doubt>) -> RunState {
         let mut end: Option<Finish> = None;
         for (index, state) in &self.by_lifecycle {
             match (lifecycle_holds(*index), state) {
-                (Err(_), _) => return RunState::Unknown(WhyUnknown::NamespaceInDoubt),
+                (Err(_), _) => return RunState::unknown(WhyUnknown::NamespaceInDoubt),
                 (Ok(false), _) => {}
                 (Ok(true), RunState::Finished(exit)) => {
                     let other = end.unwrap_or(*exit);

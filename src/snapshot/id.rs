@@ -40,5 +40,6 @@ impl Id {
 }
 
 pub(super) fn ids(range: Range<usize>) -> impl Iterator<Item = Id> {
-    range.map_while(|index| NonZeroU32::new(u32::try_from(index + 1).ok()?).map(Id))
+    let [start, end] = [range.start, range.end].map(|index| u32::try_from(index).unwrap_or(u32::MAX));
+    (start..end).map(|index| Id(NonZeroU32::MIN.saturating_add(index)))
 }

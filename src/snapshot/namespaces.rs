@@ -13,8 +13,15 @@ use crate::policy::{PolicySet, Scope};
 impl Snapshot {
     /// Sorts, keeps the latest read of each object, and applies what had to wait for the Namespaces.
     pub fn settle(&mut self, policies: &PolicySet) {
-        self.entries.sort_unstable_by(|a, b| a.key().cmp(&b.key()).then(b.round.cmp(&a.round)));
-        self.entries.dedup_by(|later, first| later.key() == first.key());
+        // Each read was added at the end, and the sort is stable.
+        self.entries.sort_by(|a, b| a.key().cmp(&b.key()));
+        self.entries.dedup_by(|later, kept| {
+            let is_the_same = later.key() == kept.key();
+            if is_the_same {
+                std::mem::swap(later, kept);
+            }
+            is_the_same
+        });
         self.apply_tolerance(policies);
         self.derive_releases(policies);
         for index in 0..self.entries.len() {
@@ -66,7 +73,7 @@ impl Snapshot {
     }
 
     fn state_by_main_containers(&self, entry: &Entry, policies: &PolicySet) -> Option<RunState> {
-        let exits = entry.main_exits.as_ref()?;
+        let exits = entry.main_exits()?;
         let namespace = self.namespace(entry.object.namespace()?);
         Some(exits.state(|lifecycle| self.selected(&policies.lifecycles.main_containers[lifecycle].scope, &namespace)))
     }

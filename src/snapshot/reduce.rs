@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::entry::{Body, MainExits, RecordParts};
+use super::entry::{Body, Extras, MainExits, RecordParts};
 use super::interest::{Interest, LocalInterest};
 use super::interner::Interner;
 use super::{Cause, Doubt, Entry, Match, Target};
@@ -89,7 +89,7 @@ impl<'p> Reducer<'p> {
         let entry = self.item(resource, item)?;
         Ok(match &query.filter {
             Filter::Body(_) => entry.with_its_body_decoded(item.json),
-            _ => Entry { mentions: self.mentions(query, resource, item), ..entry },
+            _ => entry.with_mentions(self.mentions(query, resource, item)),
         })
     }
 
@@ -117,7 +117,7 @@ impl<'p> Reducer<'p> {
         let (state, main_exits) = self.progress(&subject, pod_status.as_ref())?;
         let mut usage = self.usage(&subject, &local, &owner_kinds, &state)?;
         if interest.has_to_do_with_scaling {
-            usage.scaling = Scaling::of(kind, envelope)?;
+            usage.scaling = Scaling::of(kind, envelope)?.map(Box::new);
         }
         if let Some(status) = pod_status.as_ref().filter(|_| owner_kinds.iter().any(|owner| owner.is(known::JOB))) {
             usage.lingering_container = status.lingering_container().map(Box::from);
@@ -141,8 +141,8 @@ impl<'p> Reducer<'p> {
             idle.unready_since = pod_status.as_ref().and_then(pod::Status::unready_since);
         }
         self.note_misses(&interest, &subject, &owner_kinds);
-        let main_exits = (!main_exits.is_empty())
-            .then(|| Box::new(MainExits { by_phase: state.clone(), by_lifecycle: main_exits.into() }));
+        let main_exits =
+            (!main_exits.is_empty()).then(|| MainExits { by_phase: state.clone(), by_lifecycle: main_exits.into() });
         let object = Object {
             kind: kind.clone(),
             namespace: namespace.map(|namespace| self.namespaces.share(namespace)),
@@ -166,7 +166,7 @@ impl<'p> Reducer<'p> {
                 Some(record) => Some(Box::new(self.record_parts(&record.release, kind, json)?)),
                 None => None,
             };
-        Ok(Entry { object, matches, main_exits, record, mentions: None, round: 0 })
+        Ok(Entry { object, matches, extras: Extras { main_exits, record, mentions: None }.unless_empty() })
     }
 
     /// Rules see a release as its newest record's metadata, under the release's name.
@@ -209,7 +209,7 @@ impl<'p> Reducer<'p> {
 
     /// `state` is by a pod's phase: a sidecar still uses what the pod mounts.
     fn usage(
-        &self,
+        &mut self,
         subject: &Subject,
         interest: &LocalInterest,
         owners: &[Kind],
@@ -220,7 +220,7 @@ impl<'p> Reducer<'p> {
         let mut usage = interest.referrer.usage(subject, owners, has_finished)?;
         usage.is_live_pod = kind.is(known::POD) && !has_finished;
         if kind.is(known::SERVICE) {
-            usage.selects = service_selector(subject.envelope)?;
+            usage.selects = service_selector(subject.envelope)?.iter().map(|label| self.labels.share(label)).collect();
         }
         if kind.is(known::CLAIM) {
             let (volume, is_bound) = storage::binding(subject.envelope)?;
@@ -250,8 +250,8 @@ impl<'p> Reducer<'p> {
         }
         let cause = Doubt::from(Cause::Malformed);
         entry.matches = interest.targets().map(|target| Match { target, doubt: Some(cause.clone()) }).collect();
-        entry.object.state = RunState::Unknown(WhyUnknown::Malformed);
-        entry.main_exits = None;
+        entry.object.state = RunState::unknown(WhyUnknown::Malformed);
+        entry.change_extras(|extras| extras.main_exits = None);
         Some(entry)
     }
 

@@ -200,7 +200,7 @@ fn role_of(object: &Object, listed: &Listed, release: &Object, policies: &Policy
 fn release_of(records: &[(&HelmRecord, &Entry)], may_lack_a_record: bool, now: Time) -> Option<Entry> {
     let (record, newest) = records.iter().max_by_key(|(record, _)| record.revision)?;
     let created = || records.iter().map(|(_, entry)| entry.object.created);
-    let unknown = |flaw: String| RunState::Unknown(flaw.into());
+    let unknown = |flaw: String| RunState::unknown(flaw);
     let state = match records.iter().find(|(record, entry)| !record.fits_its_name(&entry.object.name)) {
         _ if may_lack_a_record => unknown("a malformed object beside it may be one of its records".into()),
         Some((_, odd)) => {

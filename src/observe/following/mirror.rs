@@ -48,7 +48,7 @@ impl Mirror {
 
     /// The object exists, as this entry has it.
     pub fn found(&mut self, mut entry: Entry, policies: &PolicySet, after: Moment) {
-        if entry.mentions.take().is_some_and(|mentions| self.snapshot.searches.add(&entry.object, *mentions)) {
+        if entry.take_mentions().is_some_and(|mentions| self.snapshot.searches.add(&entry.object, *mentions)) {
             // What it mentions can be in any namespace.
             self.note(after, Vec::new());
         }

@@ -1,6 +1,6 @@
 //! What stands above each object, following ownerReferences through runs.
 
-use super::{Facts, Ownership, closure, owner_query, spread};
+use super::{Facts, Graph, Ownership, closure, owner_query, spread};
 use crate::object::RunState;
 use crate::snapshot::{Consequence, Doubt, Id, IdMap, IdSet, OwnerId};
 
@@ -8,14 +8,38 @@ use crate::snapshot::{Consequence, Doubt, Id, IdMap, IdSet, OwnerId};
 pub struct Ancestry {
     /// It, or a run above, has a TTL field or another cleaner's mark. No other object has to look upwards for one.
     pub asking_for_a_time: IdSet,
-    /// A run above with a keep mark.
-    pub marked: IdMap<Id>,
-    /// An unfinished run above.
-    pub active: IdMap<Id>,
+    /// The runs with a keep mark.
+    pub marked: RunsAbove,
+    /// The unfinished runs.
+    pub active: RunsAbove,
     /// The object, this or one above, that has an owner of an unknown kind.
     unknown: IdMap<Id>,
     /// Something above could not be read or judged.
     pub doubts: IdMap<Doubt>,
+}
+
+/// Some of the runs, to be found from below. Most objects are right below theirs, and take no room here.
+#[derive(Default)]
+pub struct RunsAbove {
+    runs: IdSet,
+    /// For an object with one of them two or more generations above it.
+    further_up: IdMap<Id>,
+}
+
+impl RunsAbove {
+    fn new(graph: &Graph, is_one: impl Fn(Id) -> bool) -> Self {
+        let down = |id| graph.below_run(id);
+        let owners = || graph.snapshot.ids().filter(|id| down(*id).next().is_some());
+        let runs = Self { runs: owners().filter(|id| is_one(*id)).collect(), further_up: IdMap::default() };
+        let right_below = owners().filter_map(|id| Some((id, runs.nearest(graph, id)?)));
+        let further_up = spread(right_below.flat_map(|(owner, run)| down(owner).map(move |id| (id, run))), down);
+        Self { further_up, ..runs }
+    }
+
+    pub fn nearest(&self, graph: &Graph, id: Id) -> Option<Id> {
+        let right_above = graph.runs_above(id).filter(|owner| self.runs.contains(owner)).min();
+        right_above.or_else(|| self.further_up.get(&id).copied())
+    }
 }
 
 impl Ancestry {
@@ -23,16 +47,13 @@ impl Ancestry {
         let graph = &facts.graph;
         let snapshot = facts.snapshot;
         let down = |id| graph.below_run(id);
-        let under = |test: &dyn Fn(Id) -> bool| {
-            spread(snapshot.ids().filter(|id| test(*id)).flat_map(|run| down(run).map(move |id| (id, run))), down)
-        };
         let has_unknown_owner = |id: &Id| graph.edges(*id).iter().any(|edge| matches!(edge, Ownership::Unknown(_)));
         let doubts = snapshot.ids().filter_map(|id| Some((id, doubt_about_owners(facts, id)?)));
         let asking = snapshot.ids().filter(|id| !facts.object(*id).marks().retentions.is_empty());
         Self {
             asking_for_a_time: closure(asking, down).into_iter().collect(),
-            marked: under(&|id| facts.passes_on_a_keep_mark(id)),
-            active: under(&|id| facts.object(id).state == RunState::Unfinished),
+            marked: RunsAbove::new(graph, |id| facts.passes_on_a_keep_mark(id)),
+            active: RunsAbove::new(graph, |id| facts.object(id).state == RunState::Unfinished),
             unknown: spread(snapshot.ids().filter(has_unknown_owner).map(|id| (id, id)), down),
             doubts: spread(doubts, down),
         }

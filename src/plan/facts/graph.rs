@@ -6,10 +6,11 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use super::id_lists::IdLists;
 use super::units::Members;
 use crate::object::{Filter, Object, OwnerRef, Query};
 use crate::policy::{Nature, PolicySet};
-use crate::snapshot::{Id, IdMap, Snapshot};
+use crate::snapshot::{Id, Snapshot};
 
 pub struct Graph<'a> {
     pub snapshot: &'a Snapshot,
@@ -18,7 +19,7 @@ pub struct Graph<'a> {
     edges: Vec<Ownership>,
     /// By id: where the object's edges begin. One more says where the last object's end.
     first_edges: Vec<u32>,
-    dependents: IdMap<Vec<Id>>,
+    dependents: IdLists,
 }
 
 /// What one ownerReference points at.
@@ -58,12 +59,9 @@ impl<'a> Graph<'a> {
     pub(super) fn new(snapshot: &'a Snapshot, policies: &PolicySet) -> Self {
         let members = Members::new(snapshot);
         let (edges, first_edges) = edges(snapshot, policies);
-        let graph = Self { snapshot, members, edges, first_edges, dependents: IdMap::default() };
-        let mut dependents = IdMap::<Vec<_>>::default();
-        for id in snapshot.ids() {
-            graph.above(id).for_each(|owner| dependents.entry(owner).or_insert_with(|| Vec::with_capacity(1)).push(id));
-        }
-        Self { dependents, ..graph }
+        let graph = Self { snapshot, members, edges, first_edges, dependents: IdLists::default() };
+        let dependents = Vec::from_iter(snapshot.ids().flat_map(|id| graph.above(id).map(move |owner| (owner, id))));
+        Self { dependents: dependents.into(), ..graph }
     }
 
     pub fn edges(&self, id: Id) -> &[Ownership] {
@@ -91,7 +89,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn below(&self, id: Id) -> impl Iterator<Item = Id> {
-        self.dependents.get(&id).into_iter().flatten().copied()
+        self.dependents.of(id).iter().copied()
     }
 
     /// The dependents that follow their reference to this owner, which must be a run for that.
@@ -106,10 +104,12 @@ fn edges(snapshot: &Snapshot, policies: &PolicySet) -> (Vec<Ownership>, Vec<u32>
         let found = snapshot.find(&owner.kind, owner_namespace(snapshot, object, owner), &owner.name);
         found.filter(|id| owner.means(snapshot.object(*id)))
     };
+    let ids = Vec::from_iter(snapshot.ids());
+    let siblings = Vec::from_iter(snapshot.neighbours_alike(&ids, |a, b| a.owners == b.owners));
     // An owner with the right UID counts even when the reference has the wrong name or kind.
-    let objects = || snapshot.ids().map(|id| snapshot.object(id));
-    let unfound =
-        objects().flat_map(|object| object.owners.iter().filter(move |owner| by_name(object, owner).is_none()));
+    let unfound = siblings
+        .iter()
+        .flat_map(|&(first, _)| first.owners.iter().filter(move |owner| by_name(first, owner).is_none()));
     let wanted: HashSet<&str> = unfound.map(|owner| &*owner.uid).filter(|uid| !uid.is_empty()).collect();
     let uids = snapshot.ids().map(|id| (&*snapshot.object(id).uid, id));
     let by_uid: HashMap<_, _> = uids.filter(|(uid, _)| wanted.contains(uid)).collect();
@@ -132,12 +132,15 @@ fn edges(snapshot: &Snapshot, policies: &PolicySet) -> (Vec<Ownership>, Vec<u32>
             (Nature::Other, found) => Ownership::Unknown(found),
         }
     };
-    let mut edges = Vec::with_capacity(objects().map(|object| object.owners.len()).sum());
+    let mut edges = Vec::with_capacity(siblings.iter().map(|(first, all)| first.owners.len() * all.len()).sum());
     let mut first_edges = Vec::with_capacity(snapshot.len() + 1);
     first_edges.push(0);
-    for object in objects() {
-        edges.extend(object.owners.iter().map(|owner| resolve(object, owner)));
-        first_edges.push(edges.len() as u32);
+    for (first, all) in siblings {
+        let of_each = Vec::from_iter(first.owners.iter().map(|owner| resolve(first, owner)));
+        for _ in all {
+            edges.extend(&of_each);
+            first_edges.push(edges.len() as u32);
+        }
     }
     (edges, first_edges)
 }
@@ -149,8 +152,9 @@ pub fn spread<N: Copy + Eq + Hash, W: Clone, I: Iterator<Item = N>>(
     next: impl Fn(N) -> I,
 ) -> FxHashMap<N, W> {
     let mut reached = FxHashMap::default();
-    let mut queue = seeds.into_iter().collect::<VecDeque<_>>();
-    while let Some((id, witness)) = queue.pop_front() {
+    let mut seeds = seeds.into_iter().fuse();
+    let mut queue = VecDeque::new();
+    while let Some((id, witness)) = seeds.next().or_else(|| queue.pop_front()) {
         if let Slot::Vacant(slot) = reached.entry(id) {
             queue.extend(next(id).map(|other| (other, witness.clone())));
             slot.insert(witness);

@@ -7,6 +7,7 @@ mod forecast;
 mod graph;
 pub mod groups;
 pub mod helm;
+mod id_lists;
 mod linked_owners;
 mod links;
 mod matches;
@@ -20,6 +21,8 @@ mod used_below;
 pub mod users;
 
 use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 pub use self::ancestry::doubt_about_owners;
 pub use self::case::Case;
@@ -60,12 +63,12 @@ pub struct Facts<'a> {
     pub unrecorded_evidence: IdMap<Id>,
     /// The namespaces in which nothing goes, because a file that is limited to them cannot have its say.
     pub halted: HashMap<&'a str, Doubt>,
-    namespaces: HashMap<&'a str, Result<Option<Id>, Doubt>>,
+    namespaces: FxHashMap<&'a str, Result<Option<Id>, Doubt>>,
 }
 
 impl<'a> Facts<'a> {
     pub fn new(snapshot: &'a Snapshot, policies: &'a PolicySet, assumptions: Assumptions, forecast: Forecast) -> Self {
-        let mut namespaces = HashMap::new();
+        let mut namespaces = FxHashMap::default();
         for home in snapshot.ids().filter_map(|id| snapshot.object(id).home()) {
             namespaces.entry(home).or_insert_with(|| snapshot.namespace(home));
         }

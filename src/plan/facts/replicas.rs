@@ -21,7 +21,7 @@ impl<'a> Replicas<'a> {
         let mut replicas = Self::default();
         let ids = policies.counts_replicas().then(|| snapshot.ids()).into_iter().flatten();
         for (id, object) in ids.map(|id| (id, snapshot.object(id))) {
-            match &object.usage.scaling {
+            match object.usage.scaling.as_deref() {
                 Some(Scaling::Scales(name)) => _ = replicas.autoscaled.insert((object.namespace(), name)),
                 Some(Scaling::Replicas { claim_labels, .. }) => {
                     let uses = object.usage.uses.iter();
@@ -47,7 +47,7 @@ impl<'a> Replicas<'a> {
     /// Zero replicas is how people switch a workload off, and an autoscaler or an operator can scale up at any moment.
     pub fn may_need(&self, set: &Object, claim: &Object) -> bool {
         let (Some(Scaling::Replicas { ordinals, .. }), Some((_, ordinal))) =
-            (&set.usage.scaling, series_and_ordinal(claim))
+            (set.usage.scaling.as_deref(), series_and_ordinal(claim))
         else {
             return true;
         };

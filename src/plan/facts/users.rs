@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 
 use super::by_name::{ByName, whole_name};
+use super::id_lists::IdLists;
 use super::mentions::Mentioners;
 use super::{Facts, closure};
 use crate::object::{Kind, Label, Location, Object, Query, Use};
@@ -14,11 +15,11 @@ use crate::snapshot::{Cause, Doubt, Id, IdMap, IdSet};
 #[derive(Default)]
 pub struct Users {
     /// Those that name the object.
-    referrers: IdMap<Vec<Id>>,
+    referrers: IdLists,
     /// The finished runs that used the object.
-    past_referrers: IdMap<Vec<Id>>,
+    past_referrers: IdLists,
     /// The live pods that a Service selects.
-    selected: IdMap<Vec<Id>>,
+    selected: IdLists,
     /// Services with one selector share the pods of the first.
     selects_as: IdMap<Id>,
     /// All that is above an object with a user.
@@ -60,7 +61,6 @@ impl Users {
         let used: Vec<_> = snapshot.ids().filter(|id| at_stake(id)).collect();
         let mut users = Self { doubts: doubts(facts, &used), mentioners: Mentioners::new(facts), ..Self::default() };
         users.find_referrers(facts, &used);
-        users.find_named_users(facts, &used);
         users.find_selections(facts, &used);
         let all_used = used.iter().chain(users.mentioners.current.keys()).filter(|id| users.has_any(**id));
         let above = closure(all_used.flat_map(|id| facts.graph.above(*id)), |id| facts.graph.above(id));
@@ -70,16 +70,15 @@ impl Users {
 
     /// A user can come more than once.
     pub fn of(&self, id: Id, by: By) -> &[Id] {
-        let users = match by {
-            By::Name => self.referrers.get(&id),
-            By::Mention => self.mentioners.current.get(&id),
-            By::Selector => self.selected.get(&self.first_alike(id, by)),
-        };
-        users.map_or(&[], Vec::as_slice)
+        match by {
+            By::Name => self.referrers.of(id),
+            By::Mention => self.mentioners.current.get(&id).map_or(&[], Vec::as_slice),
+            By::Selector => self.selected.of(self.first_alike(id, by)),
+        }
     }
 
     pub fn past(&self, id: Id) -> &[Id] {
-        self.past_referrers.get(&id).map_or(&[], Vec::as_slice)
+        self.past_referrers.of(id)
     }
 
     /// The object that stands for all those with the same users, as Services with one selector have.
@@ -108,10 +107,13 @@ impl Users {
             Some((by_kind.get(&kind).filter(|_| !reference.is_reversed)?, facts.snapshot.catalog.is_namespaced(&kind)))
         });
         let targets: Vec<_> = targets.collect();
-        for user in facts.snapshot.ids() {
-            let referrer = facts.object(user);
-            let past = referrer.usage.used_until_its_finish.iter().map(|used| (used, true));
-            for (used, is_past) in referrer.usage.uses.iter().map(|used| (used, false)).chain(past) {
+        let ids = Vec::from_iter(facts.snapshot.ids());
+        let mut current = Vec::new();
+        let mut past = Vec::new();
+        for (referrer, alike) in facts.snapshot.neighbours_alike(&ids, |a, b| a.usage == b.usage) {
+            let mut referred_to = Vec::new();
+            let of_the_past = referrer.usage.used_until_its_finish.iter().map(|used| (used, true));
+            for (used, is_past) in referrer.usage.uses.iter().map(|used| (used, false)).chain(of_the_past) {
                 let (Some((usable, is_namespaced)), reference) = (targets[used.reference], &references[used.reference])
                 else {
                     continue;
@@ -121,19 +123,25 @@ impl Users {
                     (reference.reading == Reading::Selector).then(|| usable.select(facts, namespace, &used.name));
                 let named =
                     usable.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
-                for id in named
-                    .chain(by_labels.into_iter().flatten())
-                    .filter(|id| *id != user && holds(facts, reference, user, *id))
-                {
-                    let users = if is_past { &mut self.past_referrers } else { &mut self.referrers };
-                    users.entry(id).or_default().push(user);
+                let found = named.chain(by_labels.into_iter().flatten());
+                referred_to.extend(found.map(|id| (id, reference, is_past)));
+            }
+            for &user in alike {
+                for &(id, reference, is_past) in &referred_to {
+                    if id != user && holds(facts, reference, user, id) {
+                        if is_past { &mut past } else { &mut current }.push((id, user));
+                    }
                 }
             }
         }
+        current.extend(Self::named_users(facts, used));
+        self.referrers = current.into();
+        self.past_referrers = past.into();
     }
 
     /// A token Secret names the ServiceAccount that uses it.
-    fn find_named_users(&mut self, facts: &Facts, used: &[Id]) {
+    fn named_users(facts: &Facts, used: &[Id]) -> Vec<(Id, Id)> {
+        let mut found = Vec::new();
         for &id in used {
             let object = facts.object(id);
             for named in &object.usage.uses {
@@ -143,10 +151,11 @@ impl Users {
                         facts.snapshot.find(reference.to.guess(), namespace_of(named, object), &named.name)
                     && holds(facts, reference, user, id)
                 {
-                    self.referrers.entry(id).or_default().push(user);
+                    found.push((id, user));
                 }
             }
         }
+        found
     }
 
     /// Each Service waits under the rarest label of its selector, so a pod meets few that it does not fit.
@@ -164,14 +173,16 @@ impl Users {
                 waiting.entry((facts.object(id).namespace(), rarest)).or_default().push(id);
             }
         }
+        let mut selected = Vec::new();
         for user in facts.snapshot.ids().filter(|id| facts.object(*id).usage.is_live_pod) {
             let pod = facts.object(user);
             let labels = pod.labels.as_slice();
             let services = labels.iter().filter_map(|label| waiting.get(&(pod.namespace(), label))).flatten();
             for service in services.filter(|service| selector(**service).iter().all(|label| labels.contains(label))) {
-                self.selected.entry(*service).or_default().push(user);
+                selected.push((*service, user));
             }
         }
+        self.selected = selected.into();
     }
 }
 

@@ -13,7 +13,7 @@ impl Check for ActiveOwner {
     const PINS: &[Pin] = &[];
 
     fn check(deletion: &Deletion) -> impl IntoIterator<Item = Self> {
-        let above = |id| deletion.facts.ancestry.active.get(&id).copied();
+        let above = |id| deletion.facts.ancestry.active.nearest(&deletion.facts.graph, id);
         above(deletion.id).or_else(|| deletion.linked.find_map("an active run", above)).map(Self)
     }
 

@@ -25,7 +25,7 @@ impl Check for MarkedKeep {
     fn check(deletion: &Deletion) -> impl IntoIterator<Item = Self> {
         let facts = deletion.facts;
         let of_a_linked_owner = |owner| {
-            let mut lineage = [owner].into_iter().chain(facts.ancestry.marked.get(&owner).copied());
+            let mut lineage = [owner].into_iter().chain(facts.ancestry.marked.nearest(&facts.graph, owner));
             lineage.find(|holder| facts.passes_on_a_keep_mark(*holder))
         };
         let on = match deletion.have_marks_run_out() {
@@ -45,8 +45,9 @@ impl Check for MarkedKeep {
 /// The object, its Namespace, a run above it, its volume or its keeper: the first that has a keep mark.
 pub fn keep_mark(facts: &Facts, id: Id) -> Option<Id> {
     let has_a_mark = |id: &Id| facts.keep_marks(*id).own_keep(facts.now).is_some();
-    let above = facts.namespace_of(facts.object(id)).iter().flatten().chain(facts.ancestry.marked.get(&id));
-    let inherited = || above.copied().find(|holder| facts.passes_on_a_keep_mark(*holder));
+    let namespace = facts.namespace_of(facts.object(id)).iter().flatten().copied();
+    let mut above = namespace.chain(facts.ancestry.marked.nearest(&facts.graph, id));
+    let inherited = || above.find(|holder| facts.passes_on_a_keep_mark(*holder));
     Some(id).filter(has_a_mark).or_else(inherited).or_else(|| facts.mark_bearer_of(id).filter(has_a_mark))
 }
 

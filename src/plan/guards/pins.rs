@@ -35,14 +35,14 @@ impl Pin {
     }
 
     /// Every owner is reached once, by the nearest.
-    fn carry_up(&self, facts: &Facts, dependents: &[Id]) -> IdMap<Nearest> {
-        let pinned = dependents.iter().copied().filter(|id| (self.is_on)(facts, *id));
-        let mut direct = Vec::from_iter(pinned.flat_map(|id| facts.graph.above(id).map(move |owner| (owner, id))));
+    fn carry_up(&self, facts: &Facts, pinned: Vec<Id>) -> IdMap<Nearest> {
+        let mut direct =
+            Vec::from_iter(pinned.into_iter().flat_map(|id| facts.graph.above(id).map(move |owner| (owner, id))));
         (self.adjust)(facts, &mut direct);
-        let mut queue =
-            VecDeque::from_iter(direct.into_iter().map(|(owner, id)| (owner, Nearest { generations: 1, id })));
+        let mut direct = direct.into_iter().map(|(owner, id)| (owner, Nearest { generations: 1, id }));
+        let mut queue = VecDeque::new();
         let mut held = IdMap::default();
-        while let Some((owner, nearest)) = queue.pop_front() {
+        while let Some((owner, nearest)) = direct.next().or_else(|| queue.pop_front()) {
             if let Entry::Vacant(slot) = held.entry(owner) {
                 slot.insert(nearest);
                 let further = Nearest { generations: nearest.generations + 1, ..nearest };
@@ -55,8 +55,12 @@ impl Pin {
 
 impl Pins {
     pub fn new(facts: &Facts, pins: impl Iterator<Item = &'static Pin>) -> Self {
-        let dependents = Vec::from_iter(facts.graph.dependents());
-        Self(pins.map(|pin| (pin, pin.carry_up(facts, &dependents))).collect())
+        let mut pins = Vec::from_iter(pins.map(|pin| (pin, Vec::new())));
+        // One pass for all pins, since fetching an object from memory costs more than testing it.
+        for id in facts.graph.dependents() {
+            pins.iter_mut().filter(|(pin, _)| (pin.is_on)(facts, id)).for_each(|(_, pinned)| pinned.push(id));
+        }
+        Self(pins.into_iter().map(|(pin, pinned)| (pin, pin.carry_up(facts, pinned))).collect())
     }
 
     /// The first sort of obstacle below the object that passes the test, and the nearest object that is of that sort.

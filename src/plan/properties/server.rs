@@ -75,9 +75,8 @@ impl<'a> Server<'a> {
         match &query.filter {
             Filter::Body(_) => Arc::new(Entry::clone(entry).with_its_body_decoded(json)),
             Filter::Mentions(sought) => {
-                let mut searched = Entry::clone(entry);
-                searched.mentions = Some(Box::new(self.policies.references.mentions(&query.kind, json, Some(sought))));
-                Arc::new(searched)
+                let mentions = self.policies.references.mentions(&query.kind, json, Some(sought));
+                Arc::new(Entry::clone(entry).with_mentions(Some(Box::new(mentions))))
             }
             _ => entry.clone(),
         }

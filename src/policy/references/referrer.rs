@@ -106,14 +106,14 @@ impl Referrer<'_> {
             may_use_only_beside_it: fits_declared && !fits_the_limited,
             may_use_anything: (!fits_declared || !fits_the_limited)
                 .then_some("has a single value where a path under references expects a map or a list"),
-            always_in_use: always.map(|entry| entry.because.clone()),
+            always_in_use: always.map(|entry| entry.because.as_str().into()),
             is_found_by_label: always.is_some_and(|entry| entry.is_found_by_label),
             ..Usage::default()
         })
     }
 
     /// A script has hundreds of words, and one text for them all takes far less memory.
-    fn with_words_joined(&self, mut uses: Vec<Use>) -> Vec<Use> {
+    fn with_words_joined(&self, mut uses: Vec<Use>) -> Box<[Use]> {
         uses.dedup_by(|next, first| {
             let joins = next.reference == first.reference && self.references[first.reference].reading == Reading::Words;
             if joins {
@@ -121,8 +121,7 @@ impl Referrer<'_> {
             }
             joins
         });
-        uses.shrink_to_fit();
-        uses
+        uses.into()
     }
 }
 

@@ -56,7 +56,7 @@ pub fn hold(plan: &Plan, id: Id, hold: &Hold) -> String {
         Hold::InUse(InUse::By(user)) => format!("it is in use by {}", user_name(object, snapshot.object(*user))),
         Hold::InUse(InUse::Always) => match &object.marks().helm_record {
             Some(record) => format!("it is a record of the Helm release {}", record.release),
-            None => object.usage.always_in_use.clone().unwrap_or_default(),
+            None => object.usage.always_in_use.clone().unwrap_or_default().into(),
         },
         Hold::InUse(InUse::ByItsOwner) => "it has an owner, so it never counts as unused".into(),
         Hold::InUse(InUse::ByItsManager) => {
