@@ -9,6 +9,8 @@ LABEL org.opencontainers.image.title="kube-gc" \
       org.opencontainers.image.licenses="Apache-2.0"
 # A number, so that the kubelet can check runAsNonRoot with no /etc/passwd.
 USER 65532:65532
+# glibc then gives each large block back as it is freed. Left alone, it keeps those of every earlier plan.
+ENV MALLOC_MMAP_THRESHOLD_=131072
 ENTRYPOINT ["/kube-gc"]
 
 FROM empty AS prebuilt

@@ -64,6 +64,11 @@ pub fn busy_applications(count: usize) -> impl Iterator<Item = Value> {
     busy_applications_in(0..count, PODS_A_NAMESPACE / 10, |_| ago("2d"))
 }
 
+/// The one in ten of [`busy_applications`].
+pub fn finished_among_busy_applications(count: usize) -> impl Iterator<Item = Value> {
+    busy_applications_in((0..count).step_by(10), PODS_A_NAMESPACE / 10, |_| ago("2d"))
+}
+
 /// The applications with these numbers, so many to a namespace.
 pub fn busy_applications_in(
     numbers: impl IntoIterator<Item = usize>,

@@ -8,7 +8,10 @@ use serde_json::{Value, json};
 use testbed::*;
 
 use crate::bare::{Encoding, page_through_pods};
-use crate::fleet::{LARGEST, THRESHOLD, busy_applications, deletes_in, finished_pods, plane_with, store_as_protobuf};
+use crate::fleet::{
+    LARGEST, THRESHOLD, busy_applications, deletes_in, finished_among_busy_applications, finished_pods, plane_with,
+    store_as_protobuf, wait_for_the_cache,
+};
 use crate::measure::{Cost, Traffic, measure};
 use crate::{Settings, figures, kube_gc};
 
@@ -90,13 +93,29 @@ pub fn mostly_running(settings: &Settings) {
     figures::cost(&what, applications * 13, ours);
     figures::at_most("peak memory, MB", ours.peak_megabytes, 150.0);
 
-    run_while_pods_are_created(&plane, applications.div_ceil(10) * 12);
+    let run = || kube_gc("run --yes -p builtin:default -o json -v").on(&plane);
+    run_while_pods_are_created("kube-gc run", run(), &plane, applications.div_ceil(10) * 12);
+    let finished = Vec::from_iter(finished_among_busy_applications(applications));
+    plane.seed(finished.iter().cloned());
+    finished.iter().rfind(|it| it["kind"] == "Pod").inspect(|last| wait_for_the_cache(&plane, last));
+    run_while_pods_are_created(
+        "the same as in the image",
+        as_in_the_image(run()),
+        &plane,
+        applications.div_ceil(10) * 12,
+    );
+}
+
+fn as_in_the_image(invocation: Invocation) -> Invocation {
+    let variables =
+        include_str!("../../Dockerfile").lines().filter_map(|line| line.strip_prefix("ENV ")?.split_once('='));
+    variables.fold(invocation, |invocation, (name, value)| invocation.env(name, value))
 }
 
 /// Each new pod makes the run plan again.
-fn run_while_pods_are_created(plane: &ControlPlane, expected_deletes: usize) {
+fn run_while_pods_are_created(title: &str, run: Invocation, plane: &ControlPlane, expected_deletes: usize) {
     let (cost, outcome) = thread::scope(|threads| {
-        let run = threads.spawn(|| measure(kube_gc("run --yes -p builtin:default -o json -v").on(plane)));
+        let run = threads.spawn(|| measure(run));
         for n in (0..).take_while(|_| !run.is_finished()) {
             plane.seed([pod(&format!("new-{n}")).in_namespace("team-0").running()]);
             thread::sleep(Duration::from_secs(1));
@@ -107,7 +126,7 @@ fn run_while_pods_are_created(plane: &ControlPlane, expected_deletes: usize) {
     let took = |line: &str| humantime::parse_duration(line.split_once("planned again took=")?.1.trim()).ok();
     let mut plans: Vec<_> = outcome.stderr.lines().filter_map(took).collect();
     plans.sort();
-    figures::cost("kube-gc run, while a pod is created every second", expected_deletes, cost);
+    figures::cost(&format!("{title}, while a pod is created every second"), expected_deletes, cost);
     figures::at_most("peak memory, MB", cost.peak_megabytes, 160.0);
     println!("  it planned again {} times, in a median of {:.2?}", plans.len(), plans[plans.len() / 2]);
 }
