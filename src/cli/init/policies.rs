@@ -57,7 +57,7 @@ impl Chosen {
     pub fn what_destroys_data(&self) -> Vec<String> {
         let line = |rule: &Collect| {
             if !deletes_data(rule) && rule.keeps_volume_for.is_none() {
-                let remedy = format!("add \"spareBoundClaims: true\" or \"{RECYCLE_BIN}\"");
+                let remedy = format!("add \"spareBoundClaims: true\", or both \"{NOTICE}\" and \"{RECYCLE_BIN}\"");
                 return format!("{}: takes along any claim that its objects own ({remedy})", rule.name);
             }
             let notice =
