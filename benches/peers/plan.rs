@@ -107,9 +107,9 @@ pub fn mostly_running(settings: &Settings) {
 }
 
 fn as_in_the_image(invocation: Invocation) -> Invocation {
-    let variables =
-        include_str!("../../Dockerfile").lines().filter_map(|line| line.strip_prefix("ENV ")?.split_once('='));
-    variables.fold(invocation, |invocation, (name, value)| invocation.env(name, value))
+    let setting = include_str!("../../Dockerfile").lines().find_map(|line| line.strip_prefix("ENV ")?.split_once('='));
+    let (name, value) = setting.expect("the Dockerfile has ENV NAME=VALUE");
+    invocation.env(name, value)
 }
 
 /// Each new pod makes the run plan again.

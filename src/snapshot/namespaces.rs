@@ -87,3 +87,34 @@ impl Entry {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::object::wire::Item;
+    use crate::object::{Catalog, Resource, Time};
+    use crate::snapshot::{Read, Reducer};
+
+    #[test]
+    fn the_latest_read_of_an_object_stands_whatever_its_version() {
+        let policies = crate::policy::load(&["builtin:default".to_owned()]).unwrap().policies;
+        let catalog = Catalog::serving_everything();
+        let now = Time::from_timestamp(jiff::Timestamp::UNIX_EPOCH);
+        let secrets = Resource::assumed(&Kind::of(known::SECRET));
+        let mut reducer = Reducer::new(&policies, &catalog, now);
+        let mut snapshot = Snapshot::new(now, catalog.clone(), &[]);
+        // Enough of them that a sort which is not stable would show.
+        for version in ["9", "5", "7"] {
+            let secret = |name: usize| {
+                let metadata = serde_json::json!({"name": name.to_string(), "namespace": "a", "uid": "u", "resourceVersion": version});
+                let json = serde_json::json!({"metadata": metadata}).to_string();
+                Arc::new(reducer.item(&secrets, &Item::parse(&json)).unwrap())
+            };
+            let read = Read::of(Query::new(&secrets.kind, None, Filter::All));
+            snapshot.record(read, Ok((0..100).rev().map(secret).collect()));
+        }
+        snapshot.settle(&policies);
+        let versions = Vec::from_iter(snapshot.ids().map(|id| snapshot.object(id).resource_version.to_string()));
+        assert_eq!(versions, ["7"; 100]);
+    }
+}

@@ -29,17 +29,23 @@ pub struct RunsAbove {
 impl RunsAbove {
     fn new(graph: &Graph, is_one: impl Fn(Id) -> bool) -> Self {
         let down = |id| graph.below_run(id);
-        let owners = || graph.snapshot.ids().filter(|id| down(*id).next().is_some());
-        let runs = Self { runs: owners().filter(|id| is_one(*id)).collect(), further_up: IdMap::default() };
-        let right_below = owners().filter_map(|id| Some((id, runs.nearest(graph, id)?)));
-        let further_up = spread(right_below.flat_map(|(owner, run)| down(owner).map(move |id| (id, run))), down);
-        Self { further_up, ..runs }
+        let owners = || graph.snapshot.ids().filter(|id| graph.below(*id).next().is_some());
+        let runs = IdSet::from_iter(owners().filter(|id| is_one(*id)));
+        let mut between = Vec::from_iter(owners().filter_map(|id| Some((right_above(graph, id, &runs)?, id))));
+        between.sort_unstable();
+        let further_up =
+            spread(between.into_iter().flat_map(|(run, owner)| down(owner).map(move |id| (id, run))), down);
+        Self { runs, further_up }
     }
 
+    /// Of those that are equally near, it is the first.
     pub fn nearest(&self, graph: &Graph, id: Id) -> Option<Id> {
-        let right_above = graph.runs_above(id).filter(|owner| self.runs.contains(owner)).min();
-        right_above.or_else(|| self.further_up.get(&id).copied())
+        right_above(graph, id, &self.runs).or_else(|| self.further_up.get(&id).copied())
     }
+}
+
+fn right_above(graph: &Graph, id: Id, runs: &IdSet) -> Option<Id> {
+    graph.runs_above(id).filter(|owner| runs.contains(owner)).min()
 }
 
 impl Ancestry {

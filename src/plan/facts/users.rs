@@ -129,7 +129,8 @@ impl Users {
             for &user in alike {
                 for &(id, reference, is_past) in &referred_to {
                     if id != user && holds(facts, reference, user, id) {
-                        if is_past { &mut past } else { &mut current }.push((id, user));
+                        let pairs = if is_past { &mut past } else { &mut current };
+                        pairs.push((id, user));
                     }
                 }
             }
