@@ -124,7 +124,9 @@ impl fmt::Display for ApiError {
             Self::Lost(cause) => f.write_str(cause),
             Self::Garbled(cause) => write!(f, "the reply is not what an API server sends ({cause})"),
             Self::Stopped => f.write_str("the run was stopped first"),
-            Self::TooLate => f.write_str("getting credentials took so long that the object may have changed meanwhile"),
+            Self::TooLate => {
+                f.write_str("logging in or connecting took so long that the object may have changed meanwhile")
+            }
             Self::LoggedOut(cause) => write!(f, "the server refuses the credentials (401 Unauthorized), and {cause}"),
             Self::Refused { code: 401, .. } => {
                 f.write_str("the server refuses the credentials (401 Unauthorized); log in again")

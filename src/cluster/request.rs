@@ -1,10 +1,15 @@
 //! Sends one request: with a time-out, fresh credentials after a 401, and retries for reads.
 
+use std::future::poll_fn;
+use std::pin::pin;
+use std::task::Poll;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, RETRY_AFTER};
 use http::{HeaderName, Method, Response};
+use hyper_util::client::legacy::connect::capture_connection;
+use kube::Client;
 use kube::client::Body;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
@@ -24,7 +29,7 @@ pub(super) struct Request {
     pub path: String,
     pub accept: &'static str,
     pub body: Vec<u8>,
-    /// It is not sent after this, as may happen when new credentials are slow to come.
+    /// It is not sent after this, as may happen when new credentials or a new connection are slow to come.
     pub send_by: Option<Instant>,
 }
 
@@ -161,20 +166,52 @@ impl Cluster {
 }
 
 async fn send(request: &Request, logged_in: &LoggedIn) -> Result<Response<Body>, ApiError> {
-    if request.send_by.is_some_and(|latest| Instant::now() > latest) {
-        return Err(ApiError::TooLate);
-    }
     let builder = http::Request::builder().method(&request.method).uri(&request.path).header(ACCEPT, request.accept);
     let content_type = if request.method == Method::PATCH { "application/merge-patch+json" } else { JSON };
     let built = match &request.body[..] {
         [] => builder.body(Body::empty()),
         body => builder.header(CONTENT_TYPE, content_type).body(Body::from(body.to_vec())),
     };
-    let response = logged_in.client.send(built.map_err(lost)?).await.map_err(lost)?;
+    let response = match request.send_by {
+        Some(latest) => send_by(latest, built.map_err(lost)?, &logged_in.client).await?,
+        None => logged_in.client.send(built.map_err(lost)?).await.map_err(lost)?,
+    };
     if response.status().is_success() {
         logged_in.note_accepted();
     }
     Ok(response)
+}
+
+/// Gives up a request that has no connection by `latest`. One that has may take its time.
+async fn send_by(
+    latest: Instant,
+    mut request: http::Request<Body>,
+    client: &Client,
+) -> Result<Response<Body>, ApiError> {
+    let connection = capture_connection(&mut request);
+    let mut sending = Box::pin(client.send(request));
+    // The request takes its connection and leaves only while it is polled, so the clock is read before each poll.
+    let mut alarm = pin!(tokio::time::sleep_until(latest.into()));
+    let outcome = poll_fn(|context| {
+        let is_waiting = connection.connection_metadata().is_none();
+        if is_waiting && (Instant::now() > latest || alarm.as_mut().poll(context).is_ready()) {
+            return Poll::Ready(None);
+        }
+        sending.as_mut().poll(context).map(Some)
+    });
+    if let Some(response) = outcome.await {
+        return response.map_err(lost);
+    }
+    drop(sending);
+    open_a_connection(client).await?;
+    Err(ApiError::TooLate)
+}
+
+/// A handshake ends with the request that was given up. If all are slow, no attempt would ever get a connection, so a
+/// harmless read leaves one in the pool. Any status will do.
+async fn open_a_connection(client: &Client) -> Result<(), ApiError> {
+    let request = http::Request::get("/version").body(Body::empty()).map_err(lost)?;
+    client.send(request).await.map_err(lost)?.into_body().collect_bytes().await.map(drop).map_err(lost)
 }
 
 fn header(response: &Response<Body>, name: HeaderName) -> Option<&str> {

@@ -14,7 +14,7 @@ use crate::plan::schedule::{Reach, Step};
 
 /// It leaves a second for `SEND_WITHIN` and the request's way to the server.
 const OLDEST: Duration = Duration::from_secs(4);
-/// From the check to the request. Only new credentials take that long.
+/// From the check to the request. Only new credentials or a new connection take that long.
 pub const SEND_WITHIN: Duration = Duration::from_millis(750);
 /// A new proof takes up to two seconds, so asking at this age keeps the steps from waiting.
 const RENEW_AT: Duration = Duration::from_secs(2);

@@ -21,12 +21,13 @@ const READ_BUFFER: usize = 32 * 1024;
 /// Gives a stream to the server, directly or through a proxy.
 type Route = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 
-/// It sends the headers of `config`, and gets no credential of its own. It has no layer for retries, which would be out
+/// It sends the headers of `config`, and gets no credential of its own. It retries nothing, as that would be out
 /// of sight of the pacing and of the premises.
 pub fn client(config: &Config) -> Result<Client, Error> {
     let connections = Builder::new(TokioExecutor::new())
         .pool_timer(TokioTimer::new())
         .http1_max_buf_size(READ_BUFFER)
+        .retry_canceled_requests(false)
         .build::<_, Body>(config.rustls_https_connector_with_connector(route(config)?)?);
     let service = ServiceBuilder::new()
         .layer(config.base_uri_layer())

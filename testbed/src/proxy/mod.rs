@@ -11,7 +11,7 @@ use std::io::{BufReader, Read, Write, copy, sink};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
 
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
@@ -31,6 +31,7 @@ pub struct Proxy {
 
 struct Shared {
     script: Box<dyn Fn(&Request) -> Reply + Send + Sync>,
+    before_handshake: OnceLock<Box<dyn Fn() + Send + Sync>>,
     tls: Arc<ServerConfig>,
     upstream: Upstream,
     requests: Mutex<Vec<Request>>,
@@ -44,6 +45,7 @@ impl Proxy {
         let address = listener.local_addr().unwrap();
         let shared = Arc::new(Shared {
             script: Box::new(script),
+            before_handshake: OnceLock::new(),
             tls: Arc::new(plane.certificates.server_config()),
             upstream: Upstream { client: plane.certificates.client(), url: plane.url() },
             requests: Mutex::default(),
@@ -59,6 +61,12 @@ impl Proxy {
         });
         let kubeconfig = plane.kubeconfig_at(&format!("https://{address}"), &plane.user(ADMIN));
         Self { address, kubeconfig, shared }
+    }
+
+    /// Each new connection waits for this.
+    pub fn before_each_handshake(self, wait: impl Fn() + Send + Sync + 'static) -> Self {
+        assert!(self.shared.before_handshake.set(Box::new(wait)).is_ok(), "a proxy takes only one");
+        self
     }
 
     pub fn url(&self) -> String {
@@ -103,6 +111,7 @@ impl Shared {
     /// Ends when either side hangs up; an error here is only the client going away.
     fn serve(&self, socket: TcpStream) -> std::io::Result<()> {
         socket.set_nodelay(true)?;
+        self.before_handshake.get().inspect(|wait| wait());
         let session = ServerConnection::new(self.tls.clone()).unwrap();
         let mut stream = BufReader::new(StreamOwned::new(session, socket));
         while let Some(request) = Request::read(&mut stream, &self.upstream) {
@@ -110,7 +119,7 @@ impl Shared {
             let bytes = reply.to_bytes();
             self.bytes_sent.fetch_add(bytes.len(), Ordering::Relaxed);
             match reply.delivery {
-                Delivery::Whole => stream.get_mut().write_all(&bytes)?,
+                Delivery::Whole | Delivery::Last => stream.get_mut().write_all(&bytes)?,
                 Delivery::Stream(body) => {
                     stream.get_mut().write_all(&bytes)?;
                     send_in_chunks(body, stream.get_mut(), &self.bytes_sent)?;

@@ -16,6 +16,8 @@ pub struct Reply {
 
 pub(super) enum Delivery {
     Whole,
+    /// Whole, and the connection takes no other request.
+    Last,
     /// The head at once, and the body as it comes.
     Stream(Box<dyn Read>),
     HangUp,
@@ -88,6 +90,14 @@ impl Reply {
         Self { delivery: Delivery::Stream(Box::new(Silence(time))), ..Self::text(200, "application/json", "") }
     }
 
+    /// The client must connect again for its next request. A watch is left as it is.
+    pub fn closing(self) -> Self {
+        match self.delivery {
+            Delivery::Whole => Self { delivery: Delivery::Last, ..self },
+            _ => self,
+        }
+    }
+
     /// Half of the body, and then the connection closes.
     pub fn hung_up_halfway(self) -> Self {
         Self { delivery: Delivery::HangUp, ..self }
@@ -119,6 +129,7 @@ impl Reply {
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let framing = match self.delivery {
             Delivery::Stream(_) => "transfer-encoding: chunked".to_owned(),
+            Delivery::Last => format!("connection: close\r\ncontent-length: {}", self.body.len()),
             _ => format!("content-length: {}", self.body.len()),
         };
         let mut head = format!("HTTP/1.1 {} \r\n{framing}\r\n", self.status);

@@ -10,7 +10,7 @@ use testbed::*;
 use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run, run_rules};
 use crate::kube_gc;
 
-const PROMISE: Duration = Duration::from_secs(5);
+pub const PROMISE: Duration = Duration::from_secs(5);
 pub const FIRST: &str = "{name: first, match: {kinds: [Pod], names: [first]}, ttlAfterFinished: 1h}";
 pub const STORES: &str =
     "{name: stores, match: {kinds: [Secret, PersistentVolumeClaim], names: ['*']}, ttlAfterCreation: 1h}";

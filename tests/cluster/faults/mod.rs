@@ -13,6 +13,7 @@ mod overlapping_runs;
 mod owners;
 mod progress;
 mod requests;
+mod slow_connections;
 mod time;
 mod users;
 mod watches;
