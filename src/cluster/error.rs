@@ -125,7 +125,7 @@ impl fmt::Display for ApiError {
             Self::Garbled(cause) => write!(f, "the reply is not what an API server sends ({cause})"),
             Self::Stopped => f.write_str("the run was stopped first"),
             Self::TooLate => {
-                f.write_str("logging in or connecting took so long that the object may have changed meanwhile")
+                f.write_str("logging in, connecting or reading was so slow that the facts were too old to act on")
             }
             Self::LoggedOut(cause) => write!(f, "the server refuses the credentials (401 Unauthorized), and {cause}"),
             Self::Refused { code: 401, .. } => {

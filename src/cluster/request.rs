@@ -189,29 +189,17 @@ async fn send_by(
     client: &Client,
 ) -> Result<Response<Body>, ApiError> {
     let connection = capture_connection(&mut request);
-    let mut sending = Box::pin(client.send(request));
+    let mut sending = pin!(client.send(request));
     // The request takes its connection and leaves only while it is polled, so the clock is read before each poll.
     let mut alarm = pin!(tokio::time::sleep_until(latest.into()));
-    let outcome = poll_fn(|context| {
+    poll_fn(|context| {
         let is_waiting = connection.connection_metadata().is_none();
-        if is_waiting && (Instant::now() > latest || alarm.as_mut().poll(context).is_ready()) {
-            return Poll::Ready(None);
+        if is_waiting && (Instant::now() >= latest || alarm.as_mut().poll(context).is_ready()) {
+            return Poll::Ready(Err(ApiError::TooLate));
         }
-        sending.as_mut().poll(context).map(Some)
-    });
-    if let Some(response) = outcome.await {
-        return response.map_err(lost);
-    }
-    drop(sending);
-    open_a_connection(client).await?;
-    Err(ApiError::TooLate)
-}
-
-/// A handshake ends with the request that was given up. If all are slow, no attempt would ever get a connection, so a
-/// harmless read leaves one in the pool. Any status will do.
-async fn open_a_connection(client: &Client) -> Result<(), ApiError> {
-    let request = http::Request::get("/version").body(Body::empty()).map_err(lost)?;
-    client.send(request).await.map_err(lost)?.into_body().collect_bytes().await.map(drop).map_err(lost)
+        sending.as_mut().poll(context).map_err(lost)
+    })
+    .await
 }
 
 fn header(response: &Response<Body>, name: HeaderName) -> Option<&str> {

@@ -1,5 +1,7 @@
 //! The writes other than DELETE: a conditional change, and a new object.
 
+use std::time::Instant;
+
 use http::Method;
 use serde_json::Value as Json;
 
@@ -27,6 +29,8 @@ pub struct Patch<'a> {
     /// A JSON merge patch, which must be an object. A null removes its key.
     pub change: Json,
     pub is_dry_run: bool,
+    /// After this it is not sent.
+    pub send_by: Option<Instant>,
 }
 
 impl<'a> Patch<'a> {
@@ -38,6 +42,7 @@ impl<'a> Patch<'a> {
             version: &object.resource_version,
             change,
             is_dry_run,
+            send_by: None,
         }
     }
 }
@@ -45,13 +50,13 @@ impl<'a> Patch<'a> {
 impl Cluster {
     /// One attempt. The reply has only metadata, so a Secret's data is not sent.
     pub async fn patch(&self, patch: Patch<'_>) -> Result<Written, ApiError> {
-        let Patch { resource, namespace, name, version, change: mut body, is_dry_run } = patch;
+        let Patch { resource, namespace, name, version, change: mut body, is_dry_run, send_by } = patch;
         if !version.is_missing() {
             body["metadata"]["resourceVersion"] = version.to_string().into();
         }
         let path = object_path(resource, namespace, name)?;
         let path = format!("{path}?{AS_KUBE_GC}{}", if is_dry_run { "&dryRun=All" } else { "" });
-        match self.exchange(&write(Method::PATCH, path, &body)).await {
+        match self.exchange(&Request { send_by, ..write(Method::PATCH, path, &body) }).await {
             Err(error) if error.proves_absent(name) => Ok(Written::AlreadyGone),
             Err(error) if error.is_conflict() => Ok(Written::Changed),
             result => result.map(|_| Written::Now),

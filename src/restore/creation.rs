@@ -172,6 +172,7 @@ impl Creator<'_> {
             version: &"".into(),
             change,
             is_dry_run: false,
+            send_by: None,
         };
         if let Err(error) = self.cluster.patch(patch).await {
             let warning =

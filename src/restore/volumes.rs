@@ -127,7 +127,15 @@ impl Creator<'_> {
     async fn patch_volume(&self, name: &str, volume: &Volume, change: Json) -> Result<Written, Refusal> {
         let resource = &Resource::assumed(&Kind::of(known::VOLUME));
         self.cluster
-            .patch(Patch { resource, namespace: None, name, version: &volume.version, change, is_dry_run: false })
+            .patch(Patch {
+                resource,
+                namespace: None,
+                name,
+                version: &volume.version,
+                change,
+                is_dry_run: false,
+                send_by: None,
+            })
             .await
             .map_err(cannot)
     }

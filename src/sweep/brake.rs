@@ -19,6 +19,8 @@ pub struct Brake<'a> {
     cluster: &'a Cluster,
     pause: RefCell<Pause>,
     asked_at: Cell<Moment>,
+    /// Like `asked_at`, but a read that fails does not move it.
+    known_as_of: Cell<Moment>,
     /// How many answers there have been. Those who wait together share the next.
     answers: Cell<u64>,
     reading: Mutex<()>,
@@ -35,6 +37,7 @@ impl<'a> Brake<'a> {
             cluster,
             pause: RefCell::new(pause),
             asked_at: Cell::new(asked_at),
+            known_as_of: Cell::new(asked_at),
             answers: Cell::new(0),
             reading: Mutex::new(()),
             stop: stop.child_token(),
@@ -44,6 +47,11 @@ impl<'a> Brake<'a> {
 
     pub fn pause(&self) -> Pause {
         self.pause.borrow().clone()
+    }
+
+    /// A pause that was set before this moment has been seen. For a user who may not look, there is none to see.
+    pub fn known_as_of(&self) -> Moment {
+        if matches!(*self.pause.borrow(), Pause::Hidden) { Moment::now() } else { self.known_as_of.get() }
     }
 
     /// Before a write or a message. After `Ok`, `stop` says whether to go ahead.
@@ -82,8 +90,13 @@ impl<'a> Brake<'a> {
         }
         let asked_at = Moment::now();
         let pause = observe::pause(self.cluster).await;
-        // After a failure, the steps of the next moments fail with it, and do not each wait for another.
-        self.asked_at.set(if matches!(pause, Pause::Unknown(_)) { Moment::now() } else { asked_at });
+        if matches!(pause, Pause::Unknown(_)) {
+            // The steps of the next moments fail with it, and do not each wait for another.
+            self.asked_at.set(Moment::now());
+        } else {
+            self.asked_at.set(asked_at);
+            self.known_as_of.set(asked_at);
+        }
         self.answers.set(answers + 1);
         if let Some(words) = pause.describe().filter(|_| pause.holds()) {
             tracing::warn!("{}", Printable(&words));

@@ -3,7 +3,7 @@
 //! The promise is that a change made five seconds before a DELETE is heeded. So every list that bears on the step must
 //! be known to be current, and every change that it brought must have been judged, as of `OLDEST` ago.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
@@ -12,10 +12,10 @@ use crate::object::{Filter, Kind, Query, known};
 use crate::observe::{Currency, Following, Moment};
 use crate::plan::schedule::{Reach, Step};
 
-/// It leaves a second for `SEND_WITHIN` and the request's way to the server.
+/// At the last check. It leaves time to log in or to connect.
 const OLDEST: Duration = Duration::from_secs(4);
-/// From the check to the request. Only new credentials or a new connection take that long.
-pub const SEND_WITHIN: Duration = Duration::from_millis(750);
+/// When the request leaves. The rest of the five seconds is for its way to the server.
+const OLDEST_WHEN_SENT: Duration = Duration::from_millis(4750);
 /// A new proof takes up to two seconds, so asking at this age keeps the steps from waiting.
 const RENEW_AT: Duration = Duration::from_secs(2);
 /// Under `-n`, each due Namespace has a list of every kind to itself. Proofs for all of them at once would come too late
@@ -33,7 +33,8 @@ pub struct Facts<'a> {
 
 #[derive(PartialEq)]
 pub enum Freshness {
-    Fresh,
+    /// Every change before this moment has been judged.
+    Fresh(Moment),
     /// A list is not known to be current, or a change has waited too long to be judged.
     Stale,
     /// The object or one of its premises has changed, and that has not been judged yet.
@@ -65,8 +66,9 @@ impl<'a> Facts<'a> {
             None => mirror.judged_as_of(),
         };
         let proofs = searches.iter().map(Currency::as_of).chain([lists.as_of(), judged_as_of]).flatten();
+        let as_of = proofs.min().unwrap_or_else(Moment::now);
         if lists.is_untried()
-            || proofs.min().is_some_and(|proof| proof.age() > OLDEST)
+            || as_of.age() > OLDEST
             || searches.iter().filter_map(Currency::as_of).any(|proof| proof < self.since)
         {
             searches.iter().for_each(|search| search.renew_where(|proof| proof.age() > RENEW_AT));
@@ -77,7 +79,7 @@ impl<'a> Facts<'a> {
             [step.target.object().query()].into_iter().chain(namespace_of(step)).chain(step.premises.iter().cloned())
         };
         if is_quiet || !mirror.has_unjudged_change_to(&Vec::from_iter(watched())) {
-            Freshness::Fresh
+            Freshness::Fresh(as_of)
         } else {
             Freshness::Changed
         }
@@ -89,7 +91,7 @@ impl<'a> Facts<'a> {
         let mut turn = None;
         loop {
             match self.freshness(step) {
-                Freshness::Fresh => return,
+                Freshness::Fresh(_) => return,
                 Freshness::Changed if self.following.mirror().is_judged_up_to(generation) => return,
                 Freshness::Stale if turn.is_none() && self.takes_turns(&self.lists_bearing_on(step)) => {
                     turn = Some(self.turns.acquire().await);
@@ -111,12 +113,12 @@ impl<'a> Facts<'a> {
     }
 
     /// Reads what no watch stands in for. An owner is always read by its name, which is quicker than a watch's proof.
-    /// False if the answers are too old to act on by the time that all have arrived.
-    pub async fn read_premises(&self, step: &Step) -> Result<bool, Unread> {
+    /// Gives the moment of the oldest answer, or `None` if that is too old to act on by the time that all have arrived.
+    pub async fn read_premises(&self, step: &Step) -> Result<Option<Moment>, Unread> {
         let unwatched = step.premises.iter().filter(|query| self.watched_search(query).is_none()).cloned();
         let namespace = namespace_of(step).filter(|query| self.following.currency_of(query).is_none());
         let oldest = self.rereads.read_all(&self.following, &Vec::from_iter(unwatched.chain(namespace))).await?;
-        Ok(oldest.is_none_or(|asked_at| asked_at.age() <= OLDEST))
+        Ok(Some(oldest.unwrap_or_else(Moment::now)).filter(|asked_at| asked_at.age() <= OLDEST))
     }
 
     fn watched_search(&self, query: &Query) -> Option<Currency> {
@@ -136,6 +138,11 @@ impl<'a> Facts<'a> {
     fn takes_turns(&self, lists: &Currency) -> bool {
         lists.lists() > MANY_LISTS && !self.following.mirror().snapshot.namespaces.is_empty()
     }
+}
+
+/// The last instant at which a write may leave, if the oldest of its facts is from this moment.
+pub fn latest_to_send(oldest_fact: Moment) -> Instant {
+    Instant::now() + OLDEST_WHEN_SENT.saturating_sub(oldest_fact.age())
 }
 
 /// `None` if a change anywhere could veto the step.

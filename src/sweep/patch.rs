@@ -1,5 +1,7 @@
 //! What is particular to a patch: its request, and the Event of a new notice.
 
+use std::time::Instant;
+
 use super::shift::Shift;
 use crate::cluster::{self, ApiError, Written};
 use crate::object::Object;
@@ -21,11 +23,12 @@ pub(crate) async fn send(
     patch: &Patch,
     version: &Object,
     is_dry_run: bool,
+    send_by: Option<Instant>,
 ) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);
     let change = patch.as_a_merge_patch(shift.sweep.policies, &version.uid, cluster.time_for_a_stamp());
-    cluster.patch(cluster::Patch::of(resource, version, change, is_dry_run)).await
+    cluster.patch(cluster::Patch { send_by, ..cluster::Patch::of(resource, version, change, is_dry_run) }).await
 }
 
 pub(crate) async fn create_event(shift: &Shift<'_>, object: &Object, notice: Notice) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use super::archiving::{Archived, Unarchived};
-use super::facts::{Freshness, SEND_WITHIN};
+use super::facts::{Freshness, latest_to_send};
 use super::ledger::{Clearance, Fate, Outcome, Sign, Ticket};
 use super::rereads::Unread;
 use super::shift::Shift;
@@ -110,25 +110,26 @@ impl Attempts<'_, '_> {
         let read_for = self.cleared()?;
         self.keep_volumes(&read_for).await?;
         if !needs_fresh_facts {
-            return self.send(&read_for, &self.version_to_patch(&read_for), permit, false).await;
+            return self.send(&read_for, &self.version_to_patch(&read_for), None, permit, false).await;
         }
         let reading = Box::pin(facts.read_premises(&read_for));
         let mut was_held_up = false;
-        match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
+        let premises_as_of = match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
             Err(Unread(_, ApiError::Stopped)) => return Err(Ending::PutBack),
             Err(Unread(query, error)) => return Err(self.failure(format!("cannot {query}"), &error)),
-            Ok(true) => {}
-            Ok(false) => {
+            Ok(Some(as_of)) => as_of,
+            Ok(None) => {
                 permit.give_back();
                 return self.count_a_slow_read();
             }
-        }
+        };
         let step = self.cleared()?;
         match (facts.freshness(&step), self.version_to_write(&step)) {
-            (Freshness::Fresh, Some(version))
+            (Freshness::Fresh(lists_as_of), Some(version))
                 if step.premises == read_for.premises && volumes_to_keep(&step).eq(volumes_to_keep(&read_for)) =>
             {
-                self.send(&step, &version, permit, was_held_up).await
+                let oldest_fact = lists_as_of.min(premises_as_of).min(shift.sweep.brake.known_as_of());
+                self.send(&step, &version, Some(latest_to_send(oldest_fact)), permit, was_held_up).await
             }
             (freshness, _) => {
                 permit.give_back();
@@ -256,6 +257,7 @@ impl Attempts<'_, '_> {
         &mut self,
         step: &Step,
         version: &Entry,
+        send_by: Option<Instant>,
         mut permit: Permit<'_>,
         mut was_held_up: bool,
     ) -> Result<(), Ending> {
@@ -271,10 +273,9 @@ impl Attempts<'_, '_> {
         let sent = Instant::now();
         let request = async {
             match &step.action {
-                Action::Patch(it) => patch::send(shift, it, object, is_dry_run).await,
+                Action::Patch(it) => patch::send(shift, it, object, is_dry_run, send_by).await,
                 Action::Delete(propagation) => {
                     let resource = &following.mirror().snapshot.resource(&object.kind);
-                    let send_by = Some(sent + SEND_WITHIN);
                     shift.sweep.cluster.delete(Delete { resource, object, propagation, is_dry_run, send_by }).await
                 }
             }

@@ -1,5 +1,6 @@
 //! The pause on `kube-system`. It holds for a whole cluster, so the cases take turns on one of their own.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -29,6 +30,7 @@ fn a_pause_defers_every_delete_until_it_ends() {
     let plane = ControlPlane::borrow(Options::without_controllers());
     a_date_pauses_until_it_has_passed_and_one_that_cannot_be_read_pauses(&plane);
     why_puts_a_withdrawal_off_too(&plane);
+    no_delete_leaves_on_an_old_answer(&plane);
     a_run_in_progress_stops(&plane);
     a_reader_who_is_refused_is_not_paused_and_one_who_gets_an_error_deletes_nothing(&plane);
 }
@@ -61,6 +63,42 @@ fn why_puts_a_withdrawal_off_too(plane: &ControlPlane) {
     annotate(plane, json!({"kube-gc/pause": "true"}));
     let why = kube_gc("why pod/a").spec(spec).inside(&ns).succeeds().stdout;
     assert!(why.contains("the first run after the pause withdraws it") && !why.contains("next run"), "{why}");
+    annotate(plane, json!({"kube-gc/pause": null}));
+}
+
+/// The answer about the pause is young enough when the step for `Pod/b` begins, and too old once that has read its Namespace.
+fn no_delete_leaves_on_an_old_answer(plane: &ControlPlane) {
+    let ns = due_pods(plane);
+    let [deletes, answered, later_answers] = [(); 3].map(|()| Gate::default());
+    let [held_deletes, has_answered, held_answers] = [&deletes, &answered, &later_answers].map(Gate::clone);
+    answered.open();
+    let (is_deleting, is_answered) = (AtomicBool::new(false), AtomicBool::new(false));
+    let own_namespace = format!("namespaces/{}", ns.name);
+    let proxy = Proxy::start(plane, move |request| {
+        if request.verb == Verb::Delete {
+            is_deleting.store(true, Ordering::SeqCst);
+            held_deletes.pass();
+        } else if is_deleting.load(Ordering::SeqCst) && request.is(Verb::Get, "namespaces/kube-system") {
+            if !is_answered.swap(true, Ordering::SeqCst) {
+                let reply = request.forward();
+                has_answered.pass();
+                return reply;
+            }
+            held_answers.pass();
+        } else if is_deleting.load(Ordering::SeqCst) && request.is(Verb::Get, &own_namespace) {
+            sleep(Duration::from_secs(3));
+        }
+        request.forward()
+    });
+    let running = run(&ns).kubeconfig(proxy.kubeconfig()).spawn();
+    answered.wait_for_arrivals(1);
+    annotate(plane, json!({"kube-gc/pause": "true"}));
+    sleep(Duration::from_millis(2300));
+    deletes.open();
+    sleep(Duration::from_secs(4));
+    later_answers.open();
+    let report = running.wait().exited(0).report().within(&ns);
+    assert_eq!(report.results(), map([("Pod/a", "deleted"), ("Pod/b", "deferred"), ("Pod/c", "deferred")]));
     annotate(plane, json!({"kube-gc/pause": null}));
 }
 

@@ -22,7 +22,7 @@ const READ_BUFFER: usize = 32 * 1024;
 type Route = BoxCloneSyncService<Uri, MaybeHttpsStream<TokioIo<TcpStream>>, BoxError>;
 
 /// It sends the headers of `config`, and gets no credential of its own. It retries nothing, as that would be out
-/// of sight of the pacing and of the premises.
+/// of sight of the pacing, of the premises and of a write's deadline.
 pub fn client(config: &Config) -> Result<Client, Error> {
     let connections = Builder::new(TokioExecutor::new())
         .pool_timer(TokioTimer::new())

@@ -1,6 +1,7 @@
 //! Under each fault nothing wrong is deleted, the rest is done, and the report tells the truth.
 
 pub mod gate;
+pub mod late_changes;
 pub mod races;
 
 mod bad_deletes;
@@ -8,7 +9,6 @@ mod bad_lists;
 mod credentials;
 mod cycles;
 mod holds;
-mod late_changes;
 mod overlapping_runs;
 mod owners;
 mod progress;

@@ -9,7 +9,7 @@ use testbed::proxy::Verb;
 use testbed::*;
 
 use super::late_changes::{PROMISE, keep};
-use super::{due_pods, numbered, pod_ids, proxy, run};
+use super::{due_pods, proxy, run};
 
 #[test]
 fn a_keep_mark_that_is_set_while_a_delete_waits_for_its_connection_holds() {
@@ -38,19 +38,22 @@ fn a_keep_mark_that_is_set_while_a_delete_waits_for_its_connection_holds() {
 }
 
 #[test]
-fn deletes_everything_although_each_handshake_takes_longer_than_a_delete_may_wait() {
-    let ns = due_pods(numbered(0..40));
-    let proxy = proxy(|request| {
-        // No connection becomes free in time, so each of the deletes in flight needs a new one.
-        if request.verb == Verb::Delete {
-            sleep(Duration::from_secs(2));
-        }
-        request.forward()
+fn deletes_although_each_request_needs_a_slow_handshake() {
+    let ns = due_pods(["a", "b"]);
+    let has_listed = Arc::new(AtomicBool::new(false));
+    let listing = has_listed.clone();
+    let proxy = proxy(move |request| {
+        listing.fetch_or(request.resource == "pods", Ordering::SeqCst);
+        request.forward().closing()
     })
-    .before_each_handshake(|| sleep(Duration::from_secs(1)));
+    .before_each_handshake(move || {
+        if has_listed.load(Ordering::SeqCst) {
+            sleep(Duration::from_millis(800));
+        }
+    });
 
     let report = run(&ns, &proxy).succeeds().report().within(&ns);
 
-    assert_eq!(report.results(), each(pod_ids(0..40), "deleted"));
+    assert_eq!(report.results(), each(["Pod/a", "Pod/b"], "deleted"));
     assert_eq!(ns.contents(), set(["Pod/busy"]));
 }

@@ -7,9 +7,20 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use testbed::proxy::{Proxy, Reply, Verb};
 
 use super::*;
+use crate::connection::script::{Plugin, answer};
+use crate::faults::late_changes::PROMISE;
 use crate::rbac::install_for;
 
 const RULE: &str = "collect: [{name: old, match: {kinds: [PersistentVolumeClaim], names: [data]}, ttlAfterCreation: 0s, keepVolumeFor: 7d}]";
+
+fn access() -> Value {
+    json!({"spec": {"accessModes": ["ReadWriteOnce"], "storageClassName": ""}})
+}
+
+fn claim_of(volume: &str) -> Value {
+    let wanted = json!({"spec": {"resources": {"requests": {"storage": "1Gi"}}, "volumeName": volume}});
+    object("v1", "PersistentVolumeClaim", "data").with(access()).with(wanted)
+}
 
 /// A bound claim with a file on its disk.
 struct Disk {
@@ -27,13 +38,11 @@ impl Disk {
         let folder = tempfile::tempdir_in("/tmp").unwrap();
         let file = folder.path().join("ledger");
         std::fs::write(&file, "precious").unwrap();
-        let access = json!({"spec": {"accessModes": ["ReadWriteOnce"], "storageClassName": ""}});
         let spec = json!({"capacity": {"storage": "1Gi"}, "persistentVolumeReclaimPolicy": policy, "hostPath": {"path": folder.path()}, "claimRef": {"namespace": ns.name, "name": "data"}});
-        plane.create(object("v1", "PersistentVolume", &ns.name).with(access.clone()).with(json!({"spec": spec})));
+        plane.create(object("v1", "PersistentVolume", &ns.name).with(access()).with(json!({"spec": spec})));
         let disk = Self { site: Site { ns, archive: Scratch::new() }, file, _folder: folder };
         disk.wait_until("Available");
-        let wanted = json!({"spec": {"resources": {"requests": {"storage": "1Gi"}}, "volumeName": disk.site.ns.name}});
-        disk.site.ns.create(object("v1", "PersistentVolumeClaim", "data").with(access).with(wanted));
+        disk.site.ns.create(claim_of(&disk.site.ns.name));
         wait_until("the claim is bound", || disk.claim()["status"]["phase"] == "Bound");
         disk
     }
@@ -164,6 +173,31 @@ fn a_keep_mark_stops_the_freeing_and_no_other_rule_deletes_the_volume() {
     disk.run().succeeds();
 
     assert_eq!((disk.policy(), disk.file.exists()), (json!("Retain"), true));
+}
+
+#[test]
+fn a_claim_that_is_restored_while_the_freeing_waits_for_new_credentials_keeps_its_disk() {
+    let disk = Disk::in_the_bin();
+    let (plane, name) = (disk.site.ns.plane, disk.site.ns.name.clone());
+    plane.age([&disk.volume()], "30d");
+    let [first, later] = ["first", "later"].map(|token| answer(json!({"token": token})));
+    let plugin = Plugin::running(&format!("if [ $RUN = 1 ]; then {first}; else {later}; fi"));
+    let proxy = Proxy::start(plane, move |request| {
+        if request.verb == Verb::Write && request.headers["authorization"] == "Bearer first" {
+            TestNamespace { plane, name: name.clone() }.create(claim_of(&name));
+            std::thread::sleep(PROMISE);
+            return Reply::failure(401, "Unauthorized");
+        }
+        let mut request = request.clone();
+        request.headers.insert("authorization", format!("Bearer {}", plane.user(ADMIN).token).parse().unwrap());
+        request.forward()
+    });
+    let mut kubeconfig = plane.kubeconfig_document(&proxy.url(), &plane.user(ADMIN));
+    kubeconfig["users"][0]["user"] = plugin.user();
+
+    disk.run().kubeconfig(plane.write_kubeconfig(&kubeconfig)).succeeds();
+
+    assert_eq!((plugin.runs().len(), disk.file.exists(), disk.policy()), (2, true, json!("Retain")));
 }
 
 #[test]
