@@ -5,6 +5,7 @@
 mod archive;
 mod cli;
 mod cluster;
+mod moment;
 mod notify;
 mod object;
 mod observe;

@@ -1,7 +1,5 @@
 //! One conditional DELETE.
 
-use std::time::Instant;
-
 use http::Method;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,6 +7,7 @@ use serde_json::json;
 use super::list::METADATA;
 use super::request::{Request, object_path, parse};
 use super::{ApiError, Cluster};
+use crate::moment::Deadline;
 use crate::object::wire::Metadata;
 use crate::object::{Object, Resource, known};
 
@@ -32,7 +31,7 @@ pub struct Delete<'a, P> {
     pub propagation: P,
     pub is_dry_run: bool,
     /// After this it is not sent.
-    pub send_by: Option<Instant>,
+    pub send_by: Option<Deadline>,
 }
 
 #[derive(Deserialize)]

@@ -105,7 +105,8 @@ impl ApiError {
 
     /// It says nothing of this object, and the next request will likely fare the same.
     pub fn is_outage(&self) -> bool {
-        self.code() == Some(401) || (self.status().is_none() && self.code() != Some(404))
+        let is_unanswered = self.status().is_none() && self.code() != Some(404) && !matches!(self, Self::TooLate);
+        self.code() == Some(401) || is_unanswered
     }
 
     fn may_pass(&self) -> bool {

@@ -16,6 +16,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use super::error::{Status, causes};
 use super::login::LoggedIn;
 use super::{ApiError, Cluster, lock};
+use crate::moment::Deadline;
 use crate::object::{Resource, Time};
 
 /// Priority and Fairness asks for at most 32 s. More than this is a proxy's mistake.
@@ -30,7 +31,7 @@ pub(super) struct Request {
     pub accept: &'static str,
     pub body: Vec<u8>,
     /// It is not sent after this, as may happen when new credentials or a new connection are slow to come.
-    pub send_by: Option<Instant>,
+    pub send_by: Option<Deadline>,
 }
 
 impl Request {
@@ -184,17 +185,17 @@ async fn send(request: &Request, logged_in: &LoggedIn) -> Result<Response<Body>,
 
 /// Gives up a request that has no connection by `latest`. One that has may take its time.
 async fn send_by(
-    latest: Instant,
+    latest: Deadline,
     mut request: http::Request<Body>,
     client: &Client,
 ) -> Result<Response<Body>, ApiError> {
     let connection = capture_connection(&mut request);
     let mut sending = pin!(client.send(request));
     // The request takes its connection and leaves only while it is polled, so the clock is read before each poll.
-    let mut alarm = pin!(tokio::time::sleep_until(latest.into()));
+    let mut alarm = pin!(tokio::time::sleep(latest.time_left()));
     poll_fn(|context| {
         let is_waiting = connection.connection_metadata().is_none();
-        if is_waiting && (Instant::now() >= latest || alarm.as_mut().poll(context).is_ready()) {
+        if is_waiting && (latest.time_left().is_zero() || alarm.as_mut().poll(context).is_ready()) {
             return Poll::Ready(Err(ApiError::TooLate));
         }
         sending.as_mut().poll(context).map_err(lost)

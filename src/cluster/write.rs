@@ -1,13 +1,12 @@
 //! The writes other than DELETE: a conditional change, and a new object.
 
-use std::time::Instant;
-
 use http::Method;
 use serde_json::Value as Json;
 
 use super::list::METADATA;
 use super::request::{Request, collection_path, object_path};
 use super::{ApiError, Cluster, Written};
+use crate::moment::Deadline;
 use crate::object::{Object, Resource, Version};
 
 const AS_KUBE_GC: &str = "fieldManager=kube-gc";
@@ -30,7 +29,7 @@ pub struct Patch<'a> {
     pub change: Json,
     pub is_dry_run: bool,
     /// After this it is not sent.
-    pub send_by: Option<Instant>,
+    pub send_by: Option<Deadline>,
 }
 
 impl<'a> Patch<'a> {

@@ -5,7 +5,6 @@ mod dump;
 mod dump_format;
 mod following;
 mod live;
-mod moment;
 mod origin;
 #[cfg(test)]
 mod printed_access;
@@ -18,11 +17,11 @@ use std::sync::Arc;
 pub use dump::from_dump;
 pub use following::{Currency, Following};
 pub(crate) use live::from_cluster;
-pub use moment::Moment;
 pub(crate) use origin::{origin, origin_in, pause};
 pub use recheck::Recheck;
 use tokio::time::Instant;
 
+use crate::moment::Moment;
 use crate::object::{AsOf, Catalog, Filter, Query, Time, Version};
 use crate::plan::{Waits, reads};
 use crate::policy::PolicySet;

@@ -9,8 +9,8 @@ use futures::{StreamExt, stream};
 use tokio::sync::SetOnce;
 use tokio::time::{Instant, timeout_at};
 
-use super::Moment;
 use crate::cluster::{ApiError, Census, Cluster, Listing, READS_AT_ONCE, Reduce, Shape};
+use crate::moment::Moment;
 use crate::object::wire::Item;
 use crate::object::{Catalog, Filter, Kind, Presence, Query, Resource, Version};
 use crate::snapshot::{Entry, ReadError, Reducer};

@@ -7,20 +7,19 @@ use tokio::sync::Mutex;
 use tokio_util::sync::CancellationToken;
 
 use crate::cluster::Cluster;
+use crate::moment::Moment;
 use crate::object::Pause;
-use crate::observe::{self, Moment};
+use crate::observe::{self};
 use crate::printable::Printable;
 
 const READ_EVERY: Duration = Duration::from_secs(2);
-/// No write starts on an older answer.
+/// `check` waits for a newer answer than this.
 const OLDEST: Duration = Duration::from_secs(3);
 
 pub struct Brake<'a> {
     cluster: &'a Cluster,
     pause: RefCell<Pause>,
     asked_at: Cell<Moment>,
-    /// Like `asked_at`, but a read that fails does not move it.
-    known_as_of: Cell<Moment>,
     /// How many answers there have been. Those who wait together share the next.
     answers: Cell<u64>,
     reading: Mutex<()>,
@@ -37,7 +36,6 @@ impl<'a> Brake<'a> {
             cluster,
             pause: RefCell::new(pause),
             asked_at: Cell::new(asked_at),
-            known_as_of: Cell::new(asked_at),
             answers: Cell::new(0),
             reading: Mutex::new(()),
             stop: stop.child_token(),
@@ -49,9 +47,9 @@ impl<'a> Brake<'a> {
         self.pause.borrow().clone()
     }
 
-    /// A pause that was set before this moment has been seen. For a user who may not look, there is none to see.
+    /// After `check` gave `Ok`, no pause was set before this moment. A user who may not look is never paused.
     pub fn known_as_of(&self) -> Moment {
-        if matches!(*self.pause.borrow(), Pause::Hidden) { Moment::now() } else { self.known_as_of.get() }
+        if matches!(*self.pause.borrow(), Pause::Hidden) { Moment::now() } else { self.asked_at.get() }
     }
 
     /// Before a write or a message. After `Ok`, `stop` says whether to go ahead.
@@ -90,13 +88,8 @@ impl<'a> Brake<'a> {
         }
         let asked_at = Moment::now();
         let pause = observe::pause(self.cluster).await;
-        if matches!(pause, Pause::Unknown(_)) {
-            // The steps of the next moments fail with it, and do not each wait for another.
-            self.asked_at.set(Moment::now());
-        } else {
-            self.asked_at.set(asked_at);
-            self.known_as_of.set(asked_at);
-        }
+        // After a failure, the steps of the next moments fail with it, and do not each wait for another.
+        self.asked_at.set(if matches!(pause, Pause::Unknown(_)) { Moment::now() } else { asked_at });
         self.answers.set(answers + 1);
         if let Some(words) = pause.describe().filter(|_| pause.holds()) {
             tracing::warn!("{}", Printable(&words));

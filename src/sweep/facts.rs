@@ -3,13 +3,14 @@
 //! The promise is that a change made five seconds before a DELETE is heeded. So every list that bears on the step must
 //! be known to be current, and every change that it brought must have been judged, as of `OLDEST` ago.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
 use super::rereads::{Rereads, Unread};
+use crate::moment::{Deadline, Moment};
 use crate::object::{Filter, Kind, Query, known};
-use crate::observe::{Currency, Following, Moment};
+use crate::observe::{Currency, Following};
 use crate::plan::schedule::{Reach, Step};
 
 /// At the last check. It leaves time to log in or to connect.
@@ -85,6 +86,15 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// Asks now for the proofs that would need renewing after this wait. On a slow link, lists and premises that are read
+    /// one after the other are never fresh together.
+    pub fn renew_before_waiting(&self, step: &Step, wait: Duration) {
+        let lists = self.lists_bearing_on(step);
+        if !self.takes_turns(&lists) {
+            lists.renew_where(|proof| proof.age() + wait > RENEW_AT);
+        }
+    }
+
     /// Waits until the facts are not stale, and what had changed before the call has been judged.
     pub async fn catch_up(&self, step: &Step) {
         let generation = self.following.mirror().generation;
@@ -140,9 +150,9 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// The last instant at which a write may leave, if the oldest of its facts is from this moment.
-pub fn latest_to_send(oldest_fact: Moment) -> Instant {
-    Instant::now() + OLDEST_WHEN_SENT.saturating_sub(oldest_fact.age())
+/// By when a write must leave, if the oldest of its facts is from this moment.
+pub fn latest_to_send(oldest_fact: Moment) -> Deadline {
+    Deadline { from: oldest_fact, allowed: OLDEST_WHEN_SENT }
 }
 
 /// `None` if a change anywhere could veto the step.

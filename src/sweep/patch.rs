@@ -1,9 +1,8 @@
 //! What is particular to a patch: its request, and the Event of a new notice.
 
-use std::time::Instant;
-
 use super::shift::Shift;
 use crate::cluster::{self, ApiError, Written};
+use crate::moment::Deadline;
 use crate::object::Object;
 use crate::plan::{Notice, Patch};
 use crate::printable::Printable;
@@ -23,7 +22,7 @@ pub(crate) async fn send(
     patch: &Patch,
     version: &Object,
     is_dry_run: bool,
-    send_by: Option<Instant>,
+    send_by: Option<Deadline>,
 ) -> Result<Written, ApiError> {
     let cluster = shift.sweep.cluster;
     let resource = &shift.facts.following.mirror().snapshot.resource(&version.kind);

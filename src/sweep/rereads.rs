@@ -9,8 +9,9 @@ use futures::{StreamExt, TryStreamExt, stream};
 use tokio::sync::OnceCell;
 
 use crate::cluster::ApiError;
+use crate::moment::Moment;
 use crate::object::{Filter, Query};
-use crate::observe::{Following, Moment};
+use crate::observe::Following;
 
 /// How old "just before" may be. At full speed, an owner's dependents all go within it.
 const FRESH: Duration = Duration::from_secs(2);

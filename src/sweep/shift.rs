@@ -12,7 +12,8 @@ use super::facts::Facts;
 use super::ledger::{Ledger, Sign, Ticket};
 use super::patch::Events;
 use super::terms::{DryRun, Reading, Sweep};
-use crate::observe::{Following, Moment};
+use crate::moment::Moment;
+use crate::observe::Following;
 use crate::plan::schedule::{Phase, Step};
 
 /// The deletes' share of the time up to `--deadline`. A backlog of deletes must not put the new stamps off in every run.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::archiving::{Archived, Unarchived};
 use super::facts::{Freshness, latest_to_send};
@@ -13,6 +13,7 @@ use super::shift::Shift;
 use super::slots::{Slot, noting_if_slow};
 use super::{patch, recycle_bin};
 use crate::cluster::{ApiError, Backoff, Delete, Permit, Written};
+use crate::moment::Deadline;
 use crate::plan::schedule::{Action, Dropped, Step};
 use crate::snapshot::{ByUid, Entry};
 
@@ -20,6 +21,8 @@ use crate::snapshot::{ByUid, Entry};
 const MOST_CHANGES: u32 = 5;
 /// Premises that arrive too late to act on are read again, this many times.
 const MOST_SLOW_READS: u32 = 2;
+/// A write whose facts grew too old before it could leave starts again, this many times.
+const MOST_LATE_WRITES: u32 = 5;
 /// With an archive, each new version of the target costs another copy, and each round stores what is new below it.
 const MOST_COPIES: u32 = 2;
 const MOST_ROUNDS: u32 = 4;
@@ -44,6 +47,9 @@ struct Attempts<'a, 'sweep> {
     rounds: u32,
     changes: u32,
     slow_reads: u32,
+    late_writes: u32,
+    /// How long the premises and the pause took to read in the last attempt.
+    last_wait: Option<Duration>,
     has_been_sent: bool,
     /// Those of its unit's parts that have been deleted.
     parts_deleted: HashSet<ByUid>,
@@ -64,6 +70,8 @@ pub(crate) async fn carry_out(shift: &Shift<'_>, ticket: Ticket, slot: Slot) {
         rounds: 0,
         changes: 0,
         slow_reads: 0,
+        late_writes: 0,
+        last_wait: None,
         has_been_sent: false,
         parts_deleted: HashSet::new(),
         unconfirmed: None,
@@ -104,14 +112,14 @@ impl Attempts<'_, '_> {
             return self.count_a_change();
         }
         let mut permit = self.while_cleared(shift.sweep.pacer.admit()).await?;
-        self.while_cleared(shift.sweep.brake.check())
-            .await?
-            .map_err(|cause| Ending::Settled(Fate::Failed.because(cause)))?;
+        self.check_the_brake().await?;
         let read_for = self.cleared()?;
         self.keep_volumes(&read_for).await?;
         if !needs_fresh_facts {
             return self.send(&read_for, &self.version_to_patch(&read_for), None, permit, false).await;
         }
+        self.last_wait.inspect(|wait| facts.renew_before_waiting(&read_for, *wait));
+        let began = Instant::now();
         let reading = Box::pin(facts.read_premises(&read_for));
         let mut was_held_up = false;
         let premises_as_of = match self.noting_a_hold_up(&mut permit, &mut was_held_up, reading).await {
@@ -123,6 +131,9 @@ impl Attempts<'_, '_> {
                 return self.count_a_slow_read();
             }
         };
+        // The premises may have been slow to come.
+        self.check_the_brake().await?;
+        self.last_wait = Some(began.elapsed());
         let step = self.cleared()?;
         match (facts.freshness(&step), self.version_to_write(&step)) {
             (Freshness::Fresh(lists_as_of), Some(version))
@@ -136,6 +147,11 @@ impl Attempts<'_, '_> {
                 if freshness == Freshness::Stale { Ok(()) } else { self.count_a_change() }
             }
         }
+    }
+
+    async fn check_the_brake(&self) -> Result<(), Ending> {
+        let checked = self.while_cleared(self.shift.sweep.brake.check()).await?;
+        checked.map_err(|cause| Ending::Settled(Fate::Failed.because(cause)))
     }
 
     fn cleared(&self) -> Result<Step, Ending> {
@@ -257,7 +273,7 @@ impl Attempts<'_, '_> {
         &mut self,
         step: &Step,
         version: &Entry,
-        send_by: Option<Instant>,
+        send_by: Option<Deadline>,
         mut permit: Permit<'_>,
         mut was_held_up: bool,
     ) -> Result<(), Ending> {
@@ -294,6 +310,7 @@ impl Attempts<'_, '_> {
             Some(_) if written == Written::Changed => return self.count_a_change(),
             Some(part) => {
                 self.parts_deleted.insert(ByUid(part));
+                self.late_writes = 0;
                 return Ok(());
             }
             None => {}
@@ -322,7 +339,10 @@ impl Attempts<'_, '_> {
         let what = step.cannot();
         match error {
             ApiError::Stopped => return Err(Ending::PutBack),
-            ApiError::TooLate => return self.count_a_change().map_err(|_| self.failure(what, error)),
+            ApiError::TooLate => {
+                self.late_writes += 1;
+                return if self.late_writes > MOST_LATE_WRITES { Err(self.failure(what, error)) } else { Ok(()) };
+            }
             _ => {}
         }
         if error.may_have_happened() && !shift.is_a_dry_run(step) {

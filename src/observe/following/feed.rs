@@ -21,8 +21,9 @@ use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::replica::Replica;
 use crate::cluster::{ApiError, News, Watch};
+use crate::moment::Moment;
 use crate::object::{Query, Resource, Version};
-use crate::observe::{Listed, Moment};
+use crate::observe::Listed;
 
 /// The shortest watch for which the server sends a bookmark. That is due after a second, and is up to 1.25 s late.
 const ROUND: Duration = Duration::from_secs(3);

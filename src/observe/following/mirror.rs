@@ -5,8 +5,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use crate::moment::Moment;
 use crate::object::{Kind, Location, Query, Version};
-use crate::observe::Moment;
 use crate::policy::PolicySet;
 use crate::snapshot::{ByUid, Entry, ReadError, Snapshot, Target};
 

@@ -8,10 +8,11 @@ use tokio::sync::{Notify, Semaphore};
 
 use super::mirror::Mirror;
 use crate::cluster::{ApiError, Cluster, Event};
+use crate::moment::Moment;
 use crate::object::wire::Item;
 use crate::object::{Filter, Object, Query, Resource, Version};
+use crate::observe::Recheck;
 use crate::observe::reader::read_error;
-use crate::observe::{Moment, Recheck};
 use crate::policy::PolicySet;
 use crate::snapshot::{Coverage, Entry, Snapshot};
 
