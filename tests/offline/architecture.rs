@@ -11,8 +11,9 @@ use self::modules::{Mention, Modules};
 use crate::harness::repository;
 
 /// A room may use only those before it.
-const ROOMS: [&str; 15] = [
+const ROOMS: [&str; 16] = [
     "printable",
+    "moment",
     "yaml",
     "object",
     "policy",
