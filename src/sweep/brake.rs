@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 use crate::cluster::Cluster;
 use crate::moment::Moment;
 use crate::object::Pause;
-use crate::observe::{self};
+use crate::observe;
 use crate::printable::Printable;
 
 const READ_EVERY: Duration = Duration::from_secs(2);

@@ -55,9 +55,7 @@ impl<'a> Facts<'a> {
     /// It also asks for the proofs that will soon be needed.
     pub fn freshness(&self, step: &Step) -> Freshness {
         let lists = self.lists_bearing_on(step);
-        if !self.takes_turns(&lists) {
-            lists.renew_where(|proof| proof.age() > RENEW_AT);
-        }
+        self.renew_ahead(&lists, Duration::ZERO);
         // A search for owners is as good as reading it again only once it is known to be later than the plan.
         let searches = step.premises.iter().filter_map(|query| self.watched_search(query));
         let searches: Vec<_> = searches.inspect(|search| search.renew_where(|proof| proof < self.since)).collect();
@@ -89,8 +87,11 @@ impl<'a> Facts<'a> {
     /// Asks now for the proofs that would need renewing after this wait. On a slow link, lists and premises that are read
     /// one after the other are never fresh together.
     pub fn renew_before_waiting(&self, step: &Step, wait: Duration) {
-        let lists = self.lists_bearing_on(step);
-        if !self.takes_turns(&lists) {
+        self.renew_ahead(&self.lists_bearing_on(step), wait);
+    }
+
+    fn renew_ahead(&self, lists: &Currency, wait: Duration) {
+        if !self.takes_turns(lists) {
             lists.renew_where(|proof| proof.age() + wait > RENEW_AT);
         }
     }

@@ -1,14 +1,13 @@
 //! A token stops working in the middle of a run.
 
 use std::fs;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use serde_json::{Value, json};
+use serde_json::json;
 use testbed::proxy::{Proxy, Verb};
 use testbed::*;
 
-use super::{assert_explains, due_pods, numbered, pod_ids, proxy, run};
+use super::{assert_explains, due_pods, kubeconfig_through, numbered, pod_ids, proxy, run};
 use crate::connection::script::{HANG, Plugin, answer};
 
 /// After the delete of `Pod/a`, calls `renew`, and has the real server reject the administrator's token.
@@ -53,13 +52,6 @@ fn plugin_that_later(script: &str) -> Plugin {
     Plugin::running(&format!("if [ $RUN = 1 ]; then {first}; else {script}; fi"))
 }
 
-fn kubeconfig(proxy: &Proxy, user: Value) -> PathBuf {
-    let plane = ControlPlane::shared();
-    let mut document = plane.kubeconfig_document(&proxy.url(), &plane.user(ADMIN));
-    document["users"][0]["user"] = user;
-    plane.write_kubeconfig(&document)
-}
-
 #[test]
 fn reports_what_an_expired_token_could_not_delete() {
     let ns = due_pods(["a", "b", "c"]);
@@ -78,7 +70,7 @@ fn one_more_run_of_the_plugin_serves_every_request_that_was_refused() {
     let proxy = refusing_deletes();
     let plugin = plugin_that_later(&format!("sleep 0.2; {}", answer(json!({"token": successor(&ns)}))));
 
-    let run = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user()));
+    let run = run(&ns, &proxy).kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user()));
 
     assert_eq!(run.succeeds().report().within(&ns).results(), each(pod_ids(0..40), "deleted"));
     assert_eq!(plugin.runs().len(), 2);
@@ -92,7 +84,7 @@ fn kubectl_too_runs_the_plugin_once_more_after_a_401() {
     let plugin = plugin_that_later(&answer(json!({"token": successor(&ns)})));
 
     let kubectl = ns.plane.kubectl().words("delete pod a b --wait=false").inside(&ns);
-    kubectl.kubeconfig(kubeconfig(&proxy, plugin.user())).exits(1);
+    kubectl.kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user())).exits(1);
 
     // Unlike kube-gc, it does not repeat the request that was refused.
     assert_eq!((plugin.runs().len(), ns.contents()), (2, set(["Pod/a", "Pod/busy"])));
@@ -107,7 +99,10 @@ fn a_plugin_that_cannot_help_is_not_run_again_for_each_object() {
     for (script, cause) in [(same.clone(), "log in again"), (format!("{same}; exit 7"), "exit status: 7")] {
         let plugin = plugin_that_later(&script);
 
-        let outcome = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).words("--concurrency 1").exits(1);
+        let outcome = run(&ns, &proxy)
+            .kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user()))
+            .words("--concurrency 1")
+            .exits(1);
 
         let report = outcome.report().within(&ns);
         assert_eq!((report.results(), plugin.runs().len()), (each(pod_ids(0..10), "failed"), 2));
@@ -122,7 +117,8 @@ fn a_login_that_takes_longer_than_a_request_may_is_not_started_over() {
     let proxy = refusing_deletes();
     let plugin = plugin_that_later(&format!("sleep 3; {}", answer(json!({"token": successor(&ns)}))));
 
-    let run = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).words("--request-timeout 2s");
+    let run =
+        run(&ns, &proxy).kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user())).words("--request-timeout 2s");
 
     assert_eq!(run.succeeds().report().within(&ns).results(), map([("Pod/a", "deleted")]));
     assert_eq!(plugin.runs().len(), 2);
@@ -133,7 +129,7 @@ fn a_signal_ends_a_plugin_that_hangs_in_the_middle_of_a_run() {
     let ns = due_pods(["a"]);
     let proxy = refusing_deletes();
     let plugin = plugin_that_later(HANG);
-    let mut running = run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).spawn();
+    let mut running = run(&ns, &proxy).kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user())).spawn();
     wait_until("the plugin runs again", || plugin.runs().len() == 2);
 
     running.signal(rustix::process::Signal::TERM);
@@ -160,7 +156,10 @@ fn renews_a_token_at_its_stated_expiry_without_waiting_for_a_401() {
         request.forward()
     });
 
-    run(&ns, &proxy).kubeconfig(kubeconfig(&proxy, plugin.user())).words("--concurrency 1").succeeds();
+    run(&ns, &proxy)
+        .kubeconfig(kubeconfig_through(&proxy, ns.plane, plugin.user()))
+        .words("--concurrency 1")
+        .succeeds();
 
     let last_delete = proxy.requests().into_iter().find(|request| request.is(Verb::Delete, "pods/b")).unwrap();
     assert_eq!(last_delete.headers["authorization"], format!("Bearer {new}"));
@@ -182,7 +181,7 @@ fn goes_on_with_a_token_that_was_replaced_in_its_file_or_in_the_kubeconfig() {
         };
         let proxy =
             expiring(move || fs::write(&replaced, fs::read_to_string(&replaced).unwrap().replace(&old, &new)).unwrap());
-        fs::copy(kubeconfig(&proxy, user), &config).unwrap();
+        fs::copy(kubeconfig_through(&proxy, ns.plane, user), &config).unwrap();
 
         let run = run(&ns, &proxy).kubeconfig(&config).words("--concurrency 1");
 

@@ -19,6 +19,9 @@ mod users;
 mod watches;
 mod webhook;
 
+use std::path::PathBuf;
+
+use serde_json::Value;
 use testbed::proxy::{Proxy, Reply, Request};
 use testbed::*;
 
@@ -27,6 +30,13 @@ use crate::kube_gc;
 /// The shared plane, through a proxy with this script.
 pub fn proxy(script: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> Proxy {
     Proxy::start(ControlPlane::shared(), script)
+}
+
+/// With this as its one user's settings.
+pub fn kubeconfig_through(proxy: &Proxy, plane: &ControlPlane, user: Value) -> PathBuf {
+    let mut document = plane.kubeconfig_document(&proxy.url(), &plane.user(ADMIN));
+    document["users"][0]["user"] = user;
+    plane.write_kubeconfig(&document)
 }
 
 /// Pods that the default policies take, longest overdue first, beside `Pod/busy`, which must stay.

@@ -8,6 +8,7 @@ use testbed::proxy::{Proxy, Reply, Verb};
 
 use super::*;
 use crate::connection::script::{Plugin, answer};
+use crate::faults::kubeconfig_through;
 use crate::faults::late_changes::PROMISE;
 use crate::rbac::install_for;
 
@@ -192,10 +193,8 @@ fn a_claim_that_is_restored_while_the_freeing_waits_for_new_credentials_keeps_it
         request.headers.insert("authorization", format!("Bearer {}", plane.user(ADMIN).token).parse().unwrap());
         request.forward()
     });
-    let mut kubeconfig = plane.kubeconfig_document(&proxy.url(), &plane.user(ADMIN));
-    kubeconfig["users"][0]["user"] = plugin.user();
 
-    disk.run().kubeconfig(plane.write_kubeconfig(&kubeconfig)).succeeds();
+    disk.run().kubeconfig(kubeconfig_through(&proxy, plane, plugin.user())).succeeds();
 
     assert_eq!((plugin.runs().len(), disk.file.exists(), disk.policy()), (2, true, json!("Retain")));
 }

@@ -10,7 +10,7 @@ use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{Phase, Thing};
 use crate::plan::triggers::TimerKind;
 use crate::plan::{Guard, Reason};
-use crate::policy::{self};
+use crate::policy;
 
 #[test]
 fn the_order_of_files_rules_and_objects_changes_nothing() {

@@ -7,7 +7,7 @@ use crate::plan::properties::rules::{Collect, Rules, Trigger};
 use crate::plan::properties::tally::Tally;
 use crate::plan::properties::thing::{BACKUP, Thing};
 use crate::plan::{Guard, Reason};
-use crate::policy::{self};
+use crate::policy;
 
 /// Whether the rule's own time has come, for the triggers that look at the object alone.
 fn has_run_out(rule: &Collect, thing: &Thing) -> bool {
