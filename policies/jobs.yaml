@@ -3,7 +3,7 @@
 # Finished Jobs that nothing else looks after. Their pods go with them.
 #
 # A Job that a tool such as Argo CD, Flux, Helm or Terraform manages would be created and run again.
-# The GitOps guard keeps those, and the InUse guard keeps a Job that an init container waits for.
+# The GitOps guard keeps those, and the InUse guard keeps a Job that a container waits for.
 apiVersion: kube-gc/v1
 kind: RetentionPolicy
 metadata:

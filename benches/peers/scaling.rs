@@ -24,7 +24,7 @@ struct Input {
 /// What grows, its smaller size, and the input of any size.
 type Axis = (&'static str, usize, fn(usize) -> Input);
 
-const AXES: [Axis; 11] = [
+const AXES: [Axis; 12] = [
     ("drivers", 2_000, drivers),
     ("dependents of one driver", 10_000, dependents),
     ("namespaces", 2_000, namespaces),
@@ -36,6 +36,7 @@ const AXES: [Axis; 11] = [
     ("objects that are each other's owners by one label value", 2_000, each_others_owners),
     ("Services with one selector, and their pods", 2_000, one_selector),
     ("references to what may be unused", 4_000, references),
+    ("Jobs, and pods that wait for them by label", 2_000, waits),
 ];
 
 pub fn tenfold(settings: &Settings) {
@@ -229,4 +230,16 @@ fn references(count: usize) -> Input {
     let rule = json!({"name": "idle", "match": {"kinds": ["ConfigMap"], "names": ["*"]}, "unusedFor": "7d"});
     let objects = in_one_namespace((0..count).flat_map(pair).chain([stamped("shared")]));
     Input { objects, rules: vec![rule], deletes: count.div_ceil(2) }
+}
+
+/// All the Jobs share one label, and every other one is waited for.
+fn waits(count: usize) -> Input {
+    let pair = |n: usize| {
+        let name = format!("step-{n}");
+        let wanted = if n.is_multiple_of(2) { format!("gone-{n}") } else { name.clone() };
+        let wait = json!({"name": "wait", "args": ["job", format!("-lapp=shop,step={wanted}")]});
+        let waiting = pod(&name).running().with(json!({"spec": {"initContainers": [wait]}}));
+        [waiting, job(&format!("job-{n}")).label("app", "shop").label("step", &name).succeeded(ago("2d"))]
+    };
+    Input { objects: in_one_namespace((0..count).flat_map(pair)), rules: Vec::new(), deletes: count.div_ceil(2) }
 }

@@ -38,6 +38,10 @@ impl Labels {
         self.0.iter().find_map(|label| label.0.strip_prefix(key)?.strip_prefix('\0'))
     }
 
+    pub fn pairs(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|label| label.0.split_once('\0'))
+    }
+
     pub fn without(&self, key: &str) -> Self {
         Self(self.0.iter().filter(|label| label.0.split('\0').next() != Some(key)).cloned().collect())
     }

@@ -52,11 +52,18 @@ inEveryPodSpec:
   - {to: ResourceClaimTemplate, at: "resourceClaims[].resourceClaimTemplateName"}
   - to: Service
     at: [subdomain, "volumes[].glusterfs.endpoints"]
-  # Charts give each pod an init container that waits for a migration Job by name. If the Job is
-  # gone, no new pod ever starts.
+  # Charts give each pod a container that waits for a migration Job, by name or by label, with kubectl,
+  # k8s-wait-for or kubernetes-entrypoint. If the Job is gone, no new pod ever starts.
   - to: Job
     at: ["initContainers[].{command,args}[]", "initContainers[].env[].value"]
     as: words
+    onlyWhereFirm: true
+  - {to: Job, at: "initContainers[]", as: selectorsInAContainer, ifItSays: [job], onlyWhereFirm: true}
+  # A main container's words are about all sorts of things, so it takes more to make them a wait.
+  - to: Job
+    at: containers[]
+    as: [words, selectorsInAContainer]
+    ifItSays: [wait job, dependency_jobs]
     onlyWhereFirm: true
 
 references:

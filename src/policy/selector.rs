@@ -40,6 +40,15 @@ impl Selector {
         self.0.iter().all(|requirement| requirement.test.passes(labels.label(&requirement.key)))
     }
 
+    /// The keys that a match must have, each with the values that it must be among, if there are such.
+    pub fn demands(&self) -> impl Iterator<Item = (&str, Option<&[String]>)> {
+        self.0.iter().filter_map(|Requirement { key, test }| match test {
+            Test::In(values) => Some((key.as_str(), Some(&values[..]))),
+            Test::Exists | Test::Above(_) | Test::Below(_) => Some((key.as_str(), None)),
+            Test::NotIn(_) | Test::Absent => None,
+        })
+    }
+
     /// A key whose requirements exclude each other.
     pub(super) fn contradiction(&self) -> Option<&str> {
         self.0.iter().find_map(|Requirement { key, test }| {

@@ -17,6 +17,8 @@ pub struct Interest<'p> {
     owner_entries: Vec<(&'p Limit, &'p OwnerEntry)>,
     /// One with no owner can go, and a referrer may select it by any of its labels.
     pub is_selectable_when_unowned: bool,
+    /// A container may wait for one by any of its labels, whether it has an owner or not.
+    pub is_always_selectable: bool,
     /// Helm stores records in the kind, and some rule names `Release.helm.sh`.
     pub makes_up_releases: bool,
     /// It is StatefulSet or an autoscaler, and some rule counts replicas.
@@ -62,6 +64,10 @@ impl<'p> Interest<'p> {
             owner_entries,
             is_selectable_when_unowned: policies.references.holding(kind).any(|it| it.reading == Reading::Selector)
                 && [kind, &Kind::of(known::NAMESPACE)].into_iter().any(|kind| policies.may_take_unowned(kind)),
+            is_always_selectable: policies
+                .references
+                .holding(kind)
+                .any(|it| it.reading == Reading::SelectorsInAContainer),
             makes_up_releases: helm::is_a_store(kind) && policies.names(known::RELEASE),
             has_to_do_with_scaling,
             idle,

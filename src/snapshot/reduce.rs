@@ -130,6 +130,7 @@ impl<'p> Reducer<'p> {
         let all_labels = kind.is(known::NAMESPACE)
             || usage.is_live_pod
             || (kind.is(known::CLAIM) && self.policies.counts_replicas())
+            || interest.is_always_selectable
             || (interest.is_selectable_when_unowned && owners.is_empty());
         let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
         let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));

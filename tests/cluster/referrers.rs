@@ -14,7 +14,7 @@ fn sweep(ns: &TestNamespace, more: &str) -> Invocation {
 }
 
 fn kubectl(ns: &TestNamespace, arguments: &str) {
-    ns.plane.kubectl().words(arguments).inside(ns).succeeds();
+    ns.plane.kubectl().words(&format!("-n {} {arguments}", ns.name)).succeeds();
 }
 
 #[test]
@@ -31,6 +31,23 @@ fn what_kubectl_makes_holds_what_it_names() {
     for used in ["Secret/tls", "Service/web", "ServiceAccount/bound"] {
         assert_eq!(report.object(used)["reason"], "InUse");
     }
+}
+
+#[test]
+fn the_commands_that_wait_for_jobs_still_succeed_after_a_run() {
+    let ns = ControlPlane::shared().namespace("waits");
+    let steps = ["migrate", "seed", "index", "spare"];
+    ns.seed(steps.map(|it| job(&format!("{it}-7f3")).label("app", "shop").label("step", it).succeeded(ago("2d"))));
+    let waits = ["job -l app=shop,step=migrate", "jobs --selector=step==seed", "job/index-7f3"]
+        .map(|jobs| format!("wait --for=condition=complete --timeout=0s {jobs}"));
+    for (n, wait) in waits.iter().enumerate() {
+        kubectl(&ns, &format!("create deployment web-{n} --image=web -- kubectl {wait}"));
+    }
+
+    let report = kube_gc("run --yes -o json -p builtin:default").inside(&ns).succeeds().report().within(&ns);
+
+    assert_eq!(report.results(), map([("Job/spare-7f3", "deleted")]));
+    waits.iter().for_each(|wait| kubectl(&ns, wait));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What is true of the cluster under these policies, before anything is decided.
 
 mod ancestry;
+mod by_label;
 mod by_name;
 mod case;
 mod forecast;

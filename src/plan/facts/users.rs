@@ -1,8 +1,10 @@
 //! Which objects are in use, and by what.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::by_label::ByLabel;
 use super::by_name::{ByName, whole_name};
 use super::id_lists::IdLists;
 use super::mentions::Mentioners;
@@ -45,6 +47,8 @@ struct Usable<'a> {
     ids: Vec<Id>,
     by_name: ByName<'a>,
     by_series: ByName<'a>,
+    /// Most clusters have nothing that selects.
+    by_label: OnceCell<ByLabel<'a>>,
 }
 
 impl Users {
@@ -119,10 +123,8 @@ impl Users {
                     continue;
                 };
                 let namespace = namespace_of(used, referrer).filter(|_| is_namespaced);
-                let by_labels =
-                    (reference.reading == Reading::Selector).then(|| usable.select(facts, namespace, &used.name));
-                let named =
-                    usable.find(reference, namespace, &used.name).filter(|_| reference.reading != Reading::Selector);
+                let by_labels = reference.reading.is_by_label().then(|| usable.select(facts, namespace, &used.name));
+                let named = usable.find(reference, namespace, &used.name).filter(|_| !reference.reading.is_by_label());
                 let found = named.chain(by_labels.into_iter().flatten());
                 referred_to.extend(found.map(|id| (id, reference, is_past)));
             }
@@ -191,17 +193,20 @@ impl<'a> Usable<'a> {
     fn new(facts: &Facts<'a>, ids: Vec<Id>) -> Self {
         let by_name = ByName::new(facts.snapshot, &ids, whole_name);
         let by_series = ByName::new(facts.snapshot, &ids, series);
-        Self { ids, by_name, by_series }
+        Self { ids, by_name, by_series, by_label: OnceCell::new() }
     }
 
     /// A selector that cannot be parsed may mean any.
-    fn select(&self, facts: &Facts, namespace: Option<&str>, selector: &str) -> Vec<Id> {
+    fn select(&self, facts: &Facts<'a>, namespace: Option<&str>, selector: &str) -> Vec<Id> {
         let selector = selector.parse::<Selector>().ok();
         let is_selected = |object: &Object| {
             (namespace.is_none() || namespace == object.namespace())
                 && selector.as_ref().is_none_or(|it| it.matches(&object.labels))
         };
-        self.ids.iter().copied().filter(|id| is_selected(facts.object(*id))).collect()
+        let by_label = self.by_label.get_or_init(|| ByLabel::new(facts.snapshot, &self.ids));
+        let candidates =
+            namespace.zip(selector.as_ref()).and_then(|(namespace, it)| by_label.candidates(namespace, it));
+        candidates.as_ref().unwrap_or(&self.ids).iter().copied().filter(|id| is_selected(facts.object(*id))).collect()
     }
 
     fn find(&self, reference: &Reference, namespace: Option<&str>, name: &str) -> impl Iterator<Item = Id> {

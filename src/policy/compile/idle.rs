@@ -3,7 +3,7 @@
 use super::Setting;
 use crate::object::{KindName, known};
 use crate::policy::time_source::TimeSource;
-use crate::policy::{Ignorable, Limit, Reading, Trigger};
+use crate::policy::{Ignorable, Limit, Trigger};
 use crate::yaml::Position;
 
 impl Setting<'_, '_> {
@@ -31,12 +31,11 @@ impl Setting<'_, '_> {
         }
     }
 
-    /// A word in a script can show that a Job is needed, but the lack of one shows nothing.
     fn can_tell_what_uses(&self, kind: &KindName) -> bool {
         let serves_the_rule = |limit: &Limit| !limit.is_set() || *limit == self.scope.limit;
         self.references
             .holding(kind.guess())
-            .any(|it| it.reading != Reading::Words && it.limits.iter().any(serves_the_rule))
+            .any(|it| !it.reading.is_of_a_script() && it.limits.iter().any(serves_the_rule))
     }
 }
 

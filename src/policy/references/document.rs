@@ -31,8 +31,10 @@ section!(InPodSpecSection {
     to = "to" required: KindName,
     /// Where the name is.
     paths = "at" required: Paths,
-    /// As for a reference.
-    reading = "as": Reading,
+    /// As for a reference. With several, it is read in each way.
+    readings = "as": NonEmpty<Reading>,
+    /// The value is a container, and counts only if it has all the parts of one of these, in any case.
+    signs = "ifItSays": NonEmpty<String>,
     /// As for a reference. The default is unfinished.
     lasts = "while": While,
     /// It counts only in the pod specs that are firm.
@@ -73,6 +75,6 @@ section!(AlwaysSection {
 
 words!(Reading, "a way to read a name":
     "words" => Self::Words, "nameInAnyNamespace" => Self::NameInAnyNamespace, "subject" => Self::Subject, "selector" => Self::Selector,
-    "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
+    "selectorsInAContainer" => Self::SelectorsInAContainer, "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
 words!(While, "a state of the referrer":
     "unfinished" => Self::Unfinished, "notShuttingDown" => Self::NotShuttingDown, "scheduled" => Self::Scheduled);

@@ -1,5 +1,6 @@
 //! Which objects refer to which, and so keep them in use.
 
+mod containers;
 mod document;
 mod mentions;
 mod reference;
@@ -47,12 +48,14 @@ impl References {
                 for entry in inside.iter().filter(|it| is_firm || it.only_where_firm.value != Some(true)) {
                     let ends = &entry.paths.value.as_ref()?.0;
                     let paths = starts.iter().flat_map(|start| ends.iter().map(|end| start.then(end))).collect();
-                    all.push(Reference {
-                        reading: entry.reading.value.clone().unwrap_or(Reading::Name),
+                    let reference = Reference {
+                        signs: entry.signs.value.as_ref().map(|signs| signs.0.clone()).unwrap_or_default(),
                         lasts: entry.lasts.value.unwrap_or(While::Unfinished),
                         is_firm,
                         ..Reference::new(&from, entry.to.value.as_ref()?, paths)
-                    });
+                    };
+                    let readings = entry.readings.value.as_ref().map_or(&[Reading::Name][..], |it| &it.0);
+                    all.extend(readings.iter().map(|it| Reference { reading: it.clone(), ..reference.clone() }));
                 }
             }
             all.extend(items(file.references).into_iter().filter_map(each_pair).flatten());

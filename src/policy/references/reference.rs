@@ -11,6 +11,8 @@ pub struct Reference {
     pub to: KindName,
     pub(in crate::policy) paths: Vec<Path>,
     pub reading: Reading,
+    /// If there are any, the paths lead to containers, and one counts only if it says all the parts of some sign.
+    pub(super) signs: Vec<String>,
     pub(super) lasts: While,
     /// The referrer runs pods, or a policy has declared the reference. It holds an object that has an owner from
     /// anywhere, and even once its own owners have finished. Any other does so only from the same namespace, until then.
@@ -43,12 +45,25 @@ pub enum Reading {
     Subject,
     /// A map with a label `selector`, and perhaps a `namespace`. The `Use` holds the selector as kubectl writes it.
     Selector,
-    /// Text in which any whole word may be a name. The `Use` holds the words, with spaces between.
+    /// A container, whose instructions may have label selectors. Each `Use` holds one, as for `Selector`.
+    SelectorsInAContainer,
+    /// Text or a container, in which any whole word may be a name. The `Use` holds the words, with spaces between.
     Words,
     /// The name of a StatefulSet's claim template. The `Use` holds the claims' name without the ordinal.
     ClaimTemplate,
     /// A pod's volume. If it is ephemeral, its claim is named after the pod and the volume.
     EphemeralVolume,
+}
+
+impl Reading {
+    pub fn is_by_label(&self) -> bool {
+        matches!(self, Self::Selector | Self::SelectorsInAContainer)
+    }
+
+    /// What is found in a script can show that an object is needed, but finding nothing shows nothing.
+    pub fn is_of_a_script(&self) -> bool {
+        matches!(self, Self::Words | Self::SelectorsInAContainer)
+    }
 }
 
 /// For how long a referrer holds what it names.
@@ -70,6 +85,7 @@ impl Reference {
             to: to.clone(),
             paths,
             reading: Reading::Name,
+            signs: Vec::new(),
             lasts: While::Exists,
             is_firm: false,
             crosses_namespaces: from.guess().namespaced() == Some(false),
@@ -79,6 +95,10 @@ impl Reference {
             declared_by: None,
             limits: vec![Limit::default()],
         }
+    }
+
+    pub(super) fn has_a_sign_in(&self, lowercase: &str) -> bool {
+        self.signs.iter().any(|sign| sign.split(' ').all(|part| lowercase.contains(part)))
     }
 
     pub fn reaches(&self, namespace: Option<&str>) -> bool {

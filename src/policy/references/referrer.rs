@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::containers::Container;
 use super::mentions::whole_words;
 use super::reference::{Reading, Reference, While};
 use super::search::Search;
@@ -18,6 +19,9 @@ pub struct Referrer<'p> {
     /// The built-in paths, for an object that has not finished and for one that has.
     unfinished: Search,
     finished: Search,
+    /// Those that need a sign, and their references. Few specs have one, so few are searched.
+    after_a_sign: Search,
+    with_signs: Vec<&'p Reference>,
     declared: Search,
     /// Those of files with a limit, which must not cast doubt on what is outside that.
     declared_within_a_limit: Search,
@@ -34,6 +38,8 @@ impl References {
             references: &self.all,
             unfinished: Search::default(),
             finished: Search::default(),
+            after_a_sign: Search::default(),
+            with_signs: Vec::new(),
             declared: Search::default(),
             declared_within_a_limit: Search::default(),
             reads_body: always.iter().any(|entry| entry.matcher.reads_body()),
@@ -52,6 +58,11 @@ impl References {
                     }
                     continue;
                 }
+                if !reference.signs.is_empty() {
+                    referrer.after_a_sign.add(path, index);
+                    referrer.with_signs.push(reference);
+                    continue;
+                }
                 referrer.unfinished.add(path, index);
                 if matches!(reference.lasts, While::Exists | While::Scheduled) || reference.counts_after_the_finish {
                     referrer.finished.add(path, index);
@@ -64,13 +75,22 @@ impl References {
 
 impl Referrer<'_> {
     pub fn refers_to_others(&self) -> bool {
-        !(self.unfinished.is_empty() && self.declared.is_empty() && self.declared_within_a_limit.is_empty())
+        !self.searches().into_iter().all(Search::is_empty)
     }
 
     pub fn looks_only_at_the_spec(&self) -> bool {
-        [&self.unfinished, &self.declared, &self.declared_within_a_limit]
-            .iter()
-            .all(|search| search.is_empty() || search.in_the_spec().is_some())
+        self.searches().iter().all(|search| search.is_empty() || search.in_the_spec().is_some())
+    }
+
+    /// `finished` has no path that `unfinished` lacks.
+    fn searches(&self) -> [&Search; 4] {
+        [&self.unfinished, &self.after_a_sign, &self.declared, &self.declared_within_a_limit]
+    }
+
+    fn has_a_sign(&self, subject: &Subject) -> bool {
+        let Some(spec) = subject.envelope.spec.filter(|_| !self.with_signs.is_empty()) else { return false };
+        let lowercase = spec.get().to_ascii_lowercase();
+        self.with_signs.iter().any(|reference| reference.has_a_sign_in(&lowercase))
     }
 
     /// An error means that the object does not have the shape that Kubernetes gives its kind.
@@ -78,6 +98,9 @@ impl Referrer<'_> {
         let mut uses = Vec::new();
         let mut found = |index: usize, value: &Json| read(&self.references[index], index, value, subject, &mut uses);
         (if has_finished { &self.finished } else { &self.unfinished }).run(subject, &mut found)?;
+        if !has_finished && self.has_a_sign(subject) {
+            self.after_a_sign.run(subject, &mut found)?;
+        }
         let fits_declared = self.declared.run(subject, &mut found).is_ok();
         let fits_the_limited = self.declared_within_a_limit.run(subject, &mut found).is_ok();
 
@@ -129,6 +152,11 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
     if let Json::Array(items) = value {
         return items.iter().for_each(|item| read(reference, index, item, subject, uses));
     }
+    if !reference.signs.is_empty()
+        && !reference.has_a_sign_in(&Container::new(value).description().to_ascii_lowercase())
+    {
+        return;
+    }
     let mut add = |name: Option<String>, namespace: Option<String>| {
         let location = match namespace.filter(|namespace| !namespace.is_empty()) {
             Some(namespace) if is_namespace_name(&namespace) => Location::In(namespace.into()),
@@ -158,6 +186,12 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
             keys.iter().for_each(|(name, namespace)| add(text(&value[name]), text(&value[namespace])));
         }
         (Reading::Selector, _) => add(selector_text(&value["selector"]), text(&value["namespace"])),
+        (Reading::SelectorsInAContainer, _) => {
+            Container::new(value).selectors().into_iter().for_each(|selector| add(Some(selector), None));
+        }
+        (Reading::Words, _) if value.is_object() => {
+            Container::new(value).instructions().flat_map(words).for_each(|word| add(Some(word.into()), None));
+        }
         (Reading::Words, _) => words(&text(value).unwrap_or_default()).for_each(|word| add(Some(word.into()), None)),
         (Reading::ClaimTemplate, _) => add(text(value).map(|claim| format!("{claim}-{}", subject.name())), None),
         (Reading::EphemeralVolume, _) => {

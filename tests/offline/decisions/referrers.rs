@@ -273,6 +273,88 @@ fn a_job_is_in_use_while_an_init_container_names_it_as_a_whole_word() {
     }
 }
 
+/// The Jobs `a` and `b`, beside a Deployment with the container.
+fn waited_for(list: &str, container: &Value, expected: &str) {
+    let deployment = user("Deployment", json!({"spec": {"template": {"spec": {list: [container]}}}}));
+    let labelled = |name: &str, step: &str| {
+        job(name).succeeded("2h").label("app", "shop").label("example.org/step", step).label("job-name", name)
+    };
+    let reason = |name| if expected.split(' ').any(|it| it == name) { "InUse" } else { "TTLAfterFinished" };
+    println!("{list}: {container}");
+    collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
+        .plan([labelled("a", "migrate").label("once", "true"), labelled("b", "seed"), deployment])
+        .is(&format!("a={} b={}", reason("a"), reason("b")));
+}
+
+#[test]
+fn a_job_is_in_use_while_a_container_waits_for_its_labels() {
+    let variables = json!([{"name": "STEP", "value": "migrate"}, {"name": "SECRET", "valueFrom": {}}]);
+    for (selector, expected) in [
+        ("-l example.org/step=migrate", "a"),
+        ("-lexample.org/step==seed", "b"),
+        ("--selector=app=shop,example.org/step=seed;", "b"),
+        ("-l 'app=shop'", "a b"),
+        ("-l\"example.org/step in (seed, other),app=shop\"", "b"),
+        ("\\\n\t-l once", "a"),
+        ("-l example.org/step=$(STEP)", "a"),
+        ("-l app=shop,example.org/step=${STEP}", "a"),
+        ("-l 'example.org/step in ($STEP,$(STEP))'", "a"),
+        ("-labels=once=true", "a"),
+        ("-l app=bank", ""),
+        ("-l app=shop,example.org/step=other", ""),
+        // What cannot be worked out is left out, which keeps more.
+        ("-l app=shop,example.org/step=$SECRET", "a b"),
+        ("-l app=shop,$KEY=x", "a b"),
+        ("-l app=shop,once!=true", "a b"),
+        ("-l once=$(cat /etc/once)", "a"),
+        ("-l 'once = true'", "a"),
+        ("; WANTED=once=true,example.org/step=seed", "a b"),
+        // But not every Job.
+        ("-l job-name=$SECRET", ""),
+        ("-l $SECRET", ""),
+        ("; app=$1; ls -l /tmp", ""),
+    ] {
+        let script = format!("kubectl wait --for=condition=complete job {selector}");
+        for list in ["initContainers", "containers"] {
+            waited_for(list, &json!({"command": ["sh", "-c", script], "env": variables}), expected);
+        }
+    }
+}
+
+#[test]
+fn a_container_needs_a_sign_that_it_waits_for_a_job() {
+    let variable = |name: &str, value: &str| json!({"env": [{"name": name, "value": value}]});
+    let by_labels = json!([{"labels": {"app": "shop", "example.org/step": "seed"}}]).to_string();
+    for (container, as_an_init_container, as_a_main_container) in [
+        (json!({"image": "k8s-wait-for", "args": ["job", "-l", "once=true"]}), "a", "a"),
+        (json!({"image": "k8s-wait-for", "args": ["job", "b"]}), "b", "b"),
+        (variable("DEPENDENCY_JOBS", "a,b"), "a b", "a b"),
+        (variable("DEPENDENCY_JOBS_JSON", &by_labels), "b", "b"),
+        (json!({"args": ["kubectl", "get", "jobs", "-l", "once=true"]}), "a", ""),
+        (json!({"args": ["kubectl", "wait", "pod", "-l", "app=shop"]}), "", ""),
+        (json!({"args": ["--wait", "a"], "volumeMounts": [{"mountPath": "/jobs"}]}), "a", ""),
+    ] {
+        waited_for("initContainers", &container, as_an_init_container);
+        waited_for("containers", &container, as_a_main_container);
+    }
+}
+
+#[test]
+fn a_wait_by_label_holds_an_owned_job_but_not_from_another_namespace_or_once_it_has_finished() {
+    let waiting = || pod("user").spec(json!({"initContainers": [{"args": ["job", "-lapp=shop"]}]}));
+    for (user, expected) in [
+        (waiting(), "x=InUse"),
+        (waiting().within("other"), "x=TTLAfterFinished"),
+        (waiting().succeeded("1m"), "x=TTLAfterFinished"),
+    ] {
+        let owner = object("CronJob.batch", "nightly");
+        let owned = job("x").succeeded("2h").label("app", "shop").owned_by(&owner);
+        collect("match: {kinds: [Job], ownerKinds: [CronJob]}, ttlAfterFinished: 1h")
+            .plan([owner, owned, user])
+            .is(expected);
+    }
+}
+
 #[test]
 fn an_admission_binding_holds_the_parameters_that_it_selects() {
     let tier =
