@@ -32,6 +32,9 @@ pub mod known {
 
     /// The kinds that every plan lists, whatever its policies name.
     pub const ALWAYS_SEEN: [Known; 3] = [CLAIM, POD, JOB];
+    /// Kubernetes fills these in with the Job's name and UID, unless they are set.
+    pub const LABELS_OF_EVERY_JOB: [&str; 4] =
+        ["job-name", "batch.kubernetes.io/job-name", "controller-uid", "batch.kubernetes.io/controller-uid"];
     /// No server has this kind. An object of it stands for all the records of one Helm release.
     pub const RELEASE: Known = ("helm.sh", "Release");
     /// The kinds in which Helm stores releases.

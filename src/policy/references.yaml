@@ -58,12 +58,19 @@ inEveryPodSpec:
     at: ["initContainers[].{command,args}[]", "initContainers[].env[].value"]
     as: words
     onlyWhereFirm: true
-  - {to: Job, at: "initContainers[]", as: selectorsInAContainer, ifItSays: [job], onlyWhereFirm: true}
-  # A main container's words are about all sorts of things, so it takes more to make them a wait.
+  - {to: Job, at: "initContainers[]", as: [words, selectorsInAContainer], ifItSays: [job], onlyWhereFirm: true}
+  # A main container's words are about all sorts of things, so it must also show a tool that can wait.
   - to: Job
     at: containers[]
     as: [words, selectorsInAContainer]
-    ifItSays: [wait job, dependency_jobs]
+    ifItSays:
+      - kubectl wait job
+      - kubectl get job
+      - condition=complete job
+      - k8s-wait-for job
+      - wait_for.sh job
+      - dependency_jobs
+      - apis/batch/v1
     onlyWhereFirm: true
 
 references:

@@ -130,9 +130,16 @@ impl<'p> Reducer<'p> {
         let all_labels = kind.is(known::NAMESPACE)
             || usage.is_live_pod
             || (kind.is(known::CLAIM) && self.policies.counts_replicas())
-            || interest.is_always_selectable
             || (interest.is_selectable_when_unowned && owners.is_empty());
-        let labels = metadata.labels.iter().filter(|(key, _)| all_labels || self.label_keys.contains(key));
+        // A wait that has a Job's name holds it by that. Labels that differ for each Job would double its memory.
+        let repeats_the_identity = |key, value| {
+            known::LABELS_OF_EVERY_JOB.contains(&key) && (value == &*metadata.name || value == &*metadata.uid)
+        };
+        let labels = metadata.labels.iter().filter(|&(key, value)| {
+            all_labels
+                || self.label_keys.contains(key)
+                || (interest.is_always_selectable && !repeats_the_identity(key, value))
+        });
         let annotations = self.annotation_keys.iter().filter_map(|key| Some((key, metadata.annotations.label(key)?)));
         let annotations = annotations.map(|(key, value)| Label::new(&Labels::key_for_annotation(key), value));
         let labels: Vec<_> = labels.map(|(key, value)| Label::new(key, value)).chain(annotations).collect();

@@ -229,7 +229,13 @@ fn holds(facts: &Facts, reference: &Reference, user: Id, used: Id) -> bool {
             && facts.object(user).namespace() == namespace
             && !are_leftovers_of_the_same_work(facts, user, used)
     };
+    // A pod often has the name or the labels of its own Job, and cannot be waiting for that.
+    let is_its_own_job = || {
+        reference.reading.is_of_a_script()
+            && facts.object(user).owners.iter().any(|it| it.uid == facts.object(used).uid)
+    };
     reference.reaches(namespace)
+        && !is_its_own_job()
         && (reference.is_firm || facts.object(used).owners.is_empty() || holds_what_has_an_owner())
 }
 

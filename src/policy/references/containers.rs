@@ -1,118 +1,105 @@
-//! What a container is told to do, and the label selectors in that.
-//!
-//! A shell script cannot be read exactly. So where a selector is unclear, it is read as a wider one, which keeps more.
+//! What a container is told to do, as text that can be searched for names and selectors.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 use serde_json::Value as Json;
 
-use crate::policy::Selector;
+/// All that a pod must get through before it is ready.
+const COMMANDS: [&str; 5] = [
+    "/command",
+    "/args",
+    "/lifecycle/postStart/exec/command",
+    "/startupProbe/exec/command",
+    "/readinessProbe/exec/command",
+];
 
-/// The ends of the label keys that Kubernetes gives to every Job.
-const ON_EVERY_JOB: [&str; 2] = ["job-name", "controller-uid"];
-const LONGEST_VALUE: usize = 63;
+/// How many bytes the variables may add to one container. Past that they count as unknown.
+const MOST_EXPANDED: usize = 64 * 1024;
 
-const KUBELET_VARIABLE: &str = r"\$\([[:word:]]+\)";
-const IN_A_LIST: &str = r"(?:\$\([[:word:]]+\)|[^()])*";
-
-/// Requirements that must all hold: what follows kubectl's `-l` or `--selector`, or kubernetes-entrypoint's `labels`.
-static WHOLE_SELECTOR: LazyLock<Regex> = LazyLock::new(|| {
-    let list = format!(r" +(?:not)?in *\({IN_A_LIST}\)");
-    let selector = format!(r"(?:{KUBELET_VARIABLE}|{list}|[[:word:]./=!,${{}}`-])+");
-    pattern(&format!(r"(?: -l|--selector)[= ]*({selector})|labels *: *\{{([^{{}}]*)\}}"))
+/// `$(NAME)`, `$NAME`, `${NAME}` or `${NAME:-DEFAULT}`, or else the start of an assignment.
+static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "([[:word:]]+)";
+    pattern(&format!(r"\$(?:\({name}\)|{name}|\{{{name}(?::?[-=](?<default>[^{{}}]*))?\}})|(?<assigned>[[:word:]]+)="))
 });
 
-/// `KEY=VALUE` or `KEY in (VALUES)`. In `--flag=app=web`, the key is `app`.
-///
-/// A key or a value includes the marks of a shell's variable, so that a part of one is not taken for the whole.
-static REQUIREMENT: LazyLock<Regex> = LazyLock::new(|| {
-    let key = r"[[:word:]./$}-]+";
-    let value = format!(r"(?:{KUBELET_VARIABLE}|[[:word:].${{}}`-])*");
-    pattern(&format!(r"(?:{key}=)*({key})(?:==?({value})| +in *\(({IN_A_LIST})\))"))
-});
+/// A quote that closes a string in a list or before a method, as in `["a", "b"]` and `"a".split()`, and white space.
+static SEPARATOR: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["'](?<next>[,.])|[[:space:]]"#));
 
-static VARIABLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\$(?:\(([[:word:]]+)\)|\{([[:word:]]+)\}|([[:word:]]+))"));
-
-fn pattern(text: &str) -> Regex {
+pub(super) fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is fixed, and tested")
 }
 
-pub(super) struct Container<'j> {
-    json: &'j Json,
-    /// The variables whose values are in the spec.
-    variables: HashMap<&'j str, &'j str>,
-}
+pub(super) struct Container<'j>(pub &'j Json);
 
 impl<'j> Container<'j> {
-    pub fn new(json: &'j Json) -> Self {
-        let variables = items(&json["env"]).filter_map(|it| Some((it["name"].as_str()?, it["value"].as_str()?)));
-        Self { json, variables: variables.collect() }
-    }
-
-    /// Its command, its arguments and the values of its variables.
+    /// The values of its variables, then its commands and arguments.
     pub fn instructions(&self) -> impl Iterator<Item = &'j str> {
-        let values = items(&self.json["env"]).map(|variable| &variable["value"]);
-        items(&self.json["command"]).chain(items(&self.json["args"])).chain(values).filter_map(Json::as_str)
+        self.variables().map(|(_, value)| value).chain(self.commands())
     }
 
     /// Its instructions, with the names that hint at what they are for: its own, its image's and its variables'.
     pub fn description(&self) -> String {
-        let names = [&self.json["name"], &self.json["image"]].into_iter().filter_map(Json::as_str);
-        Vec::from_iter(names.chain(self.variables.keys().copied()).chain(self.instructions())).join(" ")
+        let names = [&self.0["name"], &self.0["image"]].into_iter().filter_map(Json::as_str);
+        Vec::from_iter(names.chain(self.variables().map(|(name, _)| name)).chain(self.instructions())).join(" ")
     }
 
-    /// As kubectl writes them. Each is valid, and asks for some label.
-    pub fn selectors(&self) -> Vec<String> {
-        let characters = self.instructions().flat_map(|text| " ".chars().chain(text.chars()));
-        let unquoted = characters.filter(|c| !"\"'\\".contains(*c));
-        let line = String::from_iter(unquoted.map(|c| if c.is_whitespace() { ' ' } else { c }));
-        let mut selectors = Vec::new();
-        let rest = WHOLE_SELECTOR.replace_all(&line, |found: &Captures| {
-            let as_a_map = || found[2].replace(' ', "").replace(':', "=");
-            selectors.extend(self.all_of(&found.get(1).map_or_else(as_a_map, |text| text.as_str().to_owned())));
-            " "
-        });
-        // Elsewhere a comma may just as well part two selectors, so each requirement counts alone.
-        selectors.extend(self.requirements(&rest));
-        selectors
+    /// Its instructions on one line, with no quotes or percent-encoding. A variable is replaced by its value, or by
+    /// `$` if the spec does not have that.
+    pub fn script(&self) -> String {
+        let mut expansion = Expansion { known: HashMap::new(), room: MOST_EXPANDED };
+        let mut parts = vec![String::new()];
+        for (name, value) in self.variables() {
+            let value = expansion.of(value);
+            parts.push(format!("{name}={value}"));
+            expansion.known.insert(name, value);
+        }
+        parts.extend(self.commands().map(|text| expansion.of(text)));
+        let text = parts.join(" ").replace('\\', "");
+        SEPARATOR.replace_all(&percent_decode_str(&text).decode_utf8_lossy(), " $next").replace(['"', '\''], "")
     }
 
-    /// It leaves out what it cannot use: a negation, or a value that is only known when the container runs.
-    fn all_of(&self, selector: &str) -> Option<String> {
-        let requirements = Vec::from_iter(self.requirements(selector));
-        if requirements.is_empty() { first_key(selector) } else { Some(requirements.join(",")) }
+    /// Those whose values are in the spec.
+    fn variables(&self) -> impl Iterator<Item = (&'j str, &'j str)> {
+        items(self.0.get("env")).filter_map(|it| Some((it["name"].as_str()?, it["value"].as_str()?)))
     }
 
-    fn requirements(&self, text: &str) -> impl Iterator<Item = String> {
-        REQUIREMENT.captures_iter(text).filter_map(|found| {
-            let values = found.get(2).or(found.get(3))?.as_str().split(',').map(|value| self.expanded(value.trim()));
-            let requirement = format!("{} in ({})", &found[1], values.collect::<Option<Vec<_>>>()?.join(","));
-            requirement.parse::<Selector>().is_ok().then_some(requirement)
-        })
-    }
-
-    /// A variable that is not known leaves a `$`, which no label's value has.
-    fn expanded(&self, value: &str) -> Option<String> {
-        let expanded = VARIABLE.replace_all(value, |found: &Captures| {
-            let name = found.iter().skip(1).flatten().next();
-            let known = name.and_then(|name| self.variables.get(name.as_str()));
-            known.filter(|value| value.len() <= LONGEST_VALUE).map_or("$", |value| value)
-        });
-        (!expanded.is_empty()).then(|| expanded.into_owned())
+    fn commands(&self) -> impl Iterator<Item = &'j str> {
+        let json = self.0;
+        COMMANDS.into_iter().flat_map(move |place| items(json.pointer(place))).filter_map(Json::as_str)
     }
 }
 
-/// The first key that must be there, with whatever value. One that every Job has says nothing about which is meant.
-fn first_key(selector: &str) -> Option<String> {
-    let positive = selector.split(',').filter(|part| !part.contains('!') && !part.contains(" notin"));
-    let mut keys = positive.filter_map(|part| part.split(['=', ' ']).next());
-    let tells_apart = |key: &&str| key.parse::<Selector>().is_ok() && !ON_EVERY_JOB.iter().any(|it| key.ends_with(it));
-    keys.find(tells_apart).map(str::to_owned)
+struct Expansion<'j> {
+    known: HashMap<&'j str, String>,
+    room: usize,
 }
 
-fn items(list: &Json) -> impl Iterator<Item = &Json> {
-    list.as_array().into_iter().flatten()
+impl Expansion<'_> {
+    fn of(&mut self, text: &str) -> String {
+        VARIABLE.replace_all(text, |found: &Captures| self.replacement(found)).into_owned()
+    }
+
+    fn replacement(&mut self, found: &Captures) -> String {
+        if let Some(assigned) = found.name("assigned") {
+            self.known.remove(assigned.as_str());
+            return found[0].to_owned();
+        }
+        let value = found.iter().skip(1).flatten().next().and_then(|name| self.known.get(name.as_str()));
+        match (value.filter(|value| (1..=self.room).contains(&value.len())), found.name("default")) {
+            (Some(value), _) => {
+                self.room -= value.len();
+                value.clone()
+            }
+            // Either may be meant.
+            (None, Some(default)) => format!("$ {} ", default.as_str()),
+            (None, None) => "$".to_owned(),
+        }
+    }
+}
+
+fn items(list: Option<&Json>) -> impl Iterator<Item = &Json> {
+    list.and_then(Json::as_array).into_iter().flatten()
 }

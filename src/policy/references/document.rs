@@ -74,7 +74,8 @@ section!(AlwaysSection {
 });
 
 words!(Reading, "a way to read a name":
-    "words" => Self::Words, "nameInAnyNamespace" => Self::NameInAnyNamespace, "subject" => Self::Subject, "selector" => Self::Selector,
-    "selectorsInAContainer" => Self::SelectorsInAContainer, "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
+    "words" => Self::Words, "nameInAnyNamespace" => Self::NameInAnyNamespace, "subject" => Self::Subject,
+    "selector" => Self::Selector, "selectorsInAContainer" => Self::SelectorsInAContainer,
+    "claimTemplate" => Self::ClaimTemplate, "ephemeralVolume" => Self::EphemeralVolume);
 words!(While, "a state of the referrer":
     "unfinished" => Self::Unfinished, "notShuttingDown" => Self::NotShuttingDown, "scheduled" => Self::Scheduled);

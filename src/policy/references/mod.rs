@@ -6,6 +6,7 @@ mod mentions;
 mod reference;
 mod referrer;
 mod search;
+mod selectors;
 
 pub use reference::{Reading, Reference};
 pub use referrer::Referrer;

@@ -6,6 +6,7 @@ use super::containers::Container;
 use super::mentions::whole_words;
 use super::reference::{Reading, Reference, While};
 use super::search::Search;
+use super::selectors::selectors_in;
 use super::{AlwaysInUse, References};
 use crate::object::{Kind, Location, Usage, Use, is_namespace_name, known, pod};
 use crate::policy::{Limit, Subject};
@@ -152,9 +153,7 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
     if let Json::Array(items) = value {
         return items.iter().for_each(|item| read(reference, index, item, subject, uses));
     }
-    if !reference.signs.is_empty()
-        && !reference.has_a_sign_in(&Container::new(value).description().to_ascii_lowercase())
-    {
+    if !reference.signs.is_empty() && !reference.has_a_sign_in(&Container(value).description().to_ascii_lowercase()) {
         return;
     }
     let mut add = |name: Option<String>, namespace: Option<String>| {
@@ -187,10 +186,11 @@ fn read(reference: &Reference, index: usize, value: &Json, subject: &Subject, us
         }
         (Reading::Selector, _) => add(selector_text(&value["selector"]), text(&value["namespace"])),
         (Reading::SelectorsInAContainer, _) => {
-            Container::new(value).selectors().into_iter().for_each(|selector| add(Some(selector), None));
+            selectors_in(&Container(value).script()).into_iter().for_each(|selector| add(Some(selector), None));
         }
         (Reading::Words, _) if value.is_object() => {
-            Container::new(value).instructions().flat_map(words).for_each(|word| add(Some(word.into()), None));
+            let (container, script) = (Container(value), Container(value).script());
+            container.instructions().chain([&*script]).flat_map(words).for_each(|word| add(Some(word.into()), None));
         }
         (Reading::Words, _) => words(&text(value).unwrap_or_default()).for_each(|word| add(Some(word.into()), None)),
         (Reading::ClaimTemplate, _) => add(text(value).map(|claim| format!("{claim}-{}", subject.name())), None),

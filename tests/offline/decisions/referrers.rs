@@ -262,6 +262,7 @@ fn a_job_is_in_use_while_an_init_container_names_it_as_a_whole_word() {
         (init(json!({"command": ["sh", "-c", "kubectl wait --for=condition=complete job.batch/db-init;"]})), true),
         (init(json!({"env": [{"name": "DEPENDENCY_JOBS", "value": "db-sync,db-init"}]})), true),
         (pod("user").spec(json!({"initContainers": [{"args": ["${JOB:-db-init}"]}]})), true),
+        (init(json!({"args": ["job/$(PART)-init"], "env": [{"name": "PART", "value": "db"}]})), true),
         (init(json!({"args": ["db-init-2", "my-db-init", "db-init.sh", "db-init_done"]})), false),
         (init(json!({"args": ["db-init"]})).within("other"), false),
         (in_template("containers", json!({"args": ["db-init"]})), false),
@@ -276,19 +277,22 @@ fn a_job_is_in_use_while_an_init_container_names_it_as_a_whole_word() {
 /// The Jobs `a` and `b`, beside a Deployment with the container.
 fn waited_for(list: &str, container: &Value, expected: &str) {
     let deployment = user("Deployment", json!({"spec": {"template": {"spec": {list: [container]}}}}));
-    let labelled = |name: &str, step: &str| {
-        job(name).succeeded("2h").label("app", "shop").label("example.org/step", step).label("job-name", name)
-    };
+    let labelled =
+        |name: &str, step: &str| job(name).succeeded("2h").label("app", "shop").label("example.org/step", step);
+    let a = labelled("a", "migrate").label("job-name", "a").label("once", "true");
+    let b = labelled("b", "seed").label("job-name", "seeding");
     let reason = |name| if expected.split(' ').any(|it| it == name) { "InUse" } else { "TTLAfterFinished" };
     println!("{list}: {container}");
-    collect("match: {kinds: [Job]}, ttlAfterFinished: 1h")
-        .plan([labelled("a", "migrate").label("once", "true"), labelled("b", "seed"), deployment])
-        .is(&format!("a={} b={}", reason("a"), reason("b")));
+    collect("match: {kinds: [Job]}, ttlAfterFinished: 1h").plan([a, b, deployment]).is(&format!(
+        "a={} b={}",
+        reason("a"),
+        reason("b")
+    ));
 }
 
 #[test]
 fn a_job_is_in_use_while_a_container_waits_for_its_labels() {
-    let variables = json!([{"name": "STEP", "value": "migrate"}, {"name": "SECRET", "valueFrom": {}}]);
+    let variables = json!([{"name": "STEP", "value": "migrate"}, {"name": "SECRET", "valueFrom": {}}, {"name": "LABEL", "value": "example.org/step"}]);
     for (selector, expected) in [
         ("-l example.org/step=migrate", "a"),
         ("-lexample.org/step==seed", "b"),
@@ -300,6 +304,16 @@ fn a_job_is_in_use_while_a_container_waits_for_its_labels() {
         ("-l app=shop,example.org/step=${STEP}", "a"),
         ("-l 'example.org/step in ($STEP,$(STEP))'", "a"),
         ("-labels=once=true", "a"),
+        ("-l $(LABEL)=$(STEP)", "a"),
+        ("-l ${WANTED:-example.org/step=seed}", "b"),
+        ("; : ${WANTED:=once=true}", "a"),
+        ("-l once=true\",shell=True)", "a"),
+        ("-l once=true'.split()", "a"),
+        ("','-lonce=true']", "a"),
+        ("; curl $API/jobs?labelSelector=app%3Dshop%2Cexample.org%2Fstep%3Dseed&limit=1", "b"),
+        ("; curl $API/jobs?fieldSelector=metadata.name%3Db", "b"),
+        ("-l job-name=a", "a"),
+        ("-l job-name=seeding", "b"),
         ("-l app=bank", ""),
         ("-l app=shop,example.org/step=other", ""),
         // What cannot be worked out is left out, which keeps more.
@@ -309,6 +323,9 @@ fn a_job_is_in_use_while_a_container_waits_for_its_labels() {
         ("-l once=$(cat /etc/once)", "a"),
         ("-l 'once = true'", "a"),
         ("; WANTED=once=true,example.org/step=seed", "a b"),
+        ("; WANTED=\"once=$1\"", "a"),
+        ("; curl $API/jobs?labelSelector=once", "a"),
+        ("; STEP=$(cat /etc/step); kubectl get job -l app=shop,example.org/step=$STEP", "a b"),
         // But not every Job.
         ("-l job-name=$SECRET", ""),
         ("-l $SECRET", ""),
@@ -330,7 +347,9 @@ fn a_container_needs_a_sign_that_it_waits_for_a_job() {
         (json!({"image": "k8s-wait-for", "args": ["job", "b"]}), "b", "b"),
         (variable("DEPENDENCY_JOBS", "a,b"), "a b", "a b"),
         (variable("DEPENDENCY_JOBS_JSON", &by_labels), "b", "b"),
-        (json!({"args": ["kubectl", "get", "jobs", "-l", "once=true"]}), "a", ""),
+        (json!({"args": ["kubectl", "get", "jobs", "-l", "once=true"]}), "a", "a"),
+        (json!({"startupProbe": {"exec": {"command": ["kubectl", "wait", "job/b"]}}}), "b", "b"),
+        (json!({"args": ["await-job", "once=true"]}), "a", ""),
         (json!({"args": ["kubectl", "wait", "pod", "-l", "app=shop"]}), "", ""),
         (json!({"args": ["--wait", "a"], "volumeMounts": [{"mountPath": "/jobs"}]}), "a", ""),
     ] {
@@ -353,6 +372,15 @@ fn a_wait_by_label_holds_an_owned_job_but_not_from_another_namespace_or_once_it_
             .plan([owner, owned, user])
             .is(expected);
     }
+}
+
+#[test]
+fn a_pod_does_not_wait_for_its_own_job() {
+    let stuck = job("x").label("app", "shop");
+    let its_pod = pod("x-1").owned_by(&stuck).spec(json!({"initContainers": [{"args": ["job", "x", "-lapp=shop"]}]}));
+    collect("match: {kinds: [Job], names: [x]}, ttlAfterCreation: 1h, ignoreGuards: [Active]")
+        .plan([stuck, its_pod])
+        .is("x=TTLAfterCreation x-1=WithOwner");
 }
 
 #[test]
