@@ -203,9 +203,9 @@ impl<'a> Usable<'a> {
             (namespace.is_none() || namespace == object.namespace())
                 && selector.as_ref().is_none_or(|it| it.matches(&object.labels))
         };
-        let by_label = self.by_label.get_or_init(|| ByLabel::new(facts.snapshot, &self.ids));
+        let by_label = || self.by_label.get_or_init(|| ByLabel::new(facts.snapshot, &self.ids));
         let candidates =
-            namespace.zip(selector.as_ref()).and_then(|(namespace, it)| by_label.candidates(namespace, it));
+            namespace.zip(selector.as_ref()).and_then(|(namespace, it)| by_label().candidates(namespace, it));
         candidates.as_ref().unwrap_or(&self.ids).iter().copied().filter(|id| is_selected(facts.object(*id))).collect()
     }
 

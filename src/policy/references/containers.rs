@@ -50,6 +50,7 @@ impl<'j> Container<'j> {
     /// `$` if the spec does not have that.
     pub fn script(&self) -> String {
         let mut expansion = Expansion { known: HashMap::new(), room: MOST_EXPANDED };
+        // The line then starts with a space, so that a first `-l` looks like any other.
         let mut parts = vec![String::new()];
         for (name, value) in self.variables() {
             let value = expansion.of(value);

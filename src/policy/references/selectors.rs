@@ -9,6 +9,7 @@ use regex::{Captures, Regex};
 use super::containers::pattern;
 use crate::object::known;
 use crate::policy::Selector;
+use crate::policy::labels::check_label_key;
 
 /// Requirements that must all hold: what follows `-l`, `--selector` or `labelSelector=`, or kubernetes-entrypoint's `labels`.
 static WHOLE_SELECTOR: LazyLock<Regex> = LazyLock::new(|| {
@@ -61,5 +62,5 @@ fn requirement(found: &Captures) -> Option<String> {
 
 /// A key that every Job has says nothing about which one is meant.
 fn any_value_of(key: &str) -> Option<String> {
-    (key.parse::<Selector>().is_ok() && !known::LABELS_OF_EVERY_JOB.contains(&key)).then(|| key.to_owned())
+    (check_label_key(key).is_ok() && !known::LABELS_OF_EVERY_JOB.contains(&key)).then(|| key.to_owned())
 }
